@@ -1,0 +1,11 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['{shared,servers}/*/test/**/*.test.ts', 'test/**/*.test.ts'],
+    // Tests start real processes. These limits catch a hang; speed is judged in test/bench.
+    testTimeout: 60_000,
+    hookTimeout: 120_000,
+    expect: { requireAssertions: true, poll: { timeout: 15_000, interval: 20 } },
+  },
+});
