@@ -1,0 +1,50 @@
+import { UserError } from '../errors.ts';
+
+/** Below the 60 s after which clients give up, so that the model learns why. */
+export const DEFAULT_DEADLINE_MS = 50_000;
+
+/** Ends a call when the client cancels it or its time is up. Time spent waiting on the client does not count. */
+export class Deadline {
+  readonly #controller = new AbortController();
+  readonly #timer: NodeJS.Timeout;
+  #waits = 0;
+  #reject: (reason: unknown) => void = () => {};
+
+  constructor(name: string, ms: number, cancelled: AbortSignal) {
+    this.#timer = setTimeout(() => {
+      if (this.#waits > 0) return;
+      const advice = 'Check what it has done so far, then ask for less at a time.';
+      this.#abort(new UserError(`${name} was stopped at its ${ms / 1000} s deadline. ${advice}`));
+    }, ms);
+    if (cancelled.aborted) this.#abort(cancelled.reason);
+    else cancelled.addEventListener('abort', () => this.#abort(cancelled.reason), { once: true });
+  }
+
+  get signal(): AbortSignal {
+    return this.#controller.signal;
+  }
+
+  /** Settles with `work`, or earlier if the call ends: a handler that hangs must not hang the reply. */
+  race<Result>(work: () => Promise<Result>): Promise<Result> {
+    return new Promise<Result>((resolve, reject) => {
+      this.signal.throwIfAborted();
+      this.#reject = reject;
+      work().then(resolve, reject);
+    }).finally(() => clearTimeout(this.#timer));
+  }
+
+  async waitForClient<Answer>(answer: Promise<Answer>): Promise<Answer> {
+    this.#waits++;
+    try {
+      return await answer;
+    } finally {
+      this.#waits--;
+      this.#timer.refresh();
+    }
+  }
+
+  #abort(reason: unknown): void {
+    this.#controller.abort(reason);
+    this.#reject(reason);
+  }
+}

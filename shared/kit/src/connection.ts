@@ -1,0 +1,138 @@
+import {
+  CLIENT_CAPABILITIES_META_KEY,
+  type ClientCapabilities,
+  inputRequired,
+  type ListRootsResult,
+  type LoggingLevel,
+  mergeCapabilities,
+  Server,
+  type ServerCapabilities,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
+import type { Caller } from './calls/context.ts';
+import type { Ask } from './calls/questions.ts';
+import { ClientRoots } from './calls/roots.ts';
+import { serveCompletion } from './completion.ts';
+import { logProtocolError, reaches } from './log.ts';
+import { servePrompts } from './prompts/serve.ts';
+import type { StopWatching } from './resources/define.ts';
+import { locate } from './resources/locate.ts';
+import { serveResources } from './resources/serve.ts';
+import { Subscriptions } from './resources/subscriptions.ts';
+import type { ServerDefinition, Service } from './service.ts';
+import { serveTools } from './tools/serve.ts';
+
+/** `legacy` is 2024-11-05 to 2025-11-25, with a handshake and sessions. `modern` is 2026-07-28, stateless. */
+export type Era = 'legacy' | 'modern';
+
+interface ConnectionOptions {
+  id?: string;
+  /** Delivers a resource update, where that does not go through this connection's SDK server. */
+  notify?: (uri: string) => void;
+}
+
+/** What belongs to one client: a stdio process, a 2025 HTTP session, or a single 2026 HTTP request. */
+export class Connection<Dependencies> {
+  readonly service: Service<Dependencies>;
+  readonly subscriptions: Subscriptions;
+  era: Era = 'modern';
+  readonly #id: string | undefined;
+  readonly #roots: ClientRoots;
+  #server: Server | undefined;
+  #logLevel: LoggingLevel = 'info';
+
+  constructor(service: Service<Dependencies>, { id, notify }: ConnectionOptions = {}) {
+    this.service = service;
+    this.#id = id;
+    this.#roots = new ClientRoots(() => this.#onRootsChanged(), service.log);
+    this.subscriptions = new Subscriptions(
+      (uri, changed, request) => this.#watch(uri, changed, request),
+      notify ?? ((uri) => this.#deliver(this.#server?.sendResourceUpdated({ uri }))),
+      service.log,
+    );
+  }
+
+  /** Builds the SDK server. It runs for each 2026 HTTP request, so it opens nothing and builds no schema. */
+  createServer(era: Era): Server {
+    const { definition, log } = this.service;
+    const { name, title, version, icons, instructions, resources, prompts } = definition;
+    const capabilities = capabilitiesOf(definition);
+    const server = new Server({ name, title, version, icons }, { capabilities, instructions });
+    server.onerror = (error) => logProtocolError(log, error);
+    server.setNotificationHandler('notifications/roots/list_changed', () => this.#roots.withdraw());
+    server.setRequestHandler('logging/setLevel', ({ params }) => {
+      this.#logLevel = params.level;
+      return {};
+    });
+    serveTools(server, this);
+    if (resources) serveResources(server, this, resources);
+    if (prompts) servePrompts(server, this, prompts);
+    if (capabilities.completions) serveCompletion(server, this);
+    this.era = era;
+    this.#server = server;
+    return server;
+  }
+
+  get revision(): string {
+    return this.#server?.getNegotiatedProtocolVersion() ?? '2025-11-25';
+  }
+
+  capabilitiesOf(request?: ServerContext): ClientCapabilities {
+    const envelope: Record<string, unknown> | undefined = request?.mcpReq.envelope;
+    const declared = this.era === 'modern' ? envelope?.[CLIENT_CAPABILITIES_META_KEY] : undefined;
+    return declared ?? this.#server?.getClientCapabilities() ?? {};
+  }
+
+  /** `askInRounds` is there when the request is one that a 2026 server may answer with a question. */
+  callerOf(request?: ServerContext, askInRounds?: Ask): Caller {
+    const roots: Caller['roots'] = async () => {
+      const server = this.#server;
+      if (this.era === 'legacy' && server && this.capabilitiesOf().roots) {
+        return this.#roots.current(() =>
+          server.listRoots(undefined, { relatedRequestId: request?.mcpReq.id }),
+        );
+      }
+      if (!askInRounds) return this.#roots.known;
+      if (!this.capabilitiesOf(request).roots) return undefined;
+      return this.#roots.remember((await askInRounds<ListRootsResult>(inputRequired.listRoots())).roots);
+    };
+    return { id: this.#id, roots };
+  }
+
+  /** A 2025 client sets one level for its session. A 2026 client names one in each request; the SDK checks that. */
+  sendLog(request: ServerContext, level: LoggingLevel, data: unknown): void {
+    if (this.era === 'legacy' && !reaches(level, this.#logLevel)) return;
+    this.#deliver(request.mcpReq.log(level, data, this.service.definition.name));
+  }
+
+  async #watch(uri: string, changed: () => void, request?: ServerContext): Promise<StopWatching> {
+    const { resource, address } = locate(this.service.definition.resources ?? [], uri);
+    // A resource without a watcher never changes, so the subscription holds and stays silent.
+    if (!resource.watch) return () => {};
+    return resource.watch(address, await this.service.dependenciesFor(this.callerOf(request)), changed);
+  }
+
+  #onRootsChanged(): void {
+    void this.subscriptions.recheck();
+    if (this.#id !== undefined && this.service.definition.capabilities?.resources?.listChanged) {
+      this.#deliver(this.#server?.sendResourceListChanged());
+    }
+  }
+
+  /** A notification to a client that has gone is not a fault. */
+  #deliver(sending: Promise<void> | undefined): void {
+    sending?.catch(() => this.service.log('debug', 'a notification was not delivered'));
+  }
+}
+
+function capabilitiesOf<Dependencies>(definition: ServerDefinition<Dependencies>): ServerCapabilities {
+  const { resources, prompts, capabilities = {} } = definition;
+  const implied: ServerCapabilities = {
+    tools: {},
+    logging: {},
+    ...(resources && { resources: { subscribe: resources.some((resource) => resource.watch) } }),
+    ...(prompts && { prompts: {} }),
+    ...((resources ?? prompts) && { completions: {} }),
+  };
+  return mergeCapabilities(implied, capabilities);
+}

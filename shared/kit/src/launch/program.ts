@@ -1,0 +1,56 @@
+import type { Log } from '../log.ts';
+import type { DependenciesFor, ServerDefinition } from '../service.ts';
+import { formatOptions, formatRows, type Options, type OptionValues } from './options.ts';
+import { COMMON_OPTIONS, type Settings } from './settings.ts';
+
+/** What a server was started with. */
+export interface Launch<Specs extends Options> {
+  values: OptionValues<Specs>;
+  positionals: string[];
+  env: NodeJS.ProcessEnv;
+  settings: Settings;
+  log: Log;
+}
+
+export interface Opened<Dependencies> {
+  dependenciesFor: DependenciesFor<Dependencies>;
+  /** Runs after the last call has been answered. */
+  close?: () => void | Promise<void>;
+}
+
+/** A subcommand, such as `export FILE`, which runs in place of serving. */
+export interface Command<Specs extends Options> {
+  positionals: string;
+  description: string;
+  run(launch: Launch<Specs>): void | Promise<void>;
+}
+
+export interface Program<Dependencies, Specs extends Options> {
+  server: ServerDefinition<Dependencies>;
+  options?: Specs;
+  /** As the help shows them, such as `[DIRECTORY...]`. Without this, positional arguments are refused. */
+  positionals?: string;
+  /** Argument lists for the help. */
+  examples?: string[];
+  commands?: Record<string, Command<Specs>>;
+  open(launch: Launch<Specs>): Opened<Dependencies> | Promise<Opened<Dependencies>>;
+}
+
+export function formatHelp<Dependencies, Specs extends Options>(
+  program: Program<Dependencies, Specs>,
+): string {
+  const { server, options, positionals, examples = [], commands = {} } = program;
+  const commandRows = Object.entries(commands).map(([name, command]): [string, string] => [
+    `${name} ${command.positionals}`,
+    command.description,
+  ]);
+  const sections = [
+    `${server.title} ${server.version}, an MCP server`,
+    `Usage: ${server.name} [flags] ${positionals ?? ''}`.trimEnd(),
+    commandRows.length > 0 && `Commands:\n${formatRows(commandRows)}`,
+    options && `Flags:\n${formatOptions(options)}`,
+    `Flags of every server:\n${formatOptions(COMMON_OPTIONS)}`,
+    examples.length > 0 && `Examples:\n${examples.map((args) => `  ${server.name} ${args}`).join('\n')}`,
+  ];
+  return `${sections.filter(Boolean).join('\n\n')}\n`;
+}

@@ -1,0 +1,43 @@
+import type { LoggingLevel } from '@modelcontextprotocol/server';
+
+export const LOG_LEVELS = [
+  'debug',
+  'info',
+  'notice',
+  'warning',
+  'error',
+  'critical',
+  'alert',
+  'emergency',
+] as const satisfies LoggingLevel[];
+
+/** Writes one JSON line. Fields must never hold file contents, memories or tokens. */
+export type Log = (level: LoggingLevel, message: string, fields?: Record<string, unknown>) => void;
+
+export function reaches(level: LoggingLevel, threshold: LoggingLevel): boolean {
+  return LOG_LEVELS.indexOf(level) >= LOG_LEVELS.indexOf(threshold);
+}
+
+export function createLog(
+  server: string,
+  threshold: LoggingLevel,
+  write: (line: string) => void = (line) => process.stderr.write(line),
+): Log {
+  return (level, message, fields) => {
+    if (!reaches(level, threshold)) return;
+    write(`${JSON.stringify({ time: new Date().toISOString(), level, server, message, ...fields })}\n`);
+  };
+}
+
+/** Logs a fault with its stack, and returns the id under which the operator will find it. */
+export function logFault(log: Log, error: unknown, fields?: Record<string, unknown>): string {
+  const errorId = crypto.randomUUID().slice(0, 8);
+  const stack = error instanceof Error ? error.stack : String(error);
+  log('error', 'unexpected error', { ...fields, errorId, stack });
+  return errorId;
+}
+
+/** The SDK quotes whole messages in its errors, and those may hold a user's data. */
+export function logProtocolError(log: Log, error: Error): void {
+  log('warning', 'protocol error', { reason: error.message.split(/[{[\n]/, 1)[0]?.slice(0, 200) });
+}

@@ -1,0 +1,96 @@
+import { sep } from 'node:path';
+import { excerpt, UserError } from '../errors.ts';
+import { realEntryOf, realPathOf } from './real-path.ts';
+import { isInside, toAbsolute } from './spelling.ts';
+
+declare const checked: unique symbol;
+
+/** A real path that passed the gate. File functions take only these, so a forgotten check does not compile. */
+export type SafePath = string & { readonly [checked]: true };
+
+export type Access = 'read' | 'write';
+
+/** A server's own restrictions inside the allowed directories. Returns why `path` is refused, if it is. */
+export type Rule = (path: string, access: Access) => string | undefined;
+
+export interface Directory {
+  /** As it was configured, made absolute. */
+  given: string;
+  real: string;
+}
+
+/** The one gate between a path from a client and the file system. */
+export class Sandbox {
+  readonly directories: readonly Directory[];
+  /** What a denial should add, such as that roots displaced a configured directory. */
+  readonly notes: readonly string[];
+  readonly #rule: Rule;
+
+  constructor(
+    directories: readonly Directory[],
+    notes: readonly string[] = [],
+    rule: Rule = () => undefined,
+  ) {
+    this.directories = directories;
+    this.notes = notes;
+    this.#rule = rule;
+  }
+
+  /** The file or directory that `spelling` leads to. It need not exist. */
+  resolve(spelling: string, access: Access = 'read'): SafePath {
+    return this.#admit(spelling, realPathOf, access);
+  }
+
+  /** The directory entry that `spelling` names: a symbolic link itself, rather than its target. */
+  resolveEntry(spelling: string, access: Access = 'read'): SafePath {
+    return this.#admit(spelling, realEntryOf, access);
+  }
+
+  /** An entry found in a listing, unless a rule hides it. If it is a link, resolve it before following it. */
+  child(directory: SafePath, name: string, access: Access = 'read'): SafePath | undefined {
+    const path = directory.endsWith(sep) ? directory + name : directory + sep + name;
+    return this.#rule(path, access) === undefined ? (path as SafePath) : undefined;
+  }
+
+  /** Whether a path that is already real, such as one from a record, would pass. */
+  allows(realPath: string, access: Access): realPath is SafePath {
+    return this.#contains(realPath) && this.#rule(realPath, access) === undefined;
+  }
+
+  #admit(spelling: string, locate: (absolute: string) => string, access: Access): SafePath {
+    const [first] = this.directories;
+    if (!first) {
+      const advice = "Name a directory on the server's command line, or give the client a root.";
+      throw this.#denial(`no directories are allowed. ${advice}`);
+    }
+    if (spelling === '') throw new UserError(`The path is empty. Give one inside ${this.#allowed()}.`);
+    const absolute = toAbsolute(spelling, first.real);
+    const real = locate(absolute);
+    if (!this.#contains(real)) {
+      const seemsInside = this.directories.some(
+        (d) => isInside(d.real, absolute) || isInside(d.given, absolute),
+      );
+      const subject = seemsInside ? 'symlink target' : 'path';
+      throw this.#denial(
+        `${subject} outside allowed directories: ${excerpt(absolute, 500)} not in ${this.#allowed()}`,
+      );
+    }
+    // A rule holds for the name that was used as well as for where it leads.
+    const refusal =
+      this.#rule(real, access) ?? (absolute === real ? undefined : this.#rule(absolute, 'read'));
+    if (refusal !== undefined) throw new UserError(`Access denied - ${refusal}`);
+    return real as SafePath;
+  }
+
+  #contains(realPath: string): boolean {
+    return this.directories.some((directory) => isInside(directory.real, realPath));
+  }
+
+  #allowed(): string {
+    return this.directories.map((directory) => directory.real).join(', ');
+  }
+
+  #denial(reason: string): UserError {
+    return new UserError([`Access denied - ${reason}`, ...this.notes].join('\n'));
+  }
+}

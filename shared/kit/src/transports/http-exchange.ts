@@ -1,0 +1,65 @@
+import type { IncomingMessage } from 'node:http';
+import { isJsonContentType, ProtocolErrorCode } from '@modelcontextprotocol/server';
+import { errorResponse, MAX_REQUEST_BYTES, parseJson, TOO_LARGE } from './json-rpc.ts';
+
+/** One HTTP request with its parsed body. */
+export interface Exchange {
+  request: Request;
+  body: unknown;
+  /** Calls back when the response is complete or the client has gone. */
+  onEnd(callback: () => void): void;
+}
+
+export function refusal(
+  status: number,
+  code: number,
+  message: string,
+  headers?: Record<string, string>,
+): Response {
+  return Response.json(errorResponse(null, code, message), { status, headers });
+}
+
+/** Reads from Node's own stream, which is several times cheaper than reading the web Request. */
+export async function readBody(
+  incoming: IncomingMessage,
+): Promise<{ body: unknown } | { refused: Response }> {
+  if (incoming.method !== 'POST') return { body: undefined };
+  if (!isJsonContentType(incoming.headers['content-type'] ?? null)) {
+    return {
+      refused: refusal(
+        415,
+        ProtocolErrorCode.InvalidRequest,
+        'Send the body as Content-Type: application/json.',
+      ),
+    };
+  }
+  const isDeclaredTooLarge = Number(incoming.headers['content-length']) > MAX_REQUEST_BYTES;
+  const bytes = isDeclaredTooLarge ? undefined : await collect(incoming);
+  if (!bytes) return { refused: refusal(413, ProtocolErrorCode.InvalidRequest, TOO_LARGE) };
+  try {
+    return { body: parseJson(bytes) };
+  } catch {
+    return {
+      refused: refusal(
+        400,
+        ProtocolErrorCode.ParseError,
+        'Parse error: the body must be one UTF-8 JSON message.',
+      ),
+    };
+  }
+}
+
+/** Undefined once the body passes the limit, or if the client goes before its end. */
+function collect(incoming: IncomingMessage): Promise<Buffer | undefined> {
+  return new Promise((resolve) => {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    incoming.on('data', (chunk: Buffer) => {
+      size += chunk.length;
+      if (size <= MAX_REQUEST_BYTES) chunks.push(chunk);
+      else resolve(undefined);
+    });
+    incoming.on('end', () => resolve(Buffer.concat(chunks.splice(0))));
+    incoming.on('error', () => resolve(undefined));
+  });
+}

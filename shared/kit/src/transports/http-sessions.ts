@@ -1,0 +1,128 @@
+import {
+  isInitializeRequest,
+  type JSONRPCMessage,
+  ProtocolErrorCode,
+  type RequestId,
+  WebStandardStreamableHTTPServerTransport,
+} from '@modelcontextprotocol/server';
+import { Connection } from '../connection.ts';
+import type { Service } from '../service.ts';
+import { EventLog } from './event-log.ts';
+import { type Exchange, refusal } from './http-exchange.ts';
+import { cancelledId, errorResponse, withLegacyErrorCode } from './json-rpc.ts';
+
+const REQUEST_CANCELLED = -32800;
+const SESSION_NOT_FOUND = -32001;
+
+export interface SessionLimits {
+  maxSessions: number;
+  sessionIdleSeconds: number;
+}
+
+class SessionTransport extends WebStandardStreamableHTTPServerTransport {
+  override send(message: JSONRPCMessage, options?: { relatedRequestId?: RequestId }): Promise<void> {
+    return super.send(withLegacyErrorCode(message), options);
+  }
+}
+
+interface Session {
+  transport: SessionTransport;
+  /** A session with a request or a stream open is in use, however long that lasts. */
+  openExchanges: number;
+  expiry: NodeJS.Timeout;
+}
+
+/** Real sessions for 2025-era HTTP clients, without which they lose roots, sampling and subscriptions. */
+export class Sessions<Dependencies> {
+  /** Least recently used first. */
+  readonly #sessions = new Map<string, Session>();
+  readonly #events = new EventLog();
+  readonly #service: Service<Dependencies>;
+  readonly #limits: SessionLimits;
+
+  constructor(service: Service<Dependencies>, limits: SessionLimits) {
+    this.#service = service;
+    this.#limits = limits;
+  }
+
+  async handle(exchange: Exchange): Promise<Response> {
+    const id = exchange.request.headers.get('mcp-session-id');
+    if (id === null) return this.#open(exchange);
+    const session = this.#sessions.get(id);
+    if (session) return this.#pass(id, session, exchange);
+    return refusal(404, SESSION_NOT_FOUND, 'Session not found: it ended or expired. Send initialize again.');
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#sessions.values()].map(({ transport }) => transport.close()));
+  }
+
+  async #open(exchange: Exchange): Promise<Response> {
+    if (exchange.request.method !== 'POST') {
+      return refusal(405, ProtocolErrorCode.InvalidRequest, 'Without a session, use POST.', {
+        allow: 'POST',
+      });
+    }
+    if (!isInitializeRequest(exchange.body)) {
+      const message = 'Send initialize first, and then the Mcp-Session-Id header that it returns.';
+      return refusal(400, ProtocolErrorCode.InvalidRequest, message);
+    }
+    if (!this.#makeRoom()) {
+      const message = `All ${this.#limits.maxSessions} sessions are in use. Try again later, or raise --max-sessions.`;
+      return refusal(503, ProtocolErrorCode.InternalError, message, { 'retry-after': '5' });
+    }
+    const id = crypto.randomUUID();
+    const session = await this.#create(id);
+    const response = await this.#pass(id, session, exchange);
+    if (!response.ok) await session.transport.close();
+    return response;
+  }
+
+  async #create(id: string): Promise<Session> {
+    const eventStore = this.#events.storeFor(id);
+    const transport = new SessionTransport({ sessionIdGenerator: () => id, eventStore });
+    const expire = (): void => {
+      if (session.openExchanges === 0) void transport.close();
+    };
+    const expiry = setTimeout(expire, this.#limits.sessionIdleSeconds * 1000).unref();
+    const session: Session = { transport, openExchanges: 0, expiry };
+    this.#sessions.set(id, session);
+
+    const connection = new Connection(this.#service, { id });
+    transport.onclose = () => {
+      clearTimeout(expiry);
+      this.#sessions.delete(id);
+      this.#events.forget(id);
+      void connection.subscriptions.close();
+    };
+    await connection.createServer('legacy').connect(transport);
+    return session;
+  }
+
+  async #pass(id: string, session: Session, { request, body, onEnd }: Exchange): Promise<Response> {
+    this.#sessions.delete(id);
+    this.#sessions.set(id, session);
+    session.openExchanges++;
+    onEnd(() => {
+      session.openExchanges--;
+      session.expiry.refresh();
+    });
+    const response = await session.transport.handleRequest(request, { parsedBody: body });
+    const cancelled = response.ok ? cancelledId(body) : undefined;
+    if (cancelled !== undefined) {
+      // Only a response ends a request's stream; without one its socket would stay open for the whole session.
+      const ending = errorResponse(cancelled, REQUEST_CANCELLED, 'Request cancelled');
+      await session.transport.send(ending).catch(() => {});
+    }
+    return response;
+  }
+
+  /** At the cap, the session that has been idle longest gives way. */
+  #makeRoom(): boolean {
+    for (const session of this.#sessions.values()) {
+      if (this.#sessions.size < this.#limits.maxSessions) break;
+      if (session.openExchanges === 0) void session.transport.close();
+    }
+    return this.#sessions.size < this.#limits.maxSessions;
+  }
+}

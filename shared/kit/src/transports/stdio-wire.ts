@@ -1,0 +1,190 @@
+import type { Readable, Writable } from 'node:stream';
+import {
+  isJSONRPCNotification,
+  isJSONRPCRequest,
+  isJSONRPCResponse,
+  type JSONRPCMessage,
+  ProtocolErrorCode,
+  type RequestId,
+  type Transport,
+} from '@modelcontextprotocol/server';
+import { isRecord } from '../tools/repair.ts';
+import {
+  cancelledId,
+  errorResponse,
+  isRequestId,
+  MAX_REQUEST_BYTES,
+  parseJson,
+  TOO_LARGE,
+} from './json-rpc.ts';
+import { LineReader } from './line-reader.ts';
+
+/** The one revision in which a line may be an array of messages. */
+const BATCH_REVISION = '2025-03-26';
+
+/** The requests of one batch that are still open, and the replies that wait for them. */
+interface Batch {
+  open: Set<RequestId>;
+  replies: JSONRPCMessage[];
+}
+
+/**
+ * JSON-RPC over lines. Unlike the SDK's transport it answers a bad line and goes on,
+ * and it knows what is still unanswered when the input ends.
+ */
+export class StdioWire implements Transport {
+  onmessage?: Transport['onmessage'];
+  onclose?: () => void;
+  /** Resolves when the client can send no more and every request it sent has been answered. */
+  readonly finished: Promise<void>;
+  readonly #input: Readable;
+  readonly #output: Writable;
+  readonly #openRequests = new Map<RequestId, Batch | undefined>();
+  readonly #openQuestions = new Set<RequestId>();
+  #revision: string | undefined;
+  #hasEnded = false;
+  #finish = (): void => {};
+
+  constructor(input: Readable, output: Writable) {
+    this.#input = input;
+    this.#output = output;
+    this.finished = new Promise((resolve) => {
+      this.#finish = resolve;
+    });
+  }
+
+  async start(): Promise<void> {
+    const lines = new LineReader(MAX_REQUEST_BYTES, {
+      line: (bytes) => this.#readLine(bytes),
+      oversized: (head, tail) =>
+        this.#refuse(idAtEdges(head, tail), ProtocolErrorCode.InvalidRequest, TOO_LARGE),
+    });
+    const end = (): void => {
+      lines.endLine();
+      this.endInput();
+    };
+    this.#input.on('data', (chunk: Buffer) => this.#hasEnded || lines.push(chunk));
+    this.#input.on('end', end).on('error', end);
+    // Nobody reads any more, so there is nobody to answer.
+    this.#output.on('error', this.#finish);
+  }
+
+  setProtocolVersion(revision: string): void {
+    this.#revision = revision;
+  }
+
+  async send(message: JSONRPCMessage): Promise<void> {
+    if (!('method' in message)) return this.#settle(message.id, message);
+    if ('id' in message) this.#openQuestions.add(message.id);
+    else this.#openQuestions.delete(cancelledId(message) as RequestId);
+    if (this.#hasEnded && 'id' in message) this.#failQuestions();
+    else this.#write(message);
+  }
+
+  /** Accepts nothing more. What was accepted still gets its answer. */
+  endInput(): void {
+    this.#hasEnded = true;
+    this.#failQuestions();
+    if (this.#openRequests.size === 0) this.#finish();
+  }
+
+  async close(): Promise<void> {
+    this.#input.pause();
+    await new Promise((flushed) => this.#output.write('', flushed));
+    this.onclose?.();
+  }
+
+  /** Every message passes through here on its way to the SDK. */
+  protected deliver(message: JSONRPCMessage): void {
+    this.onmessage?.(message);
+  }
+
+  #readLine(bytes: Buffer): void {
+    let value: unknown;
+    try {
+      value = parseJson(bytes);
+    } catch {
+      if (bytes.toString().trim() === '') return;
+      this.#refuse(
+        null,
+        ProtocolErrorCode.ParseError,
+        'Parse error: send one UTF-8 JSON message on each line.',
+      );
+      return;
+    }
+    if (Array.isArray(value) && value.length > 0 && this.#revision === BATCH_REVISION)
+      this.#acceptBatch(value);
+    else this.#accept(value, undefined);
+  }
+
+  #acceptBatch(values: unknown[]): void {
+    const batch: Batch = { open: new Set(), replies: [] };
+    for (const value of values) this.#accept(value, batch);
+    this.#flush(batch);
+  }
+
+  #accept(value: unknown, batch: Batch | undefined): void {
+    if (!isMessage(value)) {
+      // An error with a null id is the client's word on a message of ours. Answering it could go on for ever.
+      if (isRecord(value) && 'error' in value && !('method' in value)) return;
+      const id = isRecord(value) && isRequestId(value.id) ? value.id : null;
+      const text = 'Invalid request: expected one JSON-RPC 2.0 object with "jsonrpc", "method" and "id".';
+      this.#refuse(id, ProtocolErrorCode.InvalidRequest, text, batch);
+      return;
+    }
+    const cancelled = cancelledId(value);
+    if (!('method' in value)) this.#openQuestions.delete(value.id as RequestId);
+    // A listen request stays open until the connection ends, so the end must not wait for it.
+    else if ('id' in value && value.method !== 'subscriptions/listen') {
+      this.#openRequests.set(value.id, batch);
+      batch?.open.add(value.id);
+    } else if (cancelled !== undefined) this.#settle(cancelled, undefined);
+    this.deliver(value);
+  }
+
+  #settle(id: RequestId | undefined, reply: JSONRPCMessage | undefined): void {
+    const batch = this.#openRequests.get(id as RequestId);
+    this.#openRequests.delete(id as RequestId);
+    if (reply && batch) batch.replies.push(reply);
+    else if (reply) this.#write(reply);
+    if (batch?.open.delete(id as RequestId)) this.#flush(batch);
+    if (this.#hasEnded && this.#openRequests.size === 0) this.#finish();
+  }
+
+  #flush(batch: Batch): void {
+    if (batch.open.size === 0 && batch.replies.length > 0) this.#write(batch.replies.splice(0));
+  }
+
+  #refuse(id: RequestId | null, code: number, text: string, batch?: Batch): void {
+    if (batch) batch.replies.push(errorResponse(id, code, text));
+    else this.#write(errorResponse(id, code, text));
+  }
+
+  /** Calls that wait on the client must not wait for an answer that can no longer come. */
+  #failQuestions(): void {
+    for (const id of this.#openQuestions) {
+      this.deliver(errorResponse(id, ProtocolErrorCode.InternalError, 'the client closed its end'));
+    }
+    this.#openQuestions.clear();
+  }
+
+  #write(value: JSONRPCMessage | JSONRPCMessage[]): void {
+    this.#output.write(`${JSON.stringify(value)}\n`);
+  }
+}
+
+/** Picks the one schema that can apply, because each failed parse is slow. */
+function isMessage(value: unknown): value is JSONRPCMessage {
+  if (!isRecord(value)) return false;
+  if (!('method' in value)) return isJSONRPCResponse(value);
+  return 'id' in value ? isJSONRPCRequest(value) : isJSONRPCNotification(value);
+}
+
+/** Clients write the id before or after the params, and finding it lets their call fail instead of hang. */
+function idAtEdges(head: string, tail: string): RequestId | null {
+  const id = String.raw`"id"\s*:\s*(-?\d+|"[^"\\]*")`;
+  const found = new RegExp(`^\\s*\\{[^{]*?${id}`).exec(head) ?? new RegExp(`${id}[^{}]*\\}\\s*$`).exec(tail);
+  const text = found?.[1];
+  if (text === undefined) return null;
+  return text.startsWith('"') ? text.slice(1, -1) : Number(text);
+}

@@ -1,0 +1,75 @@
+import type { Readable, Writable } from 'node:stream';
+import type { JSONRPCMessage, JSONRPCRequest, RequestId } from '@modelcontextprotocol/server';
+import { serveStdio as serveWithSdk } from '@modelcontextprotocol/server/stdio';
+import { Connection } from '../connection.ts';
+import { logFault, logProtocolError } from '../log.ts';
+import { admitListen, isListenRequest, listenerOf } from '../resources/listen.ts';
+import type { Service } from '../service.ts';
+import { cancelledId, type Serving, withLegacyErrorCode } from './json-rpc.ts';
+import { StdioWire } from './stdio-wire.ts';
+
+/** Serves one client in the era that it opens with. `finished` resolves when it has gone and has been answered. */
+export function serveStdio<Dependencies>(
+  service: Service<Dependencies>,
+  input: Readable,
+  output: Writable,
+): Serving & { finished: Promise<void> } {
+  const connection = new Connection(service, { id: 'stdio' });
+  const wire = new ConnectionWire(connection, input, output);
+  const sdk = serveWithSdk(
+    ({ era }) => {
+      const server = connection.createServer(era);
+      // Dependencies that need the client's roots ask for them now, so that the first call finds them there.
+      server.oninitialized = async () => {
+        await service.dependenciesFor(connection.callerOf());
+      };
+      return server;
+    },
+    { transport: wire, onerror: (error) => logProtocolError(service.log, error) },
+  );
+  return {
+    finished: wire.finished,
+    async close() {
+      wire.endInput();
+      await wire.finished;
+      await connection.subscriptions.close();
+      await sdk.close();
+    },
+  };
+}
+
+/** Adds what the SDK leaves out: which URIs a 2026 client listens to, and each era's own error codes. */
+class ConnectionWire<Dependencies> extends StdioWire {
+  readonly #connection: Connection<Dependencies>;
+  readonly #listens = new Set<RequestId>();
+
+  constructor(connection: Connection<Dependencies>, input: Readable, output: Writable) {
+    super(input, output);
+    this.#connection = connection;
+  }
+
+  override send(message: JSONRPCMessage): Promise<void> {
+    if (!('method' in message)) this.#endListen(message.id);
+    return super.send(this.#connection.era === 'legacy' ? withLegacyErrorCode(message) : message);
+  }
+
+  protected override deliver(message: JSONRPCMessage): void {
+    if (isListenRequest(message)) {
+      this.#startListen(message).catch((error) => logFault(this.#connection.service.log, error));
+      return;
+    }
+    this.#endListen(cancelledId(message));
+    super.deliver(message);
+  }
+
+  async #startListen(request: JSONRPCRequest): Promise<void> {
+    this.#listens.add(request.id);
+    const admitted = await admitListen(this.#connection, request);
+    if (this.#listens.has(request.id)) super.deliver(admitted);
+  }
+
+  #endListen(id: RequestId | undefined): void {
+    if (id !== undefined && this.#listens.delete(id))
+      void this.#connection.subscriptions.remove(listenerOf(id));
+  }
+}
