@@ -1,0 +1,5 @@
+export interface Dependencies {
+  /** Milliseconds since the epoch. */
+  now(): number;
+  localZone: string;
+}

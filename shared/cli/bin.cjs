@@ -1,0 +1,14 @@
+#!/usr/bin/env node
+// A server runs in this very process, and nothing else is loaded first: a client is waiting for it.
+const { existsSync } = require('node:fs');
+const { join } = require('node:path');
+
+const name = process.argv[2] ?? '';
+const server = join(__dirname, '../../servers', name, 'dist/main.cjs');
+
+if (/^[a-z][a-z0-9-]*$/.test(name) && existsSync(server)) {
+  process.argv.splice(1, 2, server);
+  require(server);
+} else {
+  require(join(__dirname, 'dist/main.cjs'));
+}

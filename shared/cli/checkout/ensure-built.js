@@ -1,0 +1,63 @@
+// Plain JavaScript with no imports from npm, because on a fresh clone this runs before anything is installed.
+import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const root = fileURLToPath(new URL('../../..', import.meta.url));
+
+/**
+ * Installs and builds whatever is missing or stale. Stdout stays untouched, since it may carry the protocol.
+ * @param {{ sqlite: boolean }} needs SQLite's addon may take minutes to compile, so it waits until it is wanted.
+ */
+export function ensureBuilt({ sqlite }) {
+  if (!isInstalled()) {
+    process.stderr.write('Installing dependencies…\n');
+    npm(['ci', '--ignore-scripts', '--include=dev', '--no-audit', '--no-fund']);
+  }
+  if (sqlite && sqliteNeedsBuilding()) {
+    process.stderr.write(
+      "Preparing SQLite's addon. Where it must be compiled, this takes a minute or two…\n",
+    );
+    npm(['rebuild', 'better-sqlite3'], { optional: true });
+  }
+  npm(['run', '--silent', 'build'], { quiet: true });
+}
+
+/** Whether what npm last installed is what the lock file asks for. */
+function isInstalled() {
+  const installedFile = join(root, 'node_modules/.package-lock.json');
+  if (!existsSync(installedFile)) return false;
+  const [wanted, installed] = [join(root, 'package-lock.json'), installedFile].map(
+    (file) => JSON.parse(readFileSync(file, 'utf8')).packages,
+  );
+  return Object.entries(wanted)
+    .filter(([path, entry]) => path.includes('node_modules/') && !entry.optional)
+    .every(([path, entry]) => path in installed && installed[path].version === entry.version);
+}
+
+function sqliteNeedsBuilding() {
+  if (!existsSync(join(root, 'node_modules/better-sqlite3'))) return false;
+  const probe = "new (require('better-sqlite3'))(':memory:')";
+  return spawnSync(process.execPath, ['-e', probe], { cwd: root, stdio: 'ignore' }).status !== 0;
+}
+
+/**
+ * @param {string[]} args
+ * @param {{ quiet?: boolean, optional?: boolean }} how
+ */
+function npm(args, { quiet = false, optional = false } = {}) {
+  const npmScript = process.env.npm_execpath;
+  const [command, prefix] = npmScript?.endsWith('npm-cli.js') ? [process.execPath, [npmScript]] : ['npm', []];
+  // `npm start -s` would otherwise silence the reason for a failure too.
+  const env = { ...process.env, npm_config_loglevel: 'error', TURBO_TELEMETRY_DISABLED: '1' };
+  const output = quiet ? 'pipe' : 2;
+  const result = spawnSync(command, [...prefix, ...args], {
+    cwd: root,
+    env,
+    stdio: ['ignore', output, output],
+  });
+  if (result.status === 0 || optional) return;
+  process.stderr.write(`${result.stdout ?? ''}${result.stderr ?? ''}\nnpm ${args.join(' ')} failed.\n`);
+  process.exit(1);
+}
