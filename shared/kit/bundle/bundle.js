@@ -3,6 +3,7 @@
 //   main.cjs           the bin, a small loader
 //   bundle.cjs         src/main.ts with all that it imports, except the package's run-time dependencies
 //   *.worker.cjs       one for each src/**/*.worker.ts
+//   *.lazy.cjs         one for each src/**/*.lazy.ts: a large library, read from disk only when import() asks
 //   *.v8cache          bundle.cjs as this Node compiles it, which makes the start about a third shorter
 import { spawnSync } from 'node:child_process';
 import { chmodSync, copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
@@ -13,13 +14,13 @@ import { build } from 'esbuild';
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 const sdk = import.meta.resolve('@modelcontextprotocol/server');
-const workers = readdirSync('src', { recursive: true, encoding: 'utf8' })
-  .filter((file) => file.endsWith('.worker.ts'))
+const separateFiles = readdirSync('src', { recursive: true, encoding: 'utf8' })
+  .filter((file) => /\.(worker|lazy)\.ts$/.test(file))
   .map((file) => ({ in: join('src', file), out: basename(file, '.ts') }));
 
 rmSync('dist', { recursive: true, force: true });
 await build({
-  entryPoints: [{ in: 'src/main.ts', out: 'bundle' }, ...workers],
+  entryPoints: [{ in: 'src/main.ts', out: 'bundle' }, ...separateFiles],
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },
   bundle: true,
@@ -35,6 +36,16 @@ await build({
   external: Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }),
   // The SDK's portable JSON Schema validator is a tenth the size of the one it picks for Node.
   alias: { '@modelcontextprotocol/server/_shims': fileURLToPath(new URL('shimsBrowser.mjs', sdk)) },
+  plugins: [
+    {
+      name: 'lazy files',
+      setup({ onResolve }) {
+        onResolve({ filter: /\.lazy\.ts$/ }, ({ kind, path }) =>
+          kind === 'dynamic-import' ? { path: `./${basename(path, '.ts')}.cjs`, external: true } : undefined,
+        );
+      },
+    },
+  ],
 }).catch(() => process.exit(1));
 
 copyFileSync(new URL('loader.cjs', import.meta.url), 'dist/main.cjs');

@@ -8,6 +8,7 @@ import {
   Server,
   type ServerCapabilities,
   type ServerContext,
+  type ServerNotifier,
 } from '@modelcontextprotocol/server';
 import type { Caller } from './calls/context.ts';
 import type { Ask } from './calls/questions.ts';
@@ -25,39 +26,48 @@ import { serveTools } from './tools/serve.ts';
 /** `legacy` is 2024-11-05 to 2025-11-25, with a handshake and sessions. `modern` is 2026-07-28, stateless. */
 export type Era = 'legacy' | 'modern';
 
+export type ListName = 'tools' | 'prompts' | 'resources';
+
 interface ConnectionOptions {
   id?: string;
-  /** Delivers a resource update, where that does not go through this connection's SDK server. */
-  notify?: (uri: string) => void;
+  /** Delivers changes on a 2026 HTTP listen stream, which has no SDK server of its own. */
+  notifier?: ServerNotifier;
 }
 
 /** What belongs to one client: a stdio process, a 2025 HTTP session, or a single 2026 HTTP request. */
 export class Connection<Dependencies> {
   readonly service: Service<Dependencies>;
   readonly subscriptions: Subscriptions;
+  /** Undefined for a 2026 HTTP request. */
+  readonly id: string | undefined;
   era: Era = 'modern';
-  readonly #id: string | undefined;
+  readonly #notifier: ServerNotifier | undefined;
+  readonly #onClose: (() => void) | undefined;
   readonly #roots: ClientRoots;
   #server: Server | undefined;
   #logLevel: LoggingLevel = 'info';
 
-  constructor(service: Service<Dependencies>, { id, notify }: ConnectionOptions = {}) {
+  constructor(service: Service<Dependencies>, { id, notifier }: ConnectionOptions = {}) {
     this.service = service;
-    this.#id = id;
+    this.id = id;
+    this.#notifier = notifier;
     this.#roots = new ClientRoots(() => this.#onRootsChanged(), service.log);
     this.subscriptions = new Subscriptions(
       (uri, changed, request) => this.#watch(uri, changed, request),
-      notify ?? ((uri) => this.#deliver(this.#server?.sendResourceUpdated({ uri }))),
+      notifier?.resourceUpdated ?? ((uri) => this.#deliver(this.#server?.sendResourceUpdated({ uri }))),
       service.log,
     );
+    if (id !== undefined || notifier) this.#onClose = service.extension.onConnect?.(this);
   }
 
   /** Builds the SDK server. It runs for each 2026 HTTP request, so it opens nothing and builds no schema. */
   createServer(era: Era): Server {
-    const { definition, log } = this.service;
+    const { definition, log, extension } = this.service;
     const { name, title, version, icons, instructions, resources, prompts } = definition;
     const capabilities = capabilitiesOf(definition);
-    const server = new Server({ name, title, version, icons }, { capabilities, instructions });
+    const supportedProtocolVersions = extension.revision ? [extension.revision] : undefined;
+    const options = { capabilities, instructions, supportedProtocolVersions };
+    const server = new Server({ name, title, version, icons }, options);
     server.onerror = (error) => logProtocolError(log, error);
     server.setNotificationHandler('notifications/roots/list_changed', () => this.#roots.withdraw());
     server.setRequestHandler('logging/setLevel', ({ params }) => {
@@ -70,6 +80,7 @@ export class Connection<Dependencies> {
     if (capabilities.completions) serveCompletion(server, this);
     this.era = era;
     this.#server = server;
+    extension.onServer?.(server, this);
     return server;
   }
 
@@ -96,13 +107,29 @@ export class Connection<Dependencies> {
       if (!this.capabilitiesOf(request).roots) return undefined;
       return this.#roots.remember((await askInRounds<ListRootsResult>(inputRequired.listRoots())).roots);
     };
-    return { id: this.#id, roots };
+    return { id: this.id, roots };
   }
 
-  /** A 2025 client sets one level for its session. A 2026 client names one in each request; the SDK checks that. */
-  sendLog(request: ServerContext, level: LoggingLevel, data: unknown): void {
+  /**
+   * A 2025 client sets one level for its session. A 2026 client names one in each request, which the SDK checks,
+   * and so gets no message outside a request.
+   */
+  sendLog(request: ServerContext | undefined, level: LoggingLevel, data: unknown): void {
     if (this.era === 'legacy' && !reaches(level, this.#logLevel)) return;
-    this.#deliver(request.mcpReq.log(level, data, this.service.definition.name));
+    const logger = this.service.definition.name;
+    if (request) this.#deliver(request.mcpReq.log(level, data, logger));
+    else if (this.era === 'legacy') this.#deliver(this.#server?.sendLoggingMessage({ level, data, logger }));
+  }
+
+  sendListChanged(list: ListName): void {
+    if (this.#notifier) this.#notifier[`${list}Changed`]();
+    else this.#deliver(this.#server?.notification({ method: `notifications/${list}/list_changed` }));
+  }
+
+  /** The client has gone. */
+  async close(): Promise<void> {
+    this.#onClose?.();
+    await this.subscriptions.close();
   }
 
   async #watch(uri: string, changed: () => void, request?: ServerContext): Promise<StopWatching> {
@@ -114,8 +141,8 @@ export class Connection<Dependencies> {
 
   #onRootsChanged(): void {
     void this.subscriptions.recheck();
-    if (this.#id !== undefined && this.service.definition.capabilities?.resources?.listChanged) {
-      this.#deliver(this.#server?.sendResourceListChanged());
+    if (this.id !== undefined && this.service.definition.capabilities?.resources?.listChanged) {
+      this.sendListChanged('resources');
     }
   }
 

@@ -6,6 +6,7 @@ import {
 } from '@modelcontextprotocol/server';
 import type { Caller } from './calls/context.ts';
 import type { RoundState } from './calls/rounds.ts';
+import type { Extension } from './extension.ts';
 import type { Log } from './log.ts';
 import type { Prompt } from './prompts/define.ts';
 import type { Resource } from './resources/define.ts';
@@ -46,6 +47,7 @@ export interface Service<Dependencies> {
   toolbox: Toolbox<Dependencies>;
   budget: Budget;
   log: Log;
+  extension: Extension<Dependencies>;
   stateCodec: () => RequestStateCodec<RoundState>;
 }
 
@@ -54,6 +56,7 @@ export function createService<Dependencies>(
   dependenciesFor: DependenciesFor<Dependencies>,
   settings: ServiceSettings,
   log: Log,
+  extension: Extension<Dependencies> = {},
 ): Service<Dependencies> {
   let codec: RequestStateCodec<RoundState> | undefined;
   return {
@@ -61,6 +64,7 @@ export function createService<Dependencies>(
     dependenciesFor,
     settings,
     log,
+    extension,
     toolbox: new Toolbox(definition.tools, settings),
     budget: createBudget(settings.maxResultChars),
     stateCodec() {

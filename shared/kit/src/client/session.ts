@@ -2,6 +2,7 @@ import { pathToFileURL } from 'node:url';
 import {
   type CallToolResult,
   Client,
+  type ClientCapabilities,
   type CreateMessageRequestParams,
   type ElicitRequestParams,
   type ElicitResult,
@@ -21,6 +22,8 @@ export interface ClientFeatures {
   sample?: (params: CreateMessageRequestParams) => Awaitable<string>;
   /** Plays the user. */
   elicit?: (params: ElicitRequestParams) => Awaitable<ElicitResult>;
+  /** Laid over the capabilities that follow from the features above. */
+  capabilities?: ClientCapabilities;
 }
 
 export interface Reply extends CallToolResult {
@@ -37,13 +40,14 @@ export class Session {
   readonly logs: { level: string; data: unknown }[] = [];
   #roots: ClientFeatures['roots'];
 
-  constructor({ era = 'legacy', roots, sample, elicit }: ClientFeatures) {
+  constructor({ era = 'legacy', roots, sample, elicit, capabilities: declared }: ClientFeatures) {
     this.era = era;
     this.#roots = roots;
     const capabilities = {
       ...(roots && { roots: { listChanged: true } }),
       ...(sample && { sampling: {} }),
       ...(elicit && { elicitation: { form: {} } }),
+      ...declared,
     };
     const mode = era === 'modern' ? { pin: '2026-07-28' } : 'legacy';
     const client = new Client(

@@ -1,3 +1,4 @@
+import type { Extension } from '../extension.ts';
 import type { Log } from '../log.ts';
 import type { DependenciesFor, ServerDefinition } from '../service.ts';
 import { formatOptions, formatRows, type Options, type OptionValues } from './options.ts';
@@ -16,6 +17,7 @@ export interface Opened<Dependencies> {
   dependenciesFor: DependenciesFor<Dependencies>;
   /** Runs after the last call has been answered. */
   close?: () => void | Promise<void>;
+  extension?: Extension<Dependencies>;
 }
 
 /** A subcommand, such as `export FILE`, which runs in place of serving. */
@@ -30,6 +32,8 @@ export interface Program<Dependencies, Specs extends Options> {
   options?: Specs;
   /** As the help shows them, such as `[DIRECTORY...]`. Without this, positional arguments are refused. */
   positionals?: string;
+  /** First positional arguments that mean `--http`. */
+  httpAliases?: readonly string[];
   /** Argument lists for the help. */
   examples?: string[];
   commands?: Record<string, Command<Specs>>;

@@ -43,7 +43,9 @@ async function run<Dependencies, Specs extends Options>(
     process.stdout.write(values.help ? formatHelp(program) : `${server.version}\n`);
     return;
   }
-  const settings = readSettings(values, process.env);
+  const [first, ...rest] = parsed.positionals;
+  const http = values.http || (program.httpAliases ?? []).some((alias) => alias === first);
+  const settings = readSettings({ ...values, http }, process.env);
   const log = createLog(server.name, settings.logLevel);
   const launch: Launch<Specs> = { values, positionals: parsed.positionals, env: process.env, settings, log };
   for (const argument of args) {
@@ -51,7 +53,6 @@ async function run<Dependencies, Specs extends Options>(
     if (warning) log('warning', warning);
   }
 
-  const [first, ...rest] = parsed.positionals;
   if (first !== undefined && Object.hasOwn(commands, first)) {
     return commands[first]?.run({ ...launch, positionals: rest });
   }
@@ -61,7 +62,7 @@ async function run<Dependencies, Specs extends Options>(
 
   const opened = await program.open(launch);
   try {
-    await serve(createService(server, opened.dependenciesFor, settings, log), settings);
+    await serve(createService(server, opened.dependenciesFor, settings, log, opened.extension), settings);
   } finally {
     await opened.close?.();
   }

@@ -77,7 +77,7 @@ export class Sandbox {
     }
     // A rule holds for the name that was used as well as for where it leads.
     const refusal =
-      this.#rule(real, access) ?? (absolute === real ? undefined : this.#rule(absolute, 'read'));
+      this.#rule(real, access) ?? (absolute === real ? undefined : this.#rule(absolute, access));
     if (refusal !== undefined) throw new UserError(`Access denied - ${refusal}`);
     return real as SafePath;
   }

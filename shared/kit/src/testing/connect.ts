@@ -6,6 +6,7 @@ import { type Launched, launch, type TransportName } from '../client/launch.ts';
 import type { CommandLine } from '../client/process.ts';
 import { type ClientFeatures, Session } from '../client/session.ts';
 import { StreamTransport } from '../client/stream-transport.ts';
+import type { Extension } from '../extension.ts';
 import { parseOptions } from '../launch/options.ts';
 import { COMMON_OPTIONS, readSettings } from '../launch/settings.ts';
 import { createLog } from '../log.ts';
@@ -56,13 +57,14 @@ export async function connect(bundle: string | URL, options: ConnectOptions = {}
 export async function connectInProcess<Dependencies>(
   definition: ServerDefinition<Dependencies>,
   dependenciesFor: DependenciesFor<Dependencies>,
-  { transport = 'stdio', args = [], env = {}, ...features }: ConnectOptions = {},
+  options: ConnectOptions & { extension?: Extension<Dependencies> } = {},
 ): Promise<Session & { url: string | undefined; stderr: Record<string, unknown>[] }> {
+  const { transport = 'stdio', args = [], env = {}, extension, ...features } = options;
   const flags = transport === 'http' ? ['--http', '--port', '0', ...args] : args;
   const settings = readSettings(parseOptions(flags, COMMON_OPTIONS).values, env);
   const stderr: Record<string, unknown>[] = [];
   const log = createLog(definition.name, settings.logLevel, (line) => stderr.push(JSON.parse(line)));
-  const service = createService(definition, dependenciesFor, settings, log);
+  const service = createService(definition, dependenciesFor, settings, log, extension);
 
   const [toServer, fromServer] = [new PassThrough(), new PassThrough()];
   const listening = settings.http && (await serveHttp(service, settings.http));

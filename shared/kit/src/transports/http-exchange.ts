@@ -1,11 +1,19 @@
-import type { IncomingMessage } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { isJsonContentType, ProtocolErrorCode } from '@modelcontextprotocol/server';
 import { errorResponse, MAX_REQUEST_BYTES, parseJson, TOO_LARGE } from './json-rpc.ts';
 
-/** One HTTP request with its parsed body. */
-export interface Exchange {
-  request: Request;
+interface Body {
+  /** The parsed body of a POST. */
   body: unknown;
+  /** The answer to a body that cannot be used, with the bytes if they were read. */
+  unusable?: { refusal: Response; bytes?: Buffer | undefined };
+}
+
+/** One HTTP request with its body. */
+export interface Exchange extends Body {
+  request: Request;
+  path: string;
+  outgoing: ServerResponse;
   /** Calls back when the response is complete or the client has gone. */
   onEnd(callback: () => void): void;
 }
@@ -20,33 +28,28 @@ export function refusal(
 }
 
 /** Reads from Node's own stream, which is several times cheaper than reading the web Request. */
-export async function readBody(
-  incoming: IncomingMessage,
-): Promise<{ body: unknown } | { refused: Response }> {
+export async function readBody(incoming: IncomingMessage): Promise<Body> {
   if (incoming.method !== 'POST') return { body: undefined };
   if (!isJsonContentType(incoming.headers['content-type'] ?? null)) {
-    return {
-      refused: refusal(
-        415,
-        ProtocolErrorCode.InvalidRequest,
-        'Send the body as Content-Type: application/json.',
-      ),
-    };
+    return unusable(
+      415,
+      ProtocolErrorCode.InvalidRequest,
+      'Send the body as Content-Type: application/json.',
+    );
   }
   const isDeclaredTooLarge = Number(incoming.headers['content-length']) > MAX_REQUEST_BYTES;
   const bytes = isDeclaredTooLarge ? undefined : await collect(incoming);
-  if (!bytes) return { refused: refusal(413, ProtocolErrorCode.InvalidRequest, TOO_LARGE) };
+  if (!bytes) return unusable(413, ProtocolErrorCode.InvalidRequest, TOO_LARGE);
   try {
     return { body: parseJson(bytes) };
   } catch {
-    return {
-      refused: refusal(
-        400,
-        ProtocolErrorCode.ParseError,
-        'Parse error: the body must be one UTF-8 JSON message.',
-      ),
-    };
+    const message = 'Parse error: the body must be one UTF-8 JSON message.';
+    return unusable(400, ProtocolErrorCode.ParseError, message, bytes);
   }
+}
+
+function unusable(status: number, code: number, message: string, bytes?: Buffer): Body {
+  return { body: undefined, unusable: { refusal: refusal(status, code, message), bytes } };
 }
 
 /** Undefined once the body passes the limit, or if the client goes before its end. */

@@ -13,6 +13,8 @@ import { cancelledId, errorResponse, withLegacyErrorCode } from './json-rpc.ts';
 
 const REQUEST_CANCELLED = -32800;
 const SESSION_NOT_FOUND = -32001;
+/** How long a client should wait before it resumes a stream that broke. */
+const RETRY_MS = 1000;
 
 export interface SessionLimits {
   maxSessions: number;
@@ -80,7 +82,11 @@ export class Sessions<Dependencies> {
 
   async #create(id: string): Promise<Session> {
     const eventStore = this.#events.storeFor(id);
-    const transport = new SessionTransport({ sessionIdGenerator: () => id, eventStore });
+    const transport = new SessionTransport({
+      sessionIdGenerator: () => id,
+      eventStore,
+      retryInterval: RETRY_MS,
+    });
     const expire = (): void => {
       if (session.openExchanges === 0) void transport.close();
     };
@@ -93,7 +99,7 @@ export class Sessions<Dependencies> {
       clearTimeout(expiry);
       this.#sessions.delete(id);
       this.#events.forget(id);
-      void connection.subscriptions.close();
+      void connection.close();
     };
     await connection.createServer('legacy').connect(transport);
     return session;

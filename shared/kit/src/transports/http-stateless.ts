@@ -41,12 +41,12 @@ export class Stateless<Dependencies> {
       return refusal(503, ProtocolErrorCode.InternalError, message, { 'retry-after': '5' });
     }
     const handler = this.#createHandler();
-    const connection = new Connection(this.#service, { notify: handler.notify.resourceUpdated });
+    const connection = new Connection(this.#service, { notifier: handler.notify });
     this.#listens.add(handler);
     const admitted = admitListen(connection, listen);
     onEnd(() => {
       this.#listens.delete(handler);
-      void connection.subscriptions.close();
+      void connection.close();
     });
     return handler.fetch(request, { parsedBody: await admitted });
   }

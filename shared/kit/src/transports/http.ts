@@ -10,6 +10,7 @@ import {
   ProtocolErrorCode,
 } from '@modelcontextprotocol/server';
 import { errorCode, UserError } from '../errors.ts';
+import { eraOf } from '../extension.ts';
 import { logFault } from '../log.ts';
 import { isListenRequest } from '../resources/listen.ts';
 import type { Service } from '../service.ts';
@@ -17,8 +18,6 @@ import { type Exchange, readBody, refusal } from './http-exchange.ts';
 import { type SessionLimits, Sessions } from './http-sessions.ts';
 import { Stateless } from './http-stateless.ts';
 import type { Serving } from './json-rpc.ts';
-
-const FIRST_MODERN_REVISION = '2026-07-28';
 
 export interface HttpSettings extends SessionLimits {
   host: string;
@@ -32,38 +31,44 @@ export async function serveHttp<Dependencies>(
   service: Service<Dependencies>,
   settings: HttpSettings,
 ): Promise<Serving & { url: string }> {
+  const { extension } = service;
   const host = isIPv6(settings.host) ? `[${settings.host}]` : settings.host;
   const allowedNames = [...localhostAllowedHostnames(), host, ...settings.publicNames];
   const sessions = new Sessions(service, settings);
   const stateless = new Stateless(service, settings.maxSessions);
   const openCalls = new Set<ServerResponse>();
 
-  async function route(request: Request, { incoming, outgoing }: HttpBindings): Promise<Response> {
+  async function admit(request: Request, { incoming, outgoing }: HttpBindings): Promise<Response> {
     // A web page can reach loopback by rebinding its own name, but cannot hide that name.
     const foreign =
       hostHeaderValidationResponse(request, allowedNames) ?? originValidationResponse(request, allowedNames);
     if (foreign) return foreign;
-    const path = incoming.url?.split('?', 1)[0];
-    if (path === '/healthz') return Response.json({ status: 'ok' });
-    if (path !== '/mcp') return refusal(404, ProtocolErrorCode.InvalidRequest, 'The MCP endpoint is /mcp.');
-
-    const read = await readBody(incoming);
-    if ('refused' in read) return read.refused;
     const exchange: Exchange = {
       request,
-      body: read.body,
+      path: incoming.url?.split('?', 1)[0] ?? '',
+      outgoing,
       onEnd: (callback) => (outgoing.closed ? callback() : outgoing.once('close', callback)),
+      ...(await readBody(incoming)),
     };
-    if (request.method === 'POST' && !isListenRequest(read.body)) {
+    if (request.method === 'POST' && !isListenRequest(exchange.body)) {
       openCalls.add(outgoing);
       exchange.onEnd(() => openCalls.delete(outgoing));
     }
-    return (await isLegacy(exchange)) ? sessions.handle(exchange) : stateless.handle(exchange);
+    return extension.wrapHttp?.(exchange, route, service) ?? route(exchange);
+  }
+
+  async function route(exchange: Exchange): Promise<Response> {
+    const { path, unusable } = exchange;
+    if (path === '/healthz') return Response.json({ status: 'ok' });
+    if (path !== '/mcp') return refusal(404, ProtocolErrorCode.InvalidRequest, 'The MCP endpoint is /mcp.');
+    if (unusable) return unusable.refusal;
+    const legacy = extension.revision ? eraOf(extension.revision) === 'legacy' : await isLegacy(exchange);
+    return legacy ? sessions.handle(exchange) : stateless.handle(exchange);
   }
 
   const server = createServer(
     getRequestListener((request, bindings) =>
-      route(request, bindings as HttpBindings).catch((error) =>
+      admit(request, bindings as HttpBindings).catch((error) =>
         refusal(
           500,
           ProtocolErrorCode.InternalError,
@@ -94,6 +99,6 @@ export async function serveHttp<Dependencies>(
 
 /** The headers settle nearly every request, which spares classifying its body twice. */
 function isLegacy({ request, body }: Exchange): boolean | Promise<boolean> {
-  if ((request.headers.get('mcp-protocol-version') ?? '') >= FIRST_MODERN_REVISION) return false;
+  if (eraOf(request.headers.get('mcp-protocol-version') ?? '') === 'modern') return false;
   return request.headers.has('mcp-session-id') || isLegacyRequest(request, body);
 }

@@ -1,41 +1,64 @@
 import type { Readable, Writable } from 'node:stream';
-import type { JSONRPCMessage, JSONRPCRequest, RequestId } from '@modelcontextprotocol/server';
+import type { JSONRPCMessage, JSONRPCRequest, RequestId, Server } from '@modelcontextprotocol/server';
 import { serveStdio as serveWithSdk } from '@modelcontextprotocol/server/stdio';
-import { Connection } from '../connection.ts';
+import { Connection, type Era } from '../connection.ts';
+import { eraOf, type Streams } from '../extension.ts';
 import { logFault, logProtocolError } from '../log.ts';
 import { admitListen, isListenRequest, listenerOf } from '../resources/listen.ts';
 import type { Service } from '../service.ts';
 import { cancelledId, type Serving, withLegacyErrorCode } from './json-rpc.ts';
 import { StdioWire } from './stdio-wire.ts';
 
-/** Serves one client in the era that it opens with. `finished` resolves when it has gone and has been answered. */
+/** `finished` resolves when the client has gone and has been answered. */
+type ServingOne = Serving & { finished: Promise<void> };
+
 export function serveStdio<Dependencies>(
   service: Service<Dependencies>,
   input: Readable,
   output: Writable,
-): Serving & { finished: Promise<void> } {
-  const connection = new Connection(service, { id: 'stdio' });
+): ServingOne {
+  const streams = { input, output };
+  return serveStreams(service, service.extension.wrapStdio?.(streams) ?? streams, 'stdio');
+}
+
+/** Serves one client, a message to a line, in the era that it opens with. */
+export function serveStreams<Dependencies>(
+  service: Service<Dependencies>,
+  { input, output }: Streams,
+  id: string,
+): ServingOne {
+  const connection = new Connection(service, { id });
   const wire = new ConnectionWire(connection, input, output);
-  const sdk = serveWithSdk(
-    ({ era }) => {
-      const server = connection.createServer(era);
-      // Dependencies that need the client's roots ask for them now, so that the first call finds them there.
-      server.oninitialized = async () => {
-        await service.dependenciesFor(connection.callerOf());
-      };
-      return server;
-    },
-    { transport: wire, onerror: (error) => logProtocolError(service.log, error) },
-  );
+  const sdk = startSdk(connection, wire);
   return {
     finished: wire.finished,
     async close() {
       wire.endInput();
       await wire.finished;
-      await connection.subscriptions.close();
+      await connection.close();
       await sdk.close();
     },
   };
+}
+
+function startSdk<Dependencies>(connection: Connection<Dependencies>, wire: StdioWire): Serving {
+  const { dependenciesFor, extension, log } = connection.service;
+  const createServer = ({ era }: { era: Era }): Server => {
+    const server = connection.createServer(era);
+    // Dependencies that need the client's roots ask for them now, so that the first call finds them there.
+    server.oninitialized = async () => {
+      await dependenciesFor(connection.callerOf());
+    };
+    return server;
+  };
+  const onerror = (error: Error): void => logProtocolError(log, error);
+  const onlyEra = extension.revision && eraOf(extension.revision);
+  if (onlyEra !== 'legacy') {
+    return serveWithSdk(createServer, { transport: wire, onerror, legacy: onlyEra ? 'reject' : 'serve' });
+  }
+  const server = createServer({ era: 'legacy' });
+  server.connect(wire).catch(onerror);
+  return server;
 }
 
 /** Adds what the SDK leaves out: which URIs a 2026 client listens to, and each era's own error codes. */
