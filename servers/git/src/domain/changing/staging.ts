@@ -1,0 +1,79 @@
+import { UserError } from '@plumbline-mcp/kit';
+import { asPathspecs, asText, literal } from '../access/arguments.ts';
+import type { Repository } from '../access/repository.ts';
+import { GitFailure, tidy } from '../git/failure.ts';
+import { NUL } from '../git/output.ts';
+import { describeHead, findObject, readHead, requireNoOperation, short } from '../reading/head.ts';
+import { type Entry, trackedChanges } from '../reading/status.ts';
+import { showEntry } from '../reading/status-page.ts';
+import { lines, listSome, showPath } from '../results/text.ts';
+
+const MOST_LISTED = 200;
+
+export function stage(repo: Repository, files: string[], force = false): Promise<string> {
+  const pathspecs = asPathspecs(repo, files);
+  return repo.write(async (git) => {
+    const unmerged = await repo.list(['ls-files', '--unmerged', '-z', '--', ...pathspecs]);
+    const warnings = await git.run(['add', ...(force ? ['--force'] : []), '--', ...pathspecs]);
+    const staged = (await trackedChanges(repo, pathspecs)).filter(({ area }) => area === 'staged');
+    const marked = await withMarkers(
+      repo,
+      unmerged.map((record) => record.slice(record.indexOf('\t') + 1)),
+    );
+    return lines(
+      'Files staged successfully',
+      marked.length > 0 &&
+        `Warning: conflict markers remain. Edit and add again:\n${listSome(marked.map(showPath))}`,
+      staged.length > 0 ? listEntries(staged) : 'These paths match HEAD, so they add nothing to commit.',
+      warnings,
+    );
+  });
+}
+
+async function withMarkers(repo: Repository, paths: string[]): Promise<string[]> {
+  if (paths.length === 0) return [];
+  const search = ['grep', '--cached', '--no-color', '--no-recurse-submodules', '-lz', '-E', '^(<{7}|>{7}) '];
+  return repo.list([...search, '--', ...literal([...new Set(paths)])], NUL, {
+    accept: (status) => status === 1,
+  });
+}
+
+export const listEntries = (entries: Entry[]): string => listSome(entries.map(showEntry), MOST_LISTED);
+
+export function unstage(repo: Repository, paths: string[] = []): Promise<string> {
+  const pathspecs = asPathspecs(repo, paths);
+  return repo.write(async (git) => {
+    // A plain reset forgets a merge's second parent.
+    if (paths.length === 0) await requireNoOperation(repo);
+    const inIndex = (await trackedChanges(repo, pathspecs)).filter(({ area }) => area !== 'unstaged');
+    await git.run(['reset', '--quiet', '--', ...pathspecs]);
+    if (paths.length === 0) return 'All staged changes reset';
+    return inIndex.length > 0 ? `Unstaged:\n${listEntries(inIndex)}` : 'Nothing was staged in these paths.';
+  });
+}
+
+/** Commits as git does, with hooks and signing. Gives the new commit, and what git and the hooks said. */
+export function commit(
+  repo: Repository,
+  message: string | undefined,
+  amend = false,
+): Promise<{ hash: string; details: string }> {
+  const keepsMessage = amend && message === undefined;
+  if (!keepsMessage && !message?.trim()) {
+    throw new UserError('The commit message is empty. Say what the change does and why.');
+  }
+  const args = ['commit', ...(amend ? ['--amend'] : []), keepsMessage ? '--no-edit' : '--file=-'];
+  return repo.write(async (git) => {
+    const replaced = amend && (await findObject(repo, 'HEAD'));
+    const { succeeded, messages } = await git.attempt(args, message && asText('message', message));
+    if (!succeeded && /^(nothing( added)?|no changes added) to commit/m.test(messages)) {
+      throw new UserError('Nothing is staged, so no commit was made. Stage changes with git_add first.');
+    }
+    if (!succeeded) throw new GitFailure('commit', messages);
+    const { commit: hash = '' } = await readHead(repo);
+    return {
+      hash,
+      details: lines(await describeHead(repo), replaced && `It replaces ${short(replaced)}.`, tidy(messages)),
+    };
+  });
+}

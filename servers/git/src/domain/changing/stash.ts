@@ -1,0 +1,69 @@
+import { excerpt, UserError } from '@plumbline-mcp/kit';
+import { asPathspecs, asText } from '../access/arguments.ts';
+import type { Repository } from '../access/repository.ts';
+import { GitFailure } from '../git/failure.ts';
+import { findObject, requireNoOperation, short } from '../reading/head.ts';
+import { readStatus } from '../reading/status.ts';
+import { lines } from '../results/text.ts';
+import { type User, writeWithConsent } from './consent.ts';
+import { listEntries } from './staging.ts';
+
+export interface Stashing {
+  message?: string | undefined;
+  paths?: string[] | undefined;
+  include_untracked?: boolean | undefined;
+}
+
+export function pushStash(
+  repo: Repository,
+  { message, paths, include_untracked }: Stashing,
+): Promise<string> {
+  const args = [
+    ...['stash', 'push', ...(include_untracked ? ['--include-untracked'] : [])],
+    ...(message ? [`--message=${asText('message', message)}`] : []),
+    ...['--', ...asPathspecs(repo, paths)],
+  ];
+  return repo.write(async (git) => {
+    await requireNoOperation(repo);
+    if ((await git.run(args)).includes('No local changes to save')) {
+      throw new UserError('There was nothing to stash. New files need "include_untracked": true.');
+    }
+    return lines(`Saved ${await describe(repo, 0)}.`, await whatIsChanged(repo));
+  });
+}
+
+export function applyStash(repo: Repository, action: 'apply' | 'pop', index: number): Promise<string> {
+  return repo.write(async (git) => {
+    const stash = await describe(repo, index);
+    const { succeeded, messages } = await git.attempt(['stash', action, `stash@{${index}}`]);
+    if (succeeded) {
+      return lines(`Applied ${action === 'pop' ? 'and dropped ' : ''}${stash}.`, await whatIsChanged(repo));
+    }
+    if (!messages.includes('CONFLICT')) throw new GitFailure('stash', `${messages}The stash was kept.`);
+    const advice = 'See each with git_show_conflict, edit it and git_add it.';
+    throw new UserError(
+      `Applied ${stash} with conflicts, and kept it. ${advice}\n${await whatIsChanged(repo)}`,
+    );
+  });
+}
+
+export function dropStash(repo: Repository, index: number, user: User): Promise<string> {
+  const loss = async (): Promise<string> => `drop ${await describe(repo, index)} and the changes in it?`;
+  return writeWithConsent(repo, user, loss, async (git) => {
+    const stash = await describe(repo, index);
+    await git.run(['stash', 'drop', `stash@{${index}}`]);
+    return `Dropped ${stash}. Until git prunes it, git_restore can take that id as its source.`;
+  });
+}
+
+async function describe(repo: Repository, index: number): Promise<string> {
+  const id = await findObject(repo, `refs/stash@{${index}}`);
+  if (!id) throw new UserError(`There is no stash@{${index}}. git_list shows the stashes.`);
+  const subject = await repo.ask(['log', '-1', '--format=%s', id, '--']);
+  return `stash@{${index}} (${short(id)}, ${excerpt(subject)})`;
+}
+
+async function whatIsChanged(repo: Repository): Promise<string> {
+  const { entries } = await readStatus(repo);
+  return entries.length > 0 ? `Uncommitted now:\n${listEntries(entries)}` : 'The work tree is clean.';
+}

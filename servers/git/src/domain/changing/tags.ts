@@ -1,0 +1,30 @@
+import { UserError } from '@plumbline-mcp/kit';
+import { asRefName, asText } from '../access/arguments.ts';
+import type { Repository } from '../access/repository.ts';
+import { findObject, resolveCommit, short } from '../reading/head.ts';
+
+export function createTag(
+  repo: Repository,
+  given: string,
+  revision: string,
+  message?: string,
+): Promise<string> {
+  return repo.write(async (git) => {
+    const name = await asRefName(repo, given, 'tag name');
+    const commit = await resolveCommit(repo, revision);
+    // By default git would drop the lines that start with #.
+    const annotation = message ? ['--annotate', '--cleanup=whitespace', '--file=-'] : [];
+    await git.run(['tag', ...annotation, '--', name, commit], message && asText('message', message));
+    return `Created ${message ? 'annotated ' : ''}tag '${name}' at ${short(commit)}`;
+  });
+}
+
+export function deleteTag(repo: Repository, given: string): Promise<string> {
+  return repo.write(async (git) => {
+    const name = await asRefName(repo, given, 'tag name');
+    const id = await findObject(repo, `refs/tags/${name}`);
+    if (!id) throw new UserError(`There is no tag '${name}'. git_list shows the tags.`);
+    await git.run(['tag', '--delete', '--', name]);
+    return `Deleted tag '${name}' (was ${short(id)})`;
+  });
+}

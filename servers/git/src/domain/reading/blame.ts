@@ -1,0 +1,137 @@
+import { isUtf8 } from 'node:buffer';
+import { excerpt, takePage, UserError } from '@plumbline-mcp/kit';
+import * as z from 'zod';
+import { asPath, requireInWorkTree } from '../access/arguments.ts';
+import type { Repository } from '../access/repository.ts';
+import { GitFailure } from '../git/failure.ts';
+import { NEWLINE, type Output } from '../git/output.ts';
+import { keeping, noticeFor, type PageRequest } from '../results/pages.ts';
+import { decode, lines, NOT_UTF8 } from '../results/text.ts';
+import { requireLineRange } from './file.ts';
+import { resolveCommit, short } from './head.ts';
+
+const MAX_LINE_CHARS = 2000;
+/** No line of the result is shorter, which bounds how many lines git needs to trace for one page. */
+const MIN_LINE_CHARS = 40;
+
+const commitSchema = z.object({
+  hash: z.string(),
+  author: z.string(),
+  date: z.string(),
+  subject: z.string(),
+});
+
+export const blameSchema = z.object({
+  lines: z.array(z.object({ line: z.int(), hash: z.string(), text: z.string() })),
+  commits: z.array(commitSchema),
+  notice: z.string().optional(),
+});
+
+export interface BlameQuery {
+  path: string;
+  revision?: string | undefined;
+  start_line?: number | undefined;
+  end_line?: number | undefined;
+}
+
+interface BlamedLine {
+  line: number;
+  text: string;
+  commit: z.infer<typeof commitSchema>;
+  /** Whether no earlier line of the page has this commit. */
+  isFirst: boolean;
+  isUtf8: boolean;
+}
+
+/** Lines as `git blame` shows them, then the subject of each commit. */
+export async function blamePage(
+  repo: Repository,
+  query: BlameQuery,
+  request: PageRequest,
+): Promise<{ text: string; fields: z.infer<typeof blameSchema> }> {
+  const { start_line: first = 1, end_line = Number.POSITIVE_INFINITY } = query;
+  requireLineRange(first, end_line);
+  const path = asPath(repo, query.path);
+  const revision = query.revision ? [await resolveCommit(repo, query.revision)] : [];
+  if (revision.length === 0) requireInWorkTree(repo, path);
+
+  const noticeAt = (next: number): string =>
+    noticeFor(request, `lines ${first} to ${next - 1}`, { start_line: next });
+  const { budget } = keeping(request, `\n\nCommits:\n${NOT_UTF8}\n${noticeAt(1e9)}`);
+  const last = Math.min(end_line, first + Math.ceil(budget.limit / MIN_LINE_CHARS) + 1);
+  const args = ['blame', '--porcelain', '--no-textconv', `-L${first},${last}`, ...revision, '--', path];
+  const longest = Math.min(MAX_LINE_CHARS, Math.floor(request.budget.limit / 5));
+  const { items, hasMore } = await repo
+    .read(args, (output) => takePage(blamedLines(output, longest), { budget, render: largerForm }))
+    .catch((error) => {
+      if (!(error instanceof GitFailure && error.message.includes('has only 0 lines'))) throw error;
+      return { items: [], hasMore: false };
+    });
+
+  const commits = items.filter(({ isFirst }) => isFirst).map(({ commit }) => commit);
+  const notice = lines(
+    items.some((item) => !item.isUtf8) && NOT_UTF8,
+    hasMore && noticeAt(first + items.length),
+  );
+  const legend = commits.map(({ hash, subject }) => `${short(hash)} ${subject}`);
+  return {
+    text:
+      items.length > 0
+        ? lines(...items.map(showLine), '\nCommits:', ...legend, notice)
+        : 'The file is empty.',
+    fields: {
+      lines: items.map(({ line, commit, text }) => ({ line, hash: commit.hash, text })),
+      commits,
+      notice: notice || undefined,
+    },
+  };
+}
+
+const showLine = ({ line, text, commit: { hash, author, date } }: BlamedLine): string =>
+  `${short(hash)} (${author} ${date} ${line}) ${text}`;
+
+/** At least as long as what a line adds to the text, and to the fields. */
+function largerForm(item: BlamedLine): string {
+  const { commit, text, isFirst } = item;
+  const line = `${showLine(item)}\n`.padEnd(commit.hash.length + text.length + 1);
+  return isFirst ? line + Object.values(commit).join('') : line;
+}
+
+/** Git gives each line a header, then its commit's facts if they are new, then a tab and the text. */
+async function* blamedLines(output: Output, longest: number): AsyncGenerator<BlamedLine> {
+  const commits = new Map<string, BlamedLine['commit']>();
+  let before: string[] = [];
+  for await (const record of output.records(NEWLINE)) {
+    const printed = decode(record);
+    if (!printed.startsWith('\t')) {
+      before.push(printed);
+      continue;
+    }
+    if (printed.includes('\0')) {
+      throw new UserError(
+        'Git sees this file as binary, as it does UTF-16. git_log with its path has its history.',
+      );
+    }
+    const [hash = '', , line] = (before[0] ?? '').split(' ');
+    const isFirst = !commits.has(hash);
+    const commit = commits.get(hash) ?? toCommit(hash, before, longest);
+    commits.set(hash, commit);
+    before = [];
+    const text = excerpt(printed.slice(1).replace(/\r$/, ''), longest);
+    yield { line: Number(line), text, commit, isFirst, isUtf8: isUtf8(record) };
+  }
+}
+
+function toCommit(hash: string, facts: string[], longest: number): BlamedLine['commit'] {
+  const fact = (name: string): string =>
+    facts.find((line) => line.startsWith(`${name} `))?.slice(name.length + 1) ?? '';
+  const zone = Number(fact('author-tz'));
+  const minutes = Math.trunc(zone / 100) * 60 + (zone % 100);
+  const onAuthorsClock = new Date((Number(fact('author-time')) + minutes * 60) * 1000);
+  return {
+    hash,
+    author: fact('author'),
+    date: onAuthorsClock.toJSON()?.slice(0, 10) ?? 'unknown',
+    subject: /^0+$/.test(hash) ? 'Not committed yet' : excerpt(fact('summary'), longest),
+  };
+}

@@ -1,0 +1,130 @@
+import { fits, takePage } from '@plumbline-mcp/kit';
+import { asPathspecs, asRevision, literal } from '../access/arguments.ts';
+import type { Repository } from '../access/repository.ts';
+import { NEWLINE } from '../git/output.ts';
+import { keeping, type PageRequest, pageOfRows, type Row } from '../results/pages.ts';
+import { pageOfPatch } from '../results/patch-pages.ts';
+import { count, lines, showPath } from '../results/text.ts';
+
+/** Whatever the config says: no outside program, no colour, and git's own order and form. */
+export const PLAIN_DIFF = [
+  '--no-ext-diff',
+  '--no-textconv',
+  '--no-color',
+  '--find-renames',
+  '--submodule=short',
+  '--ignore-submodules=dirty',
+  '-O/dev/null',
+];
+
+export interface DiffView {
+  context_lines?: number;
+  paths?: string[] | undefined;
+  stat?: boolean | undefined;
+}
+
+/** The two sides: the index and the work tree, HEAD and the index, or what a revision or range names. */
+export type Sides = 'unstaged' | 'staged' | { target: string };
+
+export async function diffPage(
+  repo: Repository,
+  sides: Sides,
+  { context_lines = 3, paths, stat }: DiffView,
+  page: PageRequest,
+): Promise<string> {
+  const { heading, selectors } = interpret(sides);
+  const request = keeping(page, heading);
+  const diff = (options: string[], pathspecs = asPathspecs(repo, paths)): string[] => [
+    ...['diff', ...PLAIN_DIFF, '--src-prefix=a/', '--dst-prefix=b/'],
+    ...[...options, ...selectors, '--', ...pathspecs],
+  ];
+  const statArgs = diff(['--numstat', '-z']);
+  const files = async (): Promise<FileStat[]> => dropUntouched(repo, await readStat(repo, statArgs), diff);
+  if (stat) return heading + (await statPage(await files(), [repo.root, statArgs], request));
+
+  const args = diff([`--unified=${context_lines}`]);
+  const summarise = async (room: PageRequest) => statSummary(await files(), room);
+  return heading + (await repo.read(args, (out) => pageOfPatch(out, [repo.root, args], request, summarise)));
+}
+
+function interpret(sides: Sides): { heading: string; selectors: string[] } {
+  if (sides === 'unstaged') return { heading: 'Unstaged changes:\n', selectors: [] };
+  if (sides === 'staged') return { heading: 'Staged changes:\n', selectors: ['--cached'] };
+  return { heading: `Diff with ${sides.target}:\n`, selectors: [asRevision(sides.target, 'target')] };
+}
+
+interface FileStat {
+  path: string;
+  from?: string | undefined;
+  /** Both are NaN for a binary file. */
+  added: number;
+  removed: number;
+}
+
+/** Runs a command that has `--numstat -z`. */
+export async function readStat(repo: Repository, args: string[]): Promise<FileStat[]> {
+  const records = await repo.list(args);
+  // A conflicted file is listed twice, and its second record is the one with the counts.
+  const files = new Map<string, FileStat>();
+  for (let index = 0; index < records.length; index++) {
+    const [, added, removed, name] = /^\n?(\S+)\t(\S+)\t(.*)$/s.exec(records[index] ?? '') ?? [];
+    if (name === undefined) continue;
+    const from = name === '' ? records[++index] : undefined;
+    const path = name || (records[++index] ?? '');
+    files.set(path, { path, from, added: Number(added), removed: Number(removed) });
+  }
+  return [...files.values()];
+}
+
+const MAX_BINARIES_CHECKED = 500;
+
+/** Reads leave the index unrefreshed, and then `--numstat` lists a binary file that only has a new time. */
+async function dropUntouched(
+  repo: Repository,
+  files: FileStat[],
+  diff: (options: string[], pathspecs: string[]) => string[],
+): Promise<FileStat[]> {
+  const doubtful = files.filter(({ added, from }) => Number.isNaN(added) && from === undefined);
+  const untouched = new Set<FileStat>();
+  for (let start = 0; start < doubtful.length; start += MAX_BINARIES_CHECKED) {
+    const batch = doubtful.slice(start, start + MAX_BINARIES_CHECKED);
+    const patch = await repo.list(diff(['--patch'], literal(batch.map(({ path }) => path))), NEWLINE);
+    const headers = new Set(patch);
+    for (const file of batch) {
+      // Git would quote such a name in the header, so it stays listed.
+      if (/[\p{Cc}"\\]/u.test(file.path)) continue;
+      const forms = [`diff --git a/${file.path} b/${file.path}`, `diff --cc ${file.path}`];
+      if (!forms.some((form) => headers.has(form))) untouched.add(file);
+    }
+  }
+  return files.filter((file) => !untouched.has(file));
+}
+
+export async function statPage(files: FileStat[], query: unknown, request: PageRequest): Promise<string> {
+  const total = totalOf(files);
+  const listing = { query, noun: 'files', total: files.length };
+  return lines(total, await pageOfRows(files.map(toRow), listing, keeping(request, `${total}\n`)));
+}
+
+/** As much of the stat as there is room for, to open a patch of several pages. */
+export async function statSummary(files: FileStat[], room: PageRequest): Promise<string> {
+  const total = totalOf(files);
+  const rest = (amount: number): string => ` … and ${amount} more, which "stat": true lists`;
+  const { budget } = keeping(room, `${total}\n${rest(files.length)}\n`);
+  const rows = files.map((file) => toRow(file).text);
+  const { items } = await takePage(rows, { budget, render: (row) => `${row}\n` });
+  const shown = items.filter((row) => fits(budget, row));
+  return `${lines(total, shown.join('\n'), shown.length < rows.length && rest(rows.length - shown.length))}\n`;
+}
+
+function toRow({ path, from, added, removed }: FileStat): Row {
+  const name = from === undefined ? showPath(path) : `${showPath(from)} => ${showPath(path)}`;
+  return { key: path, text: ` ${name} | ${Number.isNaN(added) ? 'binary' : `+${added} -${removed}`}` };
+}
+
+function totalOf(files: FileStat[]): string {
+  const sum = (field: 'added' | 'removed'): number =>
+    files.reduce((all, file) => all + (file[field] || 0), 0);
+  const counts = `${count(sum('added'), 'insertion')}(+), ${count(sum('removed'), 'deletion')}(-)`;
+  return `${count(files.length, 'file')} changed, ${counts}`;
+}

@@ -1,0 +1,84 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { excerpt, UserError } from '@plumbline-mcp/kit';
+import { asRevision } from '../access/arguments.ts';
+import { contentOf } from '../access/layouts.ts';
+import type { Repository } from '../access/repository.ts';
+import { orUndefined } from '../git/failure.ts';
+
+export interface Head {
+  /** Undefined when HEAD is detached. */
+  branch: string | undefined;
+  /** Undefined before the first commit. */
+  commit: string | undefined;
+}
+
+export const short = (id: string): string => id.slice(0, 10);
+
+export async function readHead(repo: Repository): Promise<Head> {
+  const [ref, commit] = await Promise.all([
+    repo.ask(['symbolic-ref', 'HEAD']).catch(orUndefined),
+    findObject(repo, 'HEAD'),
+  ]);
+  return { branch: ref?.replace(/^refs\/heads\//, ''), commit };
+}
+
+export async function describeHead(repo: Repository): Promise<string> {
+  const { branch, commit } = await readHead(repo);
+  if (!commit) return `HEAD is on branch '${branch}', which has no commits yet.`;
+  const subject = await repo.ask(['log', '-1', '--format=%s', commit, '--']);
+  const place = branch ? `on branch '${branch}'` : 'detached';
+  return `HEAD is ${place} at ${short(commit)} (${excerpt(subject)}).`;
+}
+
+/** The id of what `name` stands for, if there is such a thing. */
+export function findObject(repo: Repository, name: string): Promise<string | undefined> {
+  return repo.ask(['rev-parse', '--verify', name]).then((id) => /^[\da-f]+$/.exec(id)?.[0], orUndefined);
+}
+
+/** Names the commit behind a tag too. A search such as `:/typo` would take the suffix for part of its text. */
+export const asCommit = (revision: string): string =>
+  revision.startsWith(':/') ? revision : `${revision}^{commit}`;
+
+export async function resolveCommit(repo: Repository, given: string): Promise<string> {
+  const commit = await findObject(repo, asCommit(asRevision(given)));
+  if (commit) return commit;
+  throw await unknownRevision(repo, given);
+}
+
+export async function unknownRevision(repo: Repository, given: string): Promise<UserError> {
+  const isShallow = existsSync(join(repo.layout.commonDir, 'shallow'));
+  const advice = (await findObject(repo, 'HEAD'))
+    ? `${isShallow ? 'The clone is shallow, so older commits are missing. ' : ''}git_branch, git_list and git_log show what there is.`
+    : 'The current branch has no commits yet; make one with git_commit.';
+  return new UserError(`Revision '${excerpt(given)}' does not name a commit. ${advice}`, { notFound: true });
+}
+
+export type Operation = 'merge' | 'rebase' | 'cherry-pick' | 'revert' | 'am' | 'bisect';
+
+/** What git has begun and not finished. It has no command that says so in a form for programs. */
+export async function operationIn(repo: Repository): Promise<Operation | undefined> {
+  const { gitDir, commonDir } = repo.layout;
+  const has = (name: string): boolean => existsSync(join(gitDir, name));
+  const usesReftable = existsSync(join(commonDir, 'reftable'));
+  const hasRef = async (name: string) => (usesReftable ? await findObject(repo, name) : has(name));
+  if (has('rebase-apply/applying')) return 'am';
+  if (has('rebase-merge') || has('rebase-apply')) return 'rebase';
+  if (has('MERGE_HEAD')) return 'merge';
+  const nextStep = contentOf(join(gitDir, 'sequencer/todo')) ?? '';
+  if (nextStep.startsWith('pick') || (await hasRef('CHERRY_PICK_HEAD'))) return 'cherry-pick';
+  if (nextStep.startsWith('revert') || (await hasRef('REVERT_HEAD'))) return 'revert';
+  return has('BISECT_LOG') ? 'bisect' : undefined;
+}
+
+export function howToFinish(operation: Operation): string {
+  if (operation === 'am' || operation === 'bisect') return `Ask the user to finish their git ${operation}.`;
+  return `Call git_${operation.replace('-', '_')} with action "continue" or "abort".`;
+}
+
+/** For commands that would make git forget a merge's second parent, or the steps still to come. */
+export async function requireNoOperation(repo: Repository): Promise<void> {
+  const operation = await operationIn(repo);
+  if (operation === undefined || operation === 'bisect') return;
+  throw new UserError(`A ${operation} is in progress, so nothing was changed. ${howToFinish(operation)}`);
+}

@@ -1,0 +1,104 @@
+import { type Budget, cutAtLine, fits, without } from '@plumbline-mcp/kit';
+import { asPath, asRevision, asText, isFolder, literal } from '../access/arguments.ts';
+import type { Repository } from '../access/repository.ts';
+import { GitFailure } from '../git/failure.ts';
+import { NUL, type Output } from '../git/output.ts';
+import { keeping, type ListPage, type PageRequest, pageOf } from '../results/pages.ts';
+import { lines } from '../results/text.ts';
+import { COMMIT_FORMAT, type Commit, parseCommit, showCommit } from './commit.ts';
+import { dateOption } from './dates.ts';
+import { findObject } from './head.ts';
+
+const HEADING = 'Commit history:\n';
+const LOG = ['log', '--no-color', '--no-textconv', '--no-ext-diff'];
+const MESSAGE_CUT = '… [Message cut: git_show has all of it.]';
+/** Room for a commit's other lines and the notice, beside the longest message. */
+const RESERVED_CHARS = 500;
+
+export interface LogQuery {
+  max_count: number;
+  revision?: string | undefined;
+  path?: string | undefined;
+  author?: string | undefined;
+  message?: string | undefined;
+  changed_text?: string | undefined;
+  start_timestamp?: string | undefined;
+  end_timestamp?: string | undefined;
+}
+
+export async function logPage(
+  repo: Repository,
+  query: LogQuery,
+  request: PageRequest,
+): Promise<ListPage<Commit> & { text: string }> {
+  const page = await readLog(repo, query, keeping(request, HEADING)).catch(async (error) => {
+    const startsAtHead = error instanceof GitFailure && (query.revision || 'HEAD') === 'HEAD';
+    if (startsAtHead && !(await findObject(repo, 'HEAD'))) return { items: [] } as ListPage<Commit>;
+    throw error;
+  });
+  return { ...page, text: HEADING + lines(...page.items.map(showCommit), page.notice) };
+}
+
+async function readLog(repo: Repository, query: LogQuery, request: PageRequest): Promise<ListPage<Commit>> {
+  const { max_count, revision, author, message, changed_text, start_timestamp, end_timestamp } = query;
+  const range = asRevision(revision || 'HEAD');
+  const path = query.path ? asPath(repo, query.path) : undefined;
+  const filters = [
+    author && `--author=${anyCase(asText('author', author))}`,
+    message && `--grep=${anyCase(asText('message', message))}`,
+    changed_text && `-S${asText('changed_text', changed_text)}`,
+    start_timestamp && dateOption('start', start_timestamp),
+    end_timestamp && dateOption('end', end_timestamp),
+  ].filter((filter) => typeof filter === 'string' && filter !== '') as string[];
+  const args = [...LOG, ...COMMIT_FORMAT, '--extended-regexp', ...filters];
+
+  const listing = {
+    query: [repo.root, range, path, filters],
+    noun: 'commits',
+    maxItems: max_count,
+    keyOf: ({ hash }: Commit) => hash,
+    // The structured form names a single parent too.
+    render: (commit: Commit) => `${showCommit(commit)}${commit.parents[0] ?? '\n'}`,
+  };
+  const toPage = (output: Output) => pageOf(commitsIn(output, request.budget), listing, request);
+
+  const follows = path !== undefined && !isFolder(repo, path);
+  if (follows && filters.length > 0) {
+    // Git misses a rename in a commit that a filter hides, so the file's history comes first.
+    const { commits, names } = await historyOf(repo, range, path);
+    if (commits.length === 0) return { items: [] };
+    const input = `${commits.join('\n')}\n`;
+    return repo.read([...args, '--no-walk=unsorted', '--stdin', '--', ...literal(names)], toPage, { input });
+  }
+  if (follows) args.push('--follow');
+  else if (!request.cursor) args.push(`--max-count=${Math.min(max_count + 1, 1e9)}`);
+  return repo.read([...args, range, '--', ...literal(path ? [path] : [])], toPage);
+}
+
+async function* commitsIn(output: Output, budget: Budget): AsyncGenerator<Commit> {
+  const room = without(budget, Math.min(RESERVED_CHARS, budget.limit - 50));
+  for await (const record of output.records(NUL)) {
+    const commit = parseCommit(record);
+    // Measured as it will be shown, with its lines indented.
+    const indented = commit.message.replaceAll('\n', '\n    ');
+    if (fits(room, indented)) yield commit;
+    else yield { ...commit, message: cutAtLine(room, indented).replaceAll('\n    ', '\n') + MESSAGE_CUT };
+  }
+}
+
+async function historyOf(repo: Repository, range: string, path: string) {
+  const follow = [...LOG, '--follow', '--name-only', '-z', '--format=/%H', range, '--', ...literal([path])];
+  const records = await repo.list(follow);
+  // No path starts with a slash.
+  const commits = records.filter((record) => record.startsWith('/')).map((record) => record.slice(1));
+  const names = records.filter((record) => !record.startsWith('/')).map((name) => name.replace(/^\n/, ''));
+  return { commits, names: [...new Set([path, ...names])] };
+}
+
+/** A pattern for plain text in any letter case. Git's own switch knows only ASCII, and would affect -S too. */
+function anyCase(text: string): string {
+  return text.replaceAll(/\p{L}|[\\^$.*+?()[{|]/gu, (character) => {
+    if (!/\p{L}/u.test(character)) return `\\${character}`;
+    return `(${[...new Set([character, character.toLowerCase(), character.toUpperCase()])].join('|')})`;
+  });
+}

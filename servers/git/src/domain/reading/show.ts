@@ -1,0 +1,72 @@
+import { cutAtLine, UserError } from '@plumbline-mcp/kit';
+import { asPathspecs, asRevision } from '../access/arguments.ts';
+import type { Repository } from '../access/repository.ts';
+import { GitFailure } from '../git/failure.ts';
+import { NUL, type Output } from '../git/output.ts';
+import { keeping, type PageRequest } from '../results/pages.ts';
+import { pageOfPatch } from '../results/patch-pages.ts';
+import { COMMIT_FORMAT, parseCommit, showCommit } from './commit.ts';
+import { type DiffView, PLAIN_DIFF, readStat, statPage, statSummary } from './diff.ts';
+import { filePage } from './file.ts';
+import { asCommit, resolveCommit } from './head.ts';
+
+/** `v1:README.md` or `:2:README.md`, but neither `:/search` nor `main@{10:30}`. */
+const REVISION_AND_PATH = /^(:[0-3]|(?:[^:{]|\{[^}]*\})*):(?!\/)(.*)$/s;
+
+/** A commit with its changes against its first parent, or the file that `revision:path` names. */
+export async function showPage(
+  repo: Repository,
+  given: string,
+  view: DiffView,
+  request: PageRequest,
+): Promise<string> {
+  const revision = asRevision(given);
+  const [, before, path] = REVISION_AND_PATH.exec(revision) ?? [];
+  if (path !== undefined) return filePage(repo, { revision: before || ':0', path: path || '.' }, request);
+  if (/^[^:]*\.\./.test(revision)) {
+    throw new UserError(
+      `${revision} is a range. git_diff and git_log take those; git_show takes one commit.`,
+    );
+  }
+  try {
+    return await commitPage(repo, asCommit(revision), view, request);
+  } catch (error) {
+    if (error instanceof GitFailure) await resolveCommit(repo, revision);
+    throw error;
+  }
+}
+
+function commitPage(
+  repo: Repository,
+  commit: string,
+  { context_lines = 3, paths, stat }: DiffView,
+  request: PageRequest,
+): Promise<string> {
+  // Without --sparse, git leaves out a commit that does not touch the paths.
+  const show = (...options: string[]): string[] => [
+    ...['show', ...PLAIN_DIFF, '-m', '--first-parent', '--sparse', '--no-prefix'],
+    ...[...options, commit, '--', ...asPathspecs(repo, paths)],
+  ];
+  const args = show(...COMMIT_FORMAT, stat ? '--no-patch' : `--unified=${context_lines}`);
+  const files = () => readStat(repo, show('--format=', '--numstat', '-z'));
+
+  return repo.read(args, async (output) => {
+    const header = await readHeader(output);
+    const query = [repo.root, args, header.split('\n', 1)];
+    if (!stat) {
+      output.unread(header);
+      return pageOfPatch(output, query, request, async (room) => statSummary(await files(), room));
+    }
+    const start = cutAtLine(keeping(request, request.budget.limit / 2).budget, header);
+    const opening = request.cursor
+      ? ''
+      : `${start}${start === header ? '' : '[Cut: the rest comes without "stat".]\n'}\n`;
+    return opening + (await statPage(await files(), query, keeping(request, opening)));
+  });
+}
+
+async function readHeader(output: Output): Promise<string> {
+  const record = await output.record(NUL);
+  if (!record) throw new GitFailure('show', 'bad revision');
+  return showCommit(parseCommit(record));
+}

@@ -1,0 +1,111 @@
+import * as z from 'zod';
+import { asPathspecs } from '../access/arguments.ts';
+import type { Repository } from '../access/repository.ts';
+import { keeping, type PageRequest, pageOf } from '../results/pages.ts';
+import { count, lines, showPath } from '../results/text.ts';
+import { howToFinish, short } from './head.ts';
+import { AREAS, type Area, type Entry, readStatus, type Status } from './status.ts';
+
+const changes = z.array(z.object({ path: z.string(), change: z.string(), from: z.string().optional() }));
+
+export const statusSchema = z.object({
+  branch: z.string().optional(),
+  commit: z.string().optional(),
+  detached: z.boolean(),
+  upstream: z.string().optional(),
+  ahead: z.int().optional(),
+  behind: z.int().optional(),
+  operation: z.string().optional(),
+  clean: z.boolean(),
+  staged: changes,
+  conflicts: changes,
+  unstaged: changes,
+  untracked: z.array(z.string()),
+  nextCursor: z.string().optional(),
+  notice: z.string().optional(),
+});
+
+const TITLES: Record<Area, string> = {
+  staged: 'Changes to be committed:',
+  conflicts: 'Unmerged paths:',
+  unstaged: 'Changes not staged for commit:',
+  untracked: 'Untracked files:',
+};
+
+/** The status in the words of `git status`, and as fields. */
+export async function statusPage(
+  repo: Repository,
+  paths: string[] | undefined,
+  request: PageRequest,
+): Promise<{ text: string; fields: z.infer<typeof statusSchema> }> {
+  const pathspecs = asPathspecs(repo, paths);
+  const status = await readStatus(repo, pathspecs);
+  const { entries, ...facts } = status;
+  const opening = `Repository status:\n${describeBranch(status)}`;
+  const closing = repo.layout.isBare ? 'bare repository: there is no work tree' : sumUp(status, pathspecs);
+  const titles = AREAS.filter((area) => entries.some((entry) => entry.area === area)).map((a) => TITLES[a]);
+  const { items, ...more } = await pageOf(
+    entries,
+    {
+      query: [repo.root, 'status', pathspecs],
+      noun: 'entries',
+      total: entries.length,
+      keyOf: ({ area, path }) => `${area} ${path}`,
+      render: (entry) => `\t${showEntry(entry)}\n`,
+    },
+    keeping(request, [opening, ...titles, closing].join('\n\n')),
+  );
+
+  const inArea = (area: Area): Entry[] => items.filter((entry) => entry.area === area);
+  const sections = AREAS.filter((area) => inArea(area).length > 0).map(
+    (area) => `${[TITLES[area], ...inArea(area).map(showEntry)].join('\n\t')}\n`,
+  );
+  const fieldsOf = (area: Area) => inArea(area).map(({ path, change, from }) => ({ path, change, from }));
+  return {
+    text: lines(opening, ...sections, closing, more.notice).trimEnd(),
+    fields: {
+      ...facts,
+      detached: facts.branch === undefined,
+      clean: entries.length === 0,
+      staged: fieldsOf('staged'),
+      conflicts: fieldsOf('conflicts'),
+      unstaged: fieldsOf('unstaged'),
+      untracked: inArea('untracked').map(({ path }) => path),
+      ...more,
+    },
+  };
+}
+
+export function showEntry({ area, change, path, from }: Entry): string {
+  if (area === 'untracked') return showPath(path);
+  const label = `${change}:`.padEnd(area === 'conflicts' ? 17 : 12);
+  return `${label}${from === undefined ? '' : `${showPath(from)} -> `}${showPath(path)}`;
+}
+
+function describeBranch(status: Status): string {
+  const { branch, commit, upstream, operation } = status;
+  return lines(
+    branch === undefined ? `HEAD detached at ${short(commit ?? '')}` : `On branch ${branch}`,
+    commit === undefined ? '\nNo commits yet\n' : upstream && `${describeUpstream(status)}\n`,
+    operation && `A ${operation} is in progress. ${howToFinish(operation)}\n`,
+  );
+}
+
+function describeUpstream({ upstream, ahead, behind }: Status): string {
+  if (ahead === undefined) return `Your branch is based on '${upstream}', but the upstream is gone.`;
+  if (ahead && behind) {
+    return `Your branch and '${upstream}' have diverged,\nand have ${ahead} and ${behind} different commits each, respectively.`;
+  }
+  if (ahead) return `Your branch is ahead of '${upstream}' by ${count(ahead, 'commit')}.`;
+  if (!behind) return `Your branch is up to date with '${upstream}'.`;
+  return `Your branch is behind '${upstream}' by ${count(behind, 'commit')}, and can be fast-forwarded.`;
+}
+
+function sumUp({ entries, commit, operation }: Status, pathspecs: string[]): string {
+  const has = (area: Area): boolean => entries.some((entry) => entry.area === area);
+  if (pathspecs.length > 0) return entries.length > 0 ? '' : 'no changes in these paths';
+  if (has('staged') || operation === 'merge') return '';
+  if (has('unstaged') || has('conflicts')) return 'no changes added to commit';
+  if (has('untracked')) return 'nothing added to commit but untracked files present';
+  return commit ? 'nothing to commit, working tree clean' : 'nothing to commit';
+}

@@ -1,0 +1,131 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { UserError } from '@plumbline-mcp/kit';
+import type { Repository } from '../access/repository.ts';
+import { NUL } from '../git/output.ts';
+import { type Head, type Operation, operationIn, readHead } from './head.ts';
+
+export const AREAS = ['staged', 'conflicts', 'unstaged', 'untracked'] as const;
+export type Area = (typeof AREAS)[number];
+
+export interface Entry {
+  area: Area;
+  path: string;
+  /** In git's words, such as `new file` or `deleted by them`. */
+  change: string;
+  from?: string | undefined;
+}
+
+export interface Status extends Head {
+  upstream?: string;
+  /** Both are undefined if the upstream is gone. */
+  ahead?: number;
+  behind?: number;
+  operation?: Operation | undefined;
+  entries: Entry[];
+}
+
+export const CHANGES: Record<string, string> = {
+  M: 'modified',
+  A: 'new file',
+  D: 'deleted',
+  R: 'renamed',
+  C: 'copied',
+  T: 'typechange',
+  U: 'unmerged',
+};
+
+const CONFLICTS: Record<string, string> = {
+  UU: 'both modified',
+  AA: 'both added',
+  DD: 'both deleted',
+  AU: 'added by us',
+  UA: 'added by them',
+  DU: 'deleted by us',
+  UD: 'deleted by them',
+};
+
+/** How many fields come before the path, in each kind of porcelain v2 record. */
+const FIELDS_BEFORE_PATH: Record<string, number> = { '1': 8, '2': 9, u: 10, '?': 1, '!': 1 };
+
+/** Git would look inside submodules under their own config, whose programs are not switched off. */
+const STATUS = ['status', '--porcelain=v2', '-z', '--branch', '--find-renames', '--ignore-submodules=dirty'];
+
+export async function readStatus(repo: Repository, pathspecs: string[] = []): Promise<Status> {
+  if (repo.layout.isBare) return { ...(await readHead(repo)), entries: [] };
+  const status = parse(await repo.list([...STATUS, '--untracked-files=normal', '--', ...pathspecs]));
+  const listed = new Set(status.entries.filter(({ area }) => area !== 'staged').map(({ path }) => path));
+  for (const path of await dirtySubmodules(repo, pathspecs)) {
+    if (!listed.has(path)) status.entries.push({ area: 'unstaged', path, change: 'modified' });
+  }
+  status.entries.sort((a, b) => AREAS.indexOf(a.area) - AREAS.indexOf(b.area));
+  return { ...status, operation: await operationIn(repo) };
+}
+
+/** Each changed file under `pathspecs`, with the ignored ones counted as untracked. */
+export async function everyChange(repo: Repository, pathspecs: string[]): Promise<Entry[]> {
+  return parse(await repo.list([...STATUS, '--untracked-files=all', '--ignored', '--', ...pathspecs]))
+    .entries;
+}
+
+export async function trackedChanges(repo: Repository, pathspecs: string[] = []): Promise<Entry[]> {
+  if (repo.layout.isBare) return [];
+  return parse(await repo.list([...STATUS, '--untracked-files=no', '--', ...pathspecs])).entries;
+}
+
+function parse(records: string[]): Status {
+  const status: Status = { branch: undefined, commit: undefined, entries: [] };
+  for (let index = 0; index < records.length; index++) {
+    const fields = (records[index] ?? '').split(' ');
+    const [kind = '', code = ''] = fields;
+    if (kind === '#') {
+      readHeader(status, fields);
+      continue;
+    }
+    const path = fields.slice(FIELDS_BEFORE_PATH[kind]).join(' ');
+    const from = kind === '2' ? records[++index] : undefined;
+    const add = (area: Area, change: string | undefined): void => {
+      const isMove = change === 'renamed' || change === 'copied';
+      if (change) status.entries.push({ area, path, change, from: isMove ? from : undefined });
+    };
+    if (kind === 'u') add('conflicts', CONFLICTS[code]);
+    else if (kind === '?' || kind === '!') add('untracked', 'untracked');
+    else {
+      add('staged', CHANGES[code.charAt(0)]);
+      add('unstaged', CHANGES[code.charAt(1)]);
+    }
+  }
+  return status;
+}
+
+function readHeader(status: Status, [, name, value = '', second]: string[]): void {
+  if (name === 'branch.oid' && value !== '(initial)') status.commit = value;
+  if (name === 'branch.head' && value !== '(detached)') status.branch = value;
+  if (name === 'branch.upstream') status.upstream = value;
+  if (name === 'branch.ab') [status.ahead, status.behind] = [Number(value), Math.abs(Number(second))];
+}
+
+/** Opens each submodule as a repository of its own, so that its programs are switched off too. */
+async function dirtySubmodules(repo: Repository, pathspecs: string[]): Promise<string[]> {
+  if (!existsSync(join(repo.root, '.gitmodules'))) return [];
+  const paths = await repo.read(['ls-files', '--stage', '-z', '--', ...pathspecs], async (output) => {
+    const links: string[] = [];
+    for await (const record of output.records(NUL)) {
+      if (record.toString('latin1', 0, 6) === '160000')
+        links.push(record.toString('utf8', record.indexOf('\t') + 1));
+    }
+    return links;
+  });
+  const dirty: string[] = [];
+  for (const path of paths.filter((link) => existsSync(join(repo.root, link, '.git')))) {
+    try {
+      const submodule = await repo.nested(path);
+      if (submodule.root !== join(repo.root, path)) continue;
+      if ((await readStatus(submodule)).entries.length > 0) dirty.push(path);
+    } catch (error) {
+      // A broken or forbidden submodule must not hide the state of the repository around it.
+      if (!(error instanceof UserError)) throw error;
+    }
+  }
+  return dirty;
+}

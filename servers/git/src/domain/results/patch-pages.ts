@@ -1,0 +1,81 @@
+import { isUtf8 } from 'node:buffer';
+import { decodeCursor, encodeCursor, excerpt, fits, without } from '@plumbline-mcp/kit';
+import * as z from 'zod';
+import type { Output } from '../git/output.ts';
+import { changedSince, digest, keeping, noticeFor, type PageRequest } from './pages.ts';
+import { decode, fittingLength, lines, mostBytes, NOT_UTF8 } from './text.ts';
+
+// Every line of content starts with a space, + or -, so these two can only be structure.
+const NEXT_FILE = Buffer.from('\ndiff --');
+const NEXT_HUNK = Buffer.from('\n@@');
+const MAX_HEADER_BYTES = 32 * 1024;
+
+/** A file's part of the patch, known by its header (which holds the blob ids), and a byte within it. */
+const positionSchema = z.tuple([z.string(), z.int().min(0)]);
+type Position = z.infer<typeof positionSchema>;
+
+/**
+ * One page of a patch, cut between files or hunks where it can be. A patch that needs several pages starts
+ * with `summarise`, which is told how much room it has.
+ */
+export async function pageOfPatch(
+  output: Output,
+  query: unknown,
+  request: PageRequest,
+  summarise: (room: PageRequest) => Promise<string>,
+): Promise<string> {
+  const start = decodeCursor(query, request.cursor, positionSchema);
+  const header = start ? await seek(output, start) : undefined;
+  const bytes = await output.peek(Math.max(mostBytes(request.budget), MAX_HEADER_BYTES));
+  const firstLine = header && excerpt(decode(header).split('\n', 1)[0] ?? '', request.budget.limit / 8);
+  const continued = start?.[1] ? `[Continued: ${firstLine}]` : undefined;
+
+  const whole = lines(continued, show(bytes));
+  if (bytes.length < mostBytes(request.budget) && fits(request.budget, whole)) return whole;
+
+  const noticeAt = (position: Position): string =>
+    noticeFor(request, 'the patch goes on', { cursor: encodeCursor(query, position) });
+  const room = keeping(request, `\n\n\n${noticeAt([digest(''), 1e12])}${isUtf8(bytes) ? '' : NOT_UTF8}`);
+  const opening = start ? continued : await summarise(keeping(room, Math.ceil(room.budget.limit / 2)));
+  const end = tidyEnd(bytes, fittingLength(bytes, without(room.budget, opening ?? '')));
+
+  const fileStart = bytes.lastIndexOf(NEXT_FILE, end - 1) + 1;
+  const isSameFile = start !== undefined && fileStart === 0;
+  await output.skip(fileStart);
+  const next: Position = isSameFile
+    ? [start[0], start[1] + end]
+    : [digest(await headerAt(output)), end - fileStart];
+  return lines(opening, show(bytes.subarray(0, end)), noticeAt(next));
+}
+
+const show = (bytes: Buffer): string => lines(decode(bytes).replace(/\n$/, ''), !isUtf8(bytes) && NOT_UTF8);
+
+async function seek(output: Output, [file, offset]: Position): Promise<Buffer> {
+  for (;;) {
+    const header = await headerAt(output);
+    if (digest(header) === file) {
+      await output.skip(offset);
+      return header;
+    }
+    if ((await output.skipTo(NEXT_FILE)) === undefined) throw changedSince();
+    await output.skip(1);
+  }
+}
+
+async function headerAt(output: Output): Promise<Buffer> {
+  const bytes = await output.peek(MAX_HEADER_BYTES);
+  const fileEnd = bytes.indexOf(NEXT_FILE);
+  const file = fileEnd < 0 ? bytes : bytes.subarray(0, fileEnd + 1);
+  return file.subarray(0, file.indexOf(NEXT_HUNK) + 1 || file.length);
+}
+
+/** Moves a cut back to the start of a hunk or file, without parting a file's header from its first hunk. */
+function tidyEnd(bytes: Buffer, end: number): number {
+  const file = bytes.lastIndexOf(NEXT_FILE, end - 1) + 1;
+  const hunk = bytes.lastIndexOf(NEXT_HUNK, end - 1) + 1;
+  const startsWithHeader = file > 0 || bytes.subarray(0, 7).toString() === 'diff --';
+  const isFirstHunk = startsWithHeader && bytes.indexOf(NEXT_HUNK, file) + 1 === hunk;
+  const boundary = hunk > file && !isFirstHunk ? hunk : file;
+  // What follows such an early boundary is mostly too large for any page, so it may as well start here.
+  return boundary > end / 8 ? boundary : end;
+}

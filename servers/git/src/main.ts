@@ -1,0 +1,64 @@
+import { existsSync } from 'node:fs';
+import {
+  defaultRootsMode,
+  errorCode,
+  ROOTS_OPTION,
+  runServer,
+  toDirectory,
+  UsageError,
+} from '@plumbline-mcp/kit';
+import { grants } from './domain/access/grant.ts';
+import { Layouts } from './domain/access/layouts.ts';
+import { Repositories } from './domain/access/repositories.ts';
+import { Runner } from './domain/git/runner.ts';
+import { WriteQueue } from './domain/git/write-queue.ts';
+import { Watchers } from './domain/watchers.ts';
+import { gitServer } from './server.ts';
+
+runServer({
+  server: gitServer,
+  options: {
+    repository: {
+      short: 'r',
+      value: 'DIR',
+      repeatable: true,
+      description: 'Allow only this repository, or the repositories under this folder.',
+    },
+    roots: ROOTS_OPTION,
+    'allow-remote': { description: 'Allow fetch, pull and push to configured remotes.' },
+    verbose: { short: 'v', description: 'Log the name of each git command.' },
+  },
+  examples: ['--repository ~/code/shop', '-r ~/code --read-only', '-r ~/code/shop --allow-remote'],
+  open({ values, env, settings, log }) {
+    if (values.repository.includes('')) throw new UsageError('--repository is empty. Give it a folder.');
+    const configured = values.repository.map(toDirectory);
+    const mode = values.roots ?? defaultRootsMode(settings);
+    const takesRoots = mode === 'replace' || mode === 'add';
+    if (settings.http && configured.length === 0 && !takesRoots) {
+      throw new UsageError('Over HTTP the server must be confined: name a repository with --repository DIR.');
+    }
+    const startsOpen = !settings.http && configured.length === 0 && mode !== 'within';
+    if (startsOpen) {
+      const unless = takesRoots ? ' until the client names roots' : '';
+      log('warning', `No --repository was given, so every repository on this machine is open${unless}.`);
+    }
+    for (const { given, real } of configured) {
+      if (!existsSync(real)) log('warning', 'This --repository does not exist yet.', { path: given });
+    }
+
+    const runner = new Runner(env, (command, cwd) =>
+      log(values.verbose ? 'info' : 'debug', 'git', { command, cwd }),
+    );
+    const machinery = { runner, layouts: new Layouts(runner), queue: new WriteQueue() };
+    const watchers = new Watchers((error) => log('warning', 'watching failed', { code: errorCode(error) }));
+    const grantOf = grants(configured, mode, startsOpen);
+    return {
+      dependenciesFor: async (caller) => ({
+        repositories: new Repositories(await grantOf(caller), machinery),
+        watchers,
+        allowRemote: values['allow-remote'],
+      }),
+      close: () => runner.close(),
+    };
+  },
+});

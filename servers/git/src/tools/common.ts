@@ -1,0 +1,52 @@
+import { textBlock, UserError } from '@plumbline-mcp/kit';
+import * as z from 'zod';
+import type { Dependencies } from '../dependencies.ts';
+
+// The instructions explain these fields once, since every word here is repeated in the tool list.
+
+export const repo_path = z.string().optional();
+export const cursor = z.string().optional();
+export const paths = z.array(z.string()).optional();
+export const flag = z.boolean().optional();
+export const text = z.string().optional();
+export const lineNumber = z.int().min(1).optional();
+
+export const diffView = {
+  context_lines: z.int().min(0).default(3),
+  paths,
+  stat: flag.describe('Only line counts per file.'),
+  cursor,
+};
+
+export const action = z.enum(['start', 'continue', 'skip', 'abort']).default('start');
+
+export const replaying = z.object({
+  repo_path,
+  revisions: z.array(z.string()).optional().describe('Commits or ranges.'),
+  mainline: z.int().min(1).optional().describe('For a merge: the parent to compare with, usually 1.'),
+  action,
+});
+
+export const READS = {
+  readOnlyHint: true,
+  destructiveHint: false,
+  idempotentHint: true,
+  openWorldHint: false,
+} as const;
+export const ADDS = {
+  readOnlyHint: false,
+  destructiveHint: false,
+  idempotentHint: false,
+  openWorldHint: false,
+} as const;
+export const DESTROYS = { ...ADDS, destructiveHint: true } as const;
+
+/** Hooks may run a test suite, and a remote may be slow. */
+export const LONG_DEADLINE_MS = 600_000;
+
+export const say = (...texts: string[]) => ({ content: texts.map(textBlock) });
+
+export function requireRemoteAccess({ allowRemote }: Dependencies): void {
+  if (allowRemote) return;
+  throw new UserError('Remotes are switched off. Ask the user to start the server with --allow-remote.');
+}

@@ -1,0 +1,27 @@
+import { defineTool } from '@plumbline-mcp/kit';
+import * as z from 'zod';
+import type { Dependencies } from '../dependencies.ts';
+import { blamePage, blameSchema } from '../domain/reading/blame.ts';
+import { lineNumber, READS, repo_path, say, text } from './common.ts';
+
+export const gitBlame = defineTool(
+  'git_blame',
+  {
+    title: 'Blame',
+    description: 'The commit, author and day that last changed each line of a file.',
+    inputSchema: z.object({
+      repo_path,
+      path: z.string(),
+      revision: text.describe('Default: the work tree.'),
+      start_line: lineNumber,
+      end_line: lineNumber,
+    }),
+    outputSchema: blameSchema,
+    annotations: READS,
+  },
+  async ({ repo_path, ...query }, { repositories }: Dependencies, ctx) => {
+    const repo = await repositories.open(repo_path, ctx);
+    const blame = await blamePage(repo, query, { tool: 'git_blame', budget: ctx.budget });
+    return { ...say(blame.text), structuredContent: blame.fields };
+  },
+);

@@ -1,0 +1,20 @@
+import { defineTool } from '@plumbline-mcp/kit';
+import * as z from 'zod';
+import type { Dependencies } from '../dependencies.ts';
+import { diffPage } from '../domain/reading/diff.ts';
+import { diffView, READS, repo_path, say } from './common.ts';
+
+export const gitDiffStaged = defineTool(
+  'git_diff_staged',
+  {
+    title: 'Staged changes',
+    description: 'The changes that the next commit would hold.',
+    inputSchema: z.object({ repo_path, ...diffView }),
+    annotations: READS,
+  },
+  async ({ repo_path, cursor, ...view }, { repositories }: Dependencies, ctx) => {
+    const repo = await repositories.open(repo_path, ctx);
+    const request = { tool: 'git_diff_staged', budget: ctx.budget, cursor };
+    return say(await diffPage(repo, 'staged', view, request));
+  },
+);

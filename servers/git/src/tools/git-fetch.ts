@@ -1,0 +1,25 @@
+import { defineTool } from '@plumbline-mcp/kit';
+import * as z from 'zod';
+import type { Dependencies } from '../dependencies.ts';
+import { fetchRemote } from '../domain/changing/remotes.ts';
+import { ADDS, flag, LONG_DEADLINE_MS, repo_path, requireRemoteAccess, say, text } from './common.ts';
+
+export const gitFetch = defineTool(
+  'git_fetch',
+  {
+    title: 'Fetch',
+    description: 'Fetches from a configured remote. Needs --allow-remote.',
+    inputSchema: z.object({
+      repo_path,
+      remote: text,
+      prune: flag.describe('Forget branches deleted there.'),
+    }),
+    annotations: { ...ADDS, idempotentHint: true, openWorldHint: true },
+    deadlineMs: LONG_DEADLINE_MS,
+  },
+  async ({ repo_path, remote, prune }, dependencies: Dependencies, ctx) => {
+    requireRemoteAccess(dependencies);
+    const repo = await dependencies.repositories.open(repo_path, ctx);
+    return say(await fetchRemote(repo, remote, prune));
+  },
+);

@@ -1,0 +1,34 @@
+import { defineTool } from '@plumbline-mcp/kit';
+import * as z from 'zod';
+import type { Dependencies } from '../dependencies.ts';
+import { commitSchema } from '../domain/reading/commit.ts';
+import { logPage } from '../domain/reading/log.ts';
+import { cursor, READS, repo_path, say, text } from './common.ts';
+
+export const gitLog = defineTool(
+  'git_log',
+  {
+    title: 'History',
+    description: 'Commits, newest first. Filters combine.',
+    inputSchema: z.object({
+      repo_path,
+      max_count: z.int().min(1).default(10),
+      revision: text.describe('A branch or a range such as main..topic. Default: HEAD.'),
+      path: text.describe('A folder, or a file, which is followed through renames.'),
+      author: text.describe('Part of a name or email.'),
+      message: text.describe('Text in the message.'),
+      changed_text: text.describe('Exact text that the commit added or removed.'),
+      start_timestamp: text.describe('Such as 2024-01-15, 2024-01-15T14:30Z or 2 weeks ago.'),
+      end_timestamp: text,
+      cursor,
+    }),
+    outputSchema: z.object({ commits: z.array(commitSchema), nextCursor: text, notice: text }),
+    annotations: READS,
+  },
+  async ({ repo_path, cursor, ...query }, { repositories }: Dependencies, ctx) => {
+    const repo = await repositories.open(repo_path, ctx);
+    const request = { tool: 'git_log', budget: ctx.budget, cursor };
+    const { text, items, ...more } = await logPage(repo, query, request);
+    return { ...say(text), structuredContent: { commits: items, ...more } };
+  },
+);

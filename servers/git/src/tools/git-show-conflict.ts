@@ -1,0 +1,20 @@
+import { defineTool } from '@plumbline-mcp/kit';
+import * as z from 'zod';
+import type { Dependencies } from '../dependencies.ts';
+import { conflictPage } from '../domain/reading/conflict.ts';
+import { cursor, READS, repo_path, say } from './common.ts';
+
+export const gitShowConflict = defineTool(
+  'git_show_conflict',
+  {
+    title: 'Show a conflict',
+    description: 'Each clashing region of a conflicted file, as ours, base and theirs.',
+    inputSchema: z.object({ repo_path, path: z.string(), cursor }),
+    annotations: READS,
+  },
+  async ({ repo_path, path, cursor }, { repositories }: Dependencies, ctx) => {
+    const repo = await repositories.open(repo_path, ctx);
+    const request = { tool: 'git_show_conflict', budget: ctx.budget, cursor };
+    return say(await conflictPage(repo, path, request));
+  },
+);

@@ -1,0 +1,23 @@
+import { defineTool } from '@plumbline-mcp/kit';
+import * as z from 'zod';
+import type { Dependencies } from '../dependencies.ts';
+import { statusPage, statusSchema } from '../domain/reading/status-page.ts';
+import { cursor, paths, READS, repo_path, say } from './common.ts';
+
+export const gitStatus = defineTool(
+  'git_status',
+  {
+    title: 'Status',
+    description:
+      'The branch, its upstream, any operation in progress, and the staged, conflicted, unstaged and untracked files.',
+    inputSchema: z.object({ repo_path, paths, cursor }),
+    outputSchema: statusSchema,
+    annotations: READS,
+  },
+  async ({ repo_path, paths, cursor }, { repositories }: Dependencies, ctx) => {
+    const repo = await repositories.open(repo_path, ctx);
+    const request = { tool: 'git_status', budget: ctx.budget, cursor };
+    const { text, fields } = await statusPage(repo, paths, request);
+    return { ...say(text), structuredContent: fields };
+  },
+);
