@@ -1,0 +1,48 @@
+import { existsSync } from 'node:fs';
+import { UserError } from '@plumbline-mcp/kit';
+import { edit } from '../edits/editor.ts';
+import type { Counts } from '../model.ts';
+import type { Store } from '../store.ts';
+import { mergeRecords } from './load.ts';
+import { MemoryFile, UnreadableFile } from './memory-file.ts';
+import type { FileRecord } from './records.ts';
+import { recordsOf, replaceFile } from './save.ts';
+
+/** Told how many records have been handled so far. */
+export type Progress = (records: number) => void;
+
+/** Adds a file's records to the store, all or none. */
+export async function importFile(store: Store, path: string, progress: Progress) {
+  const file = new MemoryFile(path);
+  const { added } = await edit(store, 'import', async (editor) => {
+    editor.records = 'removals';
+    await mergeRecords(editor, counted(file.records(), progress));
+    return { added: editor.added };
+  });
+  return { added, damagedLines: file.damagedLines, recodedLines: file.recodedLines };
+}
+
+export async function exportFile(store: Store, path: string, progress: Progress): Promise<Counts> {
+  if (existsSync(path)) await refuseOtherFile(path);
+  return store.read(async (graph) => {
+    await replaceFile(path, counted(recordsOf(graph), progress));
+    return graph.totals();
+  });
+}
+
+async function refuseOtherFile(path: string): Promise<void> {
+  try {
+    for await (const record of new MemoryFile(path).records()) if (record.kind !== 'kept') return;
+  } catch (error) {
+    if (!(error instanceof UnreadableFile)) throw error;
+    throw new UserError(`${error.message} It was not overwritten: export to another name.`);
+  }
+}
+
+async function* counted(records: AsyncIterable<FileRecord>, progress: Progress): AsyncIterable<FileRecord> {
+  let done = 0;
+  for await (const record of records) {
+    yield record;
+    if (++done % 1000 === 0) progress(done);
+  }
+}

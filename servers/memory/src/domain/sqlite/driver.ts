@@ -1,0 +1,122 @@
+import { createRequire } from 'node:module';
+import { UserError } from '@plumbline-mcp/kit';
+
+export type Value = string | number | Uint8Array | null;
+
+/** What better-sqlite3 and node:sqlite have in common. */
+interface Database {
+  prepare(sql: string): Statement;
+  exec(sql: string): void;
+  close(): void;
+}
+
+interface Statement {
+  get(...values: Value[]): unknown;
+  all(...values: Value[]): unknown[];
+  run(...values: Value[]): { changes: number; lastInsertRowid: number };
+}
+
+export type Driver = (path: string, readOnly?: boolean) => Database;
+
+export function loadDriver(): Driver {
+  const driver = loadAddon() ?? loadBuiltIn();
+  if (driver) return driver;
+  throw new UserError(
+    'The memory server needs SQLite, so run it on Node 22.16 or later, or run "npm rebuild better-sqlite3" where it is installed.',
+  );
+}
+
+function loadAddon(): Driver | undefined {
+  return ifItWorks(() => {
+    const load = createRequire(import.meta.url);
+    // Version 13 crashes an older Node instead of throwing.
+    if (
+      Number(process.versions.napi) < 10 &&
+      !load('better-sqlite3/package.json').version.startsWith('12.')
+    ) {
+      throw new Error('better-sqlite3 is too new for this Node');
+    }
+    const Addon = load('better-sqlite3');
+    return (path, readonly = false) => new Addon(path, { readonly });
+  });
+}
+
+function loadBuiltIn(): Driver | undefined {
+  const { emitWarning } = process;
+  // Some versions call the module experimental on stderr, which holds only JSON lines.
+  process.emitWarning = () => {};
+  const driver = ifItWorks(() => {
+    const { DatabaseSync } = createRequire(import.meta.url)('node:sqlite');
+    // Early builds came without full-text search.
+    const probe = new DatabaseSync(':memory:');
+    probe.exec('CREATE VIRTUAL TABLE probe USING fts5(text)');
+    probe.close();
+    return (path, readOnly = false) => new DatabaseSync(path, { readOnly });
+  });
+  process.emitWarning = emitWarning;
+  return driver;
+}
+
+function ifItWorks(load: () => Driver): Driver | undefined {
+  try {
+    const driver = load();
+    driver(':memory:').close();
+    return driver;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A connection that prepares each statement once. */
+export class Connection {
+  readonly #database: Database;
+  readonly #statements = new Map<string, Statement>();
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  get<Row>(sql: string, ...values: Value[]): Row | undefined {
+    return this.#prepare(sql).get(...values) as Row | undefined;
+  }
+
+  all<Row>(sql: string, ...values: Value[]): Row[] {
+    return this.#prepare(sql).all(...values) as Row[];
+  }
+
+  /** The first column of the first row. */
+  value<Result>(sql: string, ...values: Value[]): Result {
+    return Object.values(this.get<object>(sql, ...values) ?? {})[0];
+  }
+
+  /** The first column of every row. */
+  column<Result>(sql: string, ...values: Value[]): Result[] {
+    return this.all<object>(sql, ...values).map((row) => Object.values(row)[0]);
+  }
+
+  run(sql: string, ...values: Value[]): { changes: number; lastInsertRowid: number } {
+    return this.#prepare(sql).run(...values);
+  }
+
+  exec(sql: string): void {
+    this.#database.exec(sql);
+  }
+
+  rollBack(): void {
+    try {
+      this.run('ROLLBACK');
+    } catch {
+      // After a full disk, SQLite has rolled back by itself.
+    }
+  }
+
+  close(): void {
+    this.#database.close();
+  }
+
+  #prepare(sql: string): Statement {
+    const statement = this.#statements.get(sql) ?? this.#database.prepare(sql);
+    this.#statements.set(sql, statement);
+    return statement;
+  }
+}

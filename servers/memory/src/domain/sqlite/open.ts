@@ -1,0 +1,80 @@
+import { closeSync, existsSync, mkdirSync, openSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { errorCode, UserError } from '@plumbline-mcp/kit';
+import { Connection, type Driver } from './driver.ts';
+import { DamagedDatabase, isBusy } from './failures.ts';
+import { MIGRATIONS, migrate, usableVersion } from './schema.ts';
+
+/** Up to this size, checking every page is too quick to delay the start. */
+const CHECKED_AT_START_BYTES = 2 * 1024 * 1024;
+
+/** Long enough for another process to import a million entities. A call's own deadline comes sooner. */
+const LOCK_PATIENCE_MS = 600_000;
+
+/** Throws unless the database at `path` is ours, whole and not too new. Changes nothing. */
+export function inspect(driver: Driver, path: string): void {
+  const stats = statSync(path);
+  if (!stats.isFile()) throw new UserError(`${path} is not a file. Name a file with --database.`);
+  // Closing a writable connection would fold a crashed process's log into a file that we may yet refuse.
+  const db = new Connection(driver(path, existsSync(`${path}-wal`)));
+  try {
+    db.exec('PRAGMA busy_timeout = 10000');
+    usableVersion(db, path);
+    if (stats.size <= CHECKED_AT_START_BYTES && db.value('PRAGMA quick_check(1)') !== 'ok') {
+      throw new DamagedDatabase(path);
+    }
+  } finally {
+    db.close();
+  }
+}
+
+/** SQLite gives its log files the mode of the database, so that has to be private from the first moment. */
+export function createPrivately(path: string): void {
+  try {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    closeSync(openSync(path, 'wx', 0o600));
+  } catch (error) {
+    if (existsSync(path)) return;
+    throw new UserError(
+      `Cannot create ${path} (${errorCode(error)}). Check its folder, or name another place with --database.`,
+    );
+  }
+}
+
+export async function openWriter(driver: Driver, path: string): Promise<Connection> {
+  const db = new Connection(driver(path));
+  try {
+    // SQLite's own waiting would block the process, so whenUnlocked does it.
+    db.exec('PRAGMA busy_timeout = 0');
+    await whenUnlocked(() => {
+      db.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
+        PRAGMA cache_size = -8000; PRAGMA journal_size_limit = ${8 * 1024 * 1024}`);
+      if (usableVersion(db, path) < MIGRATIONS.length) migrate(db, path);
+    });
+    return db;
+  } catch (error) {
+    db.close();
+    throw error;
+  }
+}
+
+export function openReader(driver: Driver, path: string): Connection {
+  const db = new Connection(driver(path));
+  db.exec('PRAGMA busy_timeout = 5000; PRAGMA query_only = ON; PRAGMA cache_size = -2000');
+  return db;
+}
+
+export async function whenUnlocked(attempt: () => void, signal?: AbortSignal): Promise<void> {
+  const start = performance.now();
+  for (;;) {
+    signal?.throwIfAborted();
+    try {
+      return attempt();
+    } catch (error) {
+      const waited = performance.now() - start;
+      if (!isBusy(error) || waited > LOCK_PATIENCE_MS) throw error;
+      await sleep(1 + Math.random() * Math.min(20, waited / 10));
+    }
+  }
+}

@@ -1,0 +1,142 @@
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Worker } from 'node:worker_threads';
+import { UserError } from '@plumbline-mcp/kit';
+import { createPace } from '../pace.ts';
+import type { Reader, Store, Writer } from '../store.ts';
+import { type Connection, loadDriver } from './driver.ts';
+import { DamagedDatabase, explainFailure } from './failures.ts';
+import { createPrivately, inspect, openReader, openWriter, whenUnlocked } from './open.ts';
+import { Pool } from './pool.ts';
+import { SqliteReader } from './reader.ts';
+import { refuseNewer } from './schema.ts';
+import { SqliteWriter } from './writer.ts';
+
+const READERS = 8;
+const POLL_MS = 200;
+
+/** A read that was sent right behind a write waits this long for it, to see what it wrote. */
+const READ_PATIENCE_MS = 100;
+
+export class SqliteStore implements Store {
+  readonly #path: string;
+  readonly #writer: Pool;
+  readonly #readers: Pool;
+  /** Each watcher with the revision that it last heard of. */
+  readonly #watchers = new Map<() => void, number>();
+  #poll: NodeJS.Timeout | undefined;
+  #isMigrated = false;
+  /** Once damage has shown, nothing more is written. */
+  #damage: DamagedDatabase | undefined;
+
+  /** Refuses at once what cannot be used. Tables are made on first use, which keeps the start quick. */
+  constructor(path: string) {
+    const driver = loadDriver();
+    this.#path = path;
+    try {
+      if (existsSync(path)) inspect(driver, path);
+      else createPrivately(path);
+    } catch (error) {
+      throw explainFailure(error, path);
+    }
+    this.#writer = new Pool(1, () => openWriter(driver, path));
+    this.#readers = new Pool(READERS, () => openReader(driver, path));
+  }
+
+  async read<Result>(work: (graph: Reader) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+    if (!this.#isMigrated) await this.#use(this.#writer, async () => {});
+    else if (this.#writer.isBusy) await Promise.race([this.#writer.settled(), sleep(READ_PATIENCE_MS)]);
+    return this.#use(this.#readers, async (db) => {
+      signal?.throwIfAborted();
+      db.run('BEGIN');
+      try {
+        return await work(new SqliteReader(db, createPace(signal)));
+      } finally {
+        db.rollBack();
+      }
+    });
+  }
+
+  async write<Result>(work: (graph: Writer) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+    const result = await this.#use(this.#writer, async (db) => {
+      if (this.#damage) throw this.#damage;
+      await whenUnlocked(() => db.run('BEGIN IMMEDIATE'), signal);
+      try {
+        refuseNewer(db.value('PRAGMA user_version'), this.#path);
+        const done = await work(new SqliteWriter(db, createPace(signal)));
+        signal?.throwIfAborted();
+        db.run('COMMIT');
+        return done;
+      } catch (error) {
+        db.rollBack();
+        throw error;
+      }
+    });
+    if (this.#watchers.size > 0) this.#tellWatchers();
+    return result;
+  }
+
+  async watch(changed: () => void): Promise<() => void> {
+    const watcher = (): void => changed();
+    this.#watchers.set(watcher, await this.#revision());
+    // SQLite has no way to tell one process of another's writes.
+    this.#poll ??= setInterval(() => this.#tellWatchers(), POLL_MS).unref();
+    return () => {
+      this.#watchers.delete(watcher);
+      if (this.#watchers.size > 0) return;
+      clearInterval(this.#poll);
+      this.#poll = undefined;
+    };
+  }
+
+  /** Rewrites the whole file, so it runs on another thread while reads go on. */
+  wipe(): Promise<void> {
+    return this.#use(this.#writer, async () => {
+      const [failure] = await once(
+        new Worker(new URL('./wipe.worker.cjs', import.meta.url), { workerData: this.#path }),
+        'message',
+      );
+      if (!failure) return;
+      throw new UserError(
+        `The facts are out of the graph, but traces may remain in ${this.#path} (${failure}). Repeat the call to wipe them.`,
+      );
+    });
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.#poll);
+    this.#watchers.clear();
+    await this.#readers.close();
+    await this.#writer.close();
+  }
+
+  async #use<Result>(pool: Pool, work: (db: Connection) => Promise<Result>): Promise<Result> {
+    try {
+      return await pool.use((db) => {
+        this.#isMigrated = true;
+        return work(db);
+      });
+    } catch (error) {
+      const explained = explainFailure(error, this.#path);
+      if (explained instanceof DamagedDatabase) this.#damage = explained;
+      throw explained;
+    }
+  }
+
+  #revision(): Promise<number> {
+    return this.read(async (graph) => (await graph.totals()).revision);
+  }
+
+  #tellWatchers(): void {
+    const tell = (revision: number): void => {
+      for (const [changed, heard] of this.#watchers) {
+        if (heard >= revision) continue;
+        this.#watchers.set(changed, revision);
+        changed();
+      }
+    };
+    // A failure here is also the next call's, which reports it.
+    this.#revision().then(tell, () => {});
+  }
+}

@@ -1,0 +1,125 @@
+import type { Change, Counts, Entry, Extra, Relation, StoredEntity } from '../model.ts';
+import type { Draft, EntryFilter, KeptLine, Writer } from '../store.ts';
+import { looseName } from '../text/words.ts';
+import { index, unindex } from './indexes.ts';
+import { SqliteReader } from './reader.ts';
+
+export class SqliteWriter extends SqliteReader implements Writer {
+  readonly #now = Date.now();
+  readonly #growth: Counts = { entities: 0, observations: 0, relations: 0 };
+  readonly #changeId = this.db.value<number>('SELECT revision + 1 FROM totals');
+
+  async addEntity(draft: Draft<{ name: string; entityType: string; extra?: Extra }>) {
+    const { name, entityType, extra = null, createdAt = this.#now } = draft;
+    const { lastInsertRowid: id } = this.db.run(
+      'INSERT INTO entities VALUES (?, ?, ?, ?, ?, ?, ?)',
+      ...[this.#ifFree('entities', draft.id), name, looseName(name), entityType, extra, createdAt, this.#now],
+    );
+    index(this.db, 'entities', id, `${name}\n${entityType}`);
+    this.#growth.entities++;
+    return { id, name, entityType, extra, createdAt, updatedAt: this.#now };
+  }
+
+  async updateEntity({ id, name, entityType, extra }: StoredEntity) {
+    const before = await this.entity(id);
+    this.db.run('UPDATE entities SET extra = ?, updated_at = ? WHERE id = ?', extra, this.#now, id);
+    if (before?.name === name && before.entityType === entityType) return;
+    const sql = 'UPDATE entities SET name = ?, loose_name = ?, type = ? WHERE id = ?';
+    this.db.run(sql, name, looseName(name), entityType, id);
+    unindex(this.db, 'entities', id);
+    index(this.db, 'entities', id, `${name}\n${entityType}`);
+  }
+
+  async removeEntity(id: number) {
+    this.#growth.entities -= this.db.run('DELETE FROM entities WHERE id = ?', id).changes;
+    unindex(this.db, 'entities', id);
+  }
+
+  async addObservation(entityId: number, draft: Draft<{ text: string }>) {
+    const { text, createdAt = this.#now } = draft;
+    const { lastInsertRowid: id } = this.db.run(
+      'INSERT INTO observations VALUES (?, ?, ?, NULL, ?)',
+      ...[this.#ifFree('observations', draft.id), entityId, createdAt, text],
+    );
+    index(this.db, 'observations', id, text);
+    this.#growth.observations++;
+    return { id, entityId, text, createdAt, updatedAt: createdAt };
+  }
+
+  async updateObservation(id: number, text: string) {
+    this.db.run('UPDATE observations SET text = ?, updated_at = ? WHERE id = ?', text, this.#now, id);
+    unindex(this.db, 'observations', id);
+    index(this.db, 'observations', id, text);
+  }
+
+  async removeObservation(id: number) {
+    this.#growth.observations -= this.db.run('DELETE FROM observations WHERE id = ?', id).changes;
+    unindex(this.db, 'observations', id);
+  }
+
+  async addRelation(draft: Draft<Relation & { extra?: Extra }>) {
+    const { from, to, relationType, extra = null, createdAt = this.#now } = draft;
+    const { changes, lastInsertRowid: id } = this.db.run(
+      'INSERT INTO relations VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (source, target, type) DO NOTHING',
+      ...[this.#ifFree('relations', draft.id), from, to, relationType, extra, createdAt],
+    );
+    this.#growth.relations += changes;
+    return changes > 0 ? { id, from, to, relationType, extra, createdAt } : undefined;
+  }
+
+  async removeRelation(id: number) {
+    this.#growth.relations -= this.db.run('DELETE FROM relations WHERE id = ?', id).changes;
+  }
+
+  async addEntry({ effect, kind, rowId, createdAt, name, target, text, extra }: Entry) {
+    this.db.run(
+      'INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+      ...[this.#changeId, effect, kind, rowId, createdAt, name, target, text, extra],
+    );
+  }
+
+  async addChange({ action, added, removed }: Omit<Change, 'id' | 'at'>) {
+    this.db.run(
+      'INSERT INTO changes VALUES (?, ?, ?, ?, ?)',
+      this.#changeId,
+      this.#now,
+      action,
+      added,
+      removed,
+    );
+    this.db.run(
+      `UPDATE totals
+       SET revision = ?, entities = entities + ?, observations = observations + ?, relations = relations + ?`,
+      ...[this.#changeId, this.#growth.entities, this.#growth.observations, this.#growth.relations],
+    );
+    return this.#changeId;
+  }
+
+  async removeEntries(filter?: EntryFilter) {
+    const remove = (where: string, ...values: string[]) =>
+      this.db.run(`DELETE FROM entries WHERE ${where}`, ...values).changes;
+    if (!filter) return remove('true');
+    if ('from' in filter) {
+      const { from, to, relationType } = filter;
+      return remove("kind = 'relation' AND name = ? AND target = ? AND text = ?", from, to, relationType);
+    }
+    return 'observation' in filter
+      ? remove("kind = 'observation' AND name = ? AND text = ?", filter.name, filter.observation)
+      : remove('? IN (name, target)', filter.name);
+  }
+
+  async setKeptLines(lines: KeptLine[]) {
+    this.db.run('DELETE FROM kept_lines');
+    for (const { bytes, isDamaged } of lines) {
+      this.db.run('INSERT INTO kept_lines VALUES (NULL, ?, ?)', bytes, Number(isDamaged));
+    }
+  }
+
+  async setNote(key: string, value: string) {
+    this.db.run('INSERT OR REPLACE INTO notes VALUES (?, ?)', key, value);
+  }
+
+  #ifFree(table: keyof Counts, id: number | undefined): number | null {
+    return id === undefined || this.db.get(`SELECT 1 FROM ${table} WHERE id = ?`, id) ? null : id;
+  }
+}

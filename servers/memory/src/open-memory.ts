@@ -1,0 +1,73 @@
+import { accessSync, constants, existsSync, mkdtempSync, readlinkSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, dirname, join, relative, resolve } from 'node:path';
+import { type Log, UsageError } from '@plumbline-mcp/kit';
+import type { Dependencies } from './dependencies.ts';
+import { MirroredStore } from './domain/file/mirrored-store.ts';
+import { SqliteStore } from './domain/sqlite/store.ts';
+
+/** Paths are absolute. */
+export interface Places {
+  dataDirectory: string;
+  database: string | undefined;
+  file: string | undefined;
+  readOnly: boolean;
+}
+
+export type Memory = Dependencies & { database: string; close(): Promise<void> };
+
+export function openMemory({ dataDirectory, file, readOnly, ...given }: Places, log: Log): Memory {
+  // Beside the real file, so that all who reach it, through whatever links, share one database.
+  const database = given.database ?? (file ? `${resolved(file)}.db` : join(dataDirectory, 'memory.db'));
+  if (!file) {
+    const store = new SqliteStore(database);
+    return { store, database, close: () => store.close() };
+  }
+  if (resolved(file) === resolved(database)) {
+    throw new UsageError(
+      'MEMORY_FILE_PATH names the JSONL file and --database the database; give each its own path.',
+    );
+  }
+  // A server that only reads leaves nothing beside the file, and works where it could not.
+  const needsScratch =
+    readOnly && !given.database && !(isWritable(database) && isWritable(dirname(database)));
+  const scratch = needsScratch ? mkdtempSync(join(tmpdir(), 'plumbline-memory-')) : undefined;
+  const used = scratch ? join(scratch, 'memory.db') : database;
+  const inner = new SqliteStore(used);
+  const key = relative(dirname(resolved(used)), resolved(file));
+  const store = new MirroredStore(inner, {
+    path: resolved(file),
+    key,
+    log,
+    keepsCopies: !scratch,
+    writesFile: !readOnly,
+  });
+  const close = async (): Promise<void> => {
+    await store.close();
+    if (scratch) rmSync(scratch, { recursive: true, force: true });
+  };
+  return { store, file: store, database: used, close };
+}
+
+/** The real path, as far as it exists. */
+export function resolved(path: string): string {
+  if (existsSync(path)) return realpathSync(path);
+  const parent = dirname(path);
+  if (parent === path) return path;
+  const last = join(resolved(parent), basename(path));
+  try {
+    // A link whose target has yet to be written.
+    return resolve(dirname(last), readlinkSync(last));
+  } catch {
+    return last;
+  }
+}
+
+function isWritable(path: string): boolean {
+  try {
+    accessSync(path, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}

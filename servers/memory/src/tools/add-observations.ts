@@ -1,0 +1,29 @@
+import { defineTool } from '@plumbline-mcp/kit';
+import * as z from 'zod';
+import type { Dependencies } from '../dependencies.ts';
+import { addObservations as add } from '../domain/edits/create.ts';
+import { edit } from '../domain/edits/editor.ts';
+import { echo, listContent } from './replies.ts';
+import { ADDS, newObservation, notice, text } from './shapes.ts';
+
+export const addObservations = defineTool(
+  'add_observations',
+  {
+    title: 'Add observations',
+    description:
+      'Add facts to existing entities. Returns those that were new. If an entity is missing, nothing is saved.',
+    inputSchema: z.object({
+      observations: z.array(z.object({ entityName: text, contents: z.array(newObservation) })),
+    }),
+    outputSchema: z.object({
+      results: z.array(z.object({ entityName: text, addedObservations: z.array(text) })),
+      notice,
+    }),
+    annotations: ADDS,
+  },
+  async ({ observations }, { store, file }: Dependencies, { signal, budget }) => {
+    const { results } = await edit(store, 'add_observations', (editor) => add(editor, observations), signal);
+    const reply = echo(results, budget, file?.failure);
+    return { content: listContent(reply), structuredContent: { results: reply.shown, notice: reply.notice } };
+  },
+);

@@ -1,0 +1,40 @@
+import { defineTool } from '@plumbline-mcp/kit';
+import * as z from 'zod';
+import type { Dependencies } from '../dependencies.ts';
+import { createEntities as create } from '../domain/edits/create.ts';
+import { edit } from '../domain/edits/editor.ts';
+import { listSome, quote } from '../domain/wording.ts';
+import { echo, listContent } from './replies.ts';
+import { ADDS, entity, newName, newObservation, notice } from './shapes.ts';
+
+export const createEntities = defineTool(
+  'create_entities',
+  {
+    title: 'Create entities',
+    description:
+      'Create entities: people, places, projects, things. Each observation is one short fact. A name that exists is skipped; use add_observations for it.',
+    inputSchema: z.object({
+      entities: z.array(
+        z.object({ name: newName, entityType: newName, observations: z.array(newObservation) }),
+      ),
+    }),
+    outputSchema: z.object({ entities: z.array(entity), notice }),
+    annotations: ADDS,
+  },
+  async (args, { store, file }: Dependencies, { signal, budget }) => {
+    const { entities, skipped } = await edit(
+      store,
+      'create_entities',
+      (editor) => create(editor, args.entities),
+      signal,
+    );
+    const skipNote =
+      skipped.length > 0 &&
+      `Skipped, because the name already exists: ${listSome(skipped.map(quote))}. Their observations were not stored; add them with add_observations.`;
+    const reply = echo(entities, budget, skipNote, file?.failure);
+    return {
+      content: listContent(reply),
+      structuredContent: { entities: reply.shown, notice: reply.notice },
+    };
+  },
+);

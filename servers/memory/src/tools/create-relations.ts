@@ -1,0 +1,36 @@
+import { defineTool } from '@plumbline-mcp/kit';
+import * as z from 'zod';
+import type { Dependencies } from '../dependencies.ts';
+import { createRelations as create } from '../domain/edits/create.ts';
+import { edit } from '../domain/edits/editor.ts';
+import { echo, listContent } from './replies.ts';
+import { ADDS, newName, notice, relation } from './shapes.ts';
+
+export const createRelations = defineTool(
+  'create_relations',
+  {
+    title: 'Create relations',
+    description:
+      'Link entities by name, in the active voice: from works_at to. Returns the relations that were new.',
+    inputSchema: z.object({
+      relations: z.array(z.object({ from: newName, to: newName, relationType: newName })),
+    }),
+    outputSchema: z.object({ relations: z.array(relation), notice }),
+    annotations: ADDS,
+  },
+  async (args, { store, file }: Dependencies, { signal, budget }) => {
+    const { relations, missing } = await edit(
+      store,
+      'create_relations',
+      (editor) => create(editor, args.relations),
+      signal,
+    );
+    const missingNote =
+      missing && `Stored, but with a missing end, which create_entities can add. ${missing}`;
+    const reply = echo(relations, budget, missingNote, file?.failure);
+    return {
+      content: listContent(reply),
+      structuredContent: { relations: reply.shown, notice: reply.notice },
+    };
+  },
+);

@@ -1,0 +1,27 @@
+import { defineTool } from '@plumbline-mcp/kit';
+import * as z from 'zod';
+import type { Dependencies } from '../dependencies.ts';
+import { edit } from '../domain/edits/editor.ts';
+import { deleteObservations as remove } from '../domain/edits/remove.ts';
+import { deletionReply } from './replies.ts';
+import { deletion, observationsOf, REMOVES } from './shapes.ts';
+
+export const deleteObservations = defineTool(
+  'delete_observations',
+  {
+    title: 'Delete observations',
+    description: 'Delete facts, quoted exactly, from entities. restore undoes it.',
+    inputSchema: z.object({ deletions: z.array(observationsOf) }),
+    outputSchema: deletion,
+    annotations: REMOVES,
+  },
+  async ({ deletions }, dependencies: Dependencies, { signal, budget }) => {
+    const done = await edit(
+      dependencies.store,
+      'delete_observations',
+      (editor) => remove(editor, deletions),
+      signal,
+    );
+    return deletionReply('Observations', done, dependencies, budget);
+  },
+);

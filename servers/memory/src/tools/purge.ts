@@ -1,0 +1,44 @@
+import { defineTool, UserError } from '@plumbline-mcp/kit';
+import * as z from 'zod';
+import type { Dependencies } from '../dependencies.ts';
+import { edit } from '../domain/edits/editor.ts';
+import { purge as erase } from '../domain/edits/purge.ts';
+import { sentences } from '../domain/wording.ts';
+import { notice, observationsOf, REMOVES, relation, text } from './shapes.ts';
+
+export const purge = defineTool(
+  'purge',
+  {
+    title: 'Erase for good',
+    description:
+      'Erase entities, facts or relations, current or deleted, from the graph, its history, indexes and backups. Cannot be undone: only when the user asks to forget something for good.',
+    inputSchema: z.object({
+      entityNames: z.array(text).default([]),
+      observations: z.array(observationsOf).default([]),
+      relations: z.array(relation).default([]),
+      history: z.boolean().optional().describe('Also empty the whole history.'),
+    }),
+    outputSchema: z.object({ fromGraph: z.int(), fromHistory: z.int(), notice }),
+    annotations: REMOVES,
+    // The whole database is rewritten.
+    deadlineMs: 600_000,
+  },
+  async ({ history = false, ...targets }, { store, file }: Dependencies, { signal, progress }) => {
+    if (!history && Object.values(targets).every((list) => list.length === 0)) {
+      throw new UserError('Nothing was named. Give entityNames, observations, relations or history.');
+    }
+    const { erased, fromGraph, fromHistory, misses } = await edit(
+      store,
+      'purge',
+      (editor) => erase(editor, targets, history),
+      signal,
+    );
+    // Also when nothing matched, so that repeating an interrupted purge completes it.
+    progress(1, 3, 'Rewriting files');
+    await file?.purge(erased);
+    progress(2, 3, 'Wiping the database');
+    await store.wipe();
+    const remark = sentences(...misses, file?.failure && `The file may still hold them: ${file.failure}`);
+    return { structuredContent: { fromGraph, fromHistory, notice: remark } };
+  },
+);

@@ -1,0 +1,47 @@
+import { defineTool, UserError } from '@plumbline-mcp/kit';
+import * as z from 'zod';
+import type { Dependencies } from '../dependencies.ts';
+import { edit } from '../domain/edits/editor.ts';
+import { EXTRACTION_PROMPT, parseExtraction, storeExtraction } from '../domain/edits/extraction.ts';
+import { echo } from './replies.ts';
+import { ADDS, entity, notice, relation } from './shapes.ts';
+
+const MAX_TEXT_LENGTH = 50_000;
+
+export const remember = defineTool(
+  'remember',
+  {
+    title: 'Remember prose',
+    description:
+      "Store what a passage says, as entities and relations that the client's model extracts. Needs sampling. Returns what was new.",
+    inputSchema: z.object({ text: z.string().trim().min(1).max(MAX_TEXT_LENGTH) }),
+    outputSchema: z.object({ entities: z.array(entity), relations: z.array(relation), notice }),
+    annotations: { ...ADDS, idempotentHint: false },
+  },
+  async ({ text }, { store, file }: Dependencies, ctx) => {
+    if (!ctx.clientCan.sample) {
+      throw new UserError(
+        'This client does not offer sampling, so nothing was stored. Pick out the facts yourself, and use create_entities, add_observations and create_relations.',
+      );
+    }
+    const maxTokens = Math.min(16_000, 2000 + text.length);
+    const extraction = parseExtraction(
+      await ctx.sampleText(text, { systemPrompt: EXTRACTION_PROMPT, maxTokens }),
+    );
+    const stored = await edit(store, 'remember', (editor) => storeExtraction(editor, extraction), ctx.signal);
+    const { shown, notice } = echo(
+      [...stored.entities, ...stored.relations],
+      ctx.budget,
+      !stored.changeId && 'The text held nothing new.',
+      file?.failure,
+    );
+    const entities = stored.entities.slice(0, shown.length);
+    return {
+      structuredContent: {
+        entities,
+        relations: stored.relations.slice(0, shown.length - entities.length),
+        notice,
+      },
+    };
+  },
+);
