@@ -14,7 +14,10 @@ export type Completer<Dependencies> = (
   ctx: CallContext & { arguments: Record<string, string> },
 ) => string[] | Promise<string[]>;
 
-export type Completers<Name extends string, Dependencies> = { [Key in Name]?: Completer<Dependencies> };
+/** The second half says nothing new, but lets the compiler infer the dependencies from a completer. */
+export type Completers<Name extends string, Dependencies> = { [Key in Name]?: Completer<Dependencies> } & {
+  [name: string]: Completer<Dependencies> | undefined;
+};
 
 export function serveCompletion<Dependencies>(server: Server, connection: Connection<Dependencies>): void {
   const { definition, log } = connection.service;

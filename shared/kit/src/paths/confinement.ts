@@ -27,14 +27,13 @@ export function toDirectory(spelling: string): Directory {
 export interface Confinement {
   configured: readonly Directory[];
   mode: RootsMode;
-  /** Builds the server's own rule for the directories that a caller ends up with. */
-  ruleFor?: (directories: readonly Directory[]) => Rule;
+  rule?: Rule;
 }
 
 /** Gives each caller the sandbox that follows from the command line and its own roots. */
-export function confine({ configured, mode, ruleFor }: Confinement): (caller: Caller) => Promise<Sandbox> {
+export function confine({ configured, mode, rule }: Confinement): (caller: Caller) => Promise<Sandbox> {
   const warnings = configured.flatMap(({ given }) => unexpandedVariable(given) ?? []);
-  const withoutRoots = new Sandbox(configured, warnings, ruleFor?.(configured));
+  const withoutRoots = new Sandbox(configured, warnings, rule);
   const byRoots = new WeakMap<readonly Root[], Sandbox>();
 
   return async (caller) => {
@@ -43,7 +42,7 @@ export function confine({ configured, mode, ruleFor }: Confinement): (caller: Ca
     const known = byRoots.get(roots);
     if (known) return known;
     const { directories, notes } = combine(mode, configured, roots);
-    const sandbox = new Sandbox(directories, [...warnings, ...notes], ruleFor?.(directories));
+    const sandbox = new Sandbox(directories, [...warnings, ...notes], rule);
     byRoots.set(roots, sandbox);
     return sandbox;
   };
