@@ -1,0 +1,67 @@
+import { isAbsolute, join, sep } from 'node:path';
+import { type Directory, isInside, type Rule, toDirectory } from '@plumbline-mcp/kit';
+import { compileGlob, splitGlob, withSlashes } from './walk/globs.ts';
+
+export interface Policy {
+  writable: readonly Directory[];
+  readOnly: readonly Directory[];
+  deny: readonly string[];
+  allowGitWrites: boolean;
+  /** The undo journal holds files from other grants, so no caller may reach into it. */
+  journal: string;
+}
+
+/** Also as Windows and macOS read it: in any case, with trailing dots, or by its short name. */
+const GIT_DIRECTORY = /(^|[\\/])(\.git[. ]*|git~1)([\\/:]|$)/i;
+
+/** The restrictions that hold inside the allowed directories, whichever roots a client brings. */
+export function createRule(policy: Policy): Rule {
+  const configured = [...policy.writable, ...policy.readOnly];
+  const denials = policy.deny.map((glob) => ({ glob, covers: compileDenial(glob, configured) }));
+
+  return (path, access) => {
+    if (path.startsWith(policy.journal) && isInside(policy.journal, path)) {
+      return `${path} is in the undo journal. Use undo_change.`;
+    }
+    const denial = denials.find(({ covers }) => covers(path));
+    if (denial) return `${path} is covered by --deny ${denial.glob}. Work without it.`;
+    if (access === 'read') return undefined;
+    if (isReadOnly(policy, path))
+      return `${path} is in a read-only directory (--read-only-dir). Write elsewhere.`;
+    if (!policy.allowGitWrites && GIT_DIRECTORY.test(path)) {
+      return `${path} belongs to git, whose files name programs to run. Use git itself, or start the server with --allow-git-writes.`;
+    }
+    return undefined;
+  };
+}
+
+/** The innermost configured directory decides, and read-only wins a tie. */
+export function isReadOnly({ readOnly, writable }: Policy, path: string): boolean {
+  const depthIn = (directories: readonly Directory[]): number =>
+    Math.max(0, ...directories.filter(({ real }) => isInside(real, path)).map(({ real }) => real.length));
+  const depth = depthIn(readOnly);
+  return depth > 0 && depth >= depthIn(writable);
+}
+
+/** A glob covers what it matches and all below that: at any depth, unless it is absolute. */
+function compileDenial(glob: string, configured: readonly Directory[]): (path: string) => boolean {
+  const options = { nocase: true };
+  if (isAbsolute(glob) || /^~[\\/]/.test(glob)) {
+    const { base, rest } = splitGlob(glob);
+    const { given, real } = toDirectory(base);
+    const matches = compileGlob(rest ? [rest, `${rest}/**`] : ['**'], options);
+    const covers = (directory: string, path: string) =>
+      isInside(directory, path) && ((!rest && path === directory) || matches(below(directory, path)));
+    return (path) => covers(real, path) || covers(given, path);
+  }
+  const bare = glob.replace(/^\.\//, '').replace(/\/+$/, '');
+  const matches = compileGlob([`**/${bare}`, `**/${bare}/**`], options);
+  // The names above a configured directory do not count, or `--deny build` would close all of /build/app.
+  const outermostFirst = configured
+    .flatMap(({ given, real }) => [given, real])
+    .sort((a, b) => a.length - b.length);
+  return (path) => matches(below(outermostFirst.find((directory) => isInside(directory, path)) ?? sep, path));
+}
+
+const below = (directory: string, path: string): string =>
+  withSlashes(isInside(directory, path) ? path.slice(join(directory, sep).length) : path);

@@ -1,0 +1,97 @@
+import { UserError } from '@plumbline-mcp/kit';
+import type { Pace } from '../pace.ts';
+import { encodeExactly } from '../text/encodings.ts';
+import { requireText, type TextFormat } from '../text/format.ts';
+import { encodingForWriting } from '../text/new-bytes.ts';
+import { Draft } from './draft.ts';
+import { type Edit, findReplacements, type Replacement } from './match.ts';
+
+export interface Edited {
+  bytes: Buffer;
+  /** The text before, with LF line ends, and the changes to it. */
+  original: string;
+  changes: Replacement[];
+}
+
+/** Applies all the edits or none. Every byte that no edit changes is copied from the original. */
+export async function applyEdits(
+  path: string,
+  bytes: Buffer,
+  edits: Edit[],
+  encoding: string | undefined,
+  pace: Pace,
+): Promise<Edited> {
+  const format = await requireText(path, bytes, encoding);
+  const text = format.encoding.decode(bytes.subarray(format.bomLength));
+  const withLf = (part: string): string =>
+    part.replaceAll(format.lineBreak === '\r' ? /\r\n?/g : '\r\n', '\n');
+  const original = withLf(text);
+  const draft = new Draft(original);
+  for (const [index, edit] of edits.entries()) {
+    try {
+      // A mark copied from some other reader's output is not part of the text.
+      const [oldText, newText] = [edit.oldText, edit.newText].map((part) =>
+        withLf(format.bomLength > 0 ? part.replace(/^\ufeff/, '') : part),
+      ) as [string, string];
+      draft.apply(findReplacements(draft.text, { ...edit, oldText, newText }));
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      const which = edits.length > 1 ? `That was edit ${index + 1} of ${edits.length}. ` : '';
+      throw new UserError(`${error.message}\n${which}The file was not changed.`);
+    }
+    if (pace.isDue) await pace.rest(index);
+  }
+  const changes = draft.changes();
+  return { bytes: splice(bytes, format, text, inOwnLineEnds(text, format, changes)), original, changes };
+}
+
+/** Moves changes from the LF view to the real text, and gives new lines the ending of the line they are put in. */
+function inOwnLineEnds(text: string, { lineBreak }: TextFormat, changes: Replacement[]): Replacement[] {
+  let nextPair = text.indexOf('\r\n');
+  if (nextPair < 0 && lineBreak === '\n') return changes;
+  let pairs = 0;
+  const locate = (inView: number): number => {
+    for (; nextPair >= 0 && nextPair - pairs < inView; pairs++) nextPair = text.indexOf('\r\n', nextPair + 2);
+    return inView + pairs;
+  };
+  return changes.map((change) => {
+    const [start, end] = [locate(change.start), locate(change.end)];
+    if (!change.text.includes('\n')) return { start, end, text: change.text };
+    const following = text.indexOf('\n', start);
+    const nearest = following >= 0 ? following : text.lastIndexOf('\n');
+    const ending = text[nearest - 1] === '\r' ? '\r\n' : lineBreak;
+    return { start, end, text: change.text.replaceAll('\n', ending) };
+  });
+}
+
+function splice(bytes: Buffer, format: TextFormat, text: string, changes: Replacement[]): Buffer {
+  const { encoding, bomLength } = format;
+  const writing = encodingForWriting(format, bytes);
+  const parts: Buffer[] = [];
+  const expected: string[] = [];
+  let inText = 0;
+  let inBytes = bomLength;
+  let keptFrom = 0;
+  const advanceTo = (end: number): void => {
+    inBytes += encoding.measure(bytes.subarray(inBytes), text.slice(inText, end));
+    inText = end;
+  };
+  for (const { start, end, text: inserted } of changes) {
+    expected.push(text.slice(inText, start), inserted);
+    advanceTo(start);
+    parts.push(bytes.subarray(keptFrom, inBytes), encodeExactly(writing, inserted));
+    advanceTo(end);
+    keptFrom = inBytes;
+  }
+  const result = Buffer.concat([...parts, bytes.subarray(keptFrom)]);
+  // In a legacy encoding, places are found by encoding the text again, which damaged bytes can throw off.
+  if (
+    encoding.isAssumed ||
+    encoding.decode(result.subarray(bomLength)) === expected.join('') + text.slice(inText)
+  ) {
+    return result;
+  }
+  throw new UserError(
+    `The file is not valid ${encoding.name}, so it cannot be edited safely. Check \`encoding\`.`,
+  );
+}

@@ -1,0 +1,87 @@
+import type { Replacement } from './match.ts';
+
+/** A run of the draft: new text, or text that the original has at `origin`. */
+interface Piece {
+  length: number;
+  origin: number | undefined;
+}
+
+/** Text under a series of edits, which remembers what is still the original's and so must keep its bytes. */
+export class Draft {
+  text: string;
+  readonly #originalLength: number;
+  #pieces: Piece[];
+
+  constructor(original: string) {
+    this.text = original;
+    this.#originalLength = original.length;
+    this.#pieces = [{ length: original.length, origin: 0 }];
+  }
+
+  /** `replacements` are in order, do not overlap, and refer to the current text. */
+  apply(replacements: Replacement[]): void {
+    const pieces: Piece[] = [];
+    const parts: string[] = [];
+    const source = { index: 0, start: 0 };
+    let position = 0;
+
+    const keepUpTo = (end: number): void => {
+      parts.push(this.text.slice(position, end));
+      while (position < end) {
+        const piece = this.#pieces[source.index] as Piece;
+        const skipped = position - source.start;
+        if (skipped >= piece.length) {
+          source.index++;
+          source.start += piece.length;
+          continue;
+        }
+        const length = Math.min(piece.length - skipped, end - position);
+        const origin = piece.origin === undefined ? undefined : piece.origin + skipped;
+        pieces.push(length === piece.length ? piece : { length, origin });
+        position += length;
+      }
+    };
+
+    for (const replacement of replacements) {
+      const { start, end, text } = narrow(this.text, replacement);
+      keepUpTo(start);
+      parts.push(text);
+      pieces.push({ length: text.length, origin: undefined });
+      position = end;
+    }
+    keepUpTo(this.text.length);
+    this.text = parts.join('');
+    this.#pieces = pieces;
+  }
+
+  /** The sum of all edits, as replacements in the original. */
+  changes(): Replacement[] {
+    const changes: Replacement[] = [];
+    const pending = { start: 0, inDraft: 0 };
+    let position = 0;
+    for (const { length, origin } of [...this.#pieces, { length: 0, origin: this.#originalLength }]) {
+      if (origin !== undefined) {
+        const text = this.text.slice(pending.inDraft, position);
+        if (text || origin > pending.start) changes.push({ start: pending.start, end: origin, text });
+        pending.start = origin + length;
+        pending.inDraft = position + length;
+      }
+      position += length;
+    }
+    return changes;
+  }
+}
+
+const isLowSurrogate = (text: string, at: number): boolean => (text.charCodeAt(at) & 0xfc00) === 0xdc00;
+
+/** Leaves out the context that an edit only repeats, without splitting a character. */
+function narrow(whole: string, { start, end, text }: Replacement): Replacement {
+  const most = Math.min(end - start, text.length);
+  let head = 0;
+  while (head < most && whole[start + head] === text[head]) head++;
+  if (head > 0 && isLowSurrogate(whole, start + head)) head--;
+  let tail = 0;
+  while (tail < most - head && whole[end - 1 - tail] === text[text.length - 1 - tail]) tail++;
+  if (tail > 0 && isLowSurrogate(whole, end - tail)) tail--;
+  return { start: start + head, end: end - tail, text: text.slice(head, text.length - tail) };
+}

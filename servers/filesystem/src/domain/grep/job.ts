@@ -1,0 +1,56 @@
+import { excerpt, UserError } from '@plumbline-mcp/kit';
+
+export interface Query {
+  pattern: string;
+  regex: boolean;
+  ignoreCase: boolean;
+  context: number;
+  mode: 'lines' | 'files' | 'count';
+  encoding?: string | undefined;
+}
+
+/** Some files for one worker to search. */
+export interface Job {
+  query: Query;
+  paths: string[];
+  /** In the first file, the last line that an earlier page showed. */
+  afterLine: number;
+  /** More than this would not fit on the page anyway. */
+  maxChars: number;
+}
+
+export interface Line {
+  number: number;
+  text: string;
+  isMatch: boolean;
+}
+
+export interface FileMatches {
+  /** Its place in the job's paths. */
+  index: number;
+  count: number;
+  lines: Line[];
+}
+
+export interface JobResult {
+  files: FileMatches[];
+  unreadable: number;
+  /** The search stopped at `maxChars`, and there may be more in the last file and after it. */
+  isFull: boolean;
+}
+
+export function compilePattern({ pattern, regex, ignoreCase }: Query, extraFlags = ''): RegExp {
+  if (pattern.includes('\n'))
+    throw new UserError('The pattern is matched within single lines. Search for one of them.');
+  const source = regex ? pattern : pattern.replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const flags = extraFlags + (ignoreCase ? 'i' : '');
+  // Unicode mode is needed for \p{L}, but is slower, and rejects harmless escapes such as \- or \".
+  const wantsUnicode = /\\[pPu]\{|[\u{10000}-\u{10ffff}]/u.test(source);
+  try {
+    return new RegExp(source, wantsUnicode ? `${flags}u` : flags);
+  } catch (error) {
+    throw new UserError(
+      `${excerpt(String((error as Error).message), 400)}. Use JavaScript syntax, or leave out regex to search for the text itself.`,
+    );
+  }
+}

@@ -1,0 +1,24 @@
+import type { Hash } from 'node:crypto';
+import { UserError } from '@plumbline-mcp/kit';
+import { chunksOf, type OpenFile } from './open-file.ts';
+import type { Pace } from './pace.ts';
+
+/** Loads node:crypto only now, since it would slow every start. */
+export const sha256 = (): Hash => process.getBuiltinModule('node:crypto').createHash('sha256');
+
+export const hashOf = (data: Uint8Array | string): string => sha256().update(data).digest('hex');
+
+export async function hashOfFile(file: OpenFile, pace: Pace): Promise<string> {
+  const hash = sha256();
+  for await (const chunk of chunksOf(file, 0, pace)) hash.update(chunk);
+  return hash.digest('hex');
+}
+
+/** `actual` is undefined when there is no such file. */
+export function requireHash(path: string, expected: string, actual: string | undefined): void {
+  if (expected.trim().toLowerCase() === actual) return;
+  const change = actual === undefined ? 'does not exist' : 'has changed since it was read';
+  throw new UserError(
+    `${path} ${change}: its hash is not expectedHash, and nothing was written. Read it again and redo the change.`,
+  );
+}

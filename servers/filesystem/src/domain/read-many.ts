@@ -1,0 +1,64 @@
+import { type Budget, type SafePath, type Sandbox, UserError, without } from '@plumbline-mcp/kit';
+import { withAdvice } from './failures.ts';
+import { entryAt } from './open-file.ts';
+import type { Pace } from './pace.ts';
+import { readExcerpt } from './text/excerpt.ts';
+
+export const SEPARATOR = '\n---\n';
+
+/** Less of a file than this is not worth showing: it is better left for another call. */
+const LEAST_SHARE = 1500;
+const ERROR_SIZE = 400;
+
+interface Request {
+  given: string;
+  open(): SafePath;
+  need: number;
+}
+
+/** One section for each leading path that the budget has room for. Small files come whole, and large ones share the rest. */
+export async function readMany(
+  sandbox: Sandbox,
+  paths: string[],
+  budget: Budget,
+  pace: Pace,
+): Promise<string[]> {
+  const requests: Request[] = [];
+  let least = 0;
+  for (const given of paths) {
+    const open = () => sandbox.resolve(given);
+    const need = budget.sizeOf(`${given}:\n\n${SEPARATOR}`) + sizeOr(ERROR_SIZE, open);
+    least += Math.min(need, LEAST_SHARE);
+    if (least > budget.limit && requests.length > 0) break;
+    requests.push({ given, open, need });
+  }
+
+  const sections = new Map<Request, string>();
+  let left = budget;
+  for (const request of requests.toSorted((a, b) => a.need - b.need)) {
+    const share = { ...left, limit: Math.floor(left.limit / (requests.length - sections.size)) };
+    const section = await readSection(request, without(share, SEPARATOR), pace);
+    sections.set(request, section);
+    left = without(left, section + SEPARATOR);
+    await pace.rest(sections.size);
+  }
+  return requests.map((request) => sections.get(request) ?? '');
+}
+
+function sizeOr(fallback: number, open: () => SafePath): number {
+  try {
+    return entryAt(open())?.size ?? fallback;
+  } catch {
+    return fallback;
+  }
+}
+
+async function readSection({ given, open }: Request, budget: Budget, pace: Pace): Promise<string> {
+  try {
+    return `${given}:\n${await readExcerpt(open(), without(budget, `${given}:\n\n`), pace)}\n`;
+  } catch (cause) {
+    const error = withAdvice(cause);
+    if (error instanceof UserError) return `${given}: Error - ${error.message}`;
+    throw error;
+  }
+}

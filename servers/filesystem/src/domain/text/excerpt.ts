@@ -1,0 +1,25 @@
+import { type Budget, decodeCursor, encodeCursor, type SafePath } from '@plumbline-mcp/kit';
+import * as z from 'zod';
+import type { Pace } from '../pace.ts';
+import { describeWindow, NOTICE_ROOM, nextArguments, withNotices } from './notices.ts';
+import { type Position, readWindow } from './read-window.ts';
+
+export const cursorAt = (path: SafePath, next: Position | undefined): string | undefined =>
+  next && encodeCursor(path, [next.byte, next.line]);
+
+export function positionAt(path: SafePath, cursor: string | undefined): Position | undefined {
+  const key = cursor
+    ? decodeCursor(path, cursor, z.tuple([z.int().min(0), z.int().min(1).nullable()]))
+    : undefined;
+  return key && { byte: key[0], line: key[1] };
+}
+
+/** The start of a file, for anything but read_text_file, which a notice then names as the way on. */
+export async function readExcerpt(path: SafePath, budget: Budget, pace: Pace): Promise<string> {
+  const noticeRoom = NOTICE_ROOM + budget.sizeOf(JSON.stringify(path));
+  const window = await readWindow(path, { from: { line: 1 }, budget, noticeRoom }, pace);
+  if (window.isWhole) return withNotices(window.text, window, undefined);
+  const next = JSON.stringify({ path, ...nextArguments(window, cursorAt(path, window.next)) });
+  const notice = `[Partial result: ${describeWindow(window)}. To continue, call read_text_file with ${next}.]`;
+  return withNotices(window.text, window, notice);
+}

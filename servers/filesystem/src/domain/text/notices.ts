@@ -1,0 +1,45 @@
+import { partialNotice, UserError } from '@plumbline-mcp/kit';
+import { formatSize } from '../sizes.ts';
+import type { TextWindow } from './read-window.ts';
+
+// A read that is not the whole, true file says so at its end, where no client can drop it.
+
+export const NOT_UTF8 =
+  '[This file is not UTF-8: stray bytes are shown as windows-1252. If that looks wrong, pass `encoding`, such as "gbk".]';
+
+/** Enough for the notice of a partial read, with its cursor. A path takes room of its own. */
+export const NOTICE_ROOM = 190;
+
+export function describeWindow({ start, lastLine, totalLines, size, endsMidLine }: TextWindow): string {
+  const whole = totalLines === undefined ? `a ${formatSize(size)} file` : `${totalLines} lines`;
+  if (start.line === null) return `some lines near the end of ${whole}`;
+  return endsMidLine
+    ? `part of line ${start.line} of ${whole}`
+    : `lines ${start.line}-${lastLine} of ${whole}`;
+}
+
+/** The arguments that read on from a window: a line number where one will do, else the cursor. */
+export function nextArguments({ next, endsMidLine }: TextWindow, cursor: string | undefined) {
+  return next?.line && !endsMidLine ? { offset: next.line } : { cursor };
+}
+
+export function continueNotice(window: TextWindow, tool: string, next: Record<string, unknown>): string {
+  const shown = describeWindow(window);
+  return window.next ? partialNotice(shown, tool, next) : `[Partial result: ${shown}, up to the end.]`;
+}
+
+export function withNotices(text: string, window: TextWindow, partial: string | undefined): string {
+  const notices = [window.isGuessed && NOT_UTF8, partial].filter(Boolean);
+  return notices.length === 0 ? text : `${text}\n${notices.join('\n')}`;
+}
+
+/** Writing a read back with its notice would replace a whole file by a part or a guess. */
+export function refuseEchoedRead(content: string): void {
+  const lastLine = content.slice(-2000).trimEnd().split('\n').at(-1) ?? '';
+  if (lastLine !== NOT_UTF8 && !/^\[Partial result: (lines \d|part of line|some lines).*\]$/.test(lastLine))
+    return;
+  throw new UserError(
+    'The content ends with the notice of a partial or guessed read, so writing it would lose the rest of the file. ' +
+      'Use edit_file to change a part, or remove the notice if this is meant.',
+  );
+}

@@ -1,0 +1,171 @@
+import { type Budget, cutAtLine, fits, type SafePath, UserError, without } from '@plumbline-mcp/kit';
+import { hashOf } from '../hash.ts';
+import { chunksOf, type OpenFile, withFile } from '../open-file.ts';
+import type { Pace } from '../pace.ts';
+import { counted, MEBIBYTE } from '../sizes.ts';
+import { isGuessed, requireText, SAMPLE_BYTES, type TextFormat } from './format.ts';
+import { LineBreaks } from './line-breaks.ts';
+import { NOT_UTF8 } from './notices.ts';
+
+/** Counting lines and hashing mean reading the whole file, which is done for each page only up to this size. */
+const MAX_SURVEYED_BYTES = 16 * MEBIBYTE;
+
+const MAX_BYTES_PER_CHAR = 4;
+
+/** A place in a file. The line is unknown when counting from the end of a large one. */
+export interface Position {
+  byte: number;
+  line: number | null;
+}
+
+export interface WindowRequest {
+  from: { line: number } | { lastLines: number } | { position: Position };
+  maxLines?: number | undefined;
+  encoding?: string | undefined;
+  budget: Budget;
+  /** What to keep free for a notice, if it turns out that one is needed. */
+  noticeRoom: number;
+}
+
+export interface TextWindow {
+  text: string;
+  start: Position;
+  lastLine: number | null;
+  /** Where the rest of the file starts, if there is any. */
+  next: Position | undefined;
+  /** The budget ended the window before the request did. */
+  isCut: boolean;
+  endsMidLine: boolean;
+  isWhole: boolean;
+  isGuessed: boolean;
+  encoding: string;
+  size: number;
+  totalLines: number | undefined;
+  hash: string | undefined;
+}
+
+/** Reads some lines of a text file of any size, holding little more than those in memory. */
+export function readWindow(path: SafePath, request: WindowRequest, pace: Pace): Promise<TextWindow> {
+  return withFile(path, async (file) => {
+    const sample = file.read(0, SAMPLE_BYTES);
+    const format = await requireText(path, sample, request.encoding);
+    const breaks = new LineBreaks(format);
+    const small = file.size <= SAMPLE_BYTES ? sample : undefined;
+    const whole = small ?? (file.size <= MAX_SURVEYED_BYTES ? file.read(0, file.size) : undefined);
+    const totalLines = whole && countLines(breaks, whole.subarray(format.bomLength));
+    const start = await findStart(file, format, request.from, totalLines, pace);
+
+    const length = (request.budget.limit + 2) * MAX_BYTES_PER_CHAR;
+    const available = whole?.subarray(start.byte, start.byte + length) ?? file.read(start.byte, length);
+    const limited = request.maxLines ? breaks.skip(available, request.maxLines) : undefined;
+    const wanted =
+      limited && limited.passed === request.maxLines ? available.subarray(0, limited.end) : available;
+    const isWhole = start.byte === format.bomLength && start.byte + wanted.length >= file.size;
+    const { bytes, text } = fit(wanted, format, breaks, request, isWhole);
+
+    const { passed, end } = breaks.skip(bytes, Number.POSITIVE_INFINITY);
+    const nextLine = start.line && start.line + passed;
+    const isCut = bytes.length < wanted.length;
+    const next = { byte: start.byte + bytes.length, line: nextLine };
+    return {
+      text,
+      start,
+      lastLine: nextLine && (end === bytes.length ? nextLine - 1 : nextLine),
+      next: next.byte < file.size ? next : undefined,
+      isCut,
+      endsMidLine: isCut && end < bytes.length,
+      isWhole: isWhole && !isCut,
+      isGuessed: isGuessed(format, bytes),
+      encoding: format.encoding.name,
+      size: file.size,
+      totalLines,
+      hash: whole && hashOf(whole),
+    };
+  });
+}
+
+function countLines(breaks: LineBreaks, bytes: Buffer): number {
+  const { passed, end } = breaks.skip(bytes, Number.POSITIVE_INFINITY);
+  return end < bytes.length ? passed + 1 : passed;
+}
+
+/** The part of `wanted` that the budget has room for: whole lines, or the start of a line that is too long. */
+function fit(
+  wanted: Buffer,
+  format: TextFormat,
+  breaks: LineBreaks,
+  request: WindowRequest,
+  isWhole: boolean,
+): { bytes: Buffer; text: string } {
+  const { encoding, lineBreak } = format;
+  const all = encoding.decode(wanted);
+  const budget = without(request.budget, isGuessed(format, wanted) ? `\n${NOT_UTF8}` : 0);
+  if (isWhole && fits(budget, all)) return { bytes: wanted, text: all };
+  // Never so little that paging would stand still.
+  const room = { ...budget, limit: Math.max(budget.limit - request.noticeRoom, 16) };
+  if (fits(room, all)) return { bytes: wanted, text: all };
+  const start = cutAtLine(room, all);
+  const lines = start.slice(0, start.lastIndexOf(lineBreak) + 1);
+  const end = lines
+    ? breaks.skip(wanted, lines.split(lineBreak).length - 1).end
+    : encoding.measure(wanted, start);
+  return { bytes: wanted.subarray(0, end), text: lines || start };
+}
+
+async function findStart(
+  file: OpenFile,
+  format: TextFormat,
+  from: WindowRequest['from'],
+  totalLines: number | undefined,
+  pace: Pace,
+): Promise<Position> {
+  if ('line' in from) return { byte: await startOfLine(file, format, from.line, pace), line: from.line };
+  if ('lastLines' in from) {
+    const line = totalLines === undefined ? null : Math.max(1, totalLines - from.lastLines + 1);
+    return { byte: await startOfLastLines(file, format, from.lastLines, pace), line };
+  }
+  if (from.position.byte <= file.size) return from.position;
+  throw new UserError(
+    `${file.path} has become shorter since that cursor was made. Read it again without one.`,
+  );
+}
+
+async function startOfLine(file: OpenFile, format: TextFormat, line: number, pace: Pace): Promise<number> {
+  const breaks = new LineBreaks(format);
+  let position = format.bomLength;
+  let current = 1;
+  let start = position;
+  for await (const chunk of line > 1 ? chunksOf(file, position, pace) : []) {
+    const { passed, end } = breaks.skip(chunk, line - current);
+    if (passed > 0) start = position + end;
+    current += passed;
+    if (current === line) break;
+    position += chunk.length;
+  }
+  if (line === 1 || (current === line && start < file.size)) return start;
+  const total = start < file.size ? current : current - 1;
+  throw new UserError(
+    `offset ${line} is past the end of ${file.path}, which has ${counted(total, 'line')}. Use a smaller one.`,
+  );
+}
+
+async function startOfLastLines(
+  file: OpenFile,
+  format: TextFormat,
+  count: number,
+  pace: Pace,
+): Promise<number> {
+  const breaks = new LineBreaks(format);
+  const { unit } = format.encoding;
+  let left = count;
+  // The last unit is skipped: a final line break ends the last line, and does not start another.
+  for (let end = file.size - (file.size % unit) - unit; end > format.bomLength; await pace.rest()) {
+    const start = Math.max(format.bomLength, end - 64 * 1024);
+    const chunk = file.read(start, end - start);
+    for (let at = breaks.lastEnd(chunk); at > 0; at = breaks.lastEnd(chunk, at - unit)) {
+      if (--left === 0) return start + at;
+    }
+    end = start;
+  }
+  return format.bomLength;
+}

@@ -1,0 +1,46 @@
+import { sep } from 'node:path';
+import { excerpt, UserError } from '@plumbline-mcp/kit';
+import picomatch from 'picomatch';
+
+export const MAX_GLOB_LENGTH = 1024;
+
+/** Tests an entry by its name and by its path from where the search starts. */
+export type Matcher = (entry: { name: string; relative: string }) => boolean;
+
+export const withSlashes = (path: string): string => (sep === '/' ? path : path.replaceAll(sep, '/'));
+
+/** Names are compared in one Unicode form, since macOS stores another than people type. */
+export function compileGlob(globs: string[], options: { nocase?: boolean } = {}): (path: string) => boolean {
+  try {
+    const matches = picomatch(
+      globs.map((glob) => glob.normalize()),
+      { dot: true, maxLength: MAX_GLOB_LENGTH + 8, ...options },
+    );
+    return (path) => matches(path.normalize());
+  } catch (error) {
+    const reason = error instanceof Error ? error.message : error;
+    throw new UserError(
+      `"${excerpt(globs[0] ?? '')}" is not a glob (${reason}). Try one such as *.ts or src/**.`,
+    );
+  }
+}
+
+/** The plain directory at the start of a glob, and the pattern after it. */
+export function splitGlob(glob: string): { base: string; rest: string } {
+  const { base, glob: rest } = picomatch.scan(withSlashes(glob).replace(/(?<=.)\/+$/, ''));
+  return { base, rest };
+}
+
+/** As in .gitignore: a pattern with no `/` matches a name at any depth, and any other a path from `root`. */
+export function createMatcher(patterns: readonly string[], root: string): Matcher {
+  const prefix = `${withSlashes(root)}/`;
+  const matchers = patterns.filter(Boolean).map((given): Matcher => {
+    const pattern = withSlashes(given).replace(/(?<=.)\/+$/, '');
+    const anchored = pattern.startsWith(prefix)
+      ? pattern.slice(prefix.length)
+      : pattern.replace(/^\.?\//, '');
+    const matches = compileGlob([anchored]);
+    return pattern.includes('/') ? ({ relative }) => matches(relative) : ({ name }) => matches(name);
+  });
+  return (entry) => matchers.some((matches) => matches(entry));
+}

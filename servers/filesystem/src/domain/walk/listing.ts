@@ -1,0 +1,41 @@
+import { lstatSync } from 'node:fs';
+import type { Sandbox } from '@plumbline-mcp/kit';
+import type { Pace } from '../pace.ts';
+import type { Entry } from './folder.ts';
+
+/** A name with a line break in it would otherwise read as two entries. */
+export const oneLine = (name: string): string => (/[\n\r]/.test(name) ? JSON.stringify(name) : name);
+
+export const tagOf = ({ kind }: Pick<Entry, 'kind'>): string => (kind === 'directory' ? '[DIR]' : '[FILE]');
+
+export const listingLine = (entry: Entry): string => `${tagOf(entry)} ${oneLine(entry.name)}`;
+
+export type SizedEntry = Pick<Entry, 'name' | 'kind'> & { size: number };
+
+export async function withSizes(sandbox: Sandbox, entries: Entry[], pace: Pace): Promise<SizedEntry[]> {
+  const sized: SizedEntry[] = [];
+  for (const entry of entries) {
+    sized.push({ name: entry.name, kind: entry.kind, size: sizeOf(sandbox, entry) });
+    if (pace.isDue) await pace.rest(sized.length);
+  }
+  return sized;
+}
+
+/** A link has the size of its target. One that leads out of the sandbox, or nowhere, has none. */
+function sizeOf(sandbox: Sandbox, { path, kind }: Entry): number {
+  try {
+    return lstatSync(kind === 'link' ? sandbox.resolve(path) : path).size;
+  } catch {
+    return 0;
+  }
+}
+
+type Key = Pick<SizedEntry, 'name' | 'size'>;
+
+/** A total order, so that a cursor's key has exactly one place in it. */
+export function orderBy(field: 'name' | 'size'): (a: Key, b: Key) => number {
+  const { compare } = new Intl.Collator('en');
+  const byName = (a: Key, b: Key) =>
+    compare(a.name, b.name) || Number(a.name > b.name) - Number(a.name < b.name);
+  return field === 'name' ? byName : (a, b) => b.size - a.size || byName(a, b);
+}

@@ -1,0 +1,77 @@
+import { type Budget, prettyJson } from '@plumbline-mcp/kit';
+import type { Pace } from '../pace.ts';
+import type { Folder } from './folder.ts';
+import { createWatchdog } from './watchdog.ts';
+
+export interface TreeNode {
+  name: string;
+  type: 'file' | 'directory';
+  children?: TreeNode[];
+  /** How many of this directory's own entries are not among `children`. */
+  omitted?: number;
+}
+
+export interface Tree {
+  nodes: TreeNode[];
+  shown: number;
+  omittedAtTop: number;
+  incompleteDirectories: number;
+}
+
+interface Visit {
+  open: () => Folder;
+  node: TreeNode;
+  depth: number;
+}
+
+/** Fills the budget level by level, so that what is left out is always the deepest part. */
+export async function buildTree(root: Folder, maxDepth: number, budget: Budget, pace: Pace): Promise<Tree> {
+  const top: TreeNode = { name: '', type: 'directory', children: [] };
+  const visits: Visit[] = [{ open: () => root, node: top, depth: 0 }];
+  const withWatchdog = createWatchdog();
+  const tree = { shown: 0, incompleteDirectories: 0 };
+  let left = budget.limit - '[\n]'.length;
+  let isFull = false;
+
+  const visit = ({ open, node, depth }: Visit): void => {
+    const folder = open();
+    for (const entry of depth < maxDepth ? folder.entries : []) {
+      const isDirectory = entry.kind === 'directory';
+      const child: TreeNode = isDirectory
+        ? { name: entry.name, type: 'directory', children: [] }
+        : { name: entry.name, type: 'file' };
+      const cost = costOf(child, depth, budget) + (isDirectory ? markCost(depth, budget) : 0);
+      isFull ||= cost > left;
+      if (isFull) break;
+      left -= cost;
+      tree.shown++;
+      node.children?.push(child);
+      if (isDirectory) visits.push({ open: () => folder.enter(entry), node: child, depth: depth + 1 });
+    }
+    const omitted = folder.entries.length - (node.children?.length ?? 0);
+    if (omitted > 0) node.omitted = omitted;
+    if (node === top) return;
+    if (omitted > 0) tree.incompleteDirectories++;
+    else left += markCost(depth - 1, budget);
+  };
+
+  for (let next = 0; next < visits.length; await pace.rest(tree.shown)) {
+    withWatchdog(() => {
+      do visit(visits[next++] as Visit);
+      while (next < visits.length && !pace.isDue);
+    });
+  }
+  return { ...tree, nodes: top.children ?? [], omittedAtTop: top.omitted ?? 0 };
+}
+
+const indentAt = (depth: number): string => ' '.repeat(2 + 4 * depth);
+
+/** What a node adds to the indented JSON, with room for a directory's bracket to move to a line of its own. */
+function costOf(node: TreeNode, depth: number, budget: Budget): number {
+  const lines = `\n${prettyJson(node)},${node.children ? '\n  ' : ''}`;
+  return budget.sizeOf(lines.replaceAll('\n', `\n${indentAt(depth)}`));
+}
+
+/** Kept back for each directory until it turns out to be complete. */
+const markCost = (depth: number, budget: Budget): number =>
+  budget.sizeOf(`,\n${indentAt(depth)}  "omitted": 9999999`);

@@ -1,0 +1,82 @@
+import { once } from 'node:events';
+import { basename, resolve } from 'node:path';
+import {
+  errorCode,
+  isInside,
+  type SafePath,
+  type Sandbox,
+  type StopWatching,
+  UserError,
+} from '@plumbline-mcp/kit';
+import { entryAt } from './open-file.ts';
+import { Folder } from './walk/folder.ts';
+import { walk } from './walk/walk.ts';
+
+/** Changes within this long of the first are reported together. */
+const BURST_MS = 100;
+
+const MAX_WATCHED_ENTRIES = 50_000;
+
+/** Below a watched directory these change all the time, and are of no interest. */
+const isNoise = (name: string): boolean =>
+  name === '.git' || name === 'node_modules' || /^\.plumbline-\w+\.tmp$/.test(name);
+
+/** Calls back when a file, or anything below a directory, changes. A file need not exist yet. */
+export async function watchPath(
+  sandbox: Sandbox,
+  path: SafePath,
+  changed: () => void,
+): Promise<StopWatching> {
+  if (entryAt(path)?.isDirectory()) requireWatchable(sandbox, path);
+  const { watch } = await import('chokidar');
+  // chokidar follows the name rather than the inode, so the watch survives an editor's save by rename.
+  const watcher = watch(path, {
+    ignoreInitial: true,
+    followSymlinks: false,
+    ignorePermissionErrors: true,
+    // Its `atomic` mode would also ignore every file named like an editor's backup.
+    atomic: false,
+    ignored(seen) {
+      const other = resolve(seen);
+      return (
+        other !== path &&
+        isInside(path, other) &&
+        (isNoise(basename(other)) || !sandbox.allows(other, 'read'))
+      );
+    },
+  });
+
+  let burst: NodeJS.Timeout | undefined;
+  const report = (): void => {
+    burst ??= setTimeout(() => {
+      burst = undefined;
+      changed();
+    }, BURST_MS);
+  };
+  const stop = async (): Promise<void> => {
+    await watcher.close();
+    clearTimeout(burst);
+  };
+  try {
+    await once(watcher, 'ready');
+  } catch (error) {
+    await stop();
+    throw new UserError(
+      `${path} cannot be watched (${errorCode(error)}). End some subscriptions, or pick a smaller directory.`,
+    );
+  }
+  // After an error something may have been missed, so the client had better look.
+  watcher.on('all', report).on('error', report);
+  return stop;
+}
+
+function requireWatchable(sandbox: Sandbox, path: SafePath): void {
+  let count = 0;
+  for (const _ of walk(Folder.open(sandbox, path, { exclude: ({ name }) => isNoise(name) }))) {
+    if (++count > MAX_WATCHED_ENTRIES) {
+      throw new UserError(
+        `${path} holds over ${MAX_WATCHED_ENTRIES} entries. Subscribe to a directory inside it.`,
+      );
+    }
+  }
+}

@@ -1,0 +1,54 @@
+import { pathToFileURL } from 'node:url';
+import { definePrompt, userMessage, without } from '@plumbline-mcp/kit';
+import * as z from 'zod';
+import { completePath } from './completion.ts';
+import type { Dependencies } from './dependencies.ts';
+import { Pace } from './domain/pace.ts';
+import { readExcerpt } from './domain/text/excerpt.ts';
+import { Folder } from './domain/walk/folder.ts';
+import { buildTree } from './domain/walk/tree.ts';
+
+const OVERVIEW_DEPTH = 3;
+const OVERVIEW_CHARS = 20_000;
+
+export const reviewFile = definePrompt(
+  'review_file',
+  {
+    title: 'Review a file',
+    description: 'Asks for a review of one text file, which is attached.',
+    argsSchema: z.object({
+      path: z.string().describe('The file.'),
+      focus: z.string().max(2000).optional().describe('What to look at most, such as security.'),
+    }),
+    complete: { path: completePath },
+  },
+  async ({ path, focus = 'correctness, then clarity' }, { sandbox }: Dependencies, ctx) => {
+    const file = sandbox.resolve(path);
+    const request = `Review ${file}, attached below. Focus on ${focus}. Give each finding with its line and a fix, the most serious first.`;
+    const text = await readExcerpt(file, without(ctx.budget, request), new Pace(ctx));
+    const resource = { uri: pathToFileURL(file).href, mimeType: 'text/plain', text };
+    return { messages: [userMessage(request), userMessage({ type: 'resource', resource })] };
+  },
+);
+
+export const explainDirectory = definePrompt(
+  'explain_directory',
+  {
+    title: 'Explain a directory',
+    description: 'Asks what a directory is for and how it is organised, given its top levels.',
+    argsSchema: z.object({ path: z.string().describe('The directory.') }),
+    complete: { path: completePath },
+  },
+  async ({ path }, { sandbox }: Dependencies, ctx) => {
+    const directory = sandbox.resolve(path);
+    const request =
+      `Explain what ${directory} is for, how it is organised, and where to start reading. ` +
+      `Up to ${OVERVIEW_DEPTH} levels of it follow, without what git ignores; "omitted" counts entries left out. ` +
+      'Read its README and entry points before you answer.\n\n';
+    const room = without(ctx.budget, request);
+    const folder = Folder.open(sandbox, directory, { respectGitignore: true });
+    const budget = { ...room, limit: Math.min(room.limit, OVERVIEW_CHARS) };
+    const { nodes } = await buildTree(folder, OVERVIEW_DEPTH, budget, new Pace(ctx));
+    return { messages: [userMessage(request + JSON.stringify(nodes))] };
+  },
+);

@@ -1,0 +1,23 @@
+import { defineTool } from '@plumbline-mcp/kit';
+import * as z from 'zod';
+import type { Dependencies } from '../dependencies.ts';
+import { append } from '../domain/change/rewrite.ts';
+import { Pace } from '../domain/pace.ts';
+import { encoding, expectedHash, path, reply, writeOutput, writes } from './shared.ts';
+
+export const appendFile = defineTool(
+  'append_file',
+  {
+    title: 'Append to a file',
+    description:
+      "Adds text at the end of a file, in the file's own encoding and line ends, creating it if need be. No line break is added.",
+    inputSchema: z.object({ path, content: z.string(), encoding, expectedHash }),
+    outputSchema: writeOutput,
+    annotations: writes({ destructiveHint: false, idempotentHint: false }),
+  },
+  async ({ path, content, ...options }, workspace: Dependencies, ctx) => {
+    const file = workspace.sandbox.resolve(path, 'write');
+    const written = await append(workspace, file, content, options, new Pace(ctx));
+    return reply({ content: `Successfully appended to ${path}`, ...written });
+  },
+);

@@ -1,0 +1,25 @@
+import { defineTool } from '@plumbline-mcp/kit';
+import * as z from 'zod';
+import type { Dependencies } from '../dependencies.ts';
+import { copy } from '../domain/change/rearrange.ts';
+import { Pace } from '../domain/pace.ts';
+import { changeOutput, path, reply, TREE_DEADLINE_MS, writes } from './shared.ts';
+
+export const copyFile = defineTool(
+  'copy_file',
+  {
+    title: 'Copy',
+    description:
+      "Copies a file or a whole directory. The destination is the copy's full path, and must not exist.",
+    inputSchema: z.object({ source: path, destination: path }),
+    outputSchema: changeOutput,
+    annotations: writes({ destructiveHint: false, idempotentHint: true }),
+    deadlineMs: TREE_DEADLINE_MS,
+  },
+  async ({ source, destination }, workspace: Dependencies, ctx) => {
+    const { sandbox } = workspace;
+    const [from, to] = [sandbox.resolve(source), sandbox.resolveEntry(destination, 'write')];
+    const receipt = await copy(workspace, from, to, new Pace(ctx));
+    return reply({ content: `Successfully copied ${source} to ${destination}`, ...receipt });
+  },
+);

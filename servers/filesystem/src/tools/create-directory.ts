@@ -1,0 +1,21 @@
+import { defineTool } from '@plumbline-mcp/kit';
+import * as z from 'zod';
+import type { Dependencies } from '../dependencies.ts';
+import { makeDirectory } from '../domain/change/rearrange.ts';
+import { Pace } from '../domain/pace.ts';
+import { path, plainOutput, reply, writes } from './shared.ts';
+
+export const createDirectory = defineTool(
+  'create_directory',
+  {
+    title: 'Create a directory',
+    description: 'Creates a directory with any missing parents. It is fine if it exists.',
+    inputSchema: z.object({ path }),
+    outputSchema: plainOutput,
+    annotations: writes({ destructiveHint: false, idempotentHint: true }),
+  },
+  async ({ path }, workspace: Dependencies, ctx) => {
+    await makeDirectory(workspace, workspace.sandbox.resolve(path, 'write'), new Pace(ctx));
+    return reply({ content: `Successfully created directory ${path}` });
+  },
+);

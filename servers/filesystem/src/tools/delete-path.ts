@@ -1,0 +1,25 @@
+import { defineTool } from '@plumbline-mcp/kit';
+import * as z from 'zod';
+import type { Dependencies } from '../dependencies.ts';
+import { remove } from '../domain/change/rearrange.ts';
+import { Pace } from '../domain/pace.ts';
+import { changeOutput, irreversible, path, reply, TREE_DEADLINE_MS, writes } from './shared.ts';
+
+export const deletePath = defineTool(
+  'delete_path',
+  {
+    title: 'Delete',
+    description:
+      'Deletes a file, a link (not its target) or a directory. One that is not empty needs recursive, and the user is asked if the client can.',
+    inputSchema: z.object({ path, recursive: z.boolean().default(false), irreversible }),
+    outputSchema: changeOutput,
+    annotations: writes({ destructiveHint: true, idempotentHint: true }),
+    deadlineMs: TREE_DEADLINE_MS,
+  },
+  async ({ path, recursive, irreversible = false }, workspace: Dependencies, ctx) => {
+    const target = workspace.sandbox.resolveEntry(path, 'write');
+    const removal = { recursive, irreversible, confirm: ctx.clientCan.elicit ? ctx.confirm : undefined };
+    const { removed, ...receipt } = await remove(workspace, target, removal, new Pace(ctx));
+    return reply({ content: `Successfully deleted ${path}: ${removed}`, ...receipt });
+  },
+);

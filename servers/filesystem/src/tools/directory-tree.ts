@@ -1,0 +1,60 @@
+import { defineTool, prettyJson, without } from '@plumbline-mcp/kit';
+import * as z from 'zod';
+import type { Dependencies } from '../dependencies.ts';
+import { Pace } from '../domain/pace.ts';
+import { counted } from '../domain/sizes.ts';
+import { Folder } from '../domain/walk/folder.ts';
+import { createMatcher } from '../domain/walk/globs.ts';
+import { buildTree, type Tree } from '../domain/walk/tree.ts';
+import {
+  excludePatterns,
+  path,
+  plainOutput,
+  READS,
+  reply,
+  respectGitignore,
+  unreadableNotice,
+} from './shared.ts';
+
+const NOTICE_ROOM = 600;
+
+export const directoryTree = defineTool(
+  'directory_tree',
+  {
+    title: 'Directory tree',
+    description:
+      'Shows a directory as a JSON tree, upper levels first as far as they fit. ' +
+      'A directory with "omitted" has that many more entries: call again with its path.',
+    inputSchema: z.object({
+      path,
+      depth: z.int().min(1).optional().describe('Levels to show.'),
+      excludePatterns,
+      respectGitignore,
+    }),
+    outputSchema: plainOutput.extend({ notice: z.string().optional() }),
+    annotations: READS,
+  },
+  async ({ path, depth, excludePatterns, respectGitignore }, { sandbox }: Dependencies, ctx) => {
+    const root = sandbox.resolve(path);
+    // In this tool a plain path such as src/generated is excluded wherever it occurs.
+    const anywhere = excludePatterns
+      .filter((pattern) => !pattern.includes('*'))
+      .map((pattern) => `**/${pattern}`);
+    const exclude = createMatcher([...excludePatterns, ...anywhere], root);
+    const folder = Folder.open(sandbox, root, { exclude, respectGitignore });
+    const budget = without(ctx.budget, Math.min(NOTICE_ROOM, ctx.budget.limit / 2));
+    const tree = await buildTree(folder, depth ?? Number.POSITIVE_INFINITY, budget, new Pace(ctx));
+    const notice = [omissionNotice(tree), unreadableNotice(folder.unreadable.length)]
+      .filter(Boolean)
+      .join('\n');
+    return reply({ content: prettyJson(tree.nodes), notice: notice || undefined });
+  },
+);
+
+function omissionNotice({ shown, omittedAtTop, incompleteDirectories }: Tree): string | undefined {
+  if (omittedAtTop === 0 && incompleteDirectories === 0) return undefined;
+  const top = `${omittedAtTop} more at the top level are left out; list_directory pages through them.`;
+  const below = `${counted(incompleteDirectories, 'directory has', 'directories have')} entries left out, counted in "omitted"; call directory_tree with the path of one.`;
+  const parts = [`${shown} entries are shown.`, omittedAtTop > 0 && top, incompleteDirectories > 0 && below];
+  return `[Partial result: ${parts.filter(Boolean).join(' ')}]`;
+}

@@ -1,0 +1,42 @@
+import { statSync } from 'node:fs';
+import { defineTool } from '@plumbline-mcp/kit';
+import * as z from 'zod';
+import type { Dependencies } from '../dependencies.ts';
+import { hashOfFile } from '../domain/hash.ts';
+import { withFile } from '../domain/open-file.ts';
+import { Pace } from '../domain/pace.ts';
+import { MAX_HASHED_BYTES } from '../domain/undo/fingerprint.ts';
+import { path, plainOutput, READS, reply } from './shared.ts';
+
+export const getFileInfo = defineTool(
+  'get_file_info',
+  {
+    title: 'File information',
+    description:
+      'Gives the size, times, kind and permissions of a path, and the hash that expectedHash takes.',
+    inputSchema: z.object({ path }),
+    outputSchema: plainOutput.extend({ hash: z.string().optional() }),
+    annotations: READS,
+  },
+  async ({ path }, { sandbox }: Dependencies, ctx) => {
+    const target = sandbox.resolve(path);
+    const stats = statSync(target);
+    // A file that may not be read still has its other facts.
+    const hash =
+      stats.isFile() && stats.size <= MAX_HASHED_BYTES
+        ? await withFile(target, (file) => hashOfFile(file, new Pace(ctx))).catch(() => undefined)
+        : undefined;
+    const facts = {
+      size: stats.size,
+      created: stats.birthtime,
+      modified: stats.mtime,
+      accessed: stats.atime,
+      isDirectory: stats.isDirectory(),
+      isFile: stats.isFile(),
+      permissions: (stats.mode & 0o777).toString(8).padStart(3, '0'),
+      ...(hash && { hash }),
+    };
+    const lines = Object.entries(facts).map(([key, value]) => `${key}: ${value}`);
+    return reply({ content: lines.join('\n'), hash });
+  },
+);

@@ -1,0 +1,27 @@
+import { defineTool, without } from '@plumbline-mcp/kit';
+import * as z from 'zod';
+import type { Dependencies } from '../dependencies.ts';
+import { Pace } from '../domain/pace.ts';
+import { readMany, SEPARATOR } from '../domain/read-many.ts';
+import { plainOutput, READS, reply } from './shared.ts';
+
+const restNotice = (read: number, total: number): string =>
+  `[Partial result: ${read} of ${total} files. To continue, call read_multiple_files again without the first ${read} paths.]`;
+
+export const readMultipleFiles = defineTool(
+  'read_multiple_files',
+  {
+    title: 'Read several files',
+    description:
+      'Reads several text files at once. One that fails is reported in its place and does not stop the rest.',
+    inputSchema: z.object({ paths: z.array(z.string()).min(1).max(10_000) }),
+    outputSchema: plainOutput,
+    annotations: READS,
+  },
+  async ({ paths }, { sandbox }: Dependencies, ctx) => {
+    const budget = without(ctx.budget, restNotice(paths.length, paths.length));
+    const sections = await readMany(sandbox, paths, budget, new Pace(ctx));
+    if (sections.length < paths.length) sections.push(restNotice(sections.length, paths.length));
+    return reply({ content: sections.join(SEPARATOR) });
+  },
+);

@@ -1,0 +1,78 @@
+import { defineTool, type Tool, UserError } from '@plumbline-mcp/kit';
+import * as z from 'zod';
+import type { Dependencies } from '../dependencies.ts';
+import { Pace } from '../domain/pace.ts';
+import { cursorAt, positionAt } from '../domain/text/excerpt.ts';
+import { continueNotice, NOTICE_ROOM, nextArguments, withNotices } from '../domain/text/notices.ts';
+import { readWindow } from '../domain/text/read-window.ts';
+import { cursor, encoding, path, READS, reply } from './shared.ts';
+
+const count = z.int().min(0).optional();
+
+export const readTextFile = defineTool(
+  'read_text_file',
+  {
+    title: 'Read a text file',
+    description:
+      'Reads a text file, whole or a range of its lines. A large file comes in pages. ' +
+      'A result that is not the whole file ends in a notice that says how to continue, unless head or tail asked for just that.',
+    inputSchema: z.object({
+      path,
+      offset: count.describe('First line, from 1.'),
+      limit: count.describe('How many lines.'),
+      head: count.describe('Only the first N lines.'),
+      tail: count.describe('Only the last N lines.'),
+      encoding,
+      cursor,
+    }),
+    outputSchema: z.object({
+      content: z.string(),
+      partial: z.boolean().optional(),
+      totalLines: z.int().optional(),
+      nextCursor: z.string().optional(),
+      hash: z.string().optional(),
+    }),
+    annotations: READS,
+  },
+  async ({ path, offset, limit, head, tail, encoding, cursor }, { sandbox }: Dependencies, ctx) => {
+    if (head && tail)
+      throw new UserError('Cannot specify both head and tail parameters simultaneously. Use one.');
+    const file = sandbox.resolve(path);
+    const position = positionAt(file, cursor);
+    if (tail && (offset || limit))
+      throw new UserError('tail cannot go with offset or limit. Use one or the other.');
+    const from = position ? { position } : tail ? { lastLines: tail } : { line: offset || 1 };
+    // head ends at the same line on every page, where limit counts from the start of each.
+    const headLines = head && Math.max(1, head - (position?.line ?? 1) + 1);
+    const request = {
+      from,
+      maxLines: limit || headLines,
+      encoding,
+      budget: ctx.budget,
+      noticeRoom: NOTICE_ROOM,
+    };
+    const window = await readWindow(file, request, new Pace(ctx));
+
+    const isJustAsAsked = Boolean(head || tail) && !offset && !limit && !window.isCut;
+    const nextCursor = isJustAsAsked ? undefined : cursorAt(file, window.next);
+    const next = head || tail || cursor ? { cursor: nextCursor } : nextArguments(window, nextCursor);
+    const notice =
+      window.isWhole || isJustAsAsked ? undefined : continueNotice(window, 'read_text_file', next);
+    const lines = tail ? window.text.replaceAll('\r\n', '\n') : window.text;
+    const content = withNotices(
+      isJustAsAsked ? lines.replace(/\r?\n$|\r$/, '') : window.text,
+      window,
+      notice,
+    );
+    const { totalLines, hash } = window;
+    return reply({ content, partial: window.isWhole ? undefined : true, totalLines, nextCursor, hash });
+  },
+);
+
+/** The older name, which client configs and prompts still use. */
+export const readFile: Tool<Dependencies> = {
+  ...readTextFile,
+  name: 'read_file',
+  title: 'Read a file (deprecated)',
+  description: 'Deprecated: use read_text_file.',
+};

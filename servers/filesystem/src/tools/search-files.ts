@@ -1,0 +1,56 @@
+import { decodeCursor, defineTool, encodeCursor, partialNotice } from '@plumbline-mcp/kit';
+import * as z from 'zod';
+import type { Dependencies } from '../dependencies.ts';
+import { Pace } from '../domain/pace.ts';
+import { Folder } from '../domain/walk/folder.ts';
+import { createMatcher } from '../domain/walk/globs.ts';
+import { searchNames } from '../domain/walk/search.ts';
+import {
+  cursor,
+  excludePatterns,
+  glob,
+  pageBudget,
+  pagedOutput,
+  path,
+  READS,
+  reply,
+  respectGitignore,
+  unreadableNotice,
+  withNotice,
+} from './shared.ts';
+
+export const searchFiles = defineTool(
+  'search_files',
+  {
+    title: 'Find files by name',
+    description:
+      'Finds files and directories by glob. A pattern without / (*.py, *readme*) matches names at any depth; ' +
+      'one with / (src/**/*.ts) matches paths below path. Excludes work alike. To search contents, use grep_files.',
+    inputSchema: z.object({ path, pattern: glob.min(1), excludePatterns, respectGitignore, cursor }),
+    outputSchema: pagedOutput,
+    annotations: READS,
+  },
+  async ({ path, pattern, excludePatterns, respectGitignore, cursor }, { sandbox }: Dependencies, ctx) => {
+    const root = sandbox.resolve(path);
+    const query = ['search_files', root, pattern];
+    const after = decodeCursor(query, cursor, z.string());
+    const folder = Folder.open(sandbox, root, {
+      exclude: createMatcher(excludePatterns, root),
+      respectGitignore,
+    });
+    const matches = createMatcher([pattern], root);
+    const { lines, resumeAfter } = await searchNames(
+      folder,
+      matches,
+      after,
+      pageBudget(ctx.budget),
+      new Pace(ctx),
+    );
+
+    const nextCursor = resumeAfter === undefined ? undefined : encodeCursor(query, resumeAfter);
+    const partial =
+      nextCursor && partialNotice(`${lines.length} matches so far`, 'search_files', { cursor: nextCursor });
+    const content = withNotice(lines, partial) || 'No matches found';
+    return reply({ content, nextCursor, notice: unreadableNotice(folder.unreadable.length) });
+  },
+);

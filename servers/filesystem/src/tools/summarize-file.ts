@@ -1,0 +1,39 @@
+import { defineTool, partialNotice, UserError } from '@plumbline-mcp/kit';
+import * as z from 'zod';
+import type { Dependencies } from '../dependencies.ts';
+import { Pace } from '../domain/pace.ts';
+import { readChunks, summarize } from '../domain/summary.ts';
+import { cursorAt, positionAt } from '../domain/text/excerpt.ts';
+import { cursor, encoding, pagedOutput, path, READS, reply, withNotice } from './shared.ts';
+
+export const summarizeFile = defineTool(
+  'summarize_file',
+  {
+    title: 'Summarize a file',
+    description:
+      "Has the client's model summarize a text file in chunks, so that a large file stays out of this conversation. Needs sampling.",
+    inputSchema: z.object({
+      path,
+      focus: z.string().max(2000).optional().describe('What matters.'),
+      encoding,
+      cursor,
+    }),
+    outputSchema: pagedOutput,
+    annotations: READS,
+  },
+  async ({ path, focus, encoding, cursor }, { sandbox }: Dependencies, ctx) => {
+    const file = sandbox.resolve(path);
+    if (!ctx.clientCan.sample) {
+      throw new UserError(
+        'This client does not offer sampling. Use grep_files, or read_text_file with offset and limit.',
+      );
+    }
+    const chunks = await readChunks(file, positionAt(file, cursor), encoding, new Pace(ctx));
+    const summary = await summarize(file, chunks, focus, ctx);
+    const last = chunks.at(-1);
+    const nextCursor = cursorAt(file, last?.next);
+    const shown = `a summary up to line ${last?.lastLine}`;
+    const partial = nextCursor && partialNotice(shown, 'summarize_file', { cursor: nextCursor });
+    return reply({ content: withNotice([summary], partial), nextCursor });
+  },
+);

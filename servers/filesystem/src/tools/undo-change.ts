@@ -1,0 +1,48 @@
+import { decodeCursor, defineTool, encodeCursor, partialNotice, takePage } from '@plumbline-mcp/kit';
+import * as z from 'zod';
+import type { Dependencies } from '../dependencies.ts';
+import { Pace } from '../domain/pace.ts';
+import { changesFor, describeChange, findChange, type PastChange, revert } from '../domain/undo/revert.ts';
+import { cursor, pageBudget, pagedOutput, reply, TREE_DEADLINE_MS, withNotice, writes } from './shared.ts';
+
+const PAGE_SIZE = 50;
+
+const render = (change: PastChange): string =>
+  `${change.id} ${new Date(change.time).toISOString()} ${describeChange(change)}`;
+
+export const undoChange = defineTool(
+  'undo_change',
+  {
+    title: 'Undo a change',
+    description:
+      'Without id, lists the recent writes, edits, moves, copies and deletes, newest first, also from before a restart. ' +
+      'With id, reverts that one, unless the file has changed since.',
+    inputSchema: z.object({
+      id: z.string().optional().describe('From the list, or "last".'),
+      path: z.string().optional().describe('Only changes at or below this path.'),
+      cursor,
+    }),
+    outputSchema: pagedOutput,
+    annotations: writes({ destructiveHint: true, idempotentHint: false }),
+    deadlineMs: TREE_DEADLINE_MS,
+  },
+  async ({ id, path, cursor }, workspace: Dependencies, ctx) => {
+    const under = path ? workspace.sandbox.resolveEntry(path) : undefined;
+    if (id) {
+      const change = findChange(workspace, id.trim(), under);
+      await revert(workspace, change, new Pace(ctx));
+      return reply({ content: `Undid ${change.id}: ${describeChange(change)}` });
+    }
+    const query = ['undo_change', under];
+    const before = decodeCursor(query, cursor, z.string());
+    const older = [...changesFor(workspace, under)].filter(
+      (change) => before === undefined || change.id < before,
+    );
+    const limits = { budget: pageBudget(ctx.budget), render: (change: PastChange) => `${render(change)}\n` };
+    const { items, hasMore } = await takePage(older, { ...limits, maxItems: PAGE_SIZE });
+    const nextCursor = hasMore ? encodeCursor(query, items.at(-1)?.id) : undefined;
+    const shown = `${items.length} of ${older.length} changes`;
+    const partial = nextCursor && partialNotice(shown, 'undo_change', { cursor: nextCursor });
+    return reply({ content: withNotice(items.map(render), partial) || 'No changes to undo', nextCursor });
+  },
+);
