@@ -1,0 +1,48 @@
+import { isRecord } from '@plumbline-mcp/kit/extend';
+
+// What is on the wire may be anything, so these shapes promise little and check it by hand.
+
+export type Fields = Record<string, unknown>;
+export type Id = string | number;
+
+export interface Request {
+  id: Id;
+  method: string;
+  params: Fields;
+}
+
+export const LIST_METHODS = [
+  'tools/list',
+  'prompts/list',
+  'resources/list',
+  'resources/templates/list',
+] as const;
+
+export const fieldsOf = (value: unknown): Fields => (isRecord(value) ? value : {});
+
+export const isId = (id: unknown): id is Id => typeof id === 'string' || Number.isInteger(id);
+
+export function asRequest(message: unknown): Request | undefined {
+  const { id, method, params } = fieldsOf(message);
+  return typeof method === 'string' && isId(id) ? { id, method, params: fieldsOf(params) } : undefined;
+}
+
+export const isReply = (message: unknown): message is Fields =>
+  isRecord(message) && !('method' in message) && ('result' in message || 'error' in message);
+
+/** A field of the envelope that each 2026 request carries in its `_meta`. */
+export const enveloped = (
+  params: Fields,
+  name: 'protocolVersion' | 'clientInfo' | 'clientCapabilities',
+): unknown => fieldsOf(params._meta)[`io.modelcontextprotocol/${name}`];
+
+export const hasEnvelope = (params: Fields): boolean => enveloped(params, 'protocolVersion') !== undefined;
+
+/** Undefined if `text` is not JSON. */
+export function tryParse(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,40 @@
+import { Chance } from '../domain/chance.ts';
+import { LIST_METHODS, type Request } from '../domain/messages.ts';
+import type { Fault, Stage } from './catalogue.ts';
+
+/** Decides which requests the faults hit. It counts across all clients, so `times=1` outlasts a reconnection. */
+export class FaultPlan {
+  readonly #counters: { fault: Fault; matched: number; hit: number }[];
+  readonly #chance: Chance;
+
+  constructor(faults: Fault[], seed: number | undefined) {
+    this.#counters = faults.map((fault) => ({ fault, matched: 0, hit: 0 }));
+    this.#chance = new Chance(seed);
+  }
+
+  get isEmpty(): boolean {
+    return this.#counters.length === 0;
+  }
+
+  draw(request: Request, stage: Stage, isPossible: (fault: Fault) => boolean = () => true): Fault[] {
+    const drawn: Fault[] = [];
+    for (const counter of this.#counters) {
+      const { fault } = counter;
+      if (fault.stage !== stage || !aimsAt(fault, request) || !isPossible(fault)) continue;
+      const { after = 0, times = Number.POSITIVE_INFINITY, percent } = fault;
+      if (++counter.matched <= after || counter.hit >= times) continue;
+      if (percent !== undefined && this.#chance.fraction() * 100 >= percent) continue;
+      counter.hit++;
+      drawn.push(fault);
+      // One refusal ends the request, so the next one keeps its turn.
+      if (stage === 'http') break;
+    }
+    return drawn;
+  }
+}
+
+function aimsAt({ name, on }: Fault, { method, params }: Request): boolean {
+  if (name === 'cursor-loop' && !LIST_METHODS.some((list) => list === method)) return false;
+  if (on === undefined) return name === 'cursor-loop' || method === 'tools/call';
+  return on === 'all' || on === method || (method === 'tools/call' && on === params.name);
+}

@@ -1,0 +1,84 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Server } from '@modelcontextprotocol/server';
+import { textBlock } from '@plumbline-mcp/kit';
+import { isRecord } from '@plumbline-mcp/kit/extend';
+import { type Fields, LIST_METHODS } from '../domain/messages.ts';
+import type { Fault, FaultName } from './catalogue.ts';
+
+const LOOP_CURSOR = 'and-again';
+
+/** The way to the client, on whichever transport. */
+export interface Channel {
+  /** Sends one message's text, and no other in between. With a pause, it goes in pieces. */
+  send(text: string, pauseMs?: number): Promise<void>;
+  /** Sends the first half of the text, and breaks the stream. */
+  breakOff(text: string): Promise<void>;
+  crash(): void;
+}
+
+/** Sends a reply as its faults would have it. Returns false if it was withheld. */
+export async function sendSpoiled(reply: Fields, faults: Fault[], channel: Channel): Promise<boolean> {
+  const fault = (name: FaultName): Fault | undefined => faults.find((candidate) => candidate.name === name);
+  const slow = fault('slow');
+  if (slow) await sleep(slow.ms ?? 2000);
+  if (fault('crash')) channel.crash();
+  if (fault('crash') || fault('no-answer')) return false;
+
+  const { result } = reply;
+  const text = JSON.stringify(isRecord(result) ? { ...reply, result: faults.reduce(spoil, result) } : reply);
+  if (fault('not-json')) await channel.send('This line is not JSON.');
+  if (fault('unknown-id')) await channel.send(JSON.stringify({ ...reply, id: 'never-requested' }));
+  if (fault('drop-stream')) {
+    await channel.breakOff(text);
+    return false;
+  }
+  const split = fault('split');
+  await channel.send(text, split && (split.ms ?? 50));
+  if (fault('duplicate')) await channel.send(text);
+  return true;
+}
+
+function spoil(result: Fields, { name, bytes = 16 * 2 ** 20 }: Fault): Fields {
+  const { content, structuredContent } = result;
+  if (name === 'cursor-loop') return { ...result, nextCursor: result.nextCursor ?? LOOP_CURSOR };
+  if (name === 'oversized') {
+    const padding = 'x'.repeat(bytes);
+    return Array.isArray(content)
+      ? { ...result, content: [...content, textBlock(padding)] }
+      : { ...result, padding };
+  }
+  if (name !== 'bad-schema') return result;
+  // A tool's own output schema if it has one, else the protocol's schema for the result.
+  return isRecord(structuredContent)
+    ? { ...result, structuredContent: mistyped(structuredContent) }
+    : mistyped(result);
+}
+
+function mistyped(fields: Fields): Fields {
+  const wrong = Object.entries(fields).map(([key, value]) =>
+    key === 'resultType' || key === '_meta'
+      ? [key, value]
+      : [key, typeof value === 'string' ? 0 : 'the wrong type'],
+  );
+  return Object.fromEntries(wrong);
+}
+
+/** Cuts inside a character where there is one of several bytes, since that is what breaks careless readers. */
+export function piecesOf(frame: string): Buffer[] {
+  const bytes = Buffer.from(frame);
+  const insideCharacter = bytes.findIndex((byte) => byte >> 6 === 0b10);
+  const cut = insideCharacter > 0 ? insideCharacter : bytes.length >> 1;
+  return [bytes.subarray(0, cut), bytes.subarray(cut, -1), bytes.subarray(-1)];
+}
+
+/** Makes the cursor that `cursor-loop` puts on a last page lead back to the first. */
+export function serveLoopCursor(server: Server): void {
+  for (const method of LIST_METHODS) {
+    server.use(method, (request, ctx, next) => {
+      const { cursor, ...params } = request.params ?? {};
+      return next(cursor === LOOP_CURSOR ? { ...request, params } : request, ctx);
+    });
+  }
+}
+
+export const isLoopCursor = (cursor: unknown): boolean => cursor === LOOP_CURSOR;

@@ -1,0 +1,37 @@
+import { existsSync, mkdirSync, realpathSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { errorCode, excerpt, prettyJson, UsageError } from '@plumbline-mcp/kit';
+import type { Report } from './format.ts';
+import { reportPage } from './page.ts';
+
+/** Returns the function that brings both files up to date. It runs once now, so that a bad path fails at the start. */
+export function openReportFiles(path: string, current: () => Report): () => void {
+  const stem = path.replace(/\.(json|html)$/i, '');
+  const [jsonPath, pagePath] = /\.html$/i.test(path) ? [`${stem}.json`, path] : [path, `${stem}.html`];
+  let written: string | undefined;
+  const update = (): void => {
+    const report = current();
+    const json = `${prettyJson(report)}\n`;
+    if (json === written) return;
+    replace(jsonPath, json);
+    replace(pagePath, reportPage(report));
+    written = json;
+  };
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    update();
+  } catch (error) {
+    const reason = errorCode(error) ?? 'not a regular file';
+    throw new UsageError(`--report cannot write to ${excerpt(path)} (${reason}); name another file.`);
+  }
+  return update;
+}
+
+/** A reader sees the old file or the new one, never a part. */
+function replace(path: string, text: string): void {
+  if (existsSync(path) && !statSync(path).isFile()) throw new Error(`${path} is not a regular file`);
+  const target = existsSync(path) ? realpathSync(path) : path;
+  const temporary = `${target}.${process.pid}.tmp`;
+  writeFileSync(temporary, text);
+  renameSync(temporary, target);
+}

@@ -1,0 +1,55 @@
+import { type Budget, fits, prettyJson } from '@plumbline-mcp/kit';
+import * as z from 'zod';
+
+export const REPORT_VERSION = 1;
+
+const findingSchema = z.object({
+  rule: z.string(),
+  level: z.enum(['must', 'should']),
+  summary: z.string(),
+  spec: z.string().describe('The address of the section in the specification.'),
+  count: z.int(),
+  examples: z.array(z.string()),
+});
+
+const clientSchema = z.object({
+  number: z.int(),
+  name: z.string().optional(),
+  version: z.string().optional(),
+  transport: z.enum(['stdio', 'http', 'sse']),
+  revision: z.string().optional(),
+  declared: z.array(z.string()),
+  used: z.array(z.string()),
+  declaredButUnused: z.array(z.string()),
+  methods: z.record(z.string(), z.int()),
+  findings: z.array(findingSchema),
+});
+
+export const reportSchema = z.object({
+  version: z.int(),
+  ok: z.boolean().describe('True when there is no finding.'),
+  findingCount: z.int().describe('Of all clients, the omitted ones included.'),
+  omittedClients: z.int(),
+  clients: z.array(clientSchema),
+  notice: z.string().optional(),
+});
+
+export type Finding = z.infer<typeof findingSchema>;
+export type ClientReport = z.infer<typeof clientSchema>;
+export type Report = z.infer<typeof reportSchema>;
+
+const NOTICE = '[Partial result: --report FILE and GET /report have it all.]';
+
+/** Leaves out clients until the report fits: first those without findings, and among equals the oldest. */
+export function fitReport(report: Report, budget: Budget): Report {
+  if (fits(budget, prettyJson(report))) return report;
+  const byWorth = report.clients
+    .toReversed()
+    .sort((a, b) => Math.sign(b.findings.length) - Math.sign(a.findings.length));
+  for (let count = byWorth.length - 1; ; count = Math.floor(count * 0.8)) {
+    const clients = byWorth.slice(0, count).sort((a, b) => a.number - b.number);
+    const omittedClients = report.omittedClients + byWorth.length - clients.length;
+    const part = { ...report, omittedClients, clients, notice: NOTICE };
+    if (count <= 0 || fits(budget, prettyJson(part))) return part;
+  }
+}

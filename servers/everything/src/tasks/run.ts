@@ -1,0 +1,129 @@
+import {
+  type ClientCapabilities,
+  type InputRequest,
+  isInputRequiredResult,
+  type JSONRPCRequest,
+  ProtocolError,
+  ProtocolErrorCode,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
+import { excerpt, type Tool } from '@plumbline-mcp/kit';
+import { type Connection, callTool, isRecord } from '@plumbline-mcp/kit/extend';
+import type { Dependencies } from '../dependencies.ts';
+import type { Task } from '../domain/task.ts';
+import { MAX_TASKS } from '../domain/task-store.ts';
+import type { Peer } from '../protocol/peer.ts';
+import { missingFor } from '../protocol/questions.ts';
+
+export const POLL_INTERVAL_MS = 1000;
+
+export type ToolTask = Task<InputRequest>;
+
+export interface ToolCall {
+  tool: Tool<Dependencies>;
+  args: Record<string, unknown>;
+  support: 'forbidden' | 'optional' | 'required';
+}
+
+/** Part of a tool's definition. Its handler stays an ordinary one, whose progress messages become the task's status. */
+export const asTask = (taskSupport: 'optional' | 'required') => ({
+  listing: { execution: { taskSupport } },
+  deadlineMs: 3_600_000,
+});
+
+export const taskSupportOf = (tool: Tool<Dependencies>): ToolCall['support'] =>
+  tool.listing?.execution?.taskSupport ?? 'forbidden';
+
+/** Undefined for a call that the kit will refuse, which is left to it. */
+export function readCall(
+  { service }: Connection<Dependencies>,
+  { params }: JSONRPCRequest,
+): ToolCall | undefined {
+  const tool = typeof params?.name === 'string' ? service.toolbox.find(params.name) : undefined;
+  const args = params?.arguments ?? {};
+  if (!tool || service.toolbox.flagAgainst(tool) || !isRecord(args)) return undefined;
+  return { tool, args, support: taskSupportOf(tool) };
+}
+
+export function findTask(peer: Peer, id: string): ToolTask {
+  const task = peer.tasks.get(id);
+  if (task) return task;
+  throw new ProtocolError(
+    ProtocolErrorCode.InvalidParams,
+    `Task ${excerpt(id)} not found: it is unknown or has expired.`,
+  );
+}
+
+export function startTask(
+  connection: Connection<Dependencies>,
+  peer: Peer,
+  call: ToolCall,
+  request: ServerContext,
+  ttlMs?: number,
+): ToolTask {
+  const task = peer.tasks.create(peer.chance.uuid(), ttlMs);
+  if (!task) {
+    throw new ProtocolError(
+      ProtocolErrorCode.InternalError,
+      `${MAX_TASKS} tasks are running. Cancel one, or wait.`,
+    );
+  }
+  // A turn later, so that the client hears of the task before it hears of any change to it.
+  setImmediate(() =>
+    runToEnd(connection, call, request, task).then(
+      (result) => task.finish({ result }),
+      ({ code = ProtocolErrorCode.InternalError, message, data }) =>
+        task.finish({ error: { code, message, data } }),
+    ),
+  );
+  return task;
+}
+
+/** Plays the client's part in multi-round input: each round parks the task until its questions are answered. */
+async function runToEnd(
+  connection: Connection<Dependencies>,
+  { tool, args }: ToolCall,
+  request: ServerContext,
+  task: ToolTask,
+): Promise<Record<string, unknown>> {
+  let { inputResponses } = request.mcpReq;
+  let state: string | undefined;
+  for (let round = 1; ; round++) {
+    const result = await callTool(connection, tool, args, detach(request, task, inputResponses, state));
+    if (!isInputRequiredResult(result)) return result;
+    const questions = Object.entries(result.inputRequests ?? {});
+    for (const [, question] of questions) requireCapability(connection.capabilitiesOf(request), question);
+    const answers = questions.map(async ([key, question]) => [
+      key,
+      await task.ask(`${round}-${key}`, question),
+    ]);
+    inputResponses = Object.fromEntries(await Promise.all(answers));
+    state = result.requestState;
+  }
+}
+
+function requireCapability(capabilities: ClientCapabilities, question: InputRequest): void {
+  const missing = missingFor(question, capabilities);
+  if (!missing) return;
+  const message = `The task must ask ${question.method}, but the client did not declare ${missing}.`;
+  throw new ProtocolError(ProtocolErrorCode.InvalidRequest, message);
+}
+
+/** The call's context, tied to the task instead of to a request that has long been answered. */
+function detach(
+  request: ServerContext,
+  task: ToolTask,
+  inputResponses: Record<string, unknown> | undefined,
+  state: string | undefined,
+): ServerContext {
+  const mcpReq: ServerContext['mcpReq'] = {
+    ...request.mcpReq,
+    signal: task.signal,
+    inputResponses,
+    requestState: <State>() => state as State | undefined,
+    _meta: { progressToken: task.id },
+    notify: async ({ params }) => task.say(typeof params?.message === 'string' ? params.message : undefined),
+    log: async () => {},
+  };
+  return { ...request, mcpReq };
+}

@@ -1,0 +1,25 @@
+import { defineTool, prettyJson } from '@plumbline-mcp/kit';
+import type { Dependencies } from '../dependencies.ts';
+import { askAsTask, CLIENT_TASK_MS } from '../tasks/on-client.ts';
+import { ACTS, samplingArguments, say } from './common.ts';
+import { samplingQuestion } from './trigger-sampling-request.ts';
+
+const name = 'trigger-sampling-request-async';
+
+export const triggerSamplingRequestAsync = defineTool(
+  name,
+  {
+    title: "Ask the client's model, as a task",
+    description:
+      'Asks the client to run a sampling request as a task, and polls it. Needs revision 2025-11-25 and the tasks.requests.sampling.createMessage capability.',
+    inputSchema: samplingArguments,
+    annotations: { ...ACTS, openWorldHint: true },
+    deadlineMs: CLIENT_TASK_MS,
+  },
+  async ({ prompt, maxTokens }, { peer }: Dependencies, ctx) => {
+    const end = await askAsTask(ctx, peer, samplingQuestion(name, prompt, maxTokens));
+    const outcome =
+      'answer' in end ? `Async sampling completed!\n\nResult:\n${prettyJson(end.answer)}` : end.reason;
+    return say(`[${end.label}] ${outcome}\n\nProgress:\n${end.progress}`);
+  },
+);

@@ -1,0 +1,76 @@
+import { PassThrough } from 'node:stream';
+import { ProtocolErrorCode } from '@modelcontextprotocol/server';
+import { type Exchange, refusal, type Service, serveStreams } from '@plumbline-mcp/kit/extend';
+import type { Dependencies } from '../dependencies.ts';
+import { tapLines } from './lines.ts';
+import { alreadySent, asEvent, EVENT_STREAM_HEADERS } from './outlet.ts';
+import type { Wire } from './wire.ts';
+
+const KEEP_ALIVE_MS = 15_000;
+const { InvalidRequest, InternalError } = ProtocolErrorCode;
+
+export const sseSessionIdOf = ({ request }: Exchange): string =>
+  new URL(request.url).searchParams.get('sessionId') ?? '';
+
+/** The HTTP+SSE transport of 2024-11-05. It is stdio in disguise: posts come in as lines, and lines go out as events. */
+export class SseSessions {
+  readonly #sessions = new Map<string, { posts: PassThrough; end(): void }>();
+  readonly #wire: Wire;
+  readonly #maxSessions: number;
+
+  constructor(wire: Wire, maxSessions: number) {
+    this.#wire = wire;
+    this.#maxSessions = maxSessions;
+  }
+
+  /** `GET /sse` */
+  open({ request, outgoing, onEnd }: Exchange, service: Service<Dependencies>): Response {
+    if (request.method !== 'GET')
+      return refusal(405, InvalidRequest, 'Open /sse with GET.', { allow: 'GET' });
+    if (this.#sessions.size >= this.#maxSessions) {
+      const message = `All ${this.#maxSessions} streams are in use. Close one, or raise --max-sessions.`;
+      return refusal(503, InternalError, message, { 'retry-after': '5' });
+    }
+    const id = crypto.randomUUID();
+    const posts = new PassThrough();
+    const conversation = this.#wire.conversations.start('sse', id);
+    const framing = { frame: asEvent, drop: () => outgoing.destroy() };
+    const streams = tapLines(this.#wire, conversation, { input: posts, output: outgoing }, framing);
+    const serving = serveStreams(service, streams, id);
+    const end = (): void => {
+      this.#sessions.delete(id);
+      outgoing.end();
+    };
+    this.#sessions.set(id, { posts, end });
+    outgoing
+      .writeHead(200, EVENT_STREAM_HEADERS)
+      .write(`event: endpoint\ndata: /message?sessionId=${id}\n\n`);
+    // A comment must not land between the pieces of a split reply.
+    const keepAlive = this.#wire.plan.isEmpty
+      ? setInterval(() => outgoing.write(':\n\n'), KEEP_ALIVE_MS)
+      : undefined;
+    onEnd(() => {
+      clearInterval(keepAlive);
+      this.#sessions.delete(id);
+      streams.output.destroy(new Error('The client has gone'));
+      void serving.close();
+    });
+    return alreadySent();
+  }
+
+  /** `POST /message` */
+  post(exchange: Exchange): Response {
+    const { request, body, unusable } = exchange;
+    if (request.method !== 'POST') return refusal(405, InvalidRequest, 'Use POST.', { allow: 'POST' });
+    const session = this.#sessions.get(sseSessionIdOf(exchange));
+    if (!session)
+      return refusal(404, InvalidRequest, 'Session not found: its stream has ended. Open /sse again.');
+    if (unusable) return unusable.refusal;
+    session.posts.write(`${JSON.stringify(body)}\n`);
+    return new Response('Accepted', { status: 202 });
+  }
+
+  end(exchange: Exchange): void {
+    this.#sessions.get(sseSessionIdOf(exchange))?.end();
+  }
+}
