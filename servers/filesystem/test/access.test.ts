@@ -1,0 +1,187 @@
+import { mkdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { connect, connectToUrl, EVERY_MODE, temporaryDirectory } from '@plumbline-mcp/kit/testing';
+import { describe, expect, test } from 'vitest';
+import { BUNDLE, snapshotOf, start, startIn } from './setup.ts';
+
+const READERS = [
+  'read_text_file',
+  'read_file',
+  'read_media_file',
+  'get_file_info',
+  'list_directory',
+  'list_directory_with_sizes',
+  'directory_tree',
+  'search_files',
+  'grep_files',
+  'summarize_file',
+];
+const WRITERS = ['write_file', 'append_file', 'edit_file', 'create_directory'];
+const argsFor = (path) => ({ path, pattern: '*', content: 'x', edits: [], recursive: true });
+
+async function expectNoWayToWrite({ refused }, path, reason) {
+  for (const tool of WRITERS) expect(await refused(tool, argsFor(path)), tool).toContain(reason);
+  for (const tool of ['move_file', 'copy_file']) {
+    expect(await refused(tool, { source: 'open', destination: `${path}.d/new` }), tool).toContain(reason);
+  }
+}
+
+async function expectNoWayToRead(server, path, reason) {
+  for (const tool of READERS) expect(await server.refused(tool, argsFor(path)), tool).toContain(reason);
+  expect(await server.refused('copy_file', { source: path, destination: 'copy' })).toContain(reason);
+  expect(await server.ok('read_multiple_files', { paths: [path] })).toContain(reason);
+  const uri = `file://${server.root}/${path}`;
+  await expect(server.client.readResource({ uri })).rejects.toThrow(reason);
+  await expect(server.subscribe(uri)).rejects.toThrow(reason);
+  for (const name of ['review_file', 'explain_directory']) {
+    await expect(server.client.getPrompt({ name, arguments: { path } })).rejects.toThrow(reason);
+  }
+}
+
+const complete = async ({ client }, value) =>
+  (
+    await client.complete({
+      ref: { type: 'ref/prompt', name: 'review_file' },
+      argument: { name: 'path', value },
+    })
+  ).completion.values;
+
+test('nothing outside is reached, by any tool, resource, prompt or completion', async () => {
+  const root = temporaryDirectory({ 'a/open': '', 'a2/s': 'secret' });
+  symlinkSync('../a2', join(root, 'a/out'));
+  symlinkSync('../a2/new', join(root, 'a/dangling'));
+  const before = snapshotOf(root);
+  const server = await startIn(join(root, 'a'));
+  for (const path of ['../a2/s', 'out/s']) {
+    await expectNoWayToRead(server, path, 'outside allowed directories');
+    await expectNoWayToWrite(server, path, 'outside allowed directories');
+    await server.refused('delete_path', { path });
+  }
+  await server.refused('write_file', argsFor('dangling'));
+  expect([await complete(server, 'out/'), await complete(server, `${root}/`)]).toEqual([[], [`${root}/a/`]]);
+  expect(snapshotOf(root)).toEqual(before);
+});
+
+test('a link moved into the way does not carry a waiting write outside', async () => {
+  const root = temporaryDirectory({ 'a/': '', 'outside/': '' });
+  symlinkSync('../outside', join(root, 'a/link'));
+  const server = await startIn(join(root, 'a'));
+  await Promise.all([
+    server.call('move_file', { source: 'link', destination: 'd' }),
+    server.refused('write_file', { path: 'd/f', content: 'x' }),
+  ]);
+  expect(snapshotOf(join(root, 'outside'))).toEqual({});
+});
+
+test('--deny hides and protects, also from acts on a parent or through a link', async () => {
+  const files = {
+    open: 'needle',
+    'd/.env': 'needle',
+    'd/kept': '',
+    'keys/x.pem': 'needle',
+    'conf/private/k': 'needle',
+    'other/private/k': '',
+  };
+  const server = await start(files, {
+    args: ['.env*', '*.pem', 'conf/private'].flatMap((glob) => ['--deny', glob]),
+  });
+  symlinkSync('d/.env', server.at('alias'));
+  const before = snapshotOf(server.root);
+  for (const path of ['d/.env', 'd/.ENV', 'alias', 'keys/x.pem', 'conf/private/k'])
+    await expectNoWayToRead(server, path, '--deny');
+  await expectNoWayToWrite(server, 'd/.env', '--deny');
+  for (const source of ['d', 'conf']) {
+    for (const tool of ['move_file', 'copy_file']) await server.refused(tool, { source, destination: 'e' });
+    await server.refused('delete_path', argsFor(source));
+  }
+  expect(await server.refused('copy_file', { source: 'other', destination: 'd/conf' })).toContain('--deny');
+  expect(await server.ok('grep_files', { path: '.', pattern: 'needle', mode: 'files' })).toBe(
+    server.at('open'),
+  );
+  expect(await complete(server, 'd/')).toEqual(['d/kept']);
+  const listed = [
+    await server.ok('directory_tree', { path: '.' }),
+    JSON.stringify(await server.client.listResources()),
+  ];
+  expect(listed.join()).not.toMatch(/\.env|\.pem/);
+  expect(snapshotOf(server.root)).toEqual(before);
+});
+
+test('--deny may be absolute, and a relative one ignores the names above the directory', async () => {
+  const root = join(temporaryDirectory({ 'build/app/f': 'fine', 'build/app/s/k': '' }), 'build/app');
+  const { ok, refused } = await startIn(root, { args: ['--deny', 'build', '--deny', join(root, 's')] });
+  expect(await ok('read_text_file', { path: 'f' })).toBe('fine');
+  for (const path of ['s', 's/k']) expect(await refused('get_file_info', { path })).toContain('--deny');
+});
+
+test('a read-only directory stays so inside a writable one, and under a root', async () => {
+  const root = temporaryDirectory({ open: '', 'd/ref/f': 'text' });
+  const server = await startIn(root, { args: ['--read-only-dir', join(root, 'd/ref')], roots: [root] });
+  await expectNoWayToWrite(server, 'd/ref/f', 'read-only');
+  await server.refused('move_file', { source: 'd', destination: 'e' });
+  await server.refused('delete_path', argsFor('d'));
+  await server.ok('copy_file', { source: 'd/ref/f', destination: 'copy' });
+  expect([server.read('d/ref/f'), server.read('copy')]).toEqual(['text', 'text']);
+});
+
+test('.git can be read but not changed, unless a flag says so', async () => {
+  const server = await start({ open: '', 'r/.git/config': 'old' });
+  symlinkSync('r/.git', server.at('alias'));
+  for (const path of ['r/.git/config', 'r/.git/hooks/x', 'r/.GIT/x', 'alias/config']) {
+    await expectNoWayToWrite(server, path, '--allow-git-writes');
+  }
+  await server.refused('write_file', argsFor('sub/.git'));
+  await server.refused('move_file', { source: 'r/.git', destination: 'plain' });
+  await server.refused('delete_path', argsFor('r'));
+  for (const path of ['r/.gitignore', 'r/.github/x', 'r/a.git']) await server.ok('write_file', argsFor(path));
+  expect(await server.ok('read_text_file', { path: 'r/.git/config' })).toBe('old');
+  await (await startIn(server.root, { args: ['--allow-git-writes'] })).ok(
+    'write_file',
+    argsFor('r/.git/config'),
+  );
+});
+
+describe('roots', () => {
+  test.each(EVERY_MODE)(
+    'a call waits for them, and a withdrawn one is closed ($era, $transport)',
+    async (mode) => {
+      const root = temporaryDirectory({ 'a b/f': 'text', 'c/': '' });
+      const server = await startIn(root, { ...mode, roots: () => sleep(200, [join(root, 'a b')]) });
+      expect(await server.ok('read_text_file', { path: 'f' })).toBe('text');
+      expect(await server.refused('list_directory', { path: root })).toContain('--roots add');
+      await server.setRoots([join(root, 'c')]);
+      await server.refused('read_text_file', { path: join(root, 'a b/f') });
+    },
+  );
+
+  test('with nothing on the command line, emptied roots leave nothing allowed', async () => {
+    const root = temporaryDirectory({ f: 'text' });
+    const server = await connect(BUNDLE, { roots: [root] });
+    expect((await server.call('read_text_file', { path: 'f' })).text).toBe('text');
+    await server.setRoots([]);
+    expect((await server.call('read_text_file', { path: join(root, 'f') })).text).toContain(
+      'no directories are allowed',
+    );
+  });
+
+  test('on HTTP they belong to one client, and never widen access', async () => {
+    const [root, outside] = [temporaryDirectory({ 'a/': '', 'b/': '' }), temporaryDirectory()];
+    const one = await startIn(root, { transport: 'http', roots: [join(root, 'a'), outside] });
+    const other = await connectToUrl(one.url, { roots: [join(root, 'b')] });
+    expect((await other.call('list_allowed_directories')).text).toBe(`Allowed directories:\n${root}/b`);
+    expect(await one.ok('list_allowed_directories')).toBe(`Allowed directories:\n${root}/a`);
+  });
+});
+
+test('a directory may come late, be a link, start with ~, or be a variable that was never expanded', async () => {
+  const home = temporaryDirectory({ 'real/f': 'text' });
+  symlinkSync('real', join(home, 'alias'));
+  const server = await startIn('~/alias', { env: { HOME: home }, args: [join(home, 'late'), `\${HOME}/x`] });
+  for (const path of ['~/alias/f', '~/real/f', 'f'])
+    expect(await server.ok('read_text_file', { path })).toBe('text');
+  mkdirSync(join(home, 'late'));
+  await server.ok('write_file', { path: '~/late/f', content: '' });
+  expect(await server.refused('list_directory', { path: '/' })).toContain(`\${HOME} was not expanded`);
+  expect(server.process.stderr).toContain(`\${HOME} was not expanded`);
+});

@@ -1,0 +1,225 @@
+import { execFileSync } from 'node:child_process';
+import { readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { temporaryDirectory, writeFiles } from '@plumbline-mcp/kit/testing';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { numbered, start } from './setup.ts';
+
+const PROJECT = {
+  'q.py': '',
+  'src/deep/q.py': '',
+  'src/.env': '',
+  'src/[id].ts': '',
+  'src/cafe\u0301': '',
+  'src/node_modules/m/x.py': '',
+};
+const many = (count, name) =>
+  Object.fromEntries(Array.from({ length: count }, (_, index) => [name(index), 'x']));
+const below = (root, text) =>
+  text === 'No matches found' ? [] : text.replaceAll(`${root}/`, '').split('\n');
+
+describe('search_files', () => {
+  test('matches as people expect', async () => {
+    const { ok, root } = await start(PROJECT);
+    const search = async (pattern, ...excludePatterns) =>
+      below(root, await ok('search_files', { path: '.', pattern, excludePatterns }));
+    expect(await search('*.py', 'node_modules')).toEqual(['q.py', 'src/deep/q.py']);
+    expect(await search('q.py')).toEqual(['q.py', 'src/deep/q.py']);
+    expect(await search('./*.py')).toEqual(['q.py']);
+    expect(await search('src/**/*.py', '**/node_modules/**')).toEqual(['src/deep/q.py']);
+    expect(await search(`${root}/src/*/q.py`)).toEqual(['src/deep/q.py']);
+    expect(await search('*.{env,ts}')).toEqual(['src/.env', 'src/[id].ts']);
+    expect(await search('[id].ts')).toEqual(['src/[id].ts']);
+    expect(await search('caf\u00e9')).toEqual(['src/cafe\u0301']);
+    expect(await search('deep/')).toEqual(['src/deep']);
+    expect(await search('Q.PY')).toEqual([]);
+  });
+
+  test('a glob that runs away is stopped, and the server lives', async () => {
+    const { ok, refused } = await start({ ['a'.repeat(200)]: '' });
+    expect(await refused('search_files', { path: '.', pattern: `${'*a'.repeat(20)}b` })).toContain(
+      'fewer wildcards',
+    );
+    expect(await ok('list_directory', { path: '.' })).toContain('aaa');
+  });
+});
+
+test('.gitignore is read as git reads it', async () => {
+  const names = [
+    'a.log',
+    'keep.log',
+    'Top',
+    'top',
+    'build/x',
+    'src/top',
+    'src/build/y',
+    'src/b.log',
+    'src/gen/z',
+    'src/private',
+    'doc/a/b.pdf',
+  ];
+  const { ok, root } = await start({
+    ...Object.fromEntries(names.map((name) => [name, 'needle'])),
+    '.gitignore': '\ufeff*.log\r\n!keep.log\r\n/top\r\nbuild/\r\ndoc/**/*.pdf\r\n',
+    'src/.gitignore': '!build/\ngen\n',
+  });
+  execFileSync('git', ['init', '--quiet'], { cwd: root });
+  writeFiles(root, { '.git/info/exclude': 'private\n' });
+  const byGit = (path) =>
+    String(
+      execFileSync('git', ['-c', 'core.excludesFile=', 'ls-files', '-o', '--exclude-standard', path], {
+        cwd: root,
+      }),
+    )
+      .split('\n')
+      .filter((name) => names.includes(name));
+  const grep = async (path, more) =>
+    below(root, await ok('grep_files', { path, pattern: 'needle', mode: 'files', ...more }));
+  for (const path of ['.', 'src']) expect(await grep(path)).toEqual(byGit(path));
+  expect(await grep('build')).toEqual(['build/x']);
+  expect(await grep('.', { respectGitignore: false })).toEqual(names.toSorted());
+  expect(await ok('list_directory', { path: 'src', respectGitignore: true })).toBe(
+    '[FILE] .gitignore\n[DIR] build\n[FILE] top',
+  );
+});
+
+test('the pages of every listing add up to the whole', async () => {
+  const paged = await start({}, { args: ['--max-result-chars', '700'] });
+  const whole = await start({}, { args: [paged.root] });
+  const name = fc.constantFrom('a', 'a b', 'a.b', 'A', 'é', '😀', '\uffee', 'z'.repeat(25));
+  const file = fc.tuple(
+    fc.array(name, { maxLength: 2 }),
+    name,
+    fc.nat(20),
+    fc.array(fc.constantFrom('hit', 'miss'), { maxLength: 12 }),
+  );
+  const property = fc.asyncProperty(fc.array(file, { minLength: 20, maxLength: 60 }), async (files) => {
+    for (const entry of readdirSync(paged.root)) rmSync(paged.at(entry), { recursive: true });
+    const entries = files.map(([folders, base, number, lines]) => [
+      [...folders, `${base}${number}`].join('/'),
+      lines.join('\n'),
+    ]);
+    writeFiles(paged.root, Object.fromEntries(entries));
+    for (const [tool, args] of [
+      ['list_directory', {}],
+      ['list_directory_with_sizes', { sortBy: 'size' }],
+      ['search_files', { pattern: '*' }],
+      ['grep_files', { pattern: 'hit', context: 1 }],
+      ['grep_files', { pattern: 'hit', mode: 'count' }],
+    ]) {
+      const rows = async ({ pages }) =>
+        (await pages(tool, { path: paged.root, ...args }))
+          .map((page) => page.replace(/\n\nTotal: .*/s, ''))
+          .join('\n');
+      expect(await rows(paged)).toBe(await rows(whole));
+    }
+  });
+  await fc.assert(property, { seed: 8, numRuns: 8 });
+});
+
+test('a cursor resumes by name, so changes between pages repeat and skip nothing', async () => {
+  const server = await start(
+    many(100, (index) => `f${100 + index}`),
+    { args: ['--max-result-chars', '1000'] },
+  );
+  const first = await server.call('list_directory', { path: '.' });
+  const last = Number(/f(\d+)\n\[Partial/.exec(first.text)[1]);
+  for (const gone of ['f100', `f${last}`]) rmSync(server.at(gone));
+  const cursor = first.structuredContent.nextCursor;
+  expect(await server.ok('list_directory', { path: '.', cursor })).toMatch(
+    new RegExp(`^\\[FILE\\] f${last + 1}\n`),
+  );
+});
+
+describe('directory_tree', () => {
+  test('stops at a depth, and counts what is below', async () => {
+    const server = await start(PROJECT);
+    const { text, content } = await server.call('directory_tree', { path: '.', depth: 1 });
+    expect(JSON.parse(text)).toEqual([
+      { name: 'q.py', type: 'file' },
+      { name: 'src', type: 'directory', children: [], omitted: 5 },
+    ]);
+    expect(content[1].text).toContain('1 directory has entries left out');
+  });
+
+  test.each([1000, 5000, 60_000])(
+    'fills a budget of %i breadth first, and accounts for every entry',
+    async (limit) => {
+      const files = many(3000, (index) => `d${index % 5}/e${index % 50}/f${index}`);
+      const server = await start(files, { args: ['--max-result-chars', String(limit)] });
+      const { text, content, structuredContent } = await server.call('directory_tree', { path: '.' });
+      expect(text.length + content[1].text.length).toBeLessThanOrEqual(limit);
+      expect(text.length).toBeGreaterThan(limit * 0.35);
+      expect(structuredContent).toEqual({ content: text, notice: expect.stringContaining('Partial result') });
+      const top = JSON.parse(text);
+      if (limit > 1000) expect(top).toHaveLength(5);
+      for (const { children, omitted = 0 } of top) {
+        expect(children.length + omitted).toBe(10);
+        for (const child of children) expect(child.children.length + (child.omitted ?? 0)).toBe(60);
+      }
+    },
+  );
+});
+
+describe('grep_files', () => {
+  const FILES = {
+    'a.ts': 'one\r\nf(x)\r\nthree\r\nfour\r\nfive\r\nF(X) f(x)\r\n',
+    'b/c.md': 'fx\nf(x)',
+    'd.bin': 'f(x)\0',
+  };
+
+  test.each([
+    [{}, ['a.ts:2:f(x)', 'a.ts:6:F(X) f(x)', 'b/c.md:2:f(x)']],
+    [{ regex: true }, ['b/c.md:1:fx']],
+    [{ pattern: '^f\\(x\\)$', regex: true }, ['a.ts:2:f(x)', 'b/c.md:2:f(x)']],
+    [{ pattern: 'e(?!\\s|e)', regex: true, mode: 'count' }, ['a.ts:3']],
+    [{ pattern: 'FX', ignoreCase: true }, ['b/c.md:1:fx']],
+    [{ glob: '*.md' }, ['b/c.md:2:f(x)']],
+    [{ glob: '!*.md', mode: 'count' }, ['a.ts:2']],
+    [{ mode: 'files' }, ['a.ts', 'b/c.md']],
+    [
+      { path: 'a.ts', context: 1 },
+      ['a.ts-1-one', 'a.ts:2:f(x)', 'a.ts-3-three', '--', 'a.ts-5-five', 'a.ts:6:F(X) f(x)'],
+    ],
+  ])('%j', async (args, expected) => {
+    const { ok, root } = await start(FILES);
+    expect(below(root, await ok('grep_files', { path: '.', pattern: 'f(x)', ...args }))).toEqual(expected);
+  });
+
+  test('never follows a link out', async () => {
+    const outside = temporaryDirectory({ s: 'needle' });
+    const { ok, at } = await start();
+    symlinkSync(outside, at('directory'));
+    symlinkSync(`${outside}/s`, at('file'));
+    expect(await ok('grep_files', { path: '.', pattern: 'needle' })).toBe('No matches found');
+  });
+
+  test('numbers lines rightly through a large file, and finds text inside a huge line', async () => {
+    const huge = `${'x'.repeat(2 ** 20 - 3)}needle${'y'.repeat(3_000_000)}needle`;
+    const { ok, root } = await start({ f: `${huge}\n${numbered(400_000)}needle\n` });
+    const [first, last, ...rest] = below(root, await ok('grep_files', { path: '.', pattern: 'needle' }));
+    expect(first).toMatch(/^f:1:…x{100}needley+…$/);
+    expect([last, rest]).toEqual(['f:400002:needle', []]);
+  });
+
+  test('a bad pattern says what to try', async () => {
+    const { refused } = await start(FILES);
+    expect(await refused('grep_files', { path: '.', pattern: 'f(', regex: true })).toContain(
+      'leave out regex',
+    );
+    expect(await refused('grep_files', { path: '.', pattern: 'a\nb' })).toContain('single lines');
+  });
+
+  test('a runaway regex ends at the deadline or when cancelled, and other calls go on meanwhile', async () => {
+    const server = await start({ f: `${'a'.repeat(60)}!` });
+    const runaway = { path: '.', pattern: '(a+)+$', regex: true };
+    const timedOut = server.refused('grep_files', runaway);
+    // More than the pool has threads, so this works only if cancelling frees them.
+    for (let round = 0; round < 20; round++) {
+      await expect(server.call('grep_files', runaway, { signal: AbortSignal.timeout(60) })).rejects.toThrow();
+    }
+    const other = server.ok('grep_files', { path: '.', pattern: '!' });
+    expect(await Promise.race([other, timedOut])).toContain(':1:aaa');
+    expect(await timedOut).toContain('stopped at its 20 s deadline');
+  });
+});

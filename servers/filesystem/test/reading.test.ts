@@ -1,0 +1,196 @@
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { latin1, numbered, start, utf16be, utf16le } from './setup.ts';
+
+const TEXT = 'café 中文 😀\nਅ second\nthird\n';
+const utf32le = (text) => Buffer.from(Uint32Array.from([...`\ufeff${text}`], (c) => c.codePointAt(0)).buffer);
+
+describe('encodings', () => {
+  test.each([
+    ['UTF-8', Buffer.from(TEXT)],
+    ['UTF-8 with a BOM', Buffer.from(`\ufeff${TEXT}`)],
+    ['UTF-16LE', utf16le(TEXT)],
+    ['UTF-16BE', utf16be(TEXT)],
+    ['UTF-16LE with no BOM', Buffer.from(TEXT, 'utf16le')],
+    ['UTF-32', utf32le(TEXT)],
+  ])('%s reads and searches like clean text', async (_, bytes) => {
+    const { ok, at } = await start({ f: bytes });
+    expect(await ok('read_text_file', { path: 'f' })).toBe(TEXT);
+    expect(await ok('read_text_file', { path: 'f', head: 1 })).toBe('café 中文 😀');
+    expect(await ok('read_text_file', { path: 'f', tail: 2 })).toBe('ਅ second\nthird');
+    expect(await ok('read_text_file', { path: 'f', offset: 3 })).toMatch(
+      /^third\n\n\[Partial result: lines 3-3 of 3/,
+    );
+    expect(await ok('grep_files', { path: '.', pattern: 'second' })).toBe(`${at('f')}:2:ਅ second`);
+    expect(await ok('grep_files', { path: '.', pattern: '^café', regex: true })).toContain(':1:café');
+  });
+
+  test('GBK says that it is not UTF-8, and reads once named', async () => {
+    const { ok, refused } = await start({ f: Buffer.from('d6d0cec4', 'hex') });
+    expect(await ok('read_text_file', { path: 'f' })).toMatch(/not UTF-8.*`encoding`/);
+    expect(await ok('read_text_file', { path: 'f', encoding: 'GBK' })).toBe('中文');
+    expect(await ok('grep_files', { path: '.', pattern: '中文', encoding: 'gbk' })).toContain(':1:中文');
+    for (const encoding of ['klingon', 'base64', 'constructor']) {
+      expect(await refused('read_text_file', { path: 'f', encoding })).toContain('Unknown encoding');
+    }
+  });
+
+  test('a declared charset is believed when the file is not UTF-8', async () => {
+    const { ok } = await start({ a: latin1('# coding: gbk\n\xd6\xd0'), b: '# coding: gbk\né' });
+    expect(await ok('read_text_file', { path: 'a' })).toBe('# coding: gbk\n中');
+    expect(await ok('read_text_file', { path: 'b' })).toBe('# coding: gbk\né');
+  });
+
+  test('a stray byte affects only itself, however late it comes', async () => {
+    const { ok } = await start({
+      f: Buffer.concat([Buffer.from('é'.repeat(9000)), latin1(' \x93caf\xe9 '), Buffer.from('中')]),
+    });
+    expect(await ok('read_text_file', { path: 'f' })).toMatch(/^é{9000} “café 中\n\[This file is not UTF-8/);
+  });
+
+  test('binary files are named as such', async () => {
+    const { refused } = await start({ a: Buffer.from([1, 0, 2, 0, 3, 0, 4, 0]), b: '%PDF-1.4\n' });
+    for (const path of ['a', 'b'])
+      expect(await refused('read_text_file', { path })).toContain('read_media_file');
+  });
+});
+
+describe('ranges', () => {
+  test.each([
+    ['1\n2\n3\n', { tail: 1 }, '3'],
+    ['1\n2\n3', { tail: 2 }, '2\n3'],
+    ['1\r\n2\r\n3\r\n', { tail: 2 }, '2\n3'],
+    ['1\r2\r3\r', { tail: 1 }, '3'],
+    ['1\n\n', { tail: 1 }, ''],
+    ['1\n2\n', { tail: 9 }, '1\n2'],
+    ['1\n2\n3\n', { head: 2, tail: 0 }, '1\n2'],
+    ['1\n2\n', { head: null, limit: 9 }, '1\n2\n'],
+    ['', { tail: 1 }, ''],
+  ])('%j with %j', async (content, range, expected) => {
+    const { ok } = await start({ f: content });
+    expect(await ok('read_text_file', { path: 'f', ...range })).toBe(expected);
+  });
+
+  test('impossible ranges are refused', async () => {
+    const { refused } = await start({ f: '1\n2\n3\n' });
+    for (const range of [
+      { head: -1 },
+      { head: 1.5 },
+      { head: 1, tail: 1 },
+      { tail: 1, offset: 2 },
+      { cursor: 'x' },
+    ]) {
+      await refused('read_text_file', { path: 'f', ...range });
+    }
+    expect(await refused('read_text_file', { path: 'f', offset: 4 })).toContain('has 3 lines');
+  });
+
+  test('a range says what it is, in the text and in the structured form', async () => {
+    const server = await start({ f: numbered(9) });
+    const { text, structuredContent } = await server.call('read_text_file', {
+      path: 'f',
+      offset: 2,
+      limit: 2,
+    });
+    expect(text).toBe(
+      'line 2\nline 3\n\n[Partial result: lines 2-3 of 9 lines. To continue, call read_text_file again with the same arguments and {"offset":4}.]',
+    );
+    const hash = createHash('sha256').update(numbered(9)).digest('hex');
+    expect(structuredContent).toMatchObject({ content: text, partial: true, totalLines: 9, hash });
+    expect(await server.refused('write_file', { path: 'f', content: text })).toContain('partial');
+  });
+
+  test('pages add up to the whole, in any encoding and with lines of any length', async () => {
+    const server = await start({}, { args: ['--max-result-chars', '400'] });
+    const piece = fc.constantFrom('a', 'é', '中', '😀', '\n', '\r\n', 'ਅ', 'x'.repeat(150), '😀'.repeat(130));
+    const encode = fc.constantFrom(Buffer.from, (text) => Buffer.from(`\ufeff${text}`), utf16le, utf16be);
+    const property = fc.asyncProperty(
+      fc.array(piece, { maxLength: 40, size: 'max' }),
+      encode,
+      async (pieces, toBytes) => {
+        writeFileSync(server.at('f'), toBytes(pieces.join('')));
+        let whole = '';
+        let cursor;
+        do {
+          const { text, structuredContent } = await server.call('read_text_file', { path: 'f', cursor });
+          expect(text.length).toBeLessThanOrEqual(400);
+          whole += text.replace(/\n\[Partial result: .*\]$/, '');
+          cursor = structuredContent.nextCursor;
+        } while (cursor);
+        expect(whole).toBe(pieces.join(''));
+      },
+    );
+    await fc.assert(property, { seed: 4, numRuns: 80 });
+  });
+
+  test('the calls that notices name lead through a file with a huge line and stray bytes', async () => {
+    const content = `${numbered(300)}${'caf\xe9 '.repeat(2000)}\n${numbered(300)}`;
+    const { pages } = await start({ f: latin1(content) }, { args: ['--max-result-chars', '1000'] });
+    const texts = await pages('read_text_file', { path: 'f' });
+    expect(texts.map((text) => text.replace(/\n\[This file is not UTF-8.*\]$/, '')).join('')).toBe(content);
+  });
+
+  test('a file too large to count has a first page, a middle and an end', async () => {
+    const { ok } = await start({ log: numbered(2_000_000) });
+    const first = await ok('read_text_file', { path: 'log' });
+    expect(first.length).toBeLessThanOrEqual(60_000);
+    expect(first).toMatch(/\[Partial result: lines 1-\d+ of a 23.74 MB file/);
+    expect(await ok('read_text_file', { path: 'log', offset: 1_500_000, limit: 1 })).toMatch(
+      /^line 1500000\n\n/,
+    );
+    expect(await ok('read_text_file', { path: 'log', tail: 1 })).toBe('line 2000000');
+  });
+});
+
+test.skipIf(process.platform === 'win32')(
+  'a FIFO is refused at once by every reader and writer',
+  async () => {
+    const { at, ok, refused, client } = await start({ a: 'needle' });
+    execFileSync('mkfifo', [at('pipe')]);
+    const args = { path: 'pipe', pattern: 'x', content: 'x', edits: [] };
+    for (const tool of [
+      'read_text_file',
+      'read_media_file',
+      'grep_files',
+      'write_file',
+      'append_file',
+      'edit_file',
+    ]) {
+      expect(await refused(tool, args)).toContain('not a regular file');
+    }
+    await refused('copy_file', { source: 'pipe', destination: 'copy' });
+    await expect(client.readResource({ uri: `file://${at('pipe')}` })).rejects.toThrow('not a regular file');
+    expect(await ok('grep_files', { path: '.', pattern: 'needle' })).toContain('needle');
+  },
+);
+
+describe('read_multiple_files', () => {
+  test('gives small files whole, shares the rest, and reports a failure in its place', async () => {
+    const { ok, at } = await start({ big: numbered(20_000), small: 'hi', bigger: numbered(30_000) });
+    const text = await ok('read_multiple_files', { paths: ['big', 'nope', 'small', 'bigger'] });
+    const [big, nope, small, bigger] = text.split('\n---\n');
+    expect(text.length).toBeLessThanOrEqual(60_000);
+    expect(big).toContain(`call read_text_file with {"path":"${at('big')}","offset":`);
+    expect(nope).toMatch(/^nope: Error - ENOENT/);
+    expect(small).toBe('small:\nhi\n');
+    expect(bigger.length).toBeGreaterThan(25_000);
+  });
+
+  test('says which paths are left for another call', async () => {
+    const { ok } = await start({ f: numbered(100) });
+    const text = await ok('read_multiple_files', { paths: Array(500).fill('f') });
+    const [, count] = /\[Partial result: (\d+) of 500 files/.exec(text);
+    expect(text.split(`f:\n${numbered(100)}`)).toHaveLength(Number(count) + 1);
+  });
+});
+
+test('media comes whole up to what a client can receive, and is refused beyond', async () => {
+  const server = await start({ 'a.JPG': Buffer.alloc(5_000_000, 1), 'b.png': Buffer.alloc(7_000_000) });
+  const { content } = await server.call('read_media_file', { path: 'a.JPG' });
+  expect(content[0].mimeType).toBe('image/jpeg');
+  expect(Buffer.from(content[0].data, 'base64').equals(server.bytes('a.JPG'))).toBe(true);
+  expect(await server.refused('read_media_file', { path: 'b.png' })).toContain('over the limit of 5.94 MB');
+});

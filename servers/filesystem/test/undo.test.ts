@@ -1,0 +1,180 @@
+import {
+  cpSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { temporaryDirectory, writeFiles } from '@plumbline-mcp/kit/testing';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { latin1, snapshotOf, start, startIn } from './setup.ts';
+
+function withState() {
+  const state = temporaryDirectory();
+  return { env: { XDG_STATE_HOME: state }, journal: join(state, 'plumbline-mcp/undo') };
+}
+
+test('any series of changes is undone exactly, step by step', async () => {
+  const server = await start();
+  const path = fc.constantFrom('a', 'b', 'd', 'd/c', 'd/e/f', 'link', 'new/deep/g');
+  const content = fc.constantFrom('', 'x', 'x\ny\n', 'é'.repeat(40_000));
+  const call = fc.oneof(
+    fc.tuple(fc.constantFrom('write_file', 'append_file'), fc.record({ path, content })),
+    fc.tuple(fc.constantFrom('move_file', 'copy_file'), fc.record({ source: path, destination: path })),
+    fc.tuple(fc.constant('delete_path'), fc.record({ path, recursive: fc.constant(true) })),
+    fc.tuple(
+      fc.constant('edit_file'),
+      path.map((name) => ({ path: name, edits: [{ oldText: 'x', newText: 'zz', replaceAll: true }] })),
+    ),
+  );
+  const property = fc.asyncProperty(fc.array(call, { minLength: 4, maxLength: 10 }), async (calls) => {
+    for (const name of readdirSync(server.root)) rmSync(server.at(name), { recursive: true });
+    writeFiles(server.root, { a: latin1('x caf\xe9\r\n'), 'd/c': 'x\n' });
+    symlinkSync('a', server.at('link'));
+    const steps = [];
+    for (const [tool, args] of calls) {
+      const before = snapshotOf(server.root);
+      const { structuredContent, text } = await server.call(tool, args);
+      expect(text).not.toContain('unexpectedly');
+      if (structuredContent?.changeId) steps.unshift({ id: structuredContent.changeId, before });
+      else expect(snapshotOf(server.root)).toEqual(before);
+    }
+    for (const { id, before } of steps) {
+      await server.ok('undo_change', { id });
+      expect(snapshotOf(server.root)).toEqual(before);
+    }
+  });
+  await fc.assert(property, { seed: 7, numRuns: 60 });
+});
+
+test('changes are listed and undone after a restart, from a private journal', async () => {
+  const { env, journal } = withState();
+  const first = await start({ f: 'old', g: 'g' }, { env });
+  await first.ok('write_file', { path: 'f', content: 'new' });
+  await first.ok('delete_path', { path: 'g' });
+  await first.process.stop('SIGKILL');
+  expect(statSync(journal).mode & 0o777).toBe(0o700);
+
+  const { ok, read, at } = await startIn(first.root, { env });
+  expect(await ok('undo_change', {})).toMatch(/delete_path deleted .*\/g\n.* write_file changed .*\/f$/);
+  expect(await ok('undo_change', { id: 'last', path: 'f' })).toContain(at('f'));
+  await ok('undo_change', { id: 'last' });
+  expect([read('f'), read('g'), await ok('undo_change', {})]).toEqual(['old', 'g', 'No changes to undo']);
+});
+
+test.each([
+  ['write_file', { path: 'f', content: 'new' }, 'f'],
+  ['write_file', { path: 'new', content: 'new' }, 'new'],
+  ['append_file', { path: 'f', content: 'new' }, 'f'],
+  ['delete_path', { path: 'f' }, 'f'],
+  ['move_file', { source: 'f', destination: 'g' }, 'f'],
+  ['move_file', { source: 'f', destination: 'g' }, 'g'],
+  ['copy_file', { source: 'd', destination: 'e' }, 'e/added'],
+])('%s %j is not undone over an outside change to %s', async (tool, args, changed) => {
+  const { ok, refused, at, root } = await start({ f: 'old', 'd/a': 'a' });
+  await ok(tool, args);
+  writeFileSync(at(changed), 'own');
+  const before = snapshotOf(root);
+  expect(await refused('undo_change', { id: 'last' })).toContain('has changed since');
+  expect(snapshotOf(root)).toEqual(before);
+});
+
+test("another grant's changes are out of sight and reach, and so is the journal", async () => {
+  const { env, journal } = withState();
+  const one = await start({ secret: 'old' }, { env });
+  const { changeId } = (await one.call('delete_path', { path: 'secret' })).structuredContent;
+  const other = await startIn(env.XDG_STATE_HOME, { env });
+  expect(await other.ok('undo_change', {})).toBe('No changes to undo');
+  expect(await other.refused('undo_change', { id: changeId })).toContain('no change');
+  expect(await other.refused('list_directory', { path: journal })).toContain('undo journal');
+  expect(await other.refused('move_file', { source: 'plumbline-mcp', destination: 'x' })).toContain(
+    'undo journal',
+  );
+  expect(await other.ok('grep_files', { path: '.', pattern: 'old' })).toBe('No matches found');
+});
+
+test('a change too large to undo says so first, and goes ahead only when told to', async () => {
+  const big = 'x'.repeat(200_000);
+  const server = await start({ a: big, b: big, c: big }, { args: ['--undo-megabytes', '1'] });
+  for (const [tool, args] of [
+    ['write_file', { path: 'a', content: '' }],
+    ['delete_path', { path: 'b' }],
+    ['edit_file', { path: 'c', edits: [{ oldText: big, newText: '' }] }],
+  ]) {
+    expect(await server.refused(tool, args)).toContain('too large to be undone');
+    expect(server.read(args.path)).toBe(big);
+    const { content } = await server.call(tool, { ...args, irreversible: true });
+    expect(content[1].text).toContain('cannot be undone');
+  }
+  expect([server.read('a'), existsSync(server.at('b')), server.read('c')]).toEqual(['', false, '']);
+});
+
+test('the journal is bounded in size and age', async () => {
+  const { env, journal } = withState();
+  const { ok } = await start({}, { env, args: ['--undo-megabytes', '1'] });
+  for (let round = 0; round < 20; round++)
+    await ok('write_file', { path: 'f', content: String(round % 10).repeat(100_000) });
+  const stored = readdirSync(journal).reduce((sum, name) => sum + statSync(join(journal, name)).size, 0);
+  expect(stored).toBeLessThan(2 ** 20);
+
+  const longAgo = (Date.now() - 8 * 86_400_000).toString(36).padStart(9, '0');
+  for (const [index, name] of readdirSync(journal).entries()) {
+    renameSync(
+      join(journal, name),
+      join(journal, `${longAgo}${String(index).padStart(3, '0')}${name.slice(12)}`),
+    );
+  }
+  expect(await ok('undo_change', {})).toBe('No changes to undo');
+  await ok('write_file', { path: 'g', content: '' });
+  expect(readdirSync(journal)).toHaveLength(1);
+});
+
+test('--no-undo keeps nothing', async () => {
+  const { env, journal } = withState();
+  const { ok, refused, at } = await start({ f: 'old' }, { env, args: ['--no-undo'] });
+  await ok('write_file', { path: 'f', content: 'new' });
+  await ok('delete_path', { path: 'f' });
+  expect(await refused('undo_change', {})).toContain('--no-undo');
+  expect([existsSync(journal), existsSync(at('f'))]).toEqual([false, false]);
+});
+
+test('a journal that cannot be written does not stop a write, but does stop a delete', async () => {
+  const state = temporaryDirectory({ 'plumbline-mcp': 'a file in the way' });
+  const server = await start({ f: 'old' }, { env: { XDG_STATE_HOME: state } });
+  expect((await server.call('write_file', { path: 'f', content: 'new' })).content[1].text).toContain(
+    'cannot be undone',
+  );
+  expect(await server.refused('delete_path', { path: 'f' })).toContain('Nothing was deleted');
+  expect(server.read('f')).toBe('new');
+});
+
+test('a journal of format 1 still opens', async () => {
+  const { env, journal } = withState();
+  const root = temporaryDirectory({
+    edited: 'one 2 three\n',
+    log: 'one\ntwo\n',
+    'made/new': 'new\n',
+    moved: 'moved\n',
+  });
+  cpSync(new URL('fixtures/journal-v1', import.meta.url), journal, { recursive: true });
+  for (const name of readdirSync(journal).filter((file) => file.endsWith('.json'))) {
+    writeFileSync(
+      join(journal, name),
+      readFileSync(join(journal, name), 'utf8').replaceAll('/project', root),
+    );
+  }
+  const { ok, read } = await startIn(root, { env, args: ['--undo-days', '3650'] });
+  for (let count = 0; count < 5; count++) await ok('undo_change', { id: 'last' });
+  expect(Object.fromEntries(readdirSync(root).map((name) => [name, read(name)]))).toEqual({
+    deleted: 'deleted\n',
+    edited: 'one two three\n',
+    log: 'one\n',
+    original: 'moved\n',
+  });
+});
