@@ -10,8 +10,8 @@ import {
 import { grants } from './domain/access/grant.ts';
 import { Layouts } from './domain/access/layouts.ts';
 import { Repositories } from './domain/access/repositories.ts';
+import { Queues } from './domain/git/queues.ts';
 import { Runner } from './domain/git/runner.ts';
-import { WriteQueue } from './domain/git/write-queue.ts';
 import { Watchers } from './domain/watchers.ts';
 import { gitServer } from './server.ts';
 
@@ -49,7 +49,7 @@ runServer({
     const runner = new Runner(env, (command, cwd) =>
       log(values.verbose ? 'info' : 'debug', 'git', { command, cwd }),
     );
-    const machinery = { runner, layouts: new Layouts(runner), queue: new WriteQueue() };
+    const machinery = { runner, layouts: new Layouts(runner), writes: new Queues() };
     const watchers = new Watchers((error) => log('warning', 'watching failed', { code: errorCode(error) }));
     const grantOf = grants(configured, mode, startsOpen);
     return {

@@ -95,12 +95,14 @@ describe.each(['legacy', 'modern'])('asking the user (%s)', (era) => {
     repo.git('stash');
     const answers = ['accept', 'decline'];
     const elicit = async () => {
-      repo.write({ 'a.txt': `${answers.length}\n` });
-      await server.ok('git_stash');
+      if (answers[0] === 'accept') {
+        repo.write({ 'a.txt': 'second\n' });
+        await server.ok('git_stash');
+      }
       return { action: answers.shift(), content: {} };
     };
     const server = await serve(repo, { era, elicit });
     await server.refused('git_stash', { action: 'drop' });
-    expect(repo.git('stash', 'list').split('\n')).toHaveLength(3 - answers.length);
+    expect(repo.git('stash', 'list').split('\n')).toHaveLength(2);
   });
 });

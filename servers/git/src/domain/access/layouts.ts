@@ -2,6 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { excerpt, realPathOf, type SafePath, UserError } from '@plumbline-mcp/kit';
 import { GitFailure } from '../git/failure.ts';
+import { Queues } from '../git/queues.ts';
 import type { Call, Runner } from '../git/runner.ts';
 
 const MAX_REMEMBERED = 256;
@@ -23,6 +24,8 @@ export interface Layout {
 /** Asks git where repositories are, and remembers each answer while the files behind it stay the same. */
 export class Layouts {
   readonly #runner: Runner;
+  /** Calls that arrive together share one look-up, and keep their order. */
+  readonly #lookUps = new Queues();
   readonly #known = new Map<string, { layout: Layout; stamp: string }>();
 
   constructor(runner: Runner) {
@@ -30,7 +33,11 @@ export class Layouts {
   }
 
   /** The repository that holds `folder`. Nothing is run in a place that has not passed `admit`. */
-  async find(folder: SafePath, admit: (root: string) => SafePath, call: Call): Promise<Layout> {
+  find(folder: SafePath, admit: (root: string) => SafePath, call: Call): Promise<Layout> {
+    return this.#lookUps.run(folder, () => this.#find(folder, admit, call));
+  }
+
+  async #find(folder: SafePath, admit: (root: string) => SafePath, call: Call): Promise<Layout> {
     const found = await this.#at(folder, call);
     if (typeof found !== 'string') return found;
     const atTop = await this.#at(admit(found), call);

@@ -9,8 +9,8 @@ import {
   toDirectory,
   UserError,
 } from '@plumbline-mcp/kit';
+import type { Queues } from '../git/queues.ts';
 import type { Call, Runner } from '../git/runner.ts';
-import type { WriteQueue } from '../git/write-queue.ts';
 import type { Grant } from './grant.ts';
 import type { Layout, Layouts } from './layouts.ts';
 import { Repository } from './repository.ts';
@@ -19,7 +19,7 @@ import { Repository } from './repository.ts';
 export interface Machinery {
   runner: Runner;
   layouts: Layouts;
-  queue: WriteQueue;
+  writes: Queues;
 }
 
 /** The one gate between a caller and a repository, for tools, resources, prompts and completion alike. */
@@ -52,13 +52,13 @@ export class Repositories {
   }
 
   async #open(spelling: string | undefined, call: Call): Promise<Repository> {
-    const { runner, layouts, queue } = this.#machinery;
+    const { runner, layouts, writes } = this.#machinery;
     const folder = this.#admit(spelling || this.#theOnlyOne());
     const layout = await layouts.find(folder, (root) => this.#admit(root), call);
     this.#checkStorage(layout);
     const isInWorkTree = isInside(layout.root, folder) && !isInside(layout.gitDir, folder);
     const open = (other: string) => this.#open(other, call);
-    return new Repository(layout, isInWorkTree ? folder : layout.root, { runner, queue, call, open });
+    return new Repository(layout, isInWorkTree ? folder : layout.root, { runner, writes, call, open });
   }
 
   #admit(spelling: string): SafePath {

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { GitFailure, tidy } from '../git/failure.ts';
+import { UserError } from '@plumbline-mcp/kit';
+import { BARE_ADVICE, GitFailure, tidy } from '../git/failure.ts';
 import { NUL, type Output } from '../git/output.ts';
+import type { Queues } from '../git/queues.ts';
 import type { Call, Outcome, Place, ReadOptions, Runner } from '../git/runner.ts';
-import type { WriteQueue } from '../git/write-queue.ts';
 import { decode } from '../results/text.ts';
 import type { Layout } from './layouts.ts';
 
@@ -23,7 +24,7 @@ export interface Writer {
 
 export interface Surroundings {
   runner: Runner;
-  queue: WriteQueue;
+  writes: Queues;
   call: Call;
   /** Opens another repository for the same caller. */
   open(folder: string): Promise<Repository>;
@@ -65,6 +66,11 @@ export class Repository {
     return this.read(args, collect, options);
   }
 
+  /** For the commands that git would run on a bare repository's missing index, as if it were empty. */
+  requireWorkTree(): void {
+    if (this.layout.isBare) throw new UserError(`There is no index or work tree here. ${BARE_ADVICE}`);
+  }
+
   nested(path: string): Promise<Repository> {
     return this.#around.open(join(this.root, path));
   }
@@ -77,7 +83,7 @@ export class Repository {
       if (!succeeded) throw new GitFailure(args[0] ?? '', messages);
       return tidy(messages);
     };
-    return this.#around.queue.run(this.layout.commonDir, () => work({ run, attempt }));
+    return this.#around.writes.run(this.layout.commonDir, () => work({ run, attempt }));
   }
 
   async #attempt(args: string[], input: string | undefined): Promise<Outcome> {

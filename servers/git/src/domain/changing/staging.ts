@@ -43,6 +43,7 @@ export const listEntries = (entries: Entry[]): string => listSome(entries.map(sh
 export function unstage(repo: Repository, paths: string[] = []): Promise<string> {
   const pathspecs = asPathspecs(repo, paths);
   return repo.write(async (git) => {
+    repo.requireWorkTree();
     // A plain reset forgets a merge's second parent.
     if (paths.length === 0) await requireNoOperation(repo);
     const inIndex = (await trackedChanges(repo, pathspecs)).filter(({ area }) => area !== 'unstaged');

@@ -48,6 +48,7 @@ export const READING_CONFIG = [
   'log.follow=false',
   'log.showRoot=true',
   'diff.autoRefreshIndex=false',
+  'diff.orderFile=/dev/null',
   'diff.suppressBlankEmpty=false',
   'core.quotePath=false',
   'i18n.logOutputEncoding=UTF-8',

@@ -2,6 +2,9 @@ import { stripVTControlCharacters } from 'node:util';
 import { sliceWhole, UserError } from '@plumbline-mcp/kit';
 
 const MAX_MESSAGE_CHARS = 8000;
+const SECRET_PARAMETER = /([?&][\w-]{0,30}(?:token|key|secret|pass|sig|auth)[\w-]{0,30}=)[^&']+/gi;
+
+export const BARE_ADVICE = 'The repository is bare. Name revisions, or use a work tree of it.';
 
 /** Git's own hints name shell commands. These name what a caller of this server can do. */
 const ADVICE: [symptom: RegExp, advice: string][] = [
@@ -9,8 +12,8 @@ const ADVICE: [symptom: RegExp, advice: string][] = [
   [/failed to sign|unable to sign|failed to write commit object/, 'Ask the user to check the signing key.'],
   [/\.lock': File exists/, 'Another git is at work here. Call again; if it lasts, tell the user.'],
   [/dubious ownership|unsafe repository/, 'Ask the user to list the repository under safe.directory.'],
-  [/must be run in a work tree/, 'The repository is bare. Name a revision, or use a work tree of it.'],
-  [/lazy fetching disabled|promisor remote/, 'This partial clone lacks the object, and reads never fetch.'],
+  [/must be run in a work tree/, BARE_ADVICE],
+  [/lazy fetching disabled|promisor remote|not allowed\n.*unable to read/, 'This partial clone lacks the object, and reads never fetch.'],
   [/ignored by one of your/, 'Any other paths were staged. Leave the ignored ones out, or pass force.'],
   [/did not match any file/, 'Paths are literal, not patterns. git_status lists what has changed.'],
   [/would be overwritten|commit or stash them/, 'Keep that work with git_commit or git_stash first.'],
@@ -63,7 +66,7 @@ export function maskCredentials(text: string): string {
   return text.replaceAll(/(\b[a-z][a-z\d+]{1,15}:\/\/)(\S+)/gi, (_, scheme: string, rest: string) => {
     const user = (/^[^/:@]*:(?!\d+\/).*@/.exec(rest) ?? /^[^/]*@/.exec(rest))?.[0] ?? '';
     const isSecret = user !== '' && (user.includes(':') || !/ssh/i.test(scheme));
-    const address = rest.slice(user.length).replaceAll(/([?&][\w.-]+=)[^&']+/g, '$1***');
+    const address = rest.slice(user.length).replaceAll(SECRET_PARAMETER, '$1***');
     return `${scheme}${isSecret ? '***@' : user}${address}`;
   });
 }

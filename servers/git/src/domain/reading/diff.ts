@@ -1,12 +1,14 @@
 import { fits, takePage } from '@plumbline-mcp/kit';
 import { asPathspecs, asRevision, literal } from '../access/arguments.ts';
 import type { Repository } from '../access/repository.ts';
+import { GitFailure } from '../git/failure.ts';
 import { NEWLINE } from '../git/output.ts';
 import { keeping, type PageRequest, pageOfRows, type Row } from '../results/pages.ts';
 import { pageOfPatch } from '../results/patch-pages.ts';
 import { count, lines, showPath } from '../results/text.ts';
+import { unknownRevision } from './head.ts';
 
-/** Whatever the config says: no outside program, no colour, and git's own order and form. */
+/** Whatever the config says: no outside program, no colour, and git's own form. */
 export const PLAIN_DIFF = [
   '--no-ext-diff',
   '--no-textconv',
@@ -14,7 +16,6 @@ export const PLAIN_DIFF = [
   '--find-renames',
   '--submodule=short',
   '--ignore-submodules=dirty',
-  '-O/dev/null',
 ];
 
 export interface DiffView {
@@ -27,6 +28,21 @@ export interface DiffView {
 export type Sides = 'unstaged' | 'staged' | { target: string };
 
 export async function diffPage(
+  repo: Repository,
+  sides: Sides,
+  view: DiffView,
+  page: PageRequest,
+): Promise<string> {
+  if (typeof sides === 'string') repo.requireWorkTree();
+  try {
+    return await compare(repo, sides, view, page);
+  } catch (error) {
+    const isUnknown = error instanceof GitFailure && error.message.includes('bad revision');
+    throw isUnknown && typeof sides !== 'string' ? await unknownRevision(repo, sides.target) : error;
+  }
+}
+
+async function compare(
   repo: Repository,
   sides: Sides,
   { context_lines = 3, paths, stat }: DiffView,

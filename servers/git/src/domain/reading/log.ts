@@ -32,8 +32,8 @@ export async function logPage(
   request: PageRequest,
 ): Promise<ListPage<Commit> & { text: string }> {
   const page = await readLog(repo, query, keeping(request, HEADING)).catch(async (error) => {
-    const startsAtHead = error instanceof GitFailure && (query.revision || 'HEAD') === 'HEAD';
-    if (startsAtHead && !(await findObject(repo, 'HEAD'))) return { items: [] } as ListPage<Commit>;
+    const lacksHead = error instanceof GitFailure && error.message.includes("bad revision 'HEAD'");
+    if (lacksHead && !(await findObject(repo, 'HEAD'))) return { items: [] } as ListPage<Commit>;
     throw error;
   });
   return { ...page, text: HEADING + lines(...page.items.map(showCommit), page.notice) };

@@ -1,9 +1,6 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { UserError } from '@plumbline-mcp/kit';
 import type { Repository } from '../access/repository.ts';
-import { NUL } from '../git/output.ts';
 import { type Head, type Operation, operationIn, readHead } from './head.ts';
+import { lookInside, submodulesOf } from './submodules.ts';
 
 export const AREAS = ['staged', 'conflicts', 'unstaged', 'untracked'] as const;
 export type Area = (typeof AREAS)[number];
@@ -54,12 +51,9 @@ const STATUS = ['status', '--porcelain=v2', '-z', '--branch', '--find-renames', 
 export async function readStatus(repo: Repository, pathspecs: string[] = []): Promise<Status> {
   if (repo.layout.isBare) return { ...(await readHead(repo)), entries: [] };
   const status = parse(await repo.list([...STATUS, '--untracked-files=normal', '--', ...pathspecs]));
-  const listed = new Set(status.entries.filter(({ area }) => area !== 'staged').map(({ path }) => path));
-  for (const path of await dirtySubmodules(repo, pathspecs)) {
-    if (!listed.has(path)) status.entries.push({ area: 'unstaged', path, change: 'modified' });
-  }
-  status.entries.sort((a, b) => AREAS.indexOf(a.area) - AREAS.indexOf(b.area));
-  return { ...status, operation: await operationIn(repo) };
+  const entries = await withSubmodules(repo, status.entries, pathspecs);
+  entries.sort((a, b) => AREAS.indexOf(a.area) - AREAS.indexOf(b.area));
+  return { ...status, entries, operation: await operationIn(repo) };
 }
 
 /** Each changed file under `pathspecs`, with the ignored ones counted as untracked. */
@@ -105,27 +99,18 @@ function readHeader(status: Status, [, name, value = '', second]: string[]): voi
   if (name === 'branch.ab') [status.ahead, status.behind] = [Number(value), Math.abs(Number(second))];
 }
 
-/** Opens each submodule as a repository of its own, so that its programs are switched off too. */
-async function dirtySubmodules(repo: Repository, pathspecs: string[]): Promise<string[]> {
-  if (!existsSync(join(repo.root, '.gitmodules'))) return [];
-  const paths = await repo.read(['ls-files', '--stage', '-z', '--', ...pathspecs], async (output) => {
-    const links: string[] = [];
-    for await (const record of output.records(NUL)) {
-      if (record.toString('latin1', 0, 6) === '160000')
-        links.push(record.toString('utf8', record.indexOf('\t') + 1));
-    }
-    return links;
-  });
-  const dirty: string[] = [];
-  for (const path of paths.filter((link) => existsSync(join(repo.root, link, '.git')))) {
-    try {
-      const submodule = await repo.nested(path);
-      if (submodule.root !== join(repo.root, path)) continue;
-      if ((await readStatus(submodule)).entries.length > 0) dirty.push(path);
-    } catch (error) {
-      // A broken or forbidden submodule must not hide the state of the repository around it.
-      if (!(error instanceof UserError)) throw error;
+/** Adds the changes inside submodules, and leaves out what their `ignore` settings do. */
+async function withSubmodules(repo: Repository, found: Entry[], pathspecs: string[]): Promise<Entry[]> {
+  let entries = found;
+  for (const { path, ignore } of await submodulesOf(repo, pathspecs)) {
+    const isItsEntry = (entry: Entry): boolean => entry.path === path && entry.area !== 'staged';
+    if (ignore === 'all')
+      entries = entries.filter((entry) => !isItsEntry(entry) || entry.area === 'conflicts');
+    if (ignore === 'all' || ignore === 'dirty' || entries.some(isItsEntry)) continue;
+    const inside = await lookInside(repo, path, readStatus);
+    if (inside?.entries.some(({ area }) => area !== 'untracked' || ignore !== 'untracked')) {
+      entries.push({ area: 'unstaged', path, change: 'modified' });
     }
   }
-  return dirty;
+  return entries;
 }

@@ -30,12 +30,12 @@ export async function pageOfPatch(
   const firstLine = header && excerpt(decode(header).split('\n', 1)[0] ?? '', request.budget.limit / 8);
   const continued = start?.[1] ? `[Continued: ${firstLine}]` : undefined;
 
-  const whole = lines(continued, show(bytes));
+  const whole = lines(continued, show(bytes), !isUtf8(bytes) && NOT_UTF8);
   if (bytes.length < mostBytes(request.budget) && fits(request.budget, whole)) return whole;
 
   const noticeAt = (position: Position): string =>
     noticeFor(request, 'the patch goes on', { cursor: encodeCursor(query, position) });
-  const room = keeping(request, `\n\n\n${noticeAt([digest(''), 1e12])}${isUtf8(bytes) ? '' : NOT_UTF8}`);
+  const room = keeping(request, `\n\n\n\n${noticeAt([digest(''), 1e12])}${isUtf8(bytes) ? '' : NOT_UTF8}`);
   const opening = start ? continued : await summarise(keeping(room, Math.ceil(room.budget.limit / 2)));
   const end = tidyEnd(bytes, fittingLength(bytes, without(room.budget, opening ?? '')));
 
@@ -45,10 +45,16 @@ export async function pageOfPatch(
   const next: Position = isSameFile
     ? [start[0], start[1] + end]
     : [digest(await headerAt(output)), end - fileStart];
-  return lines(opening, show(bytes.subarray(0, end)), noticeAt(next));
+  // A commit's header comes before its summary.
+  const lead = start || startsWithFile(bytes) ? 0 : Math.min(bytes.indexOf(NEXT_FILE) + 1 || end, end);
+  const shown = bytes.subarray(0, end);
+  const body = lines(show(shown.subarray(0, lead)), opening, show(shown.subarray(lead)));
+  return lines(body, !isUtf8(shown) && NOT_UTF8, noticeAt(next));
 }
 
-const show = (bytes: Buffer): string => lines(decode(bytes).replace(/\n$/, ''), !isUtf8(bytes) && NOT_UTF8);
+const show = (bytes: Buffer): string => decode(bytes).replace(/\n$/, '');
+
+const startsWithFile = (bytes: Buffer): boolean => bytes.toString('latin1', 0, 7) === 'diff --';
 
 async function seek(output: Output, [file, offset]: Position): Promise<Buffer> {
   for (;;) {
@@ -73,7 +79,7 @@ async function headerAt(output: Output): Promise<Buffer> {
 function tidyEnd(bytes: Buffer, end: number): number {
   const file = bytes.lastIndexOf(NEXT_FILE, end - 1) + 1;
   const hunk = bytes.lastIndexOf(NEXT_HUNK, end - 1) + 1;
-  const startsWithHeader = file > 0 || bytes.subarray(0, 7).toString() === 'diff --';
+  const startsWithHeader = file > 0 || startsWithFile(bytes);
   const isFirstHunk = startsWithHeader && bytes.indexOf(NEXT_HUNK, file) + 1 === hunk;
   const boundary = hunk > file && !isFirstHunk ? hunk : file;
   // What follows such an early boundary is mostly too large for any page, so it may as well start here.
