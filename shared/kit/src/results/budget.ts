@@ -21,7 +21,19 @@ export function createBudget(maxChars: number): Budget {
   const limit = Math.min(maxChars || MAX_TEXT_BYTES, MAX_TEXT_BYTES);
   return limit * WORST_BYTES_PER_CHAR <= MAX_TEXT_BYTES
     ? { limit, sizeOf: (text) => text.length }
-    : { limit, sizeOf: (text) => Buffer.byteLength(JSON.stringify(text)) - 2 };
+    : { limit, sizeOf: bytesAsJson };
+}
+
+/** Counted rather than serialised, since these texts run to megabytes. It never comes out too low. */
+function bytesAsJson(text: string): number {
+  let bytes = 0;
+  for (let index = 0; index < text.length; index++) {
+    const code = text.charCodeAt(index);
+    if (code >= 0x80) bytes += code < 0x800 ? 2 : code >= 0xd800 && code <= 0xdfff ? WORST_BYTES_PER_CHAR : 3;
+    else if (code >= 0x20) bytes += code === 0x22 || code === 0x5c ? 2 : 1;
+    else bytes += code === 0x0a || code === 0x0d || code === 0x09 ? 2 : WORST_BYTES_PER_CHAR;
+  }
+  return bytes;
 }
 
 export function fits(budget: Budget, text: string): boolean {

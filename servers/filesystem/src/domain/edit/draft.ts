@@ -2,7 +2,7 @@ import type { Replacement } from './match.ts';
 
 /** A run of the draft: new text, or text that the original has at `origin`. */
 interface Piece {
-  length: number;
+  text: string;
   origin: number | undefined;
 }
 
@@ -15,29 +15,34 @@ export class Draft {
   constructor(original: string) {
     this.text = original;
     this.#originalLength = original.length;
-    this.#pieces = [{ length: original.length, origin: 0 }];
+    this.#pieces = [{ text: original, origin: 0 }];
   }
 
   /** `replacements` are in order, do not overlap, and refer to the current text. */
   apply(replacements: Replacement[]): void {
     const pieces: Piece[] = [];
-    const parts: string[] = [];
+    // Built with +, which copies nothing until the next edit searches it.
+    let result = '';
     const source = { index: 0, start: 0 };
     let position = 0;
 
     const keepUpTo = (end: number): void => {
-      parts.push(this.text.slice(position, end));
+      result += this.text.slice(position, end);
       while (position < end) {
         const piece = this.#pieces[source.index] as Piece;
         const skipped = position - source.start;
-        if (skipped >= piece.length) {
+        if (skipped >= piece.text.length) {
           source.index++;
-          source.start += piece.length;
+          source.start += piece.text.length;
           continue;
         }
-        const length = Math.min(piece.length - skipped, end - position);
+        const length = Math.min(piece.text.length - skipped, end - position);
         const origin = piece.origin === undefined ? undefined : piece.origin + skipped;
-        pieces.push(length === piece.length ? piece : { length, origin });
+        pieces.push(
+          length === piece.text.length
+            ? piece
+            : { text: piece.text.slice(skipped, skipped + length), origin },
+        );
         position += length;
       }
     };
@@ -45,28 +50,28 @@ export class Draft {
     for (const replacement of replacements) {
       const { start, end, text } = narrow(this.text, replacement);
       keepUpTo(start);
-      parts.push(text);
-      pieces.push({ length: text.length, origin: undefined });
+      result += text;
+      pieces.push({ text, origin: undefined });
       position = end;
     }
     keepUpTo(this.text.length);
-    this.text = parts.join('');
+    this.text = result;
     this.#pieces = pieces;
   }
 
   /** The sum of all edits, as replacements in the original. */
   changes(): Replacement[] {
     const changes: Replacement[] = [];
-    const pending = { start: 0, inDraft: 0 };
-    let position = 0;
-    for (const { length, origin } of [...this.#pieces, { length: 0, origin: this.#originalLength }]) {
-      if (origin !== undefined) {
-        const text = this.text.slice(pending.inDraft, position);
-        if (text || origin > pending.start) changes.push({ start: pending.start, end: origin, text });
-        pending.start = origin + length;
-        pending.inDraft = position + length;
+    let start = 0;
+    let added = '';
+    for (const { text, origin } of [...this.#pieces, { text: '', origin: this.#originalLength }]) {
+      if (origin === undefined) {
+        added += text;
+        continue;
       }
-      position += length;
+      if (added || origin > start) changes.push({ start, end: origin, text: added });
+      start = origin + text.length;
+      added = '';
     }
     return changes;
   }

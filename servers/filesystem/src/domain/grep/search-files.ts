@@ -1,10 +1,10 @@
-import { isAscii } from 'node:buffer';
 import { closeSync, openSync, readSync } from 'node:fs';
 import { errorCode } from '@plumbline-mcp/kit';
 import { READ_FLAGS } from '../open-file.ts';
 import { MEBIBYTE } from '../sizes.ts';
 import { detectFormat, isPlainUtf8 } from '../text/format.ts';
 import { LineBreaks } from '../text/line-breaks.ts';
+import { decodeLeniently } from '../text/stray-bytes.ts';
 import type { Job, JobResult } from './job.ts';
 import { LineScanner, Pattern } from './line-scanner.ts';
 
@@ -50,7 +50,7 @@ export async function searchFiles(job: Job, buffer: Buffer): Promise<JobResult> 
 function quickTest({ query }: Job, { inText }: Pattern): (bytes: Buffer) => boolean {
   if (query.encoding !== undefined || !inText) return () => false;
   if (query.regex || query.ignoreCase) {
-    return (bytes) => isPlainUtf8(bytes) && !inText.test(bytes.toString(isAscii(bytes) ? 'latin1' : 'utf8'));
+    return (bytes) => isPlainUtf8(bytes) && !inText.test(decodeLeniently(bytes));
   }
   const needle = Buffer.from(query.pattern);
   return (bytes) => !bytes.includes(needle) && isPlainUtf8(bytes);

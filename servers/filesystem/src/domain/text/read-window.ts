@@ -1,10 +1,11 @@
+import { isAscii } from 'node:buffer';
 import { type Budget, cutAtLine, fits, type SafePath, UserError, without } from '@plumbline-mcp/kit';
 import { hashOf } from '../hash.ts';
 import { chunksOf, type OpenFile, withFile } from '../open-file.ts';
 import type { Pace } from '../pace.ts';
 import { counted, MEBIBYTE } from '../sizes.ts';
 import { isGuessed, requireText, SAMPLE_BYTES, type TextFormat } from './format.ts';
-import { LineBreaks } from './line-breaks.ts';
+import { countOf, LineBreaks } from './line-breaks.ts';
 import { NOT_UTF8 } from './notices.ts';
 
 /** Counting lines and hashing mean reading the whole file, which is done for each page only up to this size. */
@@ -55,8 +56,7 @@ export function readWindow(path: SafePath, request: WindowRequest, pace: Pace): 
     const totalLines = whole && countLines(breaks, whole.subarray(format.bomLength));
     const start = await findStart(file, format, request.from, totalLines, pace);
 
-    const length = (request.budget.limit + 2) * MAX_BYTES_PER_CHAR;
-    const available = whole?.subarray(start.byte, start.byte + length) ?? file.read(start.byte, length);
+    const available = readEnough(whole, file, start.byte, format, request.budget);
     const limited = request.maxLines ? breaks.skip(available, request.maxLines) : undefined;
     const wanted =
       limited && limited.passed === request.maxLines ? available.subarray(0, limited.end) : available;
@@ -84,6 +84,22 @@ export function readWindow(path: SafePath, request: WindowRequest, pace: Pace): 
   });
 }
 
+/** More than the budget can hold, or else all the rest. Most text takes one unit a character, so that is tried first. */
+function readEnough(
+  whole: Buffer | undefined,
+  file: OpenFile,
+  start: number,
+  { encoding }: TextFormat,
+  budget: Budget,
+) {
+  const read = (bytesPerChar: number): Buffer => {
+    const length = (budget.limit + 2) * bytesPerChar;
+    return whole?.subarray(start, start + length) ?? file.read(start, length);
+  };
+  const bytes = read(encoding.unit);
+  return isAscii(bytes) && encoding.isAssumed ? bytes : read(MAX_BYTES_PER_CHAR);
+}
+
 function countLines(breaks: LineBreaks, bytes: Buffer): number {
   const { passed, end } = breaks.skip(bytes, Number.POSITIVE_INFINITY);
   return end < bytes.length ? passed + 1 : passed;
@@ -106,9 +122,7 @@ function fit(
   if (fits(room, all)) return { bytes: wanted, text: all };
   const start = cutAtLine(room, all);
   const lines = start.slice(0, start.lastIndexOf(lineBreak) + 1);
-  const end = lines
-    ? breaks.skip(wanted, lines.split(lineBreak).length - 1).end
-    : encoding.measure(wanted, start);
+  const end = lines ? breaks.skip(wanted, countOf(lineBreak, lines)).end : encoding.measure(wanted, start);
   return { bytes: wanted.subarray(0, end), text: lines || start };
 }
 

@@ -1,0 +1,38 @@
+import { execFileSync } from 'node:child_process';
+import { cpSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { launch } from '@plumbline-mcp/kit/client';
+import { temporaryDirectory } from '@plumbline-mcp/kit/testing';
+import { expect, onTestFinished, test } from 'vitest';
+
+const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+
+/** Packs what is built, without building again: other tests are running those files. */
+function pack(directory, destination) {
+  const args = ['pack', '--ignore-scripts', '--json', '--pack-destination', destination];
+  const [{ filename }] = JSON.parse(execFileSync('npm', args, { cwd: directory, encoding: 'utf8' }));
+  return join(destination, filename);
+}
+
+test('the filesystem tarball runs by npx outside the checkout, offline, and works on a repository', async () => {
+  const home = temporaryDirectory({ 'my project/': '' });
+  const project = join(home, 'my project');
+  cpSync(join(ROOT, 'shared/kit/src'), project, { recursive: true });
+  const tarball = pack(join(ROOT, 'servers/filesystem'), home);
+  const env = { PATH: process.env.PATH, HOME: home, npm_config_offline: 'true' };
+  const server = await launch({ command: 'npx', args: ['-y', `file:${tarball}`, project], env, cwd: home });
+  onTestFinished(server.close);
+
+  expect((await server.call('list_directory', { path: project })).text).toContain('[FILE] errors.ts');
+  expect((await server.call('grep_files', { path: project, pattern: 'class UserError' })).text).toContain(
+    'errors.ts:',
+  );
+  await server.call('edit_file', {
+    path: 'errors.ts',
+    edits: [{ oldText: 'class UserError', newText: 'class Renamed' }],
+  });
+  const { text } = await server.call('read_text_file', { path: 'errors.ts' });
+  expect(text).toContain('class Renamed');
+  expect(text).toBe(readFileSync(join(project, 'errors.ts'), 'utf8'));
+});
