@@ -186,6 +186,13 @@ describe('grep_files', () => {
     expect(below(root, await ok('grep_files', { path: '.', pattern: 'f(x)', ...args }))).toEqual(expected);
   });
 
+  test('finds accented text in either Unicode form', async () => {
+    const { ok, root } = await start({ a: 'caf\u00e9', b: 'cafe\u0301' });
+    for (const args of [{ pattern: 'caf\u00e9' }, { pattern: 'CAFE\u0301', ignoreCase: true }]) {
+      expect(below(root, await ok('grep_files', { path: '.', mode: 'files', ...args }))).toEqual(['a', 'b']);
+    }
+  });
+
   test('never follows a link out', async () => {
     const outside = temporaryDirectory({ s: 'needle' });
     const { ok, at } = await start();

@@ -1,9 +1,11 @@
+import { appearanceOf } from '../text/unicode.ts';
 import type { Edit, Replacement } from './match.ts';
 
 const indentOf = (line: string): string => /^[ \t]*/.exec(line)?.[0] ?? '';
+const trailingOf = (line: string): string => line.slice(line.trimEnd().length);
 const isBlank = (line: string): boolean => line.trim() === '';
 
-/** Whole lines that equal `oldText` but for the white space at their ends. `newText` takes on their indentation. */
+/** Whole lines that look like `oldText` but for the white space at their ends. `newText` takes on their indentation. */
 export function looseMatches(text: string, { oldText, newText, replaceAll }: Edit): Replacement[] {
   // A final line break in oldText stands for the end of its last line, not for an empty line after it.
   const takesLineBreak = oldText.endsWith('\n');
@@ -11,8 +13,8 @@ export function looseMatches(text: string, { oldText, newText, replaceAll }: Edi
   if (oldLines.every(isBlank)) return [];
 
   const lines = text.split('\n');
-  const trimmed = `\n${lines.map((line) => line.trim()).join('\n')}\n`;
-  const needle = `\n${oldLines.map((line) => line.trim()).join('\n')}\n`;
+  const trimmed = `\n${lines.map(appearanceOf).join('\n')}\n`;
+  const needle = `\n${oldLines.map(appearanceOf).join('\n')}\n`;
   const found: Replacement[] = [];
   const cursor = { line: 0, inText: 0, inTrimmed: 0 };
   for (let at = trimmed.indexOf(needle); at >= 0; ) {
@@ -57,7 +59,11 @@ function reindent(newText: string, oldLines: string[], matched: string[]): strin
     const counterpart = oldLines[index];
     const hasCounterpart =
       counterpart !== undefined && !isBlank(counterpart) && indentOf(counterpart) === given;
-    return (hasCounterpart ? indentOf(matched[index] ?? '') : translate(given)) + line.slice(given.length);
+    if (!hasCounterpart) return translate(given) + line.slice(given.length);
+    // Trailing space that the edit knew nothing of, such as a Markdown line break, stays too.
+    const actual = matched[index] ?? '';
+    const trailing = trailingOf(counterpart) + trailingOf(line) === '' ? trailingOf(actual) : '';
+    return indentOf(actual) + line.slice(given.length) + trailing;
   });
   return translated.join('\n');
 }

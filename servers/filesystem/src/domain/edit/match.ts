@@ -1,5 +1,6 @@
 import { excerpt, UserError } from '@plumbline-mcp/kit';
 import { countOf } from '../text/line-breaks.ts';
+import { unicodeForms } from '../text/unicode.ts';
 import { closestLines } from './closest.ts';
 import { looseMatches } from './loose-match.ts';
 
@@ -25,7 +26,10 @@ export function findReplacements(text: string, edit: Edit): Replacement[] {
   if (oldText === '') {
     throw new UserError('oldText is empty. Give the text to replace, or use append_file or write_file.');
   }
-  const exact = exactMatches(text, edit);
+  let exact: Replacement[] = [];
+  for (const form of unicodeForms(oldText)) {
+    if (exact.length === 0) exact = exactMatches(text, { ...edit, oldText: form });
+  }
   const found = exact.length > 0 ? exact : looseMatches(text, edit);
   if (found.length === 0) {
     throw new UserError(

@@ -1,4 +1,5 @@
 import { excerpt, UserError } from '@plumbline-mcp/kit';
+import { unicodeForms } from '../text/unicode.ts';
 
 export interface Query {
   pattern: string;
@@ -42,7 +43,8 @@ export interface JobResult {
 export function compilePattern({ pattern, regex, ignoreCase }: Query, extraFlags = ''): RegExp {
   if (pattern.includes('\n'))
     throw new UserError('The pattern is matched within single lines. Search for one of them.');
-  const source = regex ? pattern : pattern.replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const sourceOf = (text: string) => text.replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const source = regex ? pattern : unicodeForms(pattern).map(sourceOf).join('|');
   const flags = extraFlags + (ignoreCase ? 'i' : '');
   // Unicode mode is needed for \p{L}, but is slower, and rejects harmless escapes such as \- or \".
   const wantsUnicode = /\\[pPu]\{|[\u{10000}-\u{10ffff}]/u.test(source);

@@ -5,6 +5,7 @@ import { MEBIBYTE } from '../sizes.ts';
 import { detectFormat, isPlainUtf8 } from '../text/format.ts';
 import { LineBreaks } from '../text/line-breaks.ts';
 import { decodeLeniently } from '../text/stray-bytes.ts';
+import { unicodeForms } from '../text/unicode.ts';
 import type { Job, JobResult } from './job.ts';
 import { LineScanner, Pattern } from './line-scanner.ts';
 
@@ -52,8 +53,8 @@ function quickTest({ query }: Job, { inText }: Pattern): (bytes: Buffer) => bool
   if (query.regex || query.ignoreCase) {
     return (bytes) => isPlainUtf8(bytes) && !inText.test(decodeLeniently(bytes));
   }
-  const needle = Buffer.from(query.pattern);
-  return (bytes) => !bytes.includes(needle) && isPlainUtf8(bytes);
+  const needles = unicodeForms(query.pattern).map((form) => Buffer.from(form));
+  return (bytes) => !needles.some((needle) => bytes.includes(needle)) && isPlainUtf8(bytes);
 }
 
 async function scan(
