@@ -26,6 +26,7 @@ test('the three diffs are what git prints', async () => {
   expect(await server.ok('git_diff_unstaged', { paths: ['b.txt'], context_lines: 0 })).toBe(
     `Unstaged changes:\n${repo.git('diff', '-U0', 'b.txt')}`,
   );
+  expect(await server.ok('git_diff_unstaged', { context_lines: 1e11 })).toContain('\n line 1\n');
   expect(await server.refused('git_diff', { target: 'a.txt' })).toContain('does not name a commit');
 });
 

@@ -27,6 +27,14 @@ describe('git_restore', () => {
     expect(repo.git('status', '--porcelain')).toBe('?? c.txt\n?? other.txt');
   });
 
+  test('counts edits that git was told not to notice', async () => {
+    const repo = repository();
+    repo.git('update-index', '--assume-unchanged', 'a.txt');
+    repo.write({ 'a.txt': 'local\n' });
+    await (await serve(repo)).refused('git_restore', { paths: ['.'] });
+    expect(repo.read('a.txt')).toBe('local\n');
+  });
+
   test('counts the files in a folder that stands where a file goes', async () => {
     const repo = repository();
     rmSync(join(repo.path, 'a.txt'));

@@ -115,11 +115,14 @@ describe('dates', () => {
     expect(() => dateOption('start', text)).toThrow('is not a date');
   });
 
-  test('today starts at midnight, and spans are left to git', () => {
-    const midnight = new Date(2024, 0, 15).getTime() / 1000;
-    expect(dateOption('start', 'Today', new Date(2024, 0, 15, 13))).toBe(`--max-age=${midnight}`);
-    expect(dateOption('start', '2.weeks.ago')).toBe('--since=2 weeks ago');
-    expect(dateOption('end', 'an hour ago')).toBe('--until=1 hour ago');
+  test.each([
+    ['Today', new Date(2024, 0, 15)],
+    ['2.weeks.ago', new Date(2024, 0, 1, 13)],
+    ['an hour ago', new Date(2024, 0, 15, 12)],
+    ['one year, two months ago', new Date(2022, 10, 15, 13)],
+    ['100 years ago', new Date(0)],
+  ])('counts %s from now', (text, expected) => {
+    expect(dateOption('start', text, new Date(2024, 0, 15, 13))).toBe(`--max-age=${expected / 1000}`);
   });
 });
 

@@ -2,7 +2,7 @@ import { UserError } from '@plumbline-mcp/kit';
 import { asRevision, asText } from '../access/arguments.ts';
 import type { Repository, Writer } from '../access/repository.ts';
 import { GitFailure, tidy } from '../git/failure.ts';
-import { describeHead, howToFinish, operationIn, requireNoOperation } from '../reading/head.ts';
+import { describeHead, howToFinish, inProgress, operationIn, requireNoOperation } from '../reading/head.ts';
 import { trackedChanges } from '../reading/status.ts';
 import { lines, listSome, showPath } from '../results/text.ts';
 import { type User, writeWithConsent } from './consent.ts';
@@ -113,7 +113,7 @@ function resume(
 async function requireInProgress(repo: Repository, command: Command): Promise<void> {
   const operation = await operationIn(repo);
   if (operation === command) return;
-  const advice = operation ? `A ${operation} is. ${howToFinish(operation)}` : 'git_status shows the state.';
+  const advice = operation ? inProgress(operation) : 'git_status shows the state.';
   throw new UserError(`No ${command} is in progress. ${advice}`);
 }
 

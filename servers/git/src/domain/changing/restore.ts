@@ -71,7 +71,10 @@ async function atRisk(
     if (area === 'staged') return staged && change !== 'deleted';
     return change !== 'deleted' || isFolder(repo, path);
   });
-  return [...new Set(doomed.map(({ path }) => path))];
+  // A status never shows edits to a file marked assume-unchanged, which gets a small letter here.
+  const tagged = await repo.list(['ls-files', '-v', '-z', '--', ...pathspecs]);
+  const unwatched = tagged.filter((record) => record.startsWith('h ')).map((record) => record.slice(2));
+  return [...new Set([...doomed.map(({ path }) => path), ...unwatched])];
 }
 
 function parentsOf(path: string): string[] {

@@ -13,7 +13,10 @@ const ADVICE: [symptom: RegExp, advice: string][] = [
   [/\.lock': File exists/, 'Another git is at work here. Call again; if it lasts, tell the user.'],
   [/dubious ownership|unsafe repository/, 'Ask the user to list the repository under safe.directory.'],
   [/must be run in a work tree/, BARE_ADVICE],
-  [/lazy fetching disabled|promisor remote|not allowed\n.*unable to read/, 'This partial clone lacks the object, and reads never fetch.'],
+  [
+    /lazy fetching disabled|promisor remote|not allowed\n.*unable to read/,
+    'This partial clone lacks the object, and reads never fetch.',
+  ],
   [/ignored by one of your/, 'Any other paths were staged. Leave the ignored ones out, or pass force.'],
   [/did not match any file/, 'Paths are literal, not patterns. git_status lists what has changed.'],
   [/would be overwritten|commit or stash them/, 'Keep that work with git_commit or git_stash first.'],

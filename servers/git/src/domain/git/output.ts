@@ -36,17 +36,14 @@ export class Output {
     }
   }
 
-  /** Moves to the start of the next `needle`. Gives the bytes passed, or undefined if there is none. */
-  async skipTo(needle: Buffer): Promise<number | undefined> {
-    let passed = 0;
+  /** Moves to the start of the next `needle`, and says whether there is one. */
+  async skipTo(needle: Buffer): Promise<boolean> {
     do {
       const at = this.#held.indexOf(needle);
-      const step = at >= 0 ? at : Math.max(0, this.#held.length - needle.length + 1);
-      this.#held = this.#held.subarray(step);
-      passed += step;
-      if (at >= 0) return passed;
+      this.#held = this.#held.subarray(at >= 0 ? at : Math.max(0, this.#held.length - needle.length + 1));
+      if (at >= 0) return true;
     } while (await this.#pull());
-    return undefined;
+    return false;
   }
 
   /** Puts text in front of what is still to be read. */
@@ -63,7 +60,7 @@ export class Output {
     const record = end < 0 ? this.#held : this.#held.subarray(0, end);
     if (end >= 0) this.#held = this.#held.subarray(end + 1);
     else if (record.length === 0) return undefined;
-    else if ((await this.skipTo(Buffer.of(separator))) !== undefined) await this.skip(1);
+    else if (await this.skipTo(Buffer.of(separator))) await this.skip(1);
     return record;
   }
 

@@ -6,13 +6,13 @@ import type { Repository } from '../access/repository.ts';
 import { GitFailure } from '../git/failure.ts';
 import { NEWLINE, type Output } from '../git/output.ts';
 import { keeping, noticeFor, type PageRequest } from '../results/pages.ts';
-import { decode, lines, NOT_UTF8 } from '../results/text.ts';
+import { decode, largerForm, lines, NOT_UTF8 } from '../results/text.ts';
 import { requireLineRange } from './file.ts';
 import { resolveCommit, short } from './head.ts';
 
 const MAX_LINE_CHARS = 2000;
 /** No line of the result is shorter, which bounds how many lines git needs to trace for one page. */
-const MIN_LINE_CHARS = 40;
+const MIN_LINE_CHARS = 70;
 
 const commitSchema = z.object({
   hash: z.string(),
@@ -62,7 +62,7 @@ export async function blamePage(
   const args = ['blame', '--porcelain', '--no-textconv', `-L${first},${last}`, ...revision, '--', path];
   const longest = Math.min(MAX_LINE_CHARS, Math.floor(request.budget.limit / 5));
   const { items, hasMore } = await repo
-    .read(args, (output) => takePage(blamedLines(output, longest), { budget, render: largerForm }))
+    .read(args, (output) => takePage(blamedLines(output, longest), { budget, render }))
     .catch((error) => {
       if (!(error instanceof GitFailure && error.message.includes('has only 0 lines'))) throw error;
       return { items: [], hasMore: false };
@@ -80,7 +80,7 @@ export async function blamePage(
         ? lines(...items.map(showLine), '\nCommits:', ...legend, notice)
         : 'The file is empty.',
     fields: {
-      lines: items.map(({ line, commit, text }) => ({ line, hash: commit.hash, text })),
+      lines: items.map(fieldsOf),
       commits,
       notice: notice || undefined,
     },
@@ -90,12 +90,10 @@ export async function blamePage(
 const showLine = ({ line, text, commit: { hash, author, date } }: BlamedLine): string =>
   `${short(hash)} (${author} ${date} ${line}) ${text}`;
 
-/** At least as long as what a line adds to the text, and to the fields. */
-function largerForm(item: BlamedLine): string {
-  const { commit, text, isFirst } = item;
-  const line = `${showLine(item)}\n`.padEnd(commit.hash.length + text.length + 1);
-  return isFirst ? line + Object.values(commit).join('') : line;
-}
+const fieldsOf = ({ line, commit, text }: BlamedLine) => ({ line, hash: commit.hash, text });
+
+const render = (item: BlamedLine): string =>
+  largerForm(`${showLine(item)}\n`, fieldsOf(item)) + (item.isFirst ? JSON.stringify(item.commit) : '');
 
 /** Git gives each line a header, then its commit's facts if they are new, then a tab and the text. */
 async function* blamedLines(output: Output, longest: number): AsyncGenerator<BlamedLine> {

@@ -2,10 +2,12 @@ import { excerpt, UserError } from '@plumbline-mcp/kit';
 
 // Git reads any text as a date, and most as "now". So it only gets what is known to be one.
 
-const UNIT = '(second|minute|hour|day|week|month|year)s?';
-const AMOUNT = '(\\d{1,5}|one|two|three|four|five|six|seven|eight|nine|ten|last)';
-const WEEKDAY = '(mon|tues|wednes|thurs|fri|satur|sun)day';
-const RELATIVE = new RegExp(`^(now|noon|midnight|yesterday|last ${WEEKDAY}|(${AMOUNT} ${UNIT},? ?)+(ago)?)$`);
+const SECONDS = { second: 1, minute: 60, hour: 3600, day: 86_400, week: 604_800 };
+const NUMBERS = 'one two three four five six seven eight nine ten'.split(' ');
+const SPAN = `(\\d+|an?|last|${NUMBERS.join('|')}) (second|minute|hour|day|week|month|year)s?`;
+const SPANS = new RegExp(`^(${SPAN},? ?)+(ago)?$`);
+const KNOWN_TO_GIT = /^(now|noon|midnight|yesterday|last (mon|tues|wednes|thurs|fri|satur|sun)day)$/;
+const MAX_DATE_CHARS = 100;
 
 const MONTHS = 'january february march april may june july august september october november december'.split(
   ' ',
@@ -16,11 +18,10 @@ const LATEST_SECOND = 2 ** 31 - 1;
 
 /** The `git log` option for one end of a span. A day without a time counts whole, in the server's zone. */
 export function dateOption(end: 'start' | 'end', given: string, now = new Date()): string {
-  const text = given.trim().toLowerCase().replaceAll(/\s+/g, ' ');
-  const words = text.replaceAll('.', ' ').replace(/^an? /, '1 ');
-  if (text.length < 100 && RELATIVE.test(words)) return `--${end === 'start' ? 'since' : 'until'}=${words}`;
+  const text = given.slice(0, MAX_DATE_CHARS).trim().toLowerCase().replaceAll(/\s+/g, ' ');
+  if (KNOWN_TO_GIT.test(text)) return `--${end === 'start' ? 'since' : 'until'}=${text}`;
   const today = `${now.getFullYear()}-${now.getMonth() + 1}-${now.getDate()}`;
-  const seconds = text.length < 100 ? toSeconds(text.replace(/^today/, today), end) : undefined;
+  const seconds = spanBefore(now, text.replaceAll('.', ' ')) ?? toSeconds(text.replace(/^today/, today), end);
   if (seconds !== undefined) {
     return `--${end === 'start' ? 'max' : 'min'}-age=${Math.min(Math.max(seconds, 0), LATEST_SECOND)}`;
   }
@@ -28,6 +29,19 @@ export function dateOption(end: 'start' | 'end', given: string, now = new Date()
     `Invalid ${end}_timestamp: '${excerpt(given)}' is not a date, or could be several. ` +
       'Write it as 2024-01-15, 2024-01-15T14:30:00Z, Jan 15 2024, yesterday or 2 weeks ago.',
   );
+}
+
+/** Git can read these too, but takes a time before 1970 for the far future. */
+function spanBefore(now: Date, text: string): number | undefined {
+  if (!SPANS.test(text)) return undefined;
+  const then = new Date(now);
+  for (const [, word = '', unit] of text.matchAll(new RegExp(SPAN, 'g'))) {
+    const amount = /^\d/.test(word) ? Number(word) : NUMBERS.indexOf(word) + 1 || 1;
+    if (unit === 'month' || unit === 'year')
+      then.setMonth(then.getMonth() - amount * (unit === 'year' ? 12 : 1));
+    else then.setTime(then.getTime() - amount * SECONDS[unit as keyof typeof SECONDS] * 1000);
+  }
+  return Math.floor(then.getTime() / 1000) || 0;
 }
 
 function toSeconds(text: string, end: 'start' | 'end'): number | undefined {

@@ -18,6 +18,9 @@ export const PLAIN_DIFF = [
   '--ignore-submodules=dirty',
 ];
 
+/** Git keeps the number in 32 bits. */
+export const unified = (contextLines: number): string => `--unified=${Math.min(contextLines, 1e8)}`;
+
 export interface DiffView {
   context_lines?: number;
   paths?: string[] | undefined;
@@ -58,7 +61,7 @@ async function compare(
   const files = async (): Promise<FileStat[]> => dropUntouched(repo, await readStat(repo, statArgs), diff);
   if (stat) return heading + (await statPage(await files(), [repo.root, statArgs], request));
 
-  const args = diff([`--unified=${context_lines}`]);
+  const args = diff([unified(context_lines)]);
   const summarise = async (room: PageRequest) => statSummary(await files(), room);
   return heading + (await repo.read(args, (out) => pageOfPatch(out, [repo.root, args], request, summarise)));
 }
@@ -104,13 +107,12 @@ async function dropUntouched(
   const untouched = new Set<FileStat>();
   for (let start = 0; start < doubtful.length; start += MAX_BINARIES_CHECKED) {
     const batch = doubtful.slice(start, start + MAX_BINARIES_CHECKED);
-    const patch = await repo.list(diff(['--patch'], literal(batch.map(({ path }) => path))), NEWLINE);
-    const headers = new Set(patch);
+    const pathspecs = literal(batch.map(({ path }) => path));
+    const printed = new Set(await repo.list(diff(['--numstat', '--patch'], pathspecs), NEWLINE));
     for (const file of batch) {
-      // Git would quote such a name in the header, so it stays listed.
-      if (/[\p{Cc}"\\]/u.test(file.path)) continue;
-      const forms = [`diff --git a/${file.path} b/${file.path}`, `diff --cc ${file.path}`];
-      if (!forms.some((form) => headers.has(form))) untouched.add(file);
+      const { path } = file;
+      const hasPatch = printed.has(`diff --git a/${path} b/${path}`) || printed.has(`diff --cc ${path}`);
+      if (printed.has(`-\t-\t${path}`) && !hasPatch) untouched.add(file);
     }
   }
   return files.filter((file) => !untouched.has(file));

@@ -10,7 +10,7 @@ import { findObject, resolveCommit } from './head.ts';
 
 /** Git looks this far for a NUL to call a file binary. */
 const SNIFFED_BYTES = 8000;
-const LINE_END = Buffer.of(NEWLINE);
+const BLOCK_BYTES = 64 * 1024;
 const GUESSED = '\n[Not UTF-8, so shown as Latin-1. Pass "encoding" to git_show_file to read it otherwise.]';
 
 export interface FileQuery {
@@ -120,16 +120,18 @@ function decoderFor(encoding: string) {
 
 /** Gives the number of bytes passed. */
 async function skipLines(output: Output, amount: number): Promise<number> {
-  let passed = 0;
-  for (let line = 1; line <= amount; line++) {
-    const length = await output.skipTo(LINE_END);
-    await output.skip(1);
-    if (length === undefined || (await output.peek(1)).length === 0) {
-      throw new UserError(`The file ends at line ${line}. Give a start_line up to that.`);
-    }
-    passed += length + 1;
+  let [passed, skipped] = [0, 0];
+  let endsLine = true;
+  while (skipped < amount) {
+    const block = firstLines(await output.peek(BLOCK_BYTES), amount - skipped);
+    if (block.length === 0) break;
+    for (let at = block.indexOf(NEWLINE); at >= 0; at = block.indexOf(NEWLINE, at + 1)) skipped++;
+    endsLine = block.at(-1) === NEWLINE;
+    passed += block.length;
+    await output.skip(block.length);
   }
-  return passed;
+  if (amount === 0 || (await output.peek(1)).length > 0) return passed;
+  throw new UserError(`The file ends at line ${skipped + (endsLine ? 0 : 1)}. Give a start_line up to that.`);
 }
 
 function firstLines(bytes: Buffer, amount: number): Buffer {

@@ -76,9 +76,12 @@ export function howToFinish(operation: Operation): string {
   return `Call git_${operation.replace('-', '_')} with action "continue" or "abort".`;
 }
 
+export const inProgress = (operation: Operation): string =>
+  `${operation === 'am' ? 'An' : 'A'} ${operation} is in progress. ${howToFinish(operation)}`;
+
 /** For commands that would make git forget a merge's second parent, or the steps still to come. */
 export async function requireNoOperation(repo: Repository): Promise<void> {
   const operation = await operationIn(repo);
   if (operation === undefined || operation === 'bisect') return;
-  throw new UserError(`A ${operation} is in progress, so nothing was changed. ${howToFinish(operation)}`);
+  throw new UserError(`Nothing was changed. ${inProgress(operation)}`);
 }

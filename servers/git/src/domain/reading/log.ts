@@ -4,7 +4,7 @@ import type { Repository } from '../access/repository.ts';
 import { GitFailure } from '../git/failure.ts';
 import { NUL, type Output } from '../git/output.ts';
 import { keeping, type ListPage, type PageRequest, pageOf } from '../results/pages.ts';
-import { lines } from '../results/text.ts';
+import { largerForm, lines } from '../results/text.ts';
 import { COMMIT_FORMAT, type Commit, parseCommit, showCommit } from './commit.ts';
 import { dateOption } from './dates.ts';
 import { findObject } from './head.ts';
@@ -49,16 +49,15 @@ async function readLog(repo: Repository, query: LogQuery, request: PageRequest):
     changed_text && `-S${asText('changed_text', changed_text)}`,
     start_timestamp && dateOption('start', start_timestamp),
     end_timestamp && dateOption('end', end_timestamp),
-  ].filter((filter) => typeof filter === 'string' && filter !== '') as string[];
+  ].flatMap((filter) => filter || []);
   const args = [...LOG, ...COMMIT_FORMAT, '--extended-regexp', ...filters];
 
   const listing = {
-    query: [repo.root, range, path, filters],
+    query: [repo.root, range, path, author, message, changed_text, start_timestamp, end_timestamp],
     noun: 'commits',
     maxItems: max_count,
     keyOf: ({ hash }: Commit) => hash,
-    // The structured form names a single parent too.
-    render: (commit: Commit) => `${showCommit(commit)}${commit.parents[0] ?? '\n'}`,
+    render: (commit: Commit) => largerForm(`${showCommit(commit)}\n`, commit),
   };
   const toPage = (output: Output) => pageOf(commitsIn(output, request.budget), listing, request);
 

@@ -6,7 +6,7 @@ import { NUL, type Output } from '../git/output.ts';
 import { keeping, type PageRequest } from '../results/pages.ts';
 import { pageOfPatch } from '../results/patch-pages.ts';
 import { COMMIT_FORMAT, parseCommit, showCommit } from './commit.ts';
-import { type DiffView, PLAIN_DIFF, readStat, statPage, statSummary } from './diff.ts';
+import { type DiffView, PLAIN_DIFF, readStat, statPage, statSummary, unified } from './diff.ts';
 import { filePage } from './file.ts';
 import { asCommit, resolveCommit } from './head.ts';
 
@@ -47,7 +47,7 @@ function commitPage(
     ...['show', ...PLAIN_DIFF, '-m', '--first-parent', '--sparse', '--no-prefix'],
     ...[...options, commit, '--', ...asPathspecs(repo, paths)],
   ];
-  const args = show(...COMMIT_FORMAT, stat ? '--no-patch' : `--unified=${context_lines}`);
+  const args = show(...COMMIT_FORMAT, stat ? '--no-patch' : unified(context_lines));
   const files = () => readStat(repo, show('--format=', '--numstat', '-z'));
 
   return repo.read(args, async (output) => {

@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { asPathspecs } from '../access/arguments.ts';
 import type { Repository } from '../access/repository.ts';
 import { keeping, type PageRequest, pageOf } from '../results/pages.ts';
-import { count, lines, showPath } from '../results/text.ts';
-import { howToFinish, short } from './head.ts';
+import { count, largerForm, lines, showPath } from '../results/text.ts';
+import { inProgress, short } from './head.ts';
 import { AREAS, type Area, type Entry, readStatus, type Status } from './status.ts';
 
 const changes = z.array(z.object({ path: z.string(), change: z.string(), from: z.string().optional() }));
@@ -51,7 +51,8 @@ export async function statusPage(
       noun: 'entries',
       total: entries.length,
       keyOf: ({ area, path }) => `${area} ${path}`,
-      render: (entry) => `\t${showEntry(entry)}\n`,
+      render: (entry) =>
+        largerForm(`\t${showEntry(entry)}\n`, entry.area === 'untracked' ? entry.path : entry),
     },
     keeping(request, [opening, ...titles, closing].join('\n\n')),
   );
@@ -87,7 +88,7 @@ function describeBranch(status: Status): string {
   return lines(
     branch === undefined ? `HEAD detached at ${short(commit ?? '')}` : `On branch ${branch}`,
     commit === undefined ? '\nNo commits yet\n' : upstream && `${describeUpstream(status)}\n`,
-    operation && `A ${operation} is in progress. ${howToFinish(operation)}\n`,
+    operation && `${inProgress(operation)}\n`,
   );
 }
 

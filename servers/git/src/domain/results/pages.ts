@@ -81,7 +81,7 @@ export async function pageOf<Item>(
         .map(keyOf)
         .map(digest),
     );
-    const shown = `${length}${total === undefined ? '' : ` of ${total}`} ${noun}`;
+    const shown = total === undefined ? `more ${noun} follow` : `${length} of ${total} ${noun}`;
     const notice = noticeFor(request, shown, { cursor: nextCursor });
     return { items: seen.slice(0, length), nextCursor, notice };
   };

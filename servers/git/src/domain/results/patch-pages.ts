@@ -63,7 +63,7 @@ async function seek(output: Output, [file, offset]: Position): Promise<Buffer> {
       await output.skip(offset);
       return header;
     }
-    if ((await output.skipTo(NEXT_FILE)) === undefined) throw changedSince();
+    if (!(await output.skipTo(NEXT_FILE))) throw changedSince();
     await output.skip(1);
   }
 }

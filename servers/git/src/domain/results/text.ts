@@ -51,3 +51,9 @@ export function listSome(items: readonly string[], most = 50): string {
   const rest = items.length > most ? [`… and ${items.length - most} more`] : [];
   return [...items.slice(0, most), ...rest].map((item) => `\t${item}`).join('\n');
 }
+
+/** What an item costs when it is sent both as text and as fields: each form has to fit. */
+export function largerForm(text: string, fields: unknown): string {
+  const json = `${JSON.stringify(fields)},`;
+  return json.length > text.length ? json : text;
+}
