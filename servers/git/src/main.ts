@@ -59,6 +59,12 @@ runServer({
         allowRemote: values['allow-remote'],
       }),
       close: () => runner.close(),
+      extension: {
+        onServer(server, connection) {
+          // Asks at once, so that roots which are taken away before the first call still close the server.
+          if (startsOpen) server.oninitialized = () => void grantOf(connection.callerOf());
+        },
+      },
     };
   },
 });

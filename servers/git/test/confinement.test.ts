@@ -127,6 +127,19 @@ describe.each(['legacy', 'modern'])('roots (%s)', (era) => {
   });
 });
 
+test('roots that are emptied before the first call close the server too', async () => {
+  const repo = repository();
+  let asked = 0;
+  const server = await serve(undefined, { roots: () => ++asked && [repo.path] });
+  await expect.poll(() => asked).toBe(1);
+  await server.client.ping();
+  await server.setRoots([]);
+  expect(await server.refused('git_status', { repo_path: repo.path })).toContain(
+    'no directories are allowed',
+  );
+  await (await serve(undefined, { roots: [] })).ok('git_status', { repo_path: repo.path });
+});
+
 test('with nothing configured, stdio is open and says so, within is closed, and HTTP does not start', async () => {
   const repo = repository();
   const open = await serve(undefined, { args: ['-vv'] });

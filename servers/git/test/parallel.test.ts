@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { describe, expect, test } from 'vitest';
 import { repository, serve } from './repository.ts';
 
@@ -54,6 +55,24 @@ describe('parallel work', () => {
     repo.write({ 'b.txt': '' });
     await server.ok('git_add', { files: ['b.txt'] });
     expect(repo.git('log', '--format=%s')).toBe('First');
+  });
+
+  test('a slow read holds up no other call, and ends when it is cancelled', async () => {
+    const repo = repository();
+    const filter = repo.script(
+      '.git/filter',
+      'echo $$ $PPID > .git/new; mv .git/new .git/pids; exec sleep 60',
+    );
+    repo.write({ '.git/info/attributes': 'a.txt filter=slow\n', 'a.txt': 'changed\n' });
+    const HOME = temporaryDirectory({ '.gitconfig': `[filter "slow"]\nclean = ${filter}\n` });
+    const server = await serve(repo, { env: { HOME } });
+    const cancel = new AbortController();
+    const diff = server.call('git_diff_unstaged', {}, { signal: cancel.signal });
+    await expect.poll(() => repo.has('.git/pids')).toBe(true);
+    await server.ok('git_log');
+    cancel.abort();
+    await expect(diff).rejects.toThrow();
+    await expect.poll(() => repo.read('.git/pids').trim().split(' ').filter(isRunning)).toEqual([]);
   });
 });
 

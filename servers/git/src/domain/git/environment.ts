@@ -32,7 +32,7 @@ export function readingEnvironment(inherited: NodeJS.ProcessEnv): NodeJS.Process
     GIT_FLUSH: '0',
     // A partial clone would fetch what it lacks, through whatever program its config names.
     GIT_NO_LAZY_FETCH: '1',
-    GIT_ALLOW_PROTOCOL: 'none',
+    GIT_ALLOW_PROTOCOL: '(none)',
   };
 }
 
