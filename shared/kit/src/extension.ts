@@ -21,8 +21,15 @@ export interface Extension<Dependencies> {
   onServer?(server: Server, connection: Connection<Dependencies>): void;
   /** Stands between the process's streams and the protocol. */
   wrapStdio?(streams: Streams): Streams;
-  /** Sees each HTTP request that has passed the Host and Origin checks, and may answer in place of `next`. */
-  wrapHttp?(exchange: Exchange, next: HttpHandler, service: Service<Dependencies>): Promise<Response>;
+  /**
+   * Sees each HTTP request that has passed the Host and Origin checks, and may answer in place of `next`.
+   * It returns nothing if it writes to `exchange.outgoing` itself.
+   */
+  wrapHttp?(
+    exchange: Exchange,
+    next: HttpHandler,
+    service: Service<Dependencies>,
+  ): Promise<Response | undefined>;
 }
 
 /** Revisions are dates, so they compare as text. */

@@ -56,6 +56,16 @@ test('wrapStdio sees the bytes', async () => {
   expect(seen).toContain('"tools/list"');
 });
 
+test('wrapHttp may write a response by hand', async () => {
+  const wrapHttp = async (exchange, next) => {
+    if (exchange.path !== '/x') return next(exchange);
+    exchange.outgoing.writeHead(200).write('by ');
+    setTimeout(() => exchange.outgoing.end('hand'), 20);
+  };
+  const { url } = await serve({}, { transport: 'http', extension: { wrapHttp } });
+  expect(await (await fetch(new URL('/x', url))).text()).toBe('by hand');
+});
+
 test('wrapHttp adds routes, behind the Origin check', async () => {
   const wrapHttp = async (exchange, next) => (exchange.path === '/x' ? new Response('x') : next(exchange));
   const { url } = await serve({}, { transport: 'http', extension: { wrapHttp } });

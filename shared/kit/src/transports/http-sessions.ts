@@ -105,7 +105,8 @@ export class Sessions<Dependencies> {
     return session;
   }
 
-  async #pass(id: string, session: Session, { request, body, onEnd }: Exchange): Promise<Response> {
+  async #pass(id: string, session: Session, exchange: Exchange): Promise<Response> {
+    const { request, body, outgoing, onEnd } = exchange;
     this.#sessions.delete(id);
     this.#sessions.set(id, session);
     session.openExchanges++;
@@ -120,6 +121,9 @@ export class Sessions<Dependencies> {
       const ending = errorResponse(cancelled, REQUEST_CANCELLED, 'Request cancelled');
       await session.transport.send(ending).catch(() => {});
     }
+    // A quick call's head, events and end then leave in one write instead of several.
+    outgoing.cork();
+    setImmediate(() => outgoing.writableEnded || outgoing.uncork());
     return response;
   }
 

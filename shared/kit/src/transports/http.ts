@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { getRequestListener, type HttpBindings } from '@hono/node-server';
+import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import {
   hostHeaderValidationResponse,
   isLegacyRequest,
@@ -54,7 +55,8 @@ export async function serveHttp<Dependencies>(
       openCalls.add(outgoing);
       exchange.onEnd(() => openCalls.delete(outgoing));
     }
-    return extension.wrapHttp?.(exchange, route, service) ?? route(exchange);
+    if (!extension.wrapHttp) return route(exchange);
+    return (await extension.wrapHttp(exchange, route, service)) ?? RESPONSE_ALREADY_SENT;
   }
 
   async function route(exchange: Exchange): Promise<Response> {
