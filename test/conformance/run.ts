@@ -53,9 +53,13 @@ function start(name) {
   spawnSync('git', ['init', '--quiet'], { cwd: home });
   const { plumbline } = JSON.parse(readFileSync(join(SERVERS, name, 'package.json'), 'utf8'));
   const args = (plumbline?.demo?.args ?? []).map((arg) => arg.replace('{directory}', home));
+  const bundle = join(SERVERS, name, 'dist/main.cjs');
+  // The suite declares roots but never answers for them, and takes the question for a result without cache hints.
+  if (spawnSync(process.execPath, [bundle, '--help']).stdout.includes('--roots'))
+    args.push('--roots', 'ignore');
   const commandLine = {
     command: process.execPath,
-    args: [join(SERVERS, name, 'dist/main.cjs'), ...args],
+    args: [bundle, ...args],
     env: { PATH: process.env.PATH, HOME: home, USERPROFILE: home },
   };
   return launch(commandLine, { transport: 'http' });

@@ -2,7 +2,7 @@ import { ProtocolErrorCode } from '@modelcontextprotocol/server';
 import { type Exchange, type HttpHandler, refusal } from '@plumbline-mcp/kit/extend';
 import { createParser } from 'eventsource-parser';
 import { isReply, tryParse } from '../domain/messages.ts';
-import { alreadySent, asEvent, EVENT_STREAM_HEADERS, Outlet } from '../wire/outlet.ts';
+import { asEvent, EVENT_STREAM_HEADERS, Outlet } from '../wire/outlet.ts';
 import type { Fault } from './catalogue.ts';
 import { sendSpoiled } from './replies.ts';
 
@@ -33,10 +33,9 @@ export function spoilResponse(
   response: Response,
   faults: Fault[],
   crash: () => void,
-): Response {
+): void {
   const { outgoing, onEnd } = exchange;
-  if (response.status !== 200 || !response.body) return response;
-  const reader = response.body.getReader();
+  const reader = (response.body as ReadableStream<Uint8Array>).getReader();
   const isStream = response.headers.get('content-type')?.includes('event-stream');
   outgoing
     .writeHead(200, { ...Object.fromEntries(response.headers), ...EVENT_STREAM_HEADERS })
@@ -55,7 +54,6 @@ export function spoilResponse(
     if (isWhole) outgoing.end();
   };
   relay().catch(() => outgoing.destroy());
-  return alreadySent();
 }
 
 type Reader = ReadableStreamDefaultReader<Uint8Array>;

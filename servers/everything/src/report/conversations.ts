@@ -57,9 +57,10 @@ export class Conversations {
       return isStranger ? latest : this.start('http');
     }
     if (method !== 'POST') return latest?.isModern ? undefined : latest;
-    const saysModern = eraOf(String(headers['mcp-protocol-version'] ?? '')) === 'modern';
+    const saysModern =
+      'mcp-method' in headers || eraOf(String(headers['mcp-protocol-version'] ?? '')) === 'modern';
     if (saysModern) return latest?.isModern ? latest : this.#modern(undefined, agent);
-    return latest ?? this.#link(agentKey(agent), this.start('http'));
+    return latest && !latest.isModern ? latest : this.#link(agentKey(agent), this.start('http'));
   }
 
   /** Learns from the response's head: a refusal, or the id of a new session. */
@@ -82,7 +83,7 @@ export class Conversations {
   sessionEnded(id: string): void {
     const conversation = this.ofSession(id);
     if (!conversation) return;
-    this.#unlink(conversation, (key) => key.startsWith('agent '));
+    this.#unlink(conversation, isAgentKey);
     this.#loosen(conversation);
   }
 
@@ -104,6 +105,7 @@ export class Conversations {
     const conversation = this.ofName(info, agent) ?? this.#link(nameKey(info, agent), this.start('http'));
     conversation.isModern = true;
     this.#loosen(conversation);
+    if (this.#byKey.get(agentKey(agent)) !== conversation) this.#unlink(conversation, isAgentKey);
     return this.#link(agentKey(agent), conversation);
   }
 
@@ -114,8 +116,10 @@ export class Conversations {
   }
 
   #unlink(conversation: Conversation, matches: (key: string) => boolean = () => true): void {
-    for (const key of this.#all.get(conversation) ?? []) {
-      if (matches(key) && this.#byKey.get(key) === conversation) this.#byKey.delete(key);
+    const keys = this.#all.get(conversation) ?? new Set();
+    for (const key of [...keys].filter(matches)) {
+      keys.delete(key);
+      if (this.#byKey.get(key) === conversation) this.#byKey.delete(key);
     }
   }
 
@@ -135,6 +139,8 @@ export class Conversations {
 }
 
 const agentKey = (agent: string | null | undefined): string => `agent ${excerpt(agent ?? '')}`;
+
+const isAgentKey = (key: string): boolean => key.startsWith('agent ');
 
 function nameKey(info: unknown, agent: string | null | undefined): string {
   const { name, version } = fieldsOf(info);

@@ -1,4 +1,12 @@
-import { existsSync, mkdirSync, realpathSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import { errorCode, excerpt, prettyJson, UsageError } from '@plumbline-mcp/kit';
 import type { Report } from './format.ts';
@@ -8,14 +16,10 @@ import { reportPage } from './page.ts';
 export function openReportFiles(path: string, current: () => Report): () => void {
   const stem = path.replace(/\.(json|html)$/i, '');
   const [jsonPath, pagePath] = /\.html$/i.test(path) ? [`${stem}.json`, path] : [path, `${stem}.html`];
-  let written: string | undefined;
   const update = (): void => {
     const report = current();
-    const json = `${prettyJson(report)}\n`;
-    if (json === written) return;
-    replace(jsonPath, json);
+    replace(jsonPath, `${prettyJson(report)}\n`);
     replace(pagePath, reportPage(report));
-    written = json;
   };
   try {
     mkdirSync(dirname(path), { recursive: true });
@@ -31,6 +35,7 @@ export function openReportFiles(path: string, current: () => Report): () => void
 function replace(path: string, text: string): void {
   if (existsSync(path) && !statSync(path).isFile()) throw new Error(`${path} is not a regular file`);
   const target = existsSync(path) ? realpathSync(path) : path;
+  if (existsSync(target) && readFileSync(target, 'utf8') === text) return;
   const temporary = `${target}.${process.pid}.tmp`;
   writeFileSync(temporary, text);
   renameSync(temporary, target);

@@ -124,6 +124,7 @@ function detach(
     _meta: { progressToken: task.id },
     notify: async ({ params }) => task.say(typeof params?.message === 'string' ? params.message : undefined),
     log: async () => {},
+    send: ((question: InputRequest) => task.ask(crypto.randomUUID(), question)) as typeof request.mcpReq.send,
   };
   return { ...request, mcpReq };
 }

@@ -23,7 +23,11 @@ export class HttpTap {
     this.#sse = new SseSessions(wire, maxSessions);
   }
 
-  async handle(exchange: Exchange, next: HttpHandler, service: Service<Dependencies>): Promise<Response> {
+  async handle(
+    exchange: Exchange,
+    next: HttpHandler,
+    service: Service<Dependencies>,
+  ): Promise<Response | undefined> {
     const { conversations, recorder } = this.#wire;
     const { path, outgoing } = exchange;
     const preflight = allowOrigin(exchange);
@@ -45,14 +49,19 @@ export class HttpTap {
     safely(this.#wire, () => this.#watch(exchange, request, conversation, number));
 
     const answer = await this.#answer(exchange, request, next, service);
-    conversations.answered(conversation, outgoing.req, request, answer);
     safely(this.#wire, () => {
       const origin = { from: 'server', client: conversation?.number, exchange: number } as const;
-      if (path === '/sse' && outgoing.headersSent) recorder?.http(origin, { status: 200, headers: {} });
-      else recorder?.http(origin, { status: answer.status, headers: Object.fromEntries(answer.headers) });
+      recorder?.http(origin, {
+        status: answer?.status ?? 200,
+        headers: Object.fromEntries(answer?.headers ?? []),
+      });
+      if (answer) conversations.answered(conversation, outgoing.req, request, answer);
     });
-    const faults = request && path === '/mcp' && answer.ok ? this.#wire.plan.draw(request, 'reply') : [];
-    return faults.length > 0 ? spoilResponse(exchange, answer, faults, this.#wire.crash) : answer;
+    const faults =
+      request && path === '/mcp' && answer?.status === 200 ? this.#wire.plan.draw(request, 'reply') : [];
+    if (!answer || faults.length === 0) return answer;
+    spoilResponse(exchange, answer, faults, this.#wire.crash);
+    return undefined;
   }
 
   #watch(
@@ -92,7 +101,7 @@ export class HttpTap {
     request: Request | undefined,
     next: HttpHandler,
     service: Service<Dependencies>,
-  ): Promise<Response> {
+  ): Promise<Response | undefined> {
     const { path, outgoing } = exchange;
     const { headers } = outgoing.req;
     if (path === '/sse') return this.#sse.open(exchange, service);

@@ -10,9 +10,6 @@ export const EVENT_STREAM_HEADERS = {
   'cache-control': 'no-cache, no-transform',
 };
 
-/** Tells the HTTP adapter that the response is being written by hand. */
-export const alreadySent = (): Response => new Response(null, { headers: { 'x-hono-already-sent': 'true' } });
-
 interface OutletOptions {
   frame(text: string): string;
   /** Ends the stream in the way that its transport breaks. */

@@ -3,7 +3,7 @@ import { ProtocolErrorCode } from '@modelcontextprotocol/server';
 import { type Exchange, refusal, type Service, serveStreams } from '@plumbline-mcp/kit/extend';
 import type { Dependencies } from '../dependencies.ts';
 import { tapLines } from './lines.ts';
-import { alreadySent, asEvent, EVENT_STREAM_HEADERS } from './outlet.ts';
+import { asEvent, EVENT_STREAM_HEADERS } from './outlet.ts';
 import type { Wire } from './wire.ts';
 
 const KEEP_ALIVE_MS = 15_000;
@@ -23,8 +23,8 @@ export class SseSessions {
     this.#maxSessions = maxSessions;
   }
 
-  /** `GET /sse` */
-  open({ request, outgoing, onEnd }: Exchange, service: Service<Dependencies>): Response {
+  /** `GET /sse`. Returns a refusal, or else writes the stream itself. */
+  open({ request, outgoing, onEnd }: Exchange, service: Service<Dependencies>): Response | undefined {
     if (request.method !== 'GET')
       return refusal(405, InvalidRequest, 'Open /sse with GET.', { allow: 'GET' });
     if (this.#sessions.size >= this.#maxSessions) {
@@ -55,7 +55,7 @@ export class SseSessions {
       streams.output.destroy(new Error('The client has gone'));
       void serving.close();
     });
-    return alreadySent();
+    return undefined;
   }
 
   /** `POST /message` */

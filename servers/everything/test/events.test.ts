@@ -1,0 +1,162 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { connectToUrl, EVERY_MODE } from '@plumbline-mcp/kit/testing';
+import { describe, expect, test } from 'vitest';
+import { listen, RawHttp, read, reportOf, start } from './start.ts';
+
+const WATCHED = 'test://watched-resource';
+
+/** Events outside a call travel on a stream that the client opens a moment after it connects. */
+async function startListening(mode, args = []) {
+  const session = await start({ ...mode, args });
+  if (mode.era === 'legacy' && mode.transport === 'http') {
+    await expect.poll(async () => (await reportOf(session)).clients[0].used).toContain('notification stream');
+  }
+  return session;
+}
+
+describe.each(EVERY_MODE)('$era, $transport', (mode) => {
+  test('progress, and cancellation', async () => {
+    const session = await start(mode);
+    const steps = [];
+    const onprogress = ({ progress, total }) => steps.push(`${progress}/${total}`);
+    const { text } = await session.call(
+      'trigger-long-running-operation',
+      { duration: 0.06, steps: 3 },
+      { onprogress },
+    );
+    expect(text).toBe('Long running operation completed. Duration: 0.06 seconds, Steps: 3.');
+    expect(steps).toEqual(['1/3', '2/3', '3/3']);
+
+    const stop = new AbortController();
+    const options = { signal: stop.signal, onprogress: () => stop.abort() };
+    await expect(
+      session.call('trigger-long-running-operation', { duration: 600, steps: 10_000 }, options),
+    ).rejects.toThrow();
+    expect(await session.close()).toBe(0);
+  });
+
+  test('logging at the level that the client asks for', async () => {
+    const { client, logs } = await start(mode);
+    if (mode.era === 'legacy') await client.setLoggingLevel('error');
+    const _meta = mode.era === 'modern' ? { 'io.modelcontextprotocol/logLevel': 'error' } : undefined;
+    await client.callTool({ name: 'trigger-log-messages', _meta });
+    await expect
+      .poll(() => logs.map(({ level }) => level))
+      .toEqual(['error', 'critical', 'alert', 'emergency']);
+  });
+
+  test('resource updates, on demand and at intervals', async () => {
+    const session = await startListening(mode);
+    expect((await session.call('trigger-resource-update')).text).toContain('Subscribe first');
+    await session.subscribe(WATCHED);
+    await session.subscribe('demo://resource/dynamic/text/1');
+    const before = (await read(session, WATCHED)).text;
+    await session.call('trigger-resource-update', { uri: WATCHED });
+    await expect.poll(() => session.updates).toEqual([WATCHED]);
+    expect((await read(session, WATCHED)).text).not.toBe(before);
+
+    expect((await session.call('toggle-subscriber-updates', { intervalMs: 20 })).text).toMatch(
+      /^Started simulated/,
+    );
+    await expect.poll(() => session.updates.length).toBeGreaterThan(6);
+    expect((await session.call('toggle-subscriber-updates')).text).toMatch(/^Stopped simulated/);
+  });
+
+  test('each list really changes, and says so', async () => {
+    const session = await startListening(mode, ['--page-size', '3']);
+    const { client } = session;
+    const heard = [];
+    const lists = {
+      tools: async () => (await client.listTools()).tools,
+      prompts: async () => (await client.listPrompts()).prompts,
+      resources: async () => (await client.listResources()).resources,
+    };
+    if (mode.era === 'modern')
+      await client.listen({ toolsListChanged: true, promptsListChanged: true, resourcesListChanged: true });
+    for (const [list, fetchAll] of Object.entries(lists)) {
+      client.setNotificationHandler(`notifications/${list}/list_changed`, () => void heard.push(list));
+      const before = await fetchAll();
+      await session.call('trigger-list-change', { list });
+      await expect.poll(() => heard).toContain(list);
+      const added = (await fetchAll()).filter(({ name }) => !before.some((old) => old.name === name));
+      expect(added.map(({ name }) => name)).toEqual([`added-${list.slice(0, -1)}`]);
+    }
+    expect((await session.call('added-tool')).text).toBe('The added tool was called.');
+    expect((await client.getPrompt({ name: 'added-prompt' })).messages).toHaveLength(1);
+    await session.call('trigger-list-change', { list: 'tools' });
+    await expect(session.call('added-tool')).rejects.toThrow('not found');
+  });
+});
+
+test('nothing is sent unasked, and a seed repeats the rest', async () => {
+  const run = async (seed) => {
+    const elicit = () => ({ action: 'decline' });
+    const session = await start({
+      args: ['--seed', seed],
+      elicit,
+      capabilities: { elicitation: { url: {} } },
+    });
+    await sleep(100);
+    expect(session.logs).toEqual([]);
+    await session.client.setLoggingLevel('debug');
+    await session.call('toggle-simulated-logging', { intervalMs: 10 });
+    const simulated = () => session.logs.filter(({ data }) => typeof data === 'string');
+    await expect.poll(() => simulated().length).toBeGreaterThan(10);
+    const link = await session.call('trigger-url-elicitation', { url: 'https://example.com/' });
+    return [simulated().slice(0, 10), link.text, await read(session, 'demo://resource/dynamic/text/1')];
+  };
+  const [first, again, other] = await Promise.all(['1', '1', '2'].map(run));
+  expect(again).toEqual(first);
+  expect(other[0]).not.toEqual(first[0]);
+});
+
+test("one session's toggles and lists leave another's alone", async () => {
+  const { url } = await listen();
+  const [mine, other] = [await connectToUrl(url), await connectToUrl(url)];
+  await mine.call('trigger-list-change', { list: 'tools' });
+  await mine.call('toggle-subscriber-updates');
+  expect((await other.client.listTools()).tools.map(({ name }) => name)).not.toContain('added-tool');
+  expect((await other.call('toggle-subscriber-updates')).text).toMatch(/^Started/);
+});
+
+test('a client resumes the stream that the server closed', async () => {
+  const session = await start({ transport: 'http' });
+  expect((await session.call('trigger-stream-resumption')).text).toBe(
+    'This result came on a resumed stream.',
+  );
+  expect((await reportOf(session)).clients[0].used).toContain('stream resumption');
+});
+
+test('cache hints', async () => {
+  const { url } = await listen('--list-ttl', '5000');
+  const raw = new RawHttp(url, 'modern');
+  expect((await raw.request('prompts/list')).result).toMatchObject({ ttlMs: 5000, cacheScope: 'private' });
+  const uri = 'demo://resource/static/document/features.md';
+  expect((await raw.request('resources/read', { uri })).result).toMatchObject({
+    ttlMs: 3_600_000,
+    cacheScope: 'public',
+  });
+  const caching = await connectToUrl(url, { era: 'modern' });
+  for (const _ of [1, 2])
+    expect((await read(caching, 'demo://resource/cached')).text).toBe('Reads so far: 1');
+});
+
+test('arguments marked x-mcp-header must be mirrored', async () => {
+  const { url } = await listen();
+  const { text } = await (
+    await connectToUrl(url, { era: 'modern' }).then(async (session) => {
+      await session.client.listTools();
+      return session;
+    })
+  ).call('echo-headers', { region: 'Zürich', priority: 2 });
+  expect(JSON.parse(text)).toEqual({
+    'mcp-param-region': '=?base64?WsO8cmljaA==?=',
+    'mcp-param-priority': '2',
+  });
+  const wrong = await new RawHttp(url, 'modern').call(
+    'echo-headers',
+    { region: 'a' },
+    { 'mcp-param-region': 'b' },
+  );
+  expect(wrong).toMatchObject({ status: 400, error: { code: -32020 } });
+});

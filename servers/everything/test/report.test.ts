@@ -1,0 +1,302 @@
+import { EVERY_MODE, RawClient } from '@plumbline-mcp/kit/testing';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { Conversations } from '../src/report/conversations.ts';
+import { reportSchema } from '../src/report/format.ts';
+import { BUNDLE, envelope, listen, RawHttp, read, reportOf, rulesIn, start } from './start.ts';
+
+const notify = (raw, method, params) => raw.write({ jsonrpc: '2.0', method, params });
+const call = (raw, name, more = {}) => raw.request('tools/call', { name, ...more });
+const SLOW = { name: 'slow_compute', arguments: { seconds: 0.3 } };
+const WRONG_FORM = { action: 'accept', content: { name: 7 } };
+
+/** Calls a tool that asks a question, and replies to the question. */
+async function answering(raw, name, reply) {
+  const id = raw.send('tools/call', { name });
+  const question = () => raw.messages.find((message) => message.method && 'id' in message);
+  await expect.poll(question).toBeDefined();
+  raw.write({ jsonrpc: '2.0', id: question().id, ...reply });
+  await raw.replyTo(id);
+}
+
+test.each(EVERY_MODE)('a correct client gets no finding ($era, $transport)', async (mode) => {
+  const session = await start({
+    ...mode,
+    args: ['--page-size', '4'],
+    roots: ['file:///work'],
+    sample: () => 'Yes.',
+    elicit: () => ({ action: 'accept', content: { name: 'Ann', email: 'ann@example.com', color: 'red' } }),
+    capabilities: { elicitation: { form: {}, url: {} } },
+  });
+  const { client } = session;
+  await Promise.all([client.listPrompts(), client.listResources(), client.listResourceTemplates()]);
+  await client.getPrompt({ name: 'simple-prompt' });
+  await (await session.subscribe('test://watched-resource'))();
+  await session.setRoots([]);
+  const tools = [
+    'get-roots-list',
+    'trigger-elicitation-request',
+    'trigger-multi-round-input',
+    'test_input_required_result_multiple_inputs',
+    'trigger-ping',
+  ];
+  await Promise.all([...tools, ...tools].map((name) => session.call(name)));
+  await session.call('echo-headers', { region: 'é' });
+  const stop = new AbortController();
+  const options = { signal: stop.signal, onprogress: () => stop.abort() };
+  await session
+    .call('trigger-long-running-operation', { duration: 60, steps: 1000 }, options)
+    .catch(() => {});
+
+  const report = JSON.parse((await read(session, 'demo://report/all')).text);
+  expect(rulesIn(report)).toEqual([]);
+  expect(report).toMatchObject({
+    version: 1,
+    ok: true,
+    clients: [{ name: 'plumbline', transport: mode.transport }],
+  });
+  const [{ used, declaredButUnused, methods }] = report.clients;
+  expect(used).toEqual(
+    expect.arrayContaining([
+      'pagination',
+      'progress',
+      'roots',
+      'sampling',
+      'elicitation.form',
+      'subscriptions',
+    ]),
+  );
+  expect(declaredButUnused).toContain('elicitation.url');
+  expect(methods['prompts/get']).toBe(1);
+});
+
+describe('a wrong client on stdio gets exactly its finding', () => {
+  const CASES = [
+    ['legacy', 'invalid-message', (raw) => raw.write('hello\n')],
+    ['legacy', 'invalid-message', (raw) => raw.write({ jsonrpc: '2.0', id: null, method: 'ping' })],
+    ['legacy', 'invalid-message', (raw) => raw.write([{ jsonrpc: '2.0', id: 'a', method: 'ping' }])],
+    ['legacy', 'invalid-params', (raw) => raw.request('resources/read', { url: 'test://static-text' })],
+    ['legacy', 'reused-id', (raw) => raw.write({ jsonrpc: '2.0', id: 1, method: 'ping' })],
+    [
+      'legacy',
+      'reused-progress-token',
+      (raw) => [1, 2].map(() => raw.send('tools/call', { ...SLOW, _meta: { progressToken: 't' } })),
+    ],
+    ['legacy', 'invalid-cancellation', (raw) => notify(raw, 'notifications/cancelled', { requestId: 1 })],
+    ['legacy', 'undeclared-capability', (raw) => notify(raw, 'notifications/roots/list_changed')],
+    [
+      'legacy',
+      'unimplemented-capability',
+      (raw) => answering(raw, 'trigger-elicitation-request', { error: { code: -32601, message: 'No' } }),
+    ],
+    ['legacy', 'pages-not-followed', (raw) => raw.request('tools/list')],
+    ['legacy', 'altered-cursor', (raw) => raw.request('tools/list', { cursor: '2' })],
+    ['legacy', 'unknown-response-id', (raw) => raw.write({ jsonrpc: '2.0', id: 99, result: {} })],
+    [
+      'legacy',
+      'unanswered-ping',
+      (raw) => answering(raw, 'trigger-ping', { error: { code: -32601, message: 'No' } }),
+    ],
+    [
+      'legacy',
+      'invalid-answer',
+      (raw) => answering(raw, 'trigger-elicitation-request', { result: { action: 'ok' } }),
+    ],
+    [
+      'legacy',
+      'answer-misfits-form',
+      (raw) => answering(raw, 'trigger-elicitation-request', { result: WRONG_FORM }),
+    ],
+    ['legacy', 'task-support-ignored', (raw) => call(raw, 'failing_job')],
+    [
+      'modern',
+      'missing-envelope',
+      (raw) =>
+        raw.write({ jsonrpc: '2.0', id: 'a', method: 'prompts/get', params: { name: 'simple-prompt' } }),
+    ],
+    ['modern', 'removed-method', (raw) => raw.request('ping')],
+    [
+      'modern',
+      'reused-id',
+      (raw) =>
+        [1, 2].map(() =>
+          raw.write({
+            jsonrpc: '2.0',
+            id: 'a',
+            method: 'tools/call',
+            params: { ...SLOW, _meta: envelope() },
+          }),
+        ),
+    ],
+    ['modern', 'undeclared-capability', (raw) => raw.request('tasks/get', { taskId: 'a' })],
+    [
+      'modern',
+      'answer-misfits-form',
+      async (raw) => {
+        await call(raw, 'trigger-elicitation-request');
+        await call(raw, 'trigger-elicitation-request', { inputResponses: { form: WRONG_FORM } });
+      },
+    ],
+    [
+      'modern',
+      'altered-request-state',
+      async (raw) => {
+        await call(raw, 'test_input_required_result_request_state');
+        await call(raw, 'test_input_required_result_request_state', {
+          inputResponses: { confirm: { action: 'decline' } },
+        });
+      },
+    ],
+  ];
+  const reportFor = async (raw) => (await call(raw, 'get-client-report')).result.structuredContent;
+
+  test.each(CASES)('%s: %s', async (era, rule, misbehave) => {
+    const raw = new RawClient(BUNDLE, { args: ['--page-size', '10'] });
+    await raw.open(era, { capabilities: { elicitation: {} } });
+    if (era === 'modern') await call(raw, 'test_simple_text');
+    await misbehave(raw);
+    const report = await reportFor(raw);
+    expect(rulesIn(report)).toEqual([rule]);
+    expect(report.clients[0].findings[0].spec).toContain(era === 'modern' ? '/2026-07-28/' : '/2025-11-25/');
+  });
+
+  test('request-before-initialize', async () => {
+    const raw = new RawClient(BUNDLE);
+    await raw.request('ping');
+    await raw.request('prompts/list');
+    await raw.open('legacy');
+    expect((await reportFor(raw)).clients[0].findings).toEqual([
+      {
+        rule: 'request-before-initialize',
+        level: 'should',
+        summary: 'Send no request but ping until initialize has been answered.',
+        spec: 'https://modelcontextprotocol.io/specification/2025-11-25/basic/lifecycle#initialization',
+        count: 1,
+        examples: ['prompts/list came before the answer to initialize.'],
+      },
+    ]);
+  });
+
+  test('missing-initialized', async () => {
+    const raw = new RawClient(BUNDLE);
+    await raw.request('initialize', {
+      protocolVersion: '2025-11-25',
+      capabilities: {},
+      clientInfo: { name: 'a', version: '1' },
+    });
+    expect(rulesIn(await reportFor(raw))).toEqual(['missing-initialized']);
+  });
+});
+
+describe('a wrong client on HTTP gets exactly its finding', () => {
+  const greet = (headers) => (raw) => raw.call('greet', { name: 'a' }, headers);
+  test.each([
+    ['legacy', 'content-headers', greet({ accept: 'application/json' })],
+    ['legacy', 'content-headers', greet({ 'content-type': 'text/plain' })],
+    ['legacy', 'protocol-version-header', greet({ 'mcp-protocol-version': null })],
+    ['legacy', 'session-header', greet({ 'mcp-session-id': null })],
+    ['legacy', 'invalid-message', (raw) => raw.post('{')],
+    ['legacy', 'reused-id', (raw) => raw.post({ jsonrpc: '2.0', id: 1, method: 'ping' })],
+    ['legacy', 'token-in-url', (raw) => greet()(Object.assign(raw, { url: `${raw.url}?access_token=a` }))],
+    ['modern', 'protocol-version-header', greet({ 'mcp-protocol-version': null })],
+    ['modern', 'routing-headers', greet({ 'mcp-method': null })],
+    ['modern', 'routing-headers', greet({ 'mcp-name': 'echo' })],
+    ['modern', 'param-headers', (raw) => raw.call('echo-headers', { region: 'a' })],
+    ['modern', 'missing-envelope', (raw) => raw.request('prompts/list', { _meta: undefined })],
+    ['modern', 'pages-not-followed', (raw) => raw.request('tools/list')],
+  ])('%s: %s', async (era, rule, misbehave) => {
+    const server = await listen('--page-size', '10');
+    await misbehave(await new RawHttp(server.url, era).open());
+    const report = await server.report();
+    expect([rulesIn(report), report.clients.length]).toEqual([[rule], 1]);
+  });
+
+  test('request-before-initialize stays with the client that then initializes, and with no other', async () => {
+    const server = await listen();
+    const raw = new RawHttp(server.url);
+    await raw.request('tools/list');
+    await raw.open();
+    const other = await new RawHttp(server.url).open();
+    const own = async (client) => rulesIn((await client.call('get-client-report')).result.structuredContent);
+    expect([await own(raw), await own(other)]).toEqual([['request-before-initialize'], []]);
+  });
+
+  test('repeating a refused request as it was is no finding', async () => {
+    const server = await listen('--fault', 'http-429:on=ping:times=1');
+    const raw = await new RawHttp(server.url).open();
+    for (const _ of [1, 2]) await raw.post({ jsonrpc: '2.0', id: 'same', method: 'ping' });
+    expect((await server.report()).ok).toBe(true);
+  });
+});
+
+test('a report that does not fit keeps its verdict, and says where the rest is', async () => {
+  const session = await start({ args: ['--max-result-chars', '250'] });
+  expect(await reportOf(session)).toMatchObject({
+    ok: true,
+    omittedClients: 1,
+    notice: expect.stringContaining('--report'),
+  });
+});
+
+test('of many past clients, those with findings are kept longest, and all are counted', () => {
+  const conversations = new Conversations(() => undefined);
+  for (let index = 0; index < 1000; index++) {
+    const conversation = conversations.start('http', `${index}`);
+    if (index % 100 === 0) conversation.fromClient(undefined);
+    conversations.sessionEnded(`${index}`);
+  }
+  const report = conversations.report();
+  expect([report.clients.length, report.omittedClients, report.findingCount, rulesIn(report).length]).toEqual(
+    [200, 800, 10, 10],
+  );
+});
+
+test('whatever either side sends, the report stays well-formed', () => {
+  const methods = [
+    'initialize',
+    'tools/call',
+    'tools/list',
+    'tasks/update',
+    'tasks/result',
+    'elicitation/create',
+    'roots/list',
+    'notifications/cancelled',
+  ];
+  const keys = [
+    '_meta',
+    'capabilities',
+    'clientInfo',
+    'cursor',
+    'nextCursor',
+    'inputResponses',
+    'inputRequests',
+    'requestState',
+    'task',
+    'protocolVersion',
+  ];
+  const fields = fc.dictionary(
+    fc.constantFrom(...keys),
+    fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.constant(envelope())),
+  );
+  const message = fc.record(
+    {
+      jsonrpc: fc.constant('2.0'),
+      id: fc.nat(2),
+      method: fc.constantFrom(...methods),
+      params: fields,
+      result: fields,
+      error: fc.jsonValue(),
+    },
+    { requiredKeys: ['jsonrpc'] },
+  );
+  const property = fc.property(
+    fc.array(fc.tuple(fc.boolean(), fc.oneof(message, message, fc.jsonValue())), { size: 'medium' }),
+    (messages) => {
+      const conversations = new Conversations(() => undefined);
+      const conversation = conversations.start('stdio', 'stdio');
+      for (const [isClient, sent] of messages) conversation[isClient ? 'fromClient' : 'fromServer'](sent);
+      expect(reportSchema.safeParse(conversations.report()).error).toBeUndefined();
+    },
+  );
+  fc.assert(property, { seed: 6, numRuns: 200 });
+});
