@@ -1,6 +1,7 @@
 // MEMORY_SIZES=10000,100000,1000000 adds a million entities, which takes about five minutes more.
 import { closeSync, copyFileSync, openSync, statSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
+import { evaluate, LAYOUTS } from '../../servers/memory/test/evaluation.ts';
 import { interleave, official, ours, printTable, scratch, startServer } from './harness.ts';
 
 const SIZES = (process.env.MEMORY_SIZES ?? '10000,100000').split(',').map(Number);
@@ -103,3 +104,15 @@ for (const size of SIZES) {
 }
 
 printTable('Memory: median time of a call, with 5 observations and 2 relations for each entity', rows);
+
+const quality = [];
+for (const [Layout, entityOf] of Object.entries(LAYOUTS)) {
+  const row = { Layout };
+  for (const limit of [1, 5, 10]) {
+    const server = await startServer(ours('memory'), ['--database', join(scratch(), 'memory.db')]);
+    row[`recall@${limit}`] = await evaluate(server.call, entityOf, limit);
+    await server.stop();
+  }
+  quality.push(row);
+}
+printTable('Memory: recall on a model-labelled conversation of 107 turns and 40 questions', quality);

@@ -98,6 +98,7 @@ export type Draft<Fields> = Fields & Partial<Stored>;
 /** Entries about an entity or its relations, or about one observation or relation. */
 export type EntryFilter = { name: string } | { name: string; observation: string } | Relation;
 
+/** Searches may not see what a transaction has written until it ends. */
 export interface Writer extends Reader {
   addEntity(entity: Draft<{ name: string; entityType: string; extra?: Extra }>): Promise<StoredEntity>;
   updateEntity(entity: StoredEntity): Promise<void>;

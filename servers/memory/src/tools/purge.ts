@@ -38,7 +38,13 @@ export const purge = defineTool(
     await file?.purge(erased);
     progress(2, 3, 'Wiping the database');
     await store.wipe();
-    const remark = sentences(...misses, file?.failure && `The file may still hold them: ${file.failure}`);
+    const remark = sentences(
+      fromGraph + fromHistory === 0
+        ? 'Nothing was erased.'
+        : misses.length > 0 && 'Some were not in the graph, so at most their history was erased.',
+      ...misses,
+      file?.failure && `The file may still hold them: ${file.failure}`,
+    );
     return { structuredContent: { fromGraph, fromHistory, notice: remark } };
   },
 );

@@ -16,7 +16,7 @@ export const remember = defineTool(
       "Store what a passage says, as entities and relations that the client's model extracts. Needs sampling. Returns what was new.",
     inputSchema: z.object({ text: z.string().trim().min(1).max(MAX_TEXT_LENGTH) }),
     outputSchema: z.object({ entities: z.array(entity), relations: z.array(relation), notice }),
-    annotations: { ...ADDS, idempotentHint: false },
+    annotations: ADDS,
   },
   async ({ text }, { store, file }: Dependencies, ctx) => {
     if (!ctx.clientCan.sample) {

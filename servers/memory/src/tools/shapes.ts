@@ -27,6 +27,8 @@ export const graphPage = z.object({
   entities: z.array(entity),
   relations: z.array(relation),
   totalEntities: z.int().optional(),
+  totalObservations: z.int().optional(),
+  totalRelations: z.int().optional(),
   nextCursor: cursor,
   notice,
 });
@@ -42,7 +44,7 @@ export const READS = {
 export const ADDS = {
   readOnlyHint: false,
   destructiveHint: false,
-  idempotentHint: true,
+  idempotentHint: false,
   openWorldHint: false,
 } as const;
-export const REMOVES = { ...ADDS, destructiveHint: true } as const;
+export const REMOVES = { ...ADDS, destructiveHint: true, idempotentHint: true } as const;

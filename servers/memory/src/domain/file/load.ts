@@ -1,19 +1,22 @@
 import { asDrafts, type Editor } from '../edits/editor.ts';
-import { joinExtras, withEnds } from '../edits/reshape.ts';
-import { namesSince } from '../edits/restore.ts';
+import { joinExtras } from '../edits/reshape.ts';
 import type { StoredEntity } from '../model.ts';
 import { collect } from '../pace.ts';
-import type { KeptLine, Reader } from '../store.ts';
+import type { KeptLine } from '../store.ts';
 import type { EntityRecord, FileRecord, RelationRecord } from './records.ts';
 
-/** Adds what the graph lacks, and removes nothing. */
-export async function mergeRecords(editor: Editor, records: AsyncIterable<FileRecord>): Promise<void> {
+/** Adds what the graph lacks, and removes nothing. Where the types of an entity differ, `typeFrom` has its way. */
+export async function mergeRecords(
+  editor: Editor,
+  records: AsyncIterable<FileRecord>,
+  typeFrom: 'graph' | 'records' = 'graph',
+): Promise<void> {
   const { graph } = editor;
   const kept = await graph.keptLines();
   const keyOf = ({ bytes }: KeptLine): string => Buffer.from(bytes).toString('latin1');
   const alreadyKept = new Set(kept.map(keyOf));
   for await (const record of records) {
-    if (record.kind === 'entity') await mergeEntity(editor, record);
+    if (record.kind === 'entity') await mergeEntity(editor, record, typeFrom);
     else if (record.kind === 'relation') await putRelation(editor, record, joinExtras);
     else if (!alreadyKept.has(keyOf(record))) {
       kept.push(record);
@@ -33,7 +36,7 @@ export async function replaceWithRecords(editor: Editor, records: AsyncIterable<
     if (record.kind === 'entity') {
       const entity = await graph.entity(record.name);
       if (entity && !entityIds.has(entity.id)) await replaceEntity(editor, entity, record);
-      else await mergeEntity(editor, record);
+      else await mergeEntity(editor, record, 'graph');
       entityIds.add((entity ?? (await graph.entity(record.name)))?.id ?? 0);
     } else if (record.kind === 'relation') {
       relationIds.add(await putRelation(editor, record, (_, given) => given));
@@ -48,45 +51,18 @@ export async function replaceWithRecords(editor: Editor, records: AsyncIterable<
   await graph.setKeptLines(kept);
 }
 
-/** The records as they would be had the file seen the deletions and renames since a revision. */
-export async function* caughtUp(
-  graph: Reader,
-  revision: number,
-  records: AsyncIterable<FileRecord>,
-): AsyncIterable<FileRecord> {
-  const nameNow = await namesSince(graph, revision);
-  const removed = new Set<string>();
-  const key = (...parts: (string | null)[]): string => JSON.stringify(parts);
-  for await (const { id } of graph.changes({})) {
-    if (id <= revision) break;
-    for await (const { effect, kind, name, target, text } of graph.entries(id)) {
-      if (effect === 'removed') removed.add(key(kind, nameNow(name), target && nameNow(target), text));
-    }
-  }
-  for await (const record of records) {
-    if (record.kind === 'entity') {
-      const name = nameNow(record.name);
-      const observations = record.observations.filter(
-        (text) => !removed.has(key('observation', name, null, text)),
-      );
-      const isGone = removed.has(key('entity', name, null, record.entityType)) && observations.length === 0;
-      if (!isGone) yield { ...record, name, observations };
-    } else if (record.kind === 'relation') {
-      const relation = withEnds(record, nameNow);
-      if (!removed.has(key('relation', relation.from, relation.to, relation.relationType))) yield relation;
-    } else {
-      yield record;
-    }
-  }
-}
-
-async function mergeEntity(editor: Editor, record: EntityRecord): Promise<void> {
+async function mergeEntity(
+  editor: Editor,
+  record: EntityRecord,
+  typeFrom: 'graph' | 'records',
+): Promise<void> {
   const entity = await editor.graph.entity(record.name);
   if (!entity) {
     await editor.addEntity(record, asDrafts(record.observations));
     return;
   }
-  const updated = await update(editor, entity, entity.entityType, joinExtras(entity.extra, record.extra));
+  const { entityType } = typeFrom === 'graph' ? entity : record;
+  const updated = await update(editor, entity, entityType, joinExtras(entity.extra, record.extra));
   await editor.addObservations(updated, asDrafts(record.observations));
 }
 

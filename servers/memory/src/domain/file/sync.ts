@@ -3,8 +3,9 @@ import { basename } from 'node:path';
 import { errorCode, type Log } from '@plumbline-mcp/kit';
 import { Editor } from '../edits/editor.ts';
 import type { Reader, Store, Writer } from '../store.ts';
+import { caughtUp } from './catch-up.ts';
 import { firstCopyOf, keepCopy } from './copies.ts';
-import { caughtUp, mergeRecords, replaceWithRecords } from './load.ts';
+import { mergeRecords, replaceWithRecords } from './load.ts';
 import { MemoryFile, UnreadableFile } from './memory-file.ts';
 import { prepareReplacement, recordsOf, signatureOf } from './save.ts';
 
@@ -105,7 +106,7 @@ export class FileSync {
     editor.records = 'removals';
     const records = file.records();
     if (agreed?.hash === undefined) await mergeRecords(editor, records);
-    else if (bothChanged) await mergeRecords(editor, caughtUp(graph, agreed.revision, records));
+    else if (bothChanged) await mergeRecords(editor, caughtUp(graph, agreed.revision, records), 'records');
     else await replaceWithRecords(editor, records);
     const changeId = await editor.conclude('import');
 

@@ -1,4 +1,4 @@
-import { UserError } from '@plumbline-mcp/kit';
+import { excerpt, UserError } from '@plumbline-mcp/kit';
 import { distance } from 'fastest-levenshtein';
 import type { Relation, StoredEntity } from '../model.ts';
 import { collect } from '../pace.ts';
@@ -36,7 +36,7 @@ export async function missingEntity(graph: Reader, name: string): Promise<string
   ];
   const near = closest(name, alike, (candidate) => candidate);
   // The start of this sentence is the official server's, which scripts match.
-  return `Entity with name ${quote(name).slice(1, -1)} not found.${suggest(near && quote(near))}`;
+  return `Entity with name ${excerpt(name)} not found.${suggest(near && quote(near))}`;
 }
 
 export async function missingEntities(graph: Reader, names: string[]): Promise<string | undefined> {

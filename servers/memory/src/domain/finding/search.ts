@@ -60,8 +60,13 @@ async function byWords(graph: Reader, query: string, entityType?: string): Promi
   const { entities } = await graph.totals();
   const scores = new Map<number, number>();
   let best = 0;
-  for (const word of [...new Set(wordsOf(query))].slice(0, MAX_QUERY_WORDS)) {
-    const strengths = await strengthsOf(graph, word, entityType);
+  const words = [...new Set(wordsOf(query))].slice(0, MAX_QUERY_WORDS);
+  for (const word of words) {
+    // Among other words, a short one is more likely whole than the start of another.
+    const mayBeStart = word.length >= (words.length > 1 ? 4 : 3) && !/\d/.test(word);
+    // One letter short, because stems of one family may differ in the last: "allergi" and "allerg".
+    const prefix = mayBeStart ? word.slice(0, Math.max(5, word.length - 1)) : undefined;
+    const strengths = await strengthsOf(graph, word, prefix, entityType);
     const rarity = Math.log(1 + entities / strengths.size);
     for (const [id, strength] of strengths) {
       const score = (scores.get(id) ?? 0) + Math.round(100 * rarity * strength);
@@ -73,9 +78,7 @@ async function byWords(graph: Reader, query: string, entityType?: string): Promi
 }
 
 /** How strongly each entity has a word: more in its name than in a fact, and less if it only starts alike. */
-async function strengthsOf(graph: Reader, word: string, entityType?: string): Promise<Map<number, number>> {
-  // One letter short, because stems of one family may differ in the last: "allergi" and "allerg".
-  const prefix = /^\D{3,}$/.test(word) ? word.slice(0, Math.max(5, word.length - 1)) : undefined;
+async function strengthsOf(graph: Reader, word: string, prefix: string | undefined, entityType?: string) {
   const patterns = [
     { pattern: { words: [word] }, weight: 1 },
     { pattern: { words: [], prefix }, weight: 0.6 },

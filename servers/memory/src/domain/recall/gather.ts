@@ -7,6 +7,7 @@ import { familyOf, type Term } from './question.ts';
 
 // Recall scores a bounded sample of the graph, whatever its size: the best matches, and what surrounds them.
 const SEEDS = 150;
+const COMMON = 5000;
 const NAMED_ENTITIES = 10;
 const FACTS_OF_NAMED = 100;
 const HUBS = 20;
@@ -42,9 +43,10 @@ export async function gather(graph: Reader, question: Term[], wanted: number): P
     previous: new Map(),
     links: new Map(),
   };
+  const stems = new Map<string, string>();
   const add = async (run: StoredObservation[], isConsecutive = true): Promise<void> => {
     for (const [position, observation] of run.entries()) {
-      if (!sample.facts.has(observation.id)) sample.facts.set(observation.id, toFact(observation));
+      if (!sample.facts.has(observation.id)) sample.facts.set(observation.id, toFact(observation, stems));
       const before = run[position - 1];
       if (before && isConsecutive) sample.previous.set(observation.id, before.id);
     }
@@ -88,7 +90,7 @@ async function lookUp(graph: Reader, question: Term[]) {
     return Math.log(1 + (totals.observations - having + 0.5) / (having + 0.5));
   };
   const terms: WeightedTerm[] = [];
-  const [factScores, entityScores] = [new Map<number, number>(), new Map<number, number>()];
+  const [inFacts, inNames]: [Matches[], Matches[]] = [[], []];
   for (const term of question) {
     const { word, synonyms, weight } = term;
     const exact = await graph.withWords('observations', { words: [word] }, MAX_WORD_MATCHES);
@@ -101,15 +103,28 @@ async function lookUp(graph: Reader, question: Term[]) {
     const rarity = weight * rarityOf(Math.max(exact.length, throughNames));
     const looseRarity = weight * rarityOf(Math.max(loose.length, throughNames));
     terms.push({ ...term, rarity, looseRarity });
-    raise(factScores, loose, looseRarity / 2);
-    raise(factScores, exact, rarity - looseRarity / 2);
-    raise(entityScores, names, rarity);
+    inFacts.push({ ids: loose, points: looseRarity / 2 }, { ids: exact, points: rarity - looseRarity / 2 });
+    inNames.push({ ids: names, points: rarity });
   }
-  return { terms, factScores, entityScores };
+  return { terms, factScores: sum(inFacts), entityScores: sum(inNames) };
 }
 
-function raise(scores: Map<number, number>, ids: number[], points: number): void {
-  for (const id of ids) scores.set(id, (scores.get(id) ?? 0) + points);
+interface Matches {
+  ids: number[];
+  points: number;
+}
+
+/** A common word only adds to the rows that rarer ones found, if those are enough to choose from. */
+function sum(lists: Matches[]): Map<number, number> {
+  const scores = new Map<number, number>();
+  for (const { ids, points } of lists.toSorted((one, other) => one.ids.length - other.ids.length)) {
+    const bringsRows = ids.length < COMMON || scores.size < COMMON;
+    for (const id of ids) {
+      const score = scores.get(id);
+      if (bringsRows || score !== undefined) scores.set(id, (score ?? 0) + points);
+    }
+  }
+  return scores;
 }
 
 /** The ids with the highest scores. Among equals, the newest. */

@@ -36,6 +36,8 @@ export const familyOf = (word: string): string | undefined =>
 
 /** Whether one is the other with an ending that the stemmer leaves: "mentor" and "mentorship". */
 export function areAkin(one: string, other: string): boolean {
-  const shared = Math.max(FAMILY_LENGTH, Math.min(one.length, other.length) - 1);
-  return familyOf(one) !== undefined && other.length >= shared && one.startsWith(other.slice(0, shared));
+  const shorter = Math.min(one.length, other.length);
+  // Long stems may also differ in their last letter: "creativ" and "creation".
+  const shared = shorter >= FAMILY_LENGTH + 2 ? shorter - 1 : shorter;
+  return shorter >= FAMILY_LENGTH && one.startsWith(other.slice(0, shared)) && familyOf(one) !== undefined;
 }

@@ -9,9 +9,9 @@ const MAX_RELATIONS = 10;
 
 /** The facts most likely to answer a question, best first, and the relations that it seems to ask about. */
 export async function recallFacts(graph: Reader, text: string, limit: number) {
-  const { terms, asksWhen } = parseQuestion(text);
-  const sample = await gather(graph, terms, limit);
-  const scorer = new Scorer(sample, asksWhen);
+  const question = parseQuestion(text);
+  const sample = await gather(graph, question.terms, limit);
+  const scorer = new Scorer(sample, question);
   const scored = [];
   for (const fact of sample.facts.values()) {
     scored.push({ fact, score: scorer.score(fact) });

@@ -10,30 +10,52 @@ export const INDEX_TABLES = ['entities', 'observations'].flatMap((scope) => [
   `${scope}_words`,
 ]);
 
-const MAX_TRIGRAMS = 24;
-
-const statementsFor = (scope: Scope) => ({
-  addTrigrams: `INSERT INTO ${scope}_trigrams (rowid, text) VALUES (${INTEGER}, ?)`,
-  addWords: `INSERT INTO ${scope}_words (rowid, text) VALUES (${INTEGER}, ?)`,
-  removeTrigrams: `DELETE FROM ${scope}_trigrams WHERE rowid = ${INTEGER}`,
-  removeWords: `DELETE FROM ${scope}_words WHERE rowid = ${INTEGER}`,
-});
-
-const STATEMENTS = { entities: statementsFor('entities'), observations: statementsFor('observations') };
+const MIN_TRIGRAMS = 5;
+const MAX_TRIGRAMS = 16;
+const BATCH = 1000;
+const MAX_REMEMBERED_STEMS = 30_000;
 
 /** FTS5 takes a NUL for the end of the text. */
 const withoutNul = (text: string): string => text.replaceAll('\0', ' ');
 
 const literal = (text: string): string => `"${text.replaceAll('"', '""')}"`;
 
-export function index(db: Connection, scope: Scope, id: number, text: string): void {
-  db.run(STATEMENTS[scope].addTrigrams, id, withoutNul(text.toLowerCase()));
-  db.run(STATEMENTS[scope].addWords, id, wordsOf(text).join(' '));
-}
+/** The two indexes of a table, for one transaction. Filling them in batches is about twice as quick. */
+export class Indexes {
+  readonly #db: Connection;
+  readonly #scope: Scope;
+  readonly #waiting = new Map<number, string>();
+  readonly #stems = new Map<string, string>();
 
-export function unindex(db: Connection, scope: Scope, id: number): void {
-  db.run(STATEMENTS[scope].removeTrigrams, id);
-  db.run(STATEMENTS[scope].removeWords, id);
+  constructor(db: Connection, scope: Scope) {
+    this.#db = db;
+    this.#scope = scope;
+  }
+
+  add(id: number, text: string): void {
+    if (this.#waiting.set(id, text).size >= BATCH) this.flush();
+  }
+
+  remove(id: number): void {
+    if (this.#waiting.delete(id)) return;
+    this.#db.run(`DELETE FROM ${this.#scope}_trigrams WHERE rowid = ${INTEGER}`, id);
+    this.#db.run(`DELETE FROM ${this.#scope}_words WHERE rowid = ${INTEGER}`, id);
+  }
+
+  flush(): void {
+    // FTS5 writes a segment whenever an id is lower than the last.
+    const rows = [...this.#waiting].sort(([one], [other]) => one - other);
+    this.#waiting.clear();
+    if (this.#stems.size > MAX_REMEMBERED_STEMS) this.#stems.clear();
+    const words = rows.map(([id, text]) => [id, wordsOf(text, this.#stems).join(' ')] as const);
+    const [addTrigrams, addWords] = [this.#insertion('trigrams'), this.#insertion('words')];
+    for (const [id, text] of rows) this.#db.run(addTrigrams, id, withoutNul(text.toLowerCase()));
+    for (const [id, text] of words) this.#db.run(addWords, id, text);
+  }
+
+  #insertion(index: 'trigrams' | 'words'): string {
+    return `INSERT INTO ${this.#scope}_${index} (rowid, text) VALUES (${INTEGER}, ?)`;
+  }
 }
 
 /** A query that every text with `needle` in it matches. Undefined if the needle is too short to have one. */
@@ -41,9 +63,13 @@ export function trigramQuery(needle: string): string | undefined {
   const characters = [...withoutNul(needle)];
   const last = characters.length - 3;
   if (last < 0) return undefined;
-  const step = Math.ceil((last + 1) / MAX_TRIGRAMS);
+  // Each trigram costs a look-up, and a few spread over the needle narrow it down as well as all.
+  const gaps = Math.min(last, Math.max(MIN_TRIGRAMS - 1, Math.ceil(last / 3)), MAX_TRIGRAMS - 1);
   const trigrams = new Set<string>();
-  for (let start = last; start >= 0; start -= step) trigrams.add(characters.slice(start, start + 3).join(''));
+  for (let gap = 0; gap <= gaps; gap++) {
+    const start = Math.round((last * gap) / (gaps || 1));
+    trigrams.add(characters.slice(start, start + 3).join(''));
+  }
   return [...trigrams].map(literal).join(' AND ');
 }
 

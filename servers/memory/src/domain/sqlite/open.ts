@@ -7,13 +7,15 @@ import { DamagedDatabase, isBusy } from './failures.ts';
 import { MIGRATIONS, migrate, usableVersion } from './schema.ts';
 
 /** Up to this size, checking every page is too quick to delay the start. */
-const CHECKED_AT_START_BYTES = 2 * 1024 * 1024;
+const CHECKED_AT_START_BYTES = 1024 * 1024;
+/** Up to this size the first write waits for that check. Beyond it, damage is found as pages are read. */
+const CHECKED_BEFORE_WRITING_BYTES = 32 * 1024 * 1024;
 
 /** Long enough for another process to import a million entities. A call's own deadline comes sooner. */
 const LOCK_PATIENCE_MS = 600_000;
 
 /** Throws unless the database at `path` is ours, whole and not too new. Changes nothing. */
-export function inspect(driver: Driver, path: string): void {
+export function inspect(driver: Driver, path: string): { isCheckDue: boolean } {
   const stats = statSync(path);
   if (!stats.isFile()) throw new UserError(`${path} is not a file. Name a file with --database.`);
   // Closing a writable connection would fold a crashed process's log into a file that we may yet refuse.
@@ -24,6 +26,7 @@ export function inspect(driver: Driver, path: string): void {
     if (stats.size <= CHECKED_AT_START_BYTES && db.value('PRAGMA quick_check(1)') !== 'ok') {
       throw new DamagedDatabase(path);
     }
+    return { isCheckDue: stats.size > CHECKED_AT_START_BYTES && stats.size <= CHECKED_BEFORE_WRITING_BYTES };
   } finally {
     db.close();
   }
@@ -49,7 +52,7 @@ export async function openWriter(driver: Driver, path: string): Promise<Connecti
     db.exec('PRAGMA busy_timeout = 0');
     await whenUnlocked(() => {
       db.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
-        PRAGMA cache_size = -8000; PRAGMA journal_size_limit = ${8 * 1024 * 1024}`);
+        PRAGMA cache_size = -16000; PRAGMA journal_size_limit = ${8 * 1024 * 1024}`);
       if (usableVersion(db, path) < MIGRATIONS.length) migrate(db, path);
     });
     return db;

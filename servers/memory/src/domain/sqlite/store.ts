@@ -11,6 +11,7 @@ import { createPrivately, inspect, openReader, openWriter, whenUnlocked } from '
 import { Pool } from './pool.ts';
 import { SqliteReader } from './reader.ts';
 import { refuseNewer } from './schema.ts';
+import type { Failure, Upkeep } from './upkeep.worker.ts';
 import { SqliteWriter } from './writer.ts';
 
 const READERS = 8;
@@ -27,6 +28,7 @@ export class SqliteStore implements Store {
   readonly #watchers = new Map<() => void, number>();
   #poll: NodeJS.Timeout | undefined;
   #isMigrated = false;
+  #isCheckDue = false;
   /** Once damage has shown, nothing more is written. */
   #damage: DamagedDatabase | undefined;
 
@@ -35,7 +37,7 @@ export class SqliteStore implements Store {
     const driver = loadDriver();
     this.#path = path;
     try {
-      if (existsSync(path)) inspect(driver, path);
+      if (existsSync(path)) this.#isCheckDue = inspect(driver, path).isCheckDue;
       else createPrivately(path);
     } catch (error) {
       throw explainFailure(error, path);
@@ -60,13 +62,14 @@ export class SqliteStore implements Store {
 
   async write<Result>(work: (graph: Writer) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
     const result = await this.#use(this.#writer, async (db) => {
-      if (this.#damage) throw this.#damage;
+      await this.#refuseIfDamaged();
       await whenUnlocked(() => db.run('BEGIN IMMEDIATE'), signal);
       try {
         refuseNewer(db.value('PRAGMA user_version'), this.#path);
-        const done = await work(new SqliteWriter(db, createPace(signal)));
+        const writer = new SqliteWriter(db, createPace(signal));
+        const done = await work(writer);
         signal?.throwIfAborted();
-        db.run('COMMIT');
+        writer.commit();
         return done;
       } catch (error) {
         db.rollBack();
@@ -90,16 +93,12 @@ export class SqliteStore implements Store {
     };
   }
 
-  /** Rewrites the whole file, so it runs on another thread while reads go on. */
   wipe(): Promise<void> {
     return this.#use(this.#writer, async () => {
-      const [failure] = await once(
-        new Worker(new URL('./wipe.worker.cjs', import.meta.url), { workerData: this.#path }),
-        'message',
-      );
+      const failure = await this.#upkeep('wipe');
       if (!failure) return;
       throw new UserError(
-        `The facts are out of the graph, but traces may remain in ${this.#path} (${failure}). Repeat the call to wipe them.`,
+        `The facts are out of the graph, but traces may remain in ${this.#path} (${failure.message}). Repeat the call to wipe them.`,
       );
     });
   }
@@ -122,6 +121,19 @@ export class SqliteStore implements Store {
       if (explained instanceof DamagedDatabase) this.#damage = explained;
       throw explained;
     }
+  }
+
+  async #upkeep(task: Upkeep['task']): Promise<Failure> {
+    const workerData: Upkeep = { task, path: this.#path };
+    const worker = new Worker(new URL('./upkeep.worker.cjs', import.meta.url), { workerData });
+    return (await once(worker, 'message'))[0];
+  }
+
+  async #refuseIfDamaged(): Promise<void> {
+    if (this.#isCheckDue && (await this.#upkeep('check'))?.isDamage)
+      this.#damage = new DamagedDatabase(this.#path);
+    this.#isCheckDue = false;
+    if (this.#damage) throw this.#damage;
   }
 
   #revision(): Promise<number> {

@@ -1,13 +1,22 @@
 import type { Change, Counts, Entry, Extra, Relation, StoredEntity } from '../model.ts';
 import type { Draft, EntryFilter, KeptLine, Writer } from '../store.ts';
 import { looseName } from '../text/words.ts';
-import { index, unindex } from './indexes.ts';
+import { Indexes } from './indexes.ts';
 import { SqliteReader } from './reader.ts';
 
 export class SqliteWriter extends SqliteReader implements Writer {
   readonly #now = Date.now();
   readonly #growth: Counts = { entities: 0, observations: 0, relations: 0 };
   readonly #changeId = this.db.value<number>('SELECT revision + 1 FROM totals');
+  readonly #indexes = {
+    entities: new Indexes(this.db, 'entities'),
+    observations: new Indexes(this.db, 'observations'),
+  };
+
+  commit(): void {
+    for (const indexes of Object.values(this.#indexes)) indexes.flush();
+    this.db.run('COMMIT');
+  }
 
   async addEntity(draft: Draft<{ name: string; entityType: string; extra?: Extra }>) {
     const { name, entityType, extra = null, createdAt = this.#now } = draft;
@@ -15,7 +24,7 @@ export class SqliteWriter extends SqliteReader implements Writer {
       'INSERT INTO entities VALUES (?, ?, ?, ?, ?, ?, ?)',
       ...[this.#ifFree('entities', draft.id), name, looseName(name), entityType, extra, createdAt, this.#now],
     );
-    index(this.db, 'entities', id, `${name}\n${entityType}`);
+    this.#indexes.entities.add(id, `${name}\n${entityType}`);
     this.#growth.entities++;
     return { id, name, entityType, extra, createdAt, updatedAt: this.#now };
   }
@@ -26,13 +35,13 @@ export class SqliteWriter extends SqliteReader implements Writer {
     if (before?.name === name && before.entityType === entityType) return;
     const sql = 'UPDATE entities SET name = ?, loose_name = ?, type = ? WHERE id = ?';
     this.db.run(sql, name, looseName(name), entityType, id);
-    unindex(this.db, 'entities', id);
-    index(this.db, 'entities', id, `${name}\n${entityType}`);
+    this.#indexes.entities.remove(id);
+    this.#indexes.entities.add(id, `${name}\n${entityType}`);
   }
 
   async removeEntity(id: number) {
     this.#growth.entities -= this.db.run('DELETE FROM entities WHERE id = ?', id).changes;
-    unindex(this.db, 'entities', id);
+    this.#indexes.entities.remove(id);
   }
 
   async addObservation(entityId: number, draft: Draft<{ text: string }>) {
@@ -41,20 +50,20 @@ export class SqliteWriter extends SqliteReader implements Writer {
       'INSERT INTO observations VALUES (?, ?, ?, NULL, ?)',
       ...[this.#ifFree('observations', draft.id), entityId, createdAt, text],
     );
-    index(this.db, 'observations', id, text);
+    this.#indexes.observations.add(id, text);
     this.#growth.observations++;
     return { id, entityId, text, createdAt, updatedAt: createdAt };
   }
 
   async updateObservation(id: number, text: string) {
     this.db.run('UPDATE observations SET text = ?, updated_at = ? WHERE id = ?', text, this.#now, id);
-    unindex(this.db, 'observations', id);
-    index(this.db, 'observations', id, text);
+    this.#indexes.observations.remove(id);
+    this.#indexes.observations.add(id, text);
   }
 
   async removeObservation(id: number) {
     this.#growth.observations -= this.db.run('DELETE FROM observations WHERE id = ?', id).changes;
-    unindex(this.db, 'observations', id);
+    this.#indexes.observations.remove(id);
   }
 
   async addRelation(draft: Draft<Relation & { extra?: Extra }>) {

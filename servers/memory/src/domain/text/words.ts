@@ -7,7 +7,7 @@ const MAX_WORD_LENGTH = 64;
 const NOT_ASCII = /[^\0-\x7f]/;
 const UNSPACED = /([\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul}\p{sc=Thai}]+)/u;
 const ISO_DATE = /\b(\d{4})-(0[1-9]|1[0-2])-(\d\d)(?:t|\b)/g;
-const CONTRACTION = /\b[a-z]+n['’]t\b|['’](?:s|d|m|ll|re|ve)\b/g;
+const CONTRACTION = /\b[a-z]{1,7}n['’]t\b|['’](?:s|d|m|ll|re|ve)\b/g;
 
 /** Letters with a stroke and ligatures, which Unicode does not take apart. */
 const PLAIN_LETTERS: Record<string, string> = {
@@ -33,15 +33,26 @@ export const looseName = (name: string): string =>
     .trim();
 
 /** The words of a text as they are indexed and searched: folded, stemmed, and without stop words. */
-export function wordsOf(text: string): string[] {
-  const plain = fold(text)
-    .replaceAll(CONTRACTION, '')
-    .replaceAll(ISO_DATE, (_, year, month, day) => `${day} ${MONTHS[month - 1]} ${year} `);
+export function wordsOf(text: string, knownStems?: Map<string, string>): string[] {
+  let plain = fold(text);
+  if (/['’]/.test(plain)) plain = plain.replaceAll(CONTRACTION, '');
+  if (plain.includes('-')) {
+    plain = plain.replaceAll(ISO_DATE, (_, year, month, day) => `${day} ${MONTHS[month - 1]} ${year} `);
+  }
+  // A time of day is one word, so that its hour is not taken for a date or a count.
+  if (plain.includes(':')) plain = plain.replaceAll(/(?<=\d):(?=\d)/g, 'h');
   const tokens = NOT_ASCII.test(plain)
     ? (plain.match(/[\p{L}\p{N}\p{M}]+/gu) ?? []).flatMap(splitUnspaced)
     : (plain.match(/[a-z\d]+/g) ?? []);
   const words: string[] = [];
-  for (const token of tokens) if (!STOP_WORDS.has(token)) words.push(baseOf(token.slice(0, MAX_WORD_LENGTH)));
+  for (const token of tokens) {
+    let word = knownStems?.get(token);
+    if (word === undefined) {
+      word = STOP_WORDS.has(token) ? '' : baseOf(token.slice(0, MAX_WORD_LENGTH));
+      knownStems?.set(token, word);
+    }
+    if (word) words.push(word);
+  }
   return words;
 }
 

@@ -1,0 +1,51 @@
+// Measures recall on fixtures/conversation.txt. Its labels are model-labelled, and it is small: it guards
+// against regressions, and does not predict the figure on other conversations.
+import { readFileSync } from 'node:fs';
+
+const turns = [];
+const questions = [];
+let session = { number: 0, date: '', turns: 0 };
+for (const line of readFileSync(new URL('fixtures/conversation.txt', import.meta.url), 'utf8').split(
+  /\r?\n/,
+)) {
+  if (line.startsWith('= ')) {
+    session = { number: session.number + 1, date: line.slice(2), turns: 0 };
+  } else if (line.startsWith('? ')) {
+    const [query, answers] = line.slice(2).split(' | ');
+    questions.push({ query, answers: answers.split(' ') });
+  } else if (/^\w/.test(line)) {
+    const id = `${session.number}:${++session.turns}`;
+    turns.push({
+      id,
+      session: session.number,
+      speaker: line.split(':')[0],
+      text: `[${session.date}] ${line}`,
+    });
+  }
+}
+
+/** Ways to file a conversation: each gives the entity that a turn belongs to. */
+export const LAYOUTS = {
+  'an entity for each session': ({ session }) => `Session ${session}`,
+  'an entity for each speaker': ({ speaker }) => speaker,
+  'an entity for each turn': ({ id }) => `Turn ${id}`,
+};
+
+/** Stores the conversation through `call`, and gives the mean share of the answering turns in the top `limit`. */
+export async function evaluate(call, entityOf, limit) {
+  const entities = [...new Set(turns.map(entityOf))].map((name) => ({
+    name,
+    entityType: 'chat',
+    observations: [],
+  }));
+  await call('create_entities', { entities });
+  const observations = turns.map((turn) => ({ entityName: entityOf(turn), contents: [turn.text] }));
+  await call('add_observations', { observations });
+  let sum = 0;
+  for (const { query, answers } of questions) {
+    const { facts } = (await call('recall', { query, limit })).structuredContent;
+    const found = facts.map(({ observation }) => turns.find(({ text }) => text === observation).id);
+    sum += answers.filter((id) => found.includes(id)).length / answers.length;
+  }
+  return sum / questions.length;
+}
