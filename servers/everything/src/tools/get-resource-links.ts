@@ -28,6 +28,6 @@ function linkTo(id: number): ResourceLink {
     uri,
     mimeType,
     name: `${type} Resource ${id}`,
-    description: `Made when it is read.`,
+    description: 'Made when it is read.',
   };
 }
