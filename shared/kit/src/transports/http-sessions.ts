@@ -122,8 +122,10 @@ export class Sessions<Dependencies> {
       await session.transport.send(ending).catch(() => {});
     }
     // A quick call's head, events and end then leave in one write instead of several.
-    outgoing.cork();
-    setImmediate(() => outgoing.writableEnded || outgoing.uncork());
+    // It must be the socket: on Node 24, a corked response that ends loses its chunks.
+    const { socket } = outgoing;
+    socket?.cork();
+    setImmediate(() => socket?.uncork());
     return response;
   }
 
