@@ -1,5 +1,6 @@
-export interface Dependencies {
-  /** Milliseconds since the epoch. */
-  now(): number;
-  localZone: string;
+import type { Surroundings } from './domain/interpreter.ts';
+
+export interface Dependencies extends Surroundings {
+  /** The release of the tz database inside this Node, such as 2025c. */
+  tzVersion: string;
 }

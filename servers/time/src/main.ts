@@ -1,5 +1,6 @@
 import { runServer } from '@plumbline-mcp/kit';
-import { localZoneOf } from './domain/zones.ts';
+import { findZone, systemZone } from './domain/zones/find.ts';
+import type { FoundZone } from './domain/zones/named-zone.ts';
 import { timeServer } from './server.ts';
 
 runServer({
@@ -7,9 +8,17 @@ runServer({
   options: {
     'local-timezone': { value: 'ZONE', description: "The user's time zone (default: the system's)." },
   },
-  examples: ['--local-timezone Europe/Lisbon'],
-  open({ values, log }) {
-    const localZone = localZoneOf(values['local-timezone'], (notice) => log('warning', notice));
-    return { dependenciesFor: () => ({ now: Date.now, localZone }) };
+  examples: ['--local-timezone Europe/Lisbon', '--http --port 3001'],
+
+  async open({ values, env, log }) {
+    // A wrong flag should fail the start. The system's zone can wait for the first call, since finding it is slow.
+    const configured = values['local-timezone'];
+    let local: FoundZone | undefined = configured ? await findZone(configured, Date.now()) : undefined;
+    const localZone = async (): Promise<FoundZone> => {
+      local ??= await systemZone(env.TZ, Date.now(), (notice) => log('warning', notice));
+      return local;
+    };
+    const dependencies = { now: Date.now, localZone, tzVersion: process.versions.tz ?? 'unknown' };
+    return { dependenciesFor: () => dependencies };
   },
 });

@@ -1,14 +1,35 @@
 import type { ServerDefinition } from '@plumbline-mcp/kit';
 import manifest from '../package.json' with { type: 'json' };
 import type { Dependencies } from './dependencies.ts';
+import { planMeeting } from './prompts.ts';
+import { localTime, timeInZone, zoneList, zoneListPage } from './resources.ts';
+import { addDuration } from './tools/add-duration.ts';
 import { convertTime } from './tools/convert-time.ts';
+import { findMeetingSlots } from './tools/find-meeting-slots.ts';
 import { getCurrentTime } from './tools/get-current-time.ts';
+import { getTimeDifference } from './tools/get-time-difference.ts';
+import { listClockChanges } from './tools/list-clock-changes.ts';
+import { listOccurrences } from './tools/list-occurrences.ts';
 
 export const timeServer: ServerDefinition<Dependencies> = {
   name: 'plumbline-mcp-time',
   title: 'Time',
   version: manifest.version,
-  instructions:
-    'Tells the current time and converts times between zones. Use it instead of guessing an offset.',
-  tools: [getCurrentTime, convertTime],
+  instructions: [
+    'Tells the time and does calendar arithmetic across time zones. Use it instead of working out offsets yourself.',
+    "A zone may be an IANA name, a city, a country, an offset or a Windows name; left out, it is the user's own.",
+    'Give the date whenever it is not today, since offsets change during the year.',
+    'Pass on any "notices" to the user: they flag times that are skipped or happen twice, and guesses.',
+  ].join(' '),
+  tools: [
+    getCurrentTime,
+    convertTime,
+    addDuration,
+    getTimeDifference,
+    listClockChanges,
+    listOccurrences,
+    findMeetingSlots,
+  ],
+  resources: [localTime, zoneList, zoneListPage, timeInZone],
+  prompts: [planMeeting],
 };

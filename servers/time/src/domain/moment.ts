@@ -1,5 +1,12 @@
-import type { DateTime } from 'luxon';
+import type { Zone } from 'luxon';
 import * as z from 'zod';
+import { DAY, HOUR, type Instant, offsetAt, wallTimeAt, wallTimeOf } from './clock.ts';
+
+/** A zone with the name that results give it. */
+export interface NamedZone {
+  name: string;
+  rules: Zone;
+}
 
 export const momentSchema = z.object({
   timezone: z.string(),
@@ -8,12 +15,41 @@ export const momentSchema = z.object({
   is_dst: z.boolean(),
 });
 
-export function toMoment(time: DateTime, timezone: string): z.infer<typeof momentSchema> {
-  const english = time.setLocale('en-US');
+export type Moment = z.infer<typeof momentSchema>;
+
+export function toMoment(instant: Instant, { name, rules }: NamedZone): Moment {
   return {
-    timezone,
-    datetime: english.toFormat("yyyy-MM-dd'T'HH:mm:ssZZ"),
-    day_of_week: english.toFormat('cccc'),
-    is_dst: time.isInDST,
+    timezone: name,
+    datetime: formatInstant(instant, rules),
+    day_of_week: wallTimeAt(rules, instant).toFormat('cccc'),
+    is_dst: isDaylightSaving(rules, instant),
   };
+}
+
+/** Such as 2026-12-25T09:00:00-05:00. */
+export function formatInstant(instant: Instant, zone: Zone): string {
+  const offset = offsetAt(zone, instant);
+  return wallTimeOf(instant + offset).toFormat("yyyy-MM-dd'T'HH:mm:ss") + formatOffset(offset);
+}
+
+/** Seconds appear only for the local mean times that came before zones. */
+export function formatOffset(milliseconds: number): string {
+  const size = wallTimeOf(Math.abs(milliseconds));
+  return (milliseconds < 0 ? '-' : '+') + size.toFormat(size.second === 0 ? 'HH:mm' : 'HH:mm:ss');
+}
+
+/** Such as +5.0h or -5.75h. */
+export function formatHours(milliseconds: number): string {
+  const hours = Number((Math.abs(milliseconds) / HOUR).toFixed(2));
+  return `${milliseconds < 0 ? '-' : '+'}${Number.isInteger(hours) ? hours.toFixed(1) : hours}h`;
+}
+
+/** Node does not tell, so: the clocks were behind this within the last year, and will be again within the next. */
+function isDaylightSaving(zone: Zone, instant: Instant): boolean {
+  const offset = zone.offset(instant);
+  const isEverBehind = (direction: number): boolean =>
+    Array.from({ length: 14 }, (_, step) => instant + direction * (step + 1) * 26 * DAY).some(
+      (other) => zone.offset(other) < offset,
+    );
+  return isEverBehind(-1) && isEverBehind(1);
 }

@@ -1,40 +1,43 @@
-import { defineTool, UserError } from '@plumbline-mcp/kit';
-import { DateTime } from 'luxon';
+import { defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
-import { momentSchema, toMoment } from '../domain/moment.ts';
-import { findZone } from '../domain/zones.ts';
+import { type Instant, offsetAt } from '../domain/clock.ts';
+import { queryError } from '../domain/errors.ts';
+import { Interpreter } from '../domain/interpreter.ts';
+import { formatHours, momentSchema, toMoment } from '../domain/moment.ts';
+import { annotations, date, notices, TIME_FORMS, time, zone } from './shared.ts';
+
+const conversion = z.object({ source: momentSchema, target: momentSchema, time_difference: z.string() });
 
 export const convertTime = defineTool(
   'convert_time',
   {
     title: 'Convert a time',
-    description: "Converts a time of today's date from one time zone to another.",
+    description:
+      'Converts a time from one zone to another, on any date. ' +
+      'A time that is skipped or happens twice because the clocks change gets a notice, and the other reading as "alternative".',
     inputSchema: z.object({
-      source_timezone: z.string().describe('IANA name.'),
-      time: z.string().describe('HH:MM, 24-hour.'),
-      target_timezone: z.string().describe('IANA name.'),
+      source_timezone: zone.optional(),
+      time: time.describe(TIME_FORMS),
+      target_timezone: zone.optional(),
+      date: date.optional().describe('YYYY-MM-DD, in the source zone. Default: today there.'),
     }),
-    outputSchema: z.object({ source: momentSchema, target: momentSchema, time_difference: z.string() }),
-    annotations: { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false },
+    outputSchema: conversion.extend({ alternative: conversion.optional(), notices }),
+    annotations,
   },
-  ({ source_timezone, time, target_timezone }, { now }: Dependencies) => {
-    const match = /^([01]?\d|2[0-3]):([0-5]?\d)$/.exec(time);
-    if (!match) {
-      throw new UserError(
-        'Error processing mcp-server-time query: Invalid time format. Expected HH:MM [24-hour format]',
-      );
-    }
-    const today = DateTime.fromMillis(now(), { zone: findZone(source_timezone) });
-    const source = today.set({ hour: Number(match[1]), minute: Number(match[2]), second: 0 });
-    const target = source.setZone(findZone(target_timezone));
-    const hours = (target.offset - source.offset) / 60;
-    return {
-      structuredContent: {
-        source: toMoment(source, source_timezone),
-        target: toMoment(target, target_timezone),
-        time_difference: `${hours < 0 ? '' : '+'}${Number.isInteger(hours) ? hours.toFixed(1) : hours}h`,
-      },
-    };
+  async ({ source_timezone, time, target_timezone, date }, dependencies: Dependencies) => {
+    if (time.trim() === '')
+      throw queryError('Invalid time format. Expected HH:MM [24-hour format], or "now".');
+    const interpreter = new Interpreter(dependencies);
+    const source = await interpreter.zone(source_timezone);
+    const target = await interpreter.zone(target_timezone);
+    const convert = (instant: Instant) => ({
+      source: toMoment(instant, source),
+      target: toMoment(instant, target),
+      time_difference: formatHours(offsetAt(target.rules, instant) - offsetAt(source.rules, instant)),
+    });
+    const { instant, alternative } = interpreter.time(time, source, date);
+    const other = alternative === undefined ? undefined : convert(alternative);
+    return { structuredContent: { ...convert(instant), alternative: other, notices: interpreter.notices } };
   },
 );

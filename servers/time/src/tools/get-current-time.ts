@@ -1,23 +1,27 @@
 import { defineTool } from '@plumbline-mcp/kit';
-import { DateTime } from 'luxon';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
+import { Interpreter } from '../domain/interpreter.ts';
 import { momentSchema, toMoment } from '../domain/moment.ts';
-import { findZone } from '../domain/zones.ts';
+import { annotations, notices, zone } from './shared.ts';
 
 export const getCurrentTime = defineTool(
   'get_current_time',
   {
     title: 'Current time',
     description: "The current date and time in a time zone, or in the user's own.",
-    inputSchema: z.object({
-      timezone: z.string().optional().describe("IANA name. Default: the user's zone."),
-    }),
-    outputSchema: momentSchema,
-    annotations: { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false },
+    inputSchema: z.object({ timezone: zone.optional() }),
+    outputSchema: momentSchema.extend({ notices }),
+    annotations,
   },
-  ({ timezone }, { now, localZone }: Dependencies) => {
-    const name = timezone ?? localZone;
-    return { structuredContent: toMoment(DateTime.fromMillis(now(), { zone: findZone(name) }), name) };
-  },
+  async ({ timezone }, dependencies: Dependencies) => ({
+    structuredContent: await currentTime(timezone, dependencies),
+  }),
 );
+
+/** Also what the resources read as. */
+export async function currentTime(timezone: string | undefined, dependencies: Dependencies) {
+  const interpreter = new Interpreter(dependencies);
+  const moment = toMoment(interpreter.now, await interpreter.zone(timezone));
+  return { ...moment, notices: interpreter.notices };
+}

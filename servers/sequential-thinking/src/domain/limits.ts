@@ -1,0 +1,12 @@
+export const LIMITS = {
+  charsInThought: 1_000_000,
+  charsInBranchId: 200,
+  thoughtsInChain: 10_000,
+  branchesInChain: 200,
+  /** Past this, a chain lets go of the text of its oldest thoughts. */
+  charsInChain: 4_000_000,
+  /** Past either of these, the chain that has been idle longest goes. */
+  chains: 1000,
+  charsInAll: 32_000_000,
+  idleHours: 24,
+};

@@ -1,0 +1,52 @@
+import { type Budget, cutAtLine, fits, without } from '@plumbline-mcp/kit';
+import type { Chain, KeptThought } from './chain.ts';
+
+/** Where a page starts: a section of the document, and how far into it, should one be longer than a page. */
+export interface Place {
+  section: number;
+  offset: number;
+}
+
+/** A chain as Markdown from `start` on, as far as the budget allows. */
+export function renderChain(chain: Chain, start: Place, budget: Budget): { text: string; next?: Place } {
+  let text = '';
+  let left = budget;
+  for (let { section, offset } = start; section <= chain.thoughts.length; section++, offset = 0) {
+    const rest = renderSection(chain, section).slice(offset);
+    if (!fits(left, rest)) {
+      const part = text === '' ? cutAtLine(left, rest) : '';
+      return { text: text + part, next: { section, offset: offset + part.length } };
+    }
+    text += rest;
+    left = without(left, rest);
+  }
+  return { text };
+}
+
+/** Section 0 is the heading, and each later one is a thought. */
+function renderSection(chain: Chain, section: number): string {
+  const thought = chain.thoughts[section - 1];
+  if (thought) return renderThought(thought);
+  const state = chain.thoughts.at(-1)?.nextThoughtNeeded ? 'in progress' : 'concluded';
+  const branches = chain.branches.length > 0 ? `\nBranches: ${chain.branches.map(literal).join(', ')}\n` : '';
+  return `# Chain ${chain.id}\n\nThoughts: ${chain.thoughts.length}, ${state}\n${branches}`;
+}
+
+function renderThought(kept: KeptThought): string {
+  const { thought, thoughtNumber, totalThoughts, isRevision, revisesThought, branchId, branchFromThought } =
+    kept;
+  const revisedBy = kept.revisedBy;
+  const labels = [
+    branchId && `branch ${literal(branchId)}${branchFromThought ? ` from thought ${branchFromThought}` : ''}`,
+    revisesThought ? `revises thought ${revisesThought}` : isRevision && 'a revision',
+    revisedBy.length > 0 && `revised by thought ${revisedBy.join(', ')}`,
+  ].filter(Boolean);
+  const heading = `## Thought ${thoughtNumber} of ${totalThoughts}${labels.length > 0 ? ` (${labels.join('; ')})` : ''}`;
+  // Quoted, so that a heading inside a thought cannot pass for one of ours.
+  const body = kept.isDropped
+    ? 'Its text is no longer kept.'
+    : `> ${thought.replaceAll(/\r\n?|\n/g, '\n> ')}`;
+  return `\n${[heading, body, ...kept.warnings.map((warning) => `Warning: ${warning}`)].join('\n\n')}\n`;
+}
+
+const literal = (text: string): string => text.replaceAll(/\s/g, ' ').replaceAll(/[\\`*[\]<>]/g, '\\$&');

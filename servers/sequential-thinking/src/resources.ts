@@ -1,0 +1,67 @@
+import { type Budget, defineResource, excerpt, UserError, without } from '@plumbline-mcp/kit';
+import type { Dependencies } from './dependencies.ts';
+import type { Chain } from './domain/chain.ts';
+import { type Place, renderChain } from './domain/markdown.ts';
+
+const mimeType = 'text/markdown';
+const NOTICE_ROOM = 130;
+
+const uriOf = ({ id }: Chain): string => `thinking://chains/${id}`;
+
+export const chainResource = defineResource(
+  'thinking://chains/{chainId}',
+  {
+    name: 'chain',
+    title: 'Chain of thoughts',
+    description:
+      'One of your chains, with its branches and revisions. Subscribe to hear of each new thought.',
+    mimeType,
+    list: ({ after = '', limit }, { chains, owner }: Dependencies) =>
+      chains
+        .ownedBy(owner)
+        .map((chain) => ({
+          uri: uriOf(chain),
+          name: chain.id,
+          title: excerpt(chain.thoughts[0]?.thought ?? '', 60),
+          mimeType,
+        }))
+        .filter(({ uri }) => uri > after)
+        .sort((a, b) => (a.uri < b.uri ? -1 : 1))
+        .slice(0, limit),
+    complete: {
+      chainId: (typed, { chains, owner }: Dependencies) =>
+        chains.ownedBy(owner).flatMap(({ id }) => (id.startsWith(typed) ? id : [])),
+    },
+    watch({ chainId }, { chains, owner }: Dependencies, changed) {
+      const { watchers } = chains.get(owner, chainId);
+      watchers.add(changed);
+      return () => void watchers.delete(changed);
+    },
+  },
+  ({ chainId }, { chains, owner }: Dependencies, { budget }) =>
+    readPage(chains.get(owner, chainId), { section: 0, offset: 0 }, budget),
+);
+
+export const chainPage = defineResource(
+  'thinking://chains/{chainId}/from/{place}',
+  {
+    name: 'chain-page',
+    title: 'Chain of thoughts, continued',
+    description: 'The page that the one before it names.',
+    mimeType,
+  },
+  ({ chainId, place }, { chains, owner }: Dependencies, { budget }) => {
+    const [, section, offset] = /^(\d{1,9})\.(\d{1,9})$/.exec(place) ?? [];
+    if (!section)
+      throw new UserError('That is not a page of the chain. Use the URI at the end of the page before.');
+    return readPage(chains.get(owner, chainId), { section: Number(section), offset: Number(offset) }, budget);
+  },
+);
+
+function readPage(chain: Chain, start: Place, budget: Budget): { text: string } {
+  const { text, next } = renderChain(chain, start, without(budget, NOTICE_ROOM));
+  if (!next) return { text };
+  return {
+    text: `${text}\n[Partial result. To continue, read ${uriOf(chain)}/from/${next.section}.${next.offset}]`,
+  };
+}

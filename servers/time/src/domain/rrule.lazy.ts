@@ -1,0 +1,1 @@
+export { RRuleTemporal } from 'rrule-temporal';

@@ -1,0 +1,104 @@
+import {
+  type Budget,
+  defineResource,
+  prettyJson,
+  type StopWatching,
+  takePage,
+  without,
+} from '@plumbline-mcp/kit';
+import type { Dependencies } from './dependencies.ts';
+import { MINUTE } from './domain/clock.ts';
+import { Interpreter } from './domain/interpreter.ts';
+import { allZoneNames, completeZone } from './domain/zones/catalogue.ts';
+import { currentTime } from './tools/get-current-time.ts';
+
+const mimeType = 'application/json';
+
+export const localTime = defineResource(
+  'time://now',
+  {
+    name: 'now',
+    title: 'Local time',
+    description: "The time in the user's zone. A subscription ticks each minute.",
+    mimeType,
+    watch: (_address, { now }: Dependencies, changed) => everyMinute(now, changed),
+  },
+  (_address, dependencies: Dependencies) => readTime(undefined, dependencies),
+);
+
+export const timeInZone = defineResource(
+  'time://zone/{+timezone}',
+  {
+    name: 'zone',
+    title: 'Time in a zone',
+    description:
+      'The time in one zone, named in any way that the tools take. A subscription ticks each minute.',
+    mimeType,
+    complete: { timezone: completeZone },
+    async list({ after = '', limit }) {
+      const all = (await allZoneNames()).map((name) => ({ uri: `time://zone/${name}`, name, mimeType }));
+      return all.filter(({ uri }) => uri > after).slice(0, limit);
+    },
+    async watch({ timezone }, dependencies: Dependencies, changed) {
+      await new Interpreter(dependencies).zone(timezone);
+      return everyMinute(dependencies.now, changed);
+    },
+  },
+  ({ timezone }, dependencies: Dependencies) => readTime(timezone, dependencies),
+);
+
+export const zoneList = defineResource(
+  'time://zones',
+  {
+    name: 'zones',
+    title: 'Time zones',
+    description: 'The IANA zone names, and the version of the zone data.',
+    mimeType,
+  },
+  (_address, dependencies: Dependencies, { budget }) => readZones('', dependencies, budget),
+);
+
+export const zoneListPage = defineResource(
+  'time://zones/after/{+timezone}',
+  {
+    name: 'zones-after',
+    title: 'Time zones, continued',
+    description: 'The zone names after this one.',
+    mimeType,
+  },
+  ({ timezone }, dependencies: Dependencies, { budget }) => readZones(timezone, dependencies, budget),
+);
+
+async function readTime(timezone: string | undefined, dependencies: Dependencies) {
+  return {
+    text: prettyJson({ ...(await currentTime(timezone, dependencies)), tz_version: dependencies.tzVersion }),
+  };
+}
+
+async function readZones(after: string, { tzVersion }: Dependencies, budget: Budget) {
+  const all = await allZoneNames();
+  const { items, hasMore } = await takePage(
+    all.filter((name) => name > after),
+    { budget: without(budget, 140), render: (name) => `    "${name}",\n` },
+  );
+  const next = hasMore ? `time://zones/after/${items.at(-1)}` : undefined;
+  return { text: prettyJson({ tz_version: tzVersion, total: all.length, zones: items, next }) };
+}
+
+/** Each wait is worked out anew, so ticks stay on the minute even after the machine has slept. */
+function everyMinute(now: () => number, tick: () => void): StopWatching {
+  let timer: NodeJS.Timeout;
+  const wait = (): void => {
+    const minute = Math.floor(now() / MINUTE);
+    timer = setTimeout(
+      () => {
+        // A timer may fire a moment early.
+        if (Math.floor(now() / MINUTE) !== minute) tick();
+        wait();
+      },
+      (minute + 1) * MINUTE - now(),
+    );
+  };
+  wait();
+  return () => clearTimeout(timer);
+}

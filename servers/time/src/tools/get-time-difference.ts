@@ -1,0 +1,44 @@
+import { defineTool } from '@plumbline-mcp/kit';
+import * as z from 'zod';
+import type { Dependencies } from '../dependencies.ts';
+import { difference } from '../domain/arithmetic.ts';
+import { Interpreter } from '../domain/interpreter.ts';
+import { momentSchema, toMoment } from '../domain/moment.ts';
+import { annotations, notices, TIME_FORMS, time, workingDayFields, workingDaysOf, zone } from './shared.ts';
+
+export const getTimeDifference = defineTool(
+  'get_time_difference',
+  {
+    title: 'Difference between two times',
+    description:
+      'How long it is from one time to another: elapsed, on the calendar, in dates and in business days. Negative if the end comes first.',
+    inputSchema: z.object({
+      start: time.optional().describe(`${TIME_FORMS} Default: now.`),
+      end: time.optional().describe('Likewise.'),
+      timezone: zone.optional(),
+      end_timezone: zone.optional().describe('If the end is in another zone, as for a flight.'),
+      ...workingDayFields,
+    }),
+    outputSchema: z.object({
+      start: momentSchema,
+      end: momentSchema,
+      total_seconds: z.number(),
+      elapsed: z.string().describe('ISO 8601, in hours and shorter.'),
+      calendar: z.string().describe("ISO 8601, on the start zone's calendar."),
+      calendar_days: z.int(),
+      business_days: z.int().describe("After the start's date, up to and including the end's."),
+      notices,
+    }),
+    annotations,
+  },
+  async ({ start, end, timezone, end_timezone, ...days }, dependencies: Dependencies) => {
+    const interpreter = new Interpreter(dependencies);
+    const zone = await interpreter.zone(timezone);
+    const endZone = end_timezone ? await interpreter.zone(end_timezone) : zone;
+    const from = interpreter.time(start, zone).instant;
+    const to = interpreter.time(end, endZone).instant;
+    const span = difference(from, to, zone, workingDaysOf(days, zone, interpreter));
+    const ends = { start: toMoment(from, zone), end: toMoment(to, endZone) };
+    return { structuredContent: { ...ends, ...span, notices: interpreter.notices } };
+  },
+);

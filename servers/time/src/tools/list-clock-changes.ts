@@ -1,0 +1,59 @@
+import { defineTool } from '@plumbline-mcp/kit';
+import { FixedOffsetZone, type Zone } from 'luxon';
+import * as z from 'zod';
+import type { Dependencies } from '../dependencies.ts';
+import { type Instant, offsetAt } from '../domain/clock.ts';
+import { clockChanges } from '../domain/clock-changes.ts';
+import { Interpreter } from '../domain/interpreter.ts';
+import { formatHours, formatInstant } from '../domain/moment.ts';
+import { annotations, firstOf, notices, TIME_FORMS, time, zone } from './shared.ts';
+
+const changeSchema = z.object({ utc: z.string(), from: z.string(), to: z.string(), shift: z.string() });
+
+export const listClockChanges = defineTool(
+  'list_clock_changes',
+  {
+    title: 'Next clock changes',
+    description:
+      "A zone's next changes of offset, such as daylight saving, with what the clocks jump from and to.",
+    inputSchema: z.object({
+      timezone: zone.optional(),
+      after: time.optional().describe(`${TIME_FORMS} Default: now.`),
+      count: z.int().min(1).max(100).default(2),
+    }),
+    outputSchema: z.object({
+      timezone: z.string(),
+      changes: z.array(changeSchema),
+      tz_version: z.string(),
+      notices,
+    }),
+    annotations,
+  },
+  async ({ timezone, after, count }, dependencies: Dependencies, { budget }) => {
+    const interpreter = new Interpreter(dependencies);
+    const zone = await interpreter.zone(timezone);
+    const changes = describeChanges(zone.rules, interpreter.time(after, zone).instant, interpreter.now);
+    const listing = {
+      tool: 'list_clock_changes',
+      count,
+      budget,
+      resume: ({ utc }: { utc: string }) => ({ after: utc }),
+    };
+    const { items, hasMore } = await firstOf(changes, listing, interpreter);
+    if (!hasMore && items.length < count)
+      interpreter.note(`${zone.name} has no further clock change planned.`);
+    const about = { tz_version: dependencies.tzVersion, notices: interpreter.notices };
+    return { structuredContent: { timezone: zone.name, changes: items, ...about } };
+  },
+);
+
+function* describeChanges(zone: Zone, after: Instant, now: Instant): Generator<z.infer<typeof changeSchema>> {
+  for (const instant of clockChanges(zone, after, now)) {
+    yield {
+      utc: formatInstant(instant, FixedOffsetZone.utcInstance),
+      from: formatInstant(instant, FixedOffsetZone.instance(zone.offset(instant - 1000))),
+      to: formatInstant(instant, zone),
+      shift: formatHours(offsetAt(zone, instant) - offsetAt(zone, instant - 1000)),
+    };
+  }
+}

@@ -1,0 +1,146 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { IANAZone } from 'luxon';
+import { expect, test } from 'vitest';
+import { offsetAt } from '../src/domain/clock.ts';
+import { clockChanges } from '../src/domain/clock-changes.ts';
+import { toMoment } from '../src/domain/moment.ts';
+import { allZoneNames } from '../src/domain/zones/catalogue.ts';
+import { findZone } from '../src/domain/zones/find.ts';
+import { WINDOWS_NAMES } from '../src/domain/zones/names.lazy.ts';
+import { NOW } from './setup.ts';
+
+test.each([
+  ['europe/london', 'Europe/London'],
+  [' ASIA/KOLKATA ', 'Asia/Kolkata'],
+  ['asia/calcutta', 'Asia/Calcutta'],
+  ['Europe/Kyiv', 'Europe/Kyiv'],
+  ['America/New York', 'America/New_York'],
+  ['utc', 'UTC'],
+  ['Z', 'UTC'],
+  ['Tokyo', 'Asia/Tokyo'],
+  ['São Paulo', 'America/Sao_Paulo'],
+  ['Kiev', 'Europe/Kyiv'],
+  ['Mumbai', 'Asia/Kolkata'],
+  ['Beijing', 'Asia/Shanghai'],
+  ['San Francisco', 'America/Los_Angeles'],
+  ['New York City', 'America/New_York'],
+  ['Boston', 'America/New_York'],
+  ['Portland, Maine', 'America/New_York'],
+  ['London, Ontario', 'America/Toronto'],
+  ['Paris, France', 'Europe/Paris'],
+  ['California', 'America/Los_Angeles'],
+  ['Germany', 'Europe/Berlin'],
+  ['india', 'Asia/Kolkata'],
+  ['UK', 'Europe/London'],
+  ['JP', 'Asia/Tokyo'],
+  ['LA', 'America/Los_Angeles'],
+  ['Washington DC', 'America/New_York'],
+  ['KST', 'Asia/Seoul'],
+  ['Coordinated Universal Time', 'UTC'],
+  ['UTC+8', 'UTC+08:00'],
+  ['GMT -3:30', 'UTC-03:30'],
+  ['+0545', 'UTC+05:45'],
+  ['UTC+5.5', 'UTC+05:30'],
+  ['UTC+10', 'UTC+10:00'],
+  ['China Standard Time', 'Asia/Shanghai'],
+  ['w. europe standard time', 'Europe/Berlin'],
+  ['India Standard Time', 'Asia/Kolkata'],
+  ['Pacific Time', 'America/Los_Angeles'],
+  ['Eastern', 'America/New_York'],
+  ['JST', 'Asia/Tokyo'],
+  ['PST', 'UTC-08:00'],
+  ['cest', 'UTC+02:00'],
+  ['AEST', 'UTC+10:00'],
+  ['British Summer Time', 'UTC+01:00'],
+])('%s is %s', async (text, name) => {
+  expect((await findZone(text, NOW)).name).toBe(name);
+});
+
+test.each([
+  ['IST', ['Asia/Kolkata', 'Asia/Jerusalem', 'Europe/Dublin']],
+  ['BST', ['Europe/London', 'Asia/Dhaka']],
+  ['CST', ['America/Chicago', 'Asia/Shanghai']],
+  ['PT', ['America/Los_Angeles', 'Europe/Lisbon']],
+  ['United States', ['America/New_York', 'America/Los_Angeles']],
+  ['Australia', ['Australia/Sydney', 'Australia/Perth']],
+  ['Georgia', ['Asia/Tbilisi', 'America/New_York']],
+  ['DE', ['Europe/Berlin', 'America/New_York']],
+  ['Washington', ['America/Los_Angeles', 'America/New_York']],
+  ['Birmingham', ['Europe/London', 'America/Chicago']],
+  ['Europe/Londn', ['Did you mean Europe/London']],
+  ['UTC+15', ['Use an IANA name']],
+  ['東京', ['Use an IANA name']],
+])('%s is refused, with what to use instead', async (text, candidates) => {
+  const { message } = await findZone(text, NOW).catch((error) => error);
+  for (const part of ['Invalid timezone', ...candidates]) expect(message).toContain(part);
+});
+
+test.each([
+  ['PST', 'fixed offset UTC-08:00'],
+  ['EST', 'America/New_York'],
+  ['Etc/GMT+5', 'is UTC-05:00'],
+  ['Portland', 'America/New_York'],
+])('%s comes with a notice', async (text, notice) => {
+  expect((await findZone(text, NOW)).notices).toEqual([expect.stringContaining(notice)]);
+});
+
+test('a zone whose rules differ from the newer list of names says so', async () => {
+  const { notices } = await findZone('America/Sao_Paulo', Date.UTC(2015, 0));
+  expect(notices).toEqual([expect.stringContaining('another source gives UTC-03:00 all year')]);
+});
+
+test('every listed zone and every Windows name is found', async () => {
+  for (const name of await allZoneNames()) expect((await findZone(name.toLowerCase(), NOW)).name).toBe(name);
+  for (const [windows, iana] of WINDOWS_NAMES.filter(([, zone]) => IANAZone.isValidZone(zone))) {
+    expect((await findZone(windows, NOW)).rules.offset(NOW), windows).toBe(IANAZone.create(iana).offset(NOW));
+  }
+});
+
+const hasZdump = existsSync('/usr/share/zoneinfo/UTC') && spawnSync('zdump', ['UTC']).status === 0;
+
+/** Each change of offset as [instant, new offset, whether that is daylight saving]. */
+function changesByZdump(zone, fromYear, toYear) {
+  const output = String(execFileSync('zdump', ['-V', '-c', `${fromYear},${toYear}`, zone]));
+  const seconds = [...output.matchAll(/ \w{3} (.+) UT = .* isdst=(\d) gmtoff=(-?\d+)/g)].map(
+    ([, time, isDst, offset]) => [Date.parse(`${time} UTC`), Number(offset) * 1000, isDst === '1'],
+  );
+  return seconds.filter(([, offset], index) => index % 2 === 1 && offset !== seconds[index - 1][1]);
+}
+
+test.runIf(hasZdump)('offsets and clock changes agree with zdump in every zone', async () => {
+  const zones = (await allZoneNames()).filter((name) => existsSync(`/usr/share/zoneinfo/${name}`));
+  const differing = (fromYear, toYear) =>
+    zones.filter((name) => {
+      const rules = IANAZone.create(name);
+      const ours = [];
+      for (const instant of clockChanges(rules, Date.UTC(fromYear, 0), Date.UTC(toYear, 0))) {
+        if (instant > Date.UTC(toYear, 0)) break;
+        ours.push([instant, offsetAt(rules, instant)]);
+      }
+      return (
+        String(ours) !== String(changesByZdump(name, fromYear, toYear).map((change) => change.slice(0, 2)))
+      );
+    });
+  expect(zones.length).toBeGreaterThan(400);
+  // Releases of the tz database agree on the recent past, but each knows of a few more plans than the last.
+  expect(differing(2012, 2022)).toEqual([]);
+  expect(differing(2026, 2029).length).toBeLessThan(15);
+});
+
+test
+  .runIf(hasZdump)
+  .each([
+    'America/New_York',
+    'Australia/Sydney',
+    'Australia/Lord_Howe',
+    'Europe/Moscow',
+    'America/Sao_Paulo',
+  ])('is_dst agrees with zdump in %s', (name) => {
+  for (const [instant, , isDst] of changesByZdump(name, 2005, 2022)) {
+    expect(
+      toMoment(instant, { name, rules: IANAZone.create(name) }).is_dst,
+      new Date(instant).toISOString(),
+    ).toBe(isDst);
+  }
+});
