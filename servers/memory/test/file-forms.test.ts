@@ -23,6 +23,7 @@ test.each(
     'pretty records one after another': RECORDS.map(pretty).join('\n'),
     'records run together': CLEAN.replaceAll('\n', ''),
     'trailing commas': CLEAN.replaceAll('\n', ',\n'),
+    'types typed by hand': CLEAN.replace('"entity"', '"Entity "').replace('"type":"relation",', ''),
     'repeated records': `${CLEAN}\n${CLEAN}`,
   }),
 )('a file with %s reads like a clean one', async (_, content) => {

@@ -43,7 +43,7 @@ function toRecord(parsed: Parsed, assumedType?: string): FileRecord {
   const { value: fields, source } = parsed;
   if (!isObject(fields)) return kept(parsed, true);
   const shape = 'relationType' in fields ? 'relation' : 'entityType' in fields ? 'entity' : assumedType;
-  const type = fields.type ?? shape;
+  const type = isText(fields.type) ? fields.type.trim().toLowerCase() : (fields.type ?? shape);
   if (type === 'entity') return toEntity(fields, source) ?? kept(parsed, true);
   if (type === 'relation') return toRelation(fields, source) ?? kept(parsed, true);
   return kept(parsed, false);
