@@ -1,0 +1,49 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { ROOT, SERVERS } from './servers.ts';
+
+function sourcesOf(directory) {
+  const root = join(directory, 'src');
+  const files = readdirSync(root, { recursive: true }).filter((file) => file.endsWith('.ts'));
+  return files.map((file) => {
+    const text = readFileSync(join(root, file), 'utf8');
+    const imports = [...text.matchAll(/(?:^import |\bfrom |\bimport\()'([^']+)'/gm)].map(([, target]) =>
+      target.startsWith('.')
+        ? relative(root, resolve(root, dirname(file), target)).replaceAll(sep, '/')
+        : target,
+    );
+    return { file: file.replaceAll(sep, '/'), text, imports };
+  });
+}
+
+const offending = (sources, isWrong) =>
+  sources.flatMap(({ file, imports }) =>
+    imports.filter((target) => isWrong(file, target)).map((target) => `${file}: ${target}`),
+  );
+
+describe.each(SERVERS)('$name', ({ directory }) => {
+  const sources = sourcesOf(directory);
+
+  test('imports run from main to server to tools to domain, and never to another server', () => {
+    const isWrong = (file, target) =>
+      target === 'main.ts' ||
+      (target === 'server.ts' && file !== 'main.ts') ||
+      (target.startsWith('../') && target !== '../package.json') ||
+      target.startsWith('@plumbline-mcp/server-') ||
+      (file.startsWith('domain/') && /^(@modelcontextprotocol\/|(?!domain\/).*\.ts$)/.test(target)) ||
+      (file.endsWith('.lazy.ts') && target.startsWith('@plumbline-mcp/kit'));
+    expect(offending(sources, isWrong)).toEqual([]);
+  });
+
+  test('only main reads the command line or the environment, and no module has variables', () => {
+    const reads = ({ file, text }) => file !== 'main.ts' && /\bprocess\.(env|argv)\b/.test(text);
+    const hasState = ({ text }) => /^(export )?(let|var) /m.test(text);
+    expect(sources.filter((source) => reads(source) || hasState(source)).map(({ file }) => file)).toEqual([]);
+  });
+});
+
+test('the kit imports no server', () => {
+  const isWrong = (_, target) => target.startsWith('@plumbline-mcp/') || target.includes('servers/');
+  expect(offending(sourcesOf(join(ROOT, 'shared/kit')), isWrong)).toEqual([]);
+});
