@@ -55,6 +55,12 @@ describe.each([700, 4000, 60_000])('within %i characters', (limit) => {
   });
 });
 
+test('the smallest useful budget still pages without loss', async () => {
+  const graph = { entities: GRAPH.entities.slice(0, 8), relations: GRAPH.relations.slice(0, 3) };
+  const memory = await start({ ...place(toJsonl(graph)).options, args: ['--max-result-chars', '350'] });
+  expect((await readAll(memory, 'read_graph')).graph).toEqual(graph);
+});
+
 test('a page gives the totals and the call that continues it', async () => {
   const memory = await start(place(toJsonl(GRAPH)).options);
   const page = await memory.ask('open_nodes', { names: ['hub'] });

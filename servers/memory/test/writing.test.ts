@@ -61,6 +61,14 @@ describe('results tell the truth', () => {
     expect(JSON.parse(reply.text)).toEqual(reply.structuredContent.entities);
     expect(reply.content[1].text).toContain('all 3000 were stored');
     expect((await memory.ask('read_graph')).totalEntities).toBe(3000);
+    const { entities, notice } = await memory.create(
+      entity(
+        'hub',
+        range(9000).map((n) => `fact ${n}`),
+      ),
+    );
+    expect(entities).toMatchObject([{ name: 'hub', observations: expect.arrayContaining(['fact 0']) }]);
+    expect(notice).toContain('stored whole');
   });
 });
 

@@ -8,17 +8,38 @@ import { sentences } from '../domain/wording.ts';
 const ENVELOPE = 160;
 
 /** The items of a write's result that fit. Everything was stored, whatever is shown. */
-export function echo<Item>(items: Item[], budget: Budget, ...remarks: (string | false | undefined)[]) {
+export function echo<Item extends object>(
+  items: Item[],
+  budget: Budget,
+  ...remarks: (string | false | undefined)[]
+) {
   const said = sentences(...remarks);
   const remark = said && excerpt(said, Math.floor(budget.limit / 3));
-  let room = without(budget, JSON.stringify(remark ?? '')).limit - ENVELOPE;
+  const room = without(without(budget, JSON.stringify(remark ?? '')), ENVELOPE);
+  const shown = leading(items, room, 2);
+  if (shown.length === items.length) return { shown, notice: remark };
+  // An empty list would read as if nothing had been stored.
+  if (shown.length === 0) shown.push(...items.slice(0, 1).map((item) => withShorterLists(item, room)));
+  const partial = `[Partial result: all ${items.length} were stored whole; only the start is shown. open_nodes reads them.]`;
+  return { shown, notice: sentences(remark, partial) };
+}
+
+function leading<Item>(items: Item[], budget: Budget, depth: number): Item[] {
+  let used = 0;
   const cut = items.findIndex((item) => {
-    room -= budget.sizeOf(asItem(item));
-    return room < 0;
+    used += budget.sizeOf(asItem(item, depth));
+    return used > budget.limit;
   });
-  if (cut < 0) return { shown: items, notice: remark };
-  const partial = `[Partial result: all ${items.length} were stored; ${cut} are shown. open_nodes reads them.]`;
-  return { shown: items.slice(0, cut), notice: sentences(remark, partial) };
+  return cut < 0 ? items : items.slice(0, cut);
+}
+
+function withShorterLists<Item extends object>(item: Item, budget: Budget): Item {
+  const half = without(budget, Math.ceil(budget.limit / 2));
+  const shorten = ([key, field]: [string, unknown]) => [
+    key,
+    Array.isArray(field) ? leading(field, half, 4) : field,
+  ];
+  return Object.fromEntries(Object.entries(item).map(shorten));
 }
 
 /** The official text is the bare list, so anything more to say goes in a block of its own. */

@@ -32,6 +32,7 @@ export async function requireEntity(graph: Reader, name: string, outcome = ''): 
 export async function missingEntity(graph: Reader, name: string): Promise<string> {
   const alike = [
     ...(await completeName(graph, name, 20)),
+    ...(await graph.names(looseName(name).slice(0, -2), 100)),
     ...(await graph.names(looseName(name).slice(0, 2), MAX_COMPARED)),
   ];
   const near = closest(name, alike, (candidate) => candidate);

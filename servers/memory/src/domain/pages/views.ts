@@ -20,6 +20,8 @@ const DEFAULT_WORD_MATCHES = 20;
 
 /** Under this budget a full notice would leave no room for the graph. */
 const TIGHT_BUDGET = 1000;
+/** And under this one, so would the totals. */
+const BARE_BUDGET = 500;
 
 const LONGEST_POSITION: Position = [-99_999, 99_999_999, 1, 999_999_999, 9_999_999];
 const LARGEST_COUNTS: Counts = { entities: 1e8, observations: 1e8, relations: 1e8 };
@@ -63,11 +65,12 @@ export async function pageOf<Fields extends object>(view: View<Fields>, request:
       notice: sentences(remark, next && partial),
     };
   };
-  const longest = trailer(LARGEST_COUNTS, LONGEST_POSITION, describe(1e5, 1e5));
+  const hasTotals = budget.limit >= BARE_BUDGET;
+  const longest = trailer(hasTotals ? LARGEST_COUNTS : {}, LONGEST_POSITION, describe(1e5, 1e5));
   const room = without(budget, `${prettyJson({ entities: [], relations: [], ...longest })}\n  \n  `);
   const options = { maxEntities: limit, timestamps, ...view };
   const { entities, relations, next } = await fillPage(view.pieces(start), room, options);
-  const totals = next || start || limit ? await view.totals() : {};
+  const totals = hasTotals && (next || start || limit) ? await view.totals() : {};
   return { entities, relations, ...trailer(totals, next, describe(entities.length, relations.length)) };
 }
 
