@@ -131,6 +131,15 @@ test('a cursor resumes by name, so changes between pages repeat and skip nothing
   );
 });
 
+test('a long walk reports progress', async () => {
+  const server = await start(many(10_000, (index) => `d${index % 2000}/f${index}`));
+  for (const tool of ['search_files', 'grep_files']) {
+    const steps = [];
+    await server.call(tool, { path: '.', pattern: 'nothing' }, { onprogress: (step) => steps.push(step) });
+    expect(steps, tool).not.toEqual([]);
+  }
+});
+
 describe('directory_tree', () => {
   test('stops at a depth, and counts what is below', async () => {
     const server = await start(PROJECT);

@@ -150,6 +150,7 @@ describe('write_file', () => {
     expect(await ok('write_file', { path, content: 'x' })).toBe(`Successfully wrote to ${path}`);
     expect(read(path)).toBe('x');
     expect(await refused('write_file', { path: 'a', content: 'x' })).toContain('is a directory');
+    expect(await refused('write_file', { path: 'c/', content: 'x' })).toContain('ends in a slash');
     await refused('write_file', { path: `${path}/below`, content: 'x' });
   });
 
@@ -217,6 +218,7 @@ describe('moving, copying and deleting', () => {
       expect(await refused(tool, { source: 'd/a', destination: 'd/sub/b' })).toContain('already exists');
       expect(await refused(tool, { source: 'd/a', destination: 'd/a' })).toContain('already exists');
       expect(await refused(tool, { source: 'd', destination: 'd/sub/d' })).toContain('inside');
+      expect(await refused(tool, { source: 'd/a', destination: 'x/' })).toContain('ends in a slash');
       expect(await refused(tool, { source: 'nope', destination: 'x/y' })).toContain('ENOENT');
     }
     expect(existsSync(at('x'))).toBe(false);

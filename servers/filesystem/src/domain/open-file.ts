@@ -1,5 +1,6 @@
 import { closeSync, constants, fstatSync, lstatSync, openSync, readSync, type Stats } from 'node:fs';
-import { errorCode, type SafePath, UserError } from '@plumbline-mcp/kit';
+import { sep } from 'node:path';
+import { errorCode, excerpt, type SafePath, UserError } from '@plumbline-mcp/kit';
 import type { Pace } from './pace.ts';
 import { formatSize, MEBIBYTE } from './sizes.ts';
 
@@ -31,6 +32,12 @@ export function requireRegularFile(path: SafePath, stats: Stats): void {
       ? `EISDIR: ${path} is a directory. Use list_directory, or name a file in it.`
       : `${path} is not a regular file but a pipe, socket or device. Name a regular file.`,
   );
+}
+
+/** Resolving drops a final slash, and a file would then get the name that was meant for its directory. */
+export function requireFileName(spelling: string): void {
+  if (!spelling.endsWith('/') && !spelling.endsWith(sep)) return;
+  throw new UserError(`${excerpt(spelling)} ends in a slash, so it names a directory. Add the file's name.`);
 }
 
 export async function withFile<Result>(

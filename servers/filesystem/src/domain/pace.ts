@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
 const SLICE_MS = 10;
-const PROGRESS_MS = 500;
+const PROGRESS_MS = 250;
 
 /**
  * Reads here are synchronous, which is several times faster than a trip to the thread pool for each.
@@ -12,7 +12,7 @@ export class Pace {
   readonly #progress: ((done: number) => void) | undefined;
   readonly #startedAt = performance.now();
   #restedAt = this.#startedAt;
-  #reportedAt = this.#startedAt;
+  #reportedAt = Number.NEGATIVE_INFINITY;
 
   constructor({ signal, progress }: { signal: AbortSignal; progress?: (done: number) => void }) {
     this.signal = signal;

@@ -2,6 +2,7 @@ import { defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { append } from '../domain/change/rewrite.ts';
+import { requireFileName } from '../domain/open-file.ts';
 import { Pace } from '../domain/pace.ts';
 import { encoding, expectedHash, path, reply, writeOutput, writes } from './shared.ts';
 
@@ -17,6 +18,7 @@ export const appendFile = defineTool(
   },
   async ({ path, content, ...options }, workspace: Dependencies, ctx) => {
     const file = workspace.sandbox.resolve(path, 'write');
+    requireFileName(path);
     const written = await append(workspace, file, content, options, new Pace(ctx));
     return reply({ content: `Successfully appended to ${path}`, ...written });
   },

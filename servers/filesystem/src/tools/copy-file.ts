@@ -17,9 +17,7 @@ export const copyFile = defineTool(
     deadlineMs: TREE_DEADLINE_MS,
   },
   async ({ source, destination }, workspace: Dependencies, ctx) => {
-    const { sandbox } = workspace;
-    const [from, to] = [sandbox.resolve(source), sandbox.resolveEntry(destination, 'write')];
-    const receipt = await copy(workspace, from, to, new Pace(ctx));
+    const receipt = await copy(workspace, source, destination, new Pace(ctx));
     return reply({ content: `Successfully copied ${source} to ${destination}`, ...receipt });
   },
 );

@@ -2,6 +2,7 @@ import { defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { write } from '../domain/change/rewrite.ts';
+import { requireFileName } from '../domain/open-file.ts';
 import { Pace } from '../domain/pace.ts';
 import { refuseEchoedRead } from '../domain/text/notices.ts';
 import { encoding, expectedHash, irreversible, path, reply, writeOutput, writes } from './shared.ts';
@@ -18,6 +19,7 @@ export const writeFile = defineTool(
   },
   async ({ path, content, ...options }, workspace: Dependencies, ctx) => {
     const file = workspace.sandbox.resolve(path, 'write');
+    requireFileName(path);
     refuseEchoedRead(content);
     const written = await write(workspace, file, content, options, new Pace(ctx));
     return reply({ content: `Successfully wrote to ${path}`, ...written });

@@ -1,7 +1,7 @@
 import { mkdir, rm } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { isInside, type SafePath, UserError } from '@plumbline-mcp/kit';
-import { entryAt } from '../open-file.ts';
+import { entryAt, requireFileName } from '../open-file.ts';
 import type { Pace } from '../pace.ts';
 import { counted, formatSize } from '../sizes.ts';
 import { fingerprintOf, fingerprintOfTree } from '../undo/fingerprint.ts';
@@ -25,6 +25,7 @@ export function move(workspace: Workspace, from: string, to: string, pace: Pace)
   return exclusively(workspace, [source, destination], pace, async () => {
     requireNoGrantInside(workspace, source);
     const contents = await survey(workspace, source, pace);
+    if (contents.entries[0]?.kind !== 'directory') requireFileName(to);
     const path = destination === source ? respelled(workspace, source, basename(to)) : destination;
     if (destination !== source) requireRoom(workspace, contents, source, destination);
     const madeDirectory = await makeParents(path);
@@ -44,7 +45,10 @@ function respelled({ sandbox }: Workspace, source: SafePath, name: string): Safe
   throw alreadyExists(source);
 }
 
-export function copy(workspace: Workspace, source: SafePath, path: SafePath, pace: Pace): Promise<Receipt> {
+export function copy(workspace: Workspace, from: string, to: string, pace: Pace): Promise<Receipt> {
+  const source = workspace.sandbox.resolve(from);
+  const path = workspace.sandbox.resolveEntry(to, 'write');
+  if (entryAt(source)?.isFile()) requireFileName(to);
   return exclusively(workspace, [source, path], pace, async () => {
     requireRoom(workspace, await survey(workspace, source, pace), source, path);
     const madeDirectory = await makeParents(path);
