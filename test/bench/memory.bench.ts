@@ -1,4 +1,4 @@
-// MEMORY_SIZES=10000,100000,1000000 adds a million entities, which takes about five minutes more.
+// MEMORY_SIZES=10000,100000,1000000 adds a million entities, which takes several minutes more.
 import { closeSync, copyFileSync, openSync, statSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { evaluate, LAYOUTS } from '../../servers/memory/test/evaluation.ts';
