@@ -1,39 +1,61 @@
 // The commands of plumbline-mcp. Starting a server never gets here: bin.cjs does that itself.
-import { excerpt, formatRows } from '@plumbline-mcp/kit';
+import { homedir } from 'node:os';
+import { formatRows, UsageError } from '@plumbline-mcp/kit';
 import manifest from '../../../package.json' with { type: 'json' };
-import { demo } from './demo.ts';
-import { findServers } from './servers.ts';
+import type { Host } from './command.ts';
+import { call } from './commands/call.ts';
+import { config } from './commands/config.ts';
+import { demo } from './commands/demo.ts';
+import { doctor } from './commands/doctor.ts';
+import { list } from './commands/list.ts';
+import { findServers, unknownServer } from './servers.ts';
 
-const print = (text: string): void => void process.stdout.write(`${text}\n`);
+const COMMANDS = [config, doctor, list, call, demo];
 
 const help = (): string => `Usage: plumbline-mcp <server> [args]
+       plumbline-mcp <command> [args]
 
 Servers:
 ${formatRows(findServers().map(({ name, description }) => [name, description]))}
 
 Commands:
-  demo  Start each server on scratch data and call one of its tools.
+${formatRows(COMMANDS.map(({ name, description }) => [name, description]))}
+
+Each server and each command has its own --help.
 
 Examples:
   plumbline-mcp filesystem ~/projects
   plumbline-mcp time --http --port 3001
-  plumbline-mcp filesystem --help`;
+  plumbline-mcp config claude-desktop filesystem ~/projects --write
+  plumbline-mcp call time get_current_time '{"timezone":"Lisbon"}'`;
 
-async function main([command]: string[]): Promise<number> {
-  if (command === 'demo') return demo(print);
-  if (command === '--help' || command === '-h' || command === '--version') {
-    print(command === '--version' ? manifest.version : help());
-    return 0;
-  }
-  const names = findServers().map(({ name }) => name);
-  const problem =
-    command === undefined
-      ? help()
-      : `Unknown server "${excerpt(command)}"; choose one of ${names.join(', ')}.`;
-  process.stderr.write(`${problem}\n`);
-  return 2;
+async function main([first, ...args]: string[], host: Host): Promise<number> {
+  if (first === undefined) throw new UsageError(help());
+  const command = COMMANDS.find(({ name }) => name === first);
+  if (command) return command.run(args, host);
+  if (!['--help', '-h', 'help', '--version'].includes(first)) throw unknownServer(first);
+  host.print(first === '--version' ? manifest.version : help());
+  return 0;
 }
 
-void main(process.argv.slice(2)).then((status) => {
-  process.exitCode = status;
-});
+const host: Host = {
+  env: process.env,
+  cwd: process.cwd(),
+  home: homedir(),
+  system: process.platform,
+  print: (text) => void process.stdout.write(`${text}\n`),
+  remark: (text) => void process.stderr.write(`${text}\n`),
+};
+
+// `plumbline-mcp list git | head` closes the pipe early.
+process.stdout.on('error', () => {});
+
+main(process.argv.slice(2), host).then(
+  (status) => {
+    process.exitCode = status;
+  },
+  (error: Error) => {
+    host.remark(error.message);
+    process.exitCode = error instanceof UsageError ? 2 : 1;
+  },
+);

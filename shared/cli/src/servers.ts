@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { excerpt, UsageError } from '@plumbline-mcp/kit';
 
 /** One call that shows a server at work. `{directory}` and `{page}` stand for a scratch folder and a local web page. */
 export interface Demo {
@@ -12,6 +13,8 @@ export interface Demo {
 export interface InstalledServer {
   name: string;
   description: string;
+  version: string;
+  directory: string;
   bundle: string;
   demo: Demo | undefined;
 }
@@ -19,11 +22,28 @@ export interface InstalledServer {
 /** The package's root, which is three folders above both src/ and dist/. */
 export const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
 
+export function readJson(...path: string[]) {
+  return JSON.parse(readFileSync(join(...path), 'utf8'));
+}
+
 export function findServers(): InstalledServer[] {
   return readdirSync(join(ROOT, 'servers')).flatMap((name) => {
-    const bundle = join(ROOT, 'servers', name, 'dist/main.cjs');
+    const directory = join(ROOT, 'servers', name);
+    const bundle = join(directory, 'dist/main.cjs');
     if (!existsSync(bundle)) return [];
-    const manifest = JSON.parse(readFileSync(join(ROOT, 'servers', name, 'package.json'), 'utf8'));
-    return [{ name, description: manifest.description, bundle, demo: manifest.plumbline?.demo }];
+    const { description, version, plumbline } = readJson(directory, 'package.json');
+    return [{ name, description, version, directory, bundle, demo: plumbline?.demo }];
   });
+}
+
+export function findServer(name: string | undefined): InstalledServer {
+  const server = findServers().find((candidate) => candidate.name === name);
+  if (!server) throw unknownServer(name);
+  return server;
+}
+
+export function unknownServer(name: string | undefined): UsageError {
+  const problem = name === undefined ? 'Name a server' : `Unknown server "${excerpt(name)}"`;
+  const names = findServers().map((server) => server.name);
+  return new UsageError(`${problem}; choose one of ${names.join(', ')}.`);
 }

@@ -7,10 +7,19 @@ import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { excerpt, prettyJson } from '@plumbline-mcp/kit';
 import { launch } from '@plumbline-mcp/kit/client';
-import { type Demo, findServers, type InstalledServer } from './servers.ts';
+import { defineCommand } from '../command.ts';
+import { isInCache } from '../installation.ts';
+import { type Demo, findServer, findServers, type InstalledServer } from '../servers.ts';
 
-/** Starts each server as a client would, on scratch data, and calls one of its tools. Returns the exit status. */
-export async function demo(print: (text: string) => void): Promise<number> {
+export const demo = defineCommand('demo', {
+  usage: '',
+  description: 'Start each server on scratch data and call one of its tools.',
+  options: {},
+  examples: [''],
+  run: (_, { print }) => tryEveryServer(print),
+});
+
+async function tryEveryServer(print: (text: string) => void): Promise<number> {
   const home = realpathSync(mkdtempSync(join(tmpdir(), 'plumbline-demo-')));
   const page = await servePage();
   const placeholders = {
@@ -30,12 +39,14 @@ export async function demo(print: (text: string) => void): Promise<number> {
   page.close().closeAllConnections();
   rmSync(home, { recursive: true, force: true });
 
-  const filesystem = servers.find(({ name }) => name === 'filesystem');
-  const entry = { command: process.execPath, args: [filesystem?.bundle, join(homedir(), 'Documents')] };
+  // A bundle in npm's cache may vanish, so only `config`, which copies it out, should name it.
+  const bundle = isInCache() ? '/path/to/dist/main.cjs' : findServer('filesystem').bundle;
+  const entry = { command: process.execPath, args: [bundle, join(homedir(), 'Documents')] };
   print(
     "\nTo use one, add an entry like this to your client's config (for Claude Desktop, claude_desktop_config.json):",
   );
   print(prettyJson({ mcpServers: { filesystem: entry } }));
+  print('The config command writes it for you: config claude-desktop filesystem ~/Documents --write');
   return status;
 }
 

@@ -1,0 +1,105 @@
+import { isUtf8 } from 'node:buffer';
+import {
+  accessSync,
+  chmodSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname } from 'node:path';
+import { errorCode, realPathOf, UserError } from '@plumbline-mcp/kit';
+import type { Client } from './clients.ts';
+import { isTable, lineAt, ParseFault, type Table } from './format.ts';
+import { hasComments } from './json.ts';
+
+export interface ConfigFile {
+  path: string;
+  /** Undefined if there is no such file. */
+  bytes: Buffer | undefined;
+  /** Named only if it is not plain UTF-8. */
+  encoding: string | undefined;
+  text: string;
+  content: Table;
+}
+
+export function readConfig(client: Client, path: string): ConfigFile {
+  const bytes = readIfThere(path);
+  try {
+    const { text, encoding } = decode(bytes ?? Buffer.alloc(0));
+    const content = client.format.parse(text);
+    if (!isTable(content)) throw new ParseFault(1, 'the file must hold one object');
+    if (!isTable(content[client.section] ?? {})) {
+      const line = lineAt(text, text.indexOf(client.section));
+      throw new ParseFault(line, `${client.section} must map names to servers`);
+    }
+    return { path, bytes, encoding, text, content };
+  } catch (error) {
+    if (!(error instanceof ParseFault)) throw error;
+    throw new UserError(
+      `${path}, line ${error.line}: ${error.message}. Mend it and try again; nothing was changed.`,
+    );
+  }
+}
+
+export function commentWarning({ isStrict, title }: Client, { text, path }: ConfigFile): string | undefined {
+  if (!isStrict || !hasComments(text)) return undefined;
+  return `${path} has comments, and ${title} expects plain JSON. Remove them if it does not load the file.`;
+}
+
+function readIfThere(path: string): Buffer | undefined {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') return undefined;
+    throw new UserError(`${path} cannot be read (${errorCode(error)}). Check that it is a file of yours.`);
+  }
+}
+
+function decode(bytes: Buffer): { text: string; encoding: string | undefined } {
+  const start = bytes.toString('hex', 0, 3);
+  const wide = /^(fffe|..00)/.test(start) ? 'utf-16le' : /^(feff|00)/.test(start) ? 'utf-16be' : undefined;
+  const text = new TextDecoder(wide).decode(bytes);
+  if (wide) return { text, encoding: 'UTF-16' };
+  // Guessing a code page could garble a path, and the garbled text would then be saved.
+  if (!isUtf8(bytes))
+    throw new ParseFault(lineAt(text, text.indexOf('\ufffd')), 'the text is not saved as UTF-8');
+  return { text, encoding: start === 'efbbbf' ? 'UTF-8 with a byte order mark' : undefined };
+}
+
+/** Replaces the file in one step, after making a backup, whose path it returns. */
+export function writeConfig({ path, bytes }: ConfigFile, text: string): string | undefined {
+  // A config is often a link into a folder of dotfiles, and must stay one.
+  const target = realPathOf(path);
+  const draft = `${target}.${process.pid}.tmp`;
+  try {
+    mkdirSync(dirname(target), { recursive: true });
+    if (bytes) accessSync(target, constants.W_OK);
+    const backup = bytes && writeBackup(path, bytes);
+    writeFileSync(draft, text, { mode: 0o600, flush: true });
+    if (bytes) chmodSync(draft, statSync(target).mode);
+    if (readIfThere(path)?.toString('hex') !== bytes?.toString('hex')) {
+      throw new UserError(`${path} was changed by another program just now. Try again.`);
+    }
+    renameSync(draft, target);
+    return backup;
+  } catch (error) {
+    if (existsSync(draft)) rmSync(draft);
+    if (error instanceof UserError) throw error;
+    throw new UserError(
+      `${path} cannot be written (${errorCode(error)}), and is unchanged. Without --write, the entry is printed.`,
+    );
+  }
+}
+
+/** Never replaces an earlier backup. Only the user may read it, since configs hold tokens. */
+function writeBackup(path: string, bytes: Buffer): string {
+  let backup = `${path}.bak`;
+  for (let number = 2; existsSync(backup); number++) backup = `${path}.${number}.bak`;
+  writeFileSync(backup, bytes, { flag: 'wx', mode: 0o600, flush: true });
+  return backup;
+}

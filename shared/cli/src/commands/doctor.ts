@@ -1,0 +1,88 @@
+import { toAbsolute, UsageError, UserError } from '@plumbline-mcp/kit';
+import { CLIENT_NAMES, CLIENTS, type Client, findClient } from '../clients/clients.ts';
+import { commentWarning, readConfig } from '../clients/config-file.ts';
+import type { Table } from '../clients/format.ts';
+import { defineCommand, type Host } from '../command.ts';
+import { commandLineOf, entriesOf, ourServer } from '../doctor/entries.ts';
+import { type Finding, fault, formatFinding, good, warning } from '../doctor/finding.ts';
+import { checkGit, checkNode, checkSqlite } from '../doctor/machine.ts';
+import { startEntry } from '../doctor/start-entry.ts';
+
+export const doctor = defineCommand('doctor', {
+  usage: `[<client>...]\n\nClients: ${CLIENT_NAMES} (default: each that has a config)`,
+  description: "Check this machine, and start our entries in each client's config as that client would.",
+  options: {
+    file: { value: 'FILE', description: "Check this config, such as a project's, instead of the user's." },
+  },
+  examples: ['', 'claude-desktop', 'vscode --file .vscode/mcp.json'],
+
+  async run({ values, words }, host) {
+    const named = words.map(findClient);
+    if (values.file !== undefined && named.length !== 1) {
+      throw new UsageError('Name the one client that reads this file, as in: doctor cursor --file FILE.');
+    }
+    let faults = 0;
+    const report = (heading: string, findings: Finding[]): void => {
+      faults += findings.filter(({ verdict }) => verdict === 'fault').length;
+      host.print(`${heading}\n${findings.map(formatFinding).join('\n')}\n`);
+    };
+    report('This machine', [checkNode(), checkGit(host.env), await checkSqlite(host)]);
+    for (const client of named.length > 0 ? named : CLIENTS) {
+      const path = values.file ? toAbsolute(values.file, host.cwd) : client.file(host);
+      const findings = await orFault(() => checkConfig(client, path, named.length > 0, host));
+      if (findings.length > 0) report(`${client.title}: ${path}`, findings);
+      else host.print(`${client.title} has no config at ${path}\n`);
+    }
+    host.print(faults === 0 ? 'No faults found.' : `${faults} ${faults === 1 ? 'fault' : 'faults'} found.`);
+    return faults === 0 ? 0 : 1;
+  },
+});
+
+async function orFault(check: () => Promise<Finding[]>): Promise<Finding[]> {
+  return check().catch((error) => [fault(error instanceof UserError ? error.message : String(error))]);
+}
+
+async function checkConfig(client: Client, path: string, isNamed: boolean, host: Host): Promise<Finding[]> {
+  const file = readConfig(client, path);
+  const add = `Add one with: config ${client.name} <server> --write`;
+  if (!file.bytes) return isNamed ? [fault(`There is no such file, so no server is set up. ${add}`)] : [];
+
+  const findings: Finding[] = [];
+  const comments = commentWarning(client, file);
+  if (comments) findings.push(warning(comments));
+  if (file.encoding === 'UTF-16' || (file.encoding && client.isStrict)) {
+    findings.push(
+      warning(`The file is ${file.encoding}, which ${client.title} may refuse. Save it as plain UTF-8.`),
+    );
+  }
+  for (const section of new Set(CLIENTS.map((other) => other.section))) {
+    const misplaced = section === client.section ? [] : entriesOf({ ...client, section }, file.content, host);
+    for (const [name] of misplaced.filter(([, entry]) => ourServer(entry))) {
+      findings.push(
+        fault(`${name}: it is under "${section}", but ${client.title} reads "${client.section}".`),
+      );
+    }
+  }
+  for (const [name, entry] of entriesOf(client, file.content, host)) {
+    const results = await orFault(() => checkEntry(client, name, entry, host));
+    findings.push(...results.map((finding) => ({ ...finding, text: `${name}: ${finding.text}` })));
+  }
+  return findings.length > 0 ? findings : [good(`The file parses, and has no server of ours. ${add}`)];
+}
+
+async function checkEntry(client: Client, name: string, entry: Table, host: Host): Promise<Finding[]> {
+  const server = ourServer(entry);
+  if (!server) return [];
+  if (entry.enabled === false || entry.disabled === true)
+    return [warning('it is switched off in the config.')];
+  if (JSON.stringify(entry).includes('${input:')) {
+    return [warning(`not started, because ${client.title} asks you for one of its values.`)];
+  }
+  const line = commandLineOf(client, entry, host);
+  if (line.args.includes('--http')) return [fault('the client talks to it on stdio. Remove --http.')];
+  const naming = name === server ? '' : ` --name ${name}`;
+  const rewrite = `To write the entry anew: config ${client.name} ${server} [arguments]${naming} --write`;
+  const findings = await startEntry(line, Number(entry.startup_timeout_sec) || client.startSeconds, rewrite);
+  const git = server === 'git' ? [checkGit(line.env)] : [];
+  return [...findings, ...git.filter(({ verdict }) => verdict !== 'good')];
+}

@@ -1,0 +1,86 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { resolve, sep } from 'node:path';
+import { parseEnv } from 'node:util';
+import { UserError } from '@plumbline-mcp/kit';
+import type { CommandLine } from '@plumbline-mcp/kit/client';
+import type { Client } from '../clients/clients.ts';
+import { isTable, type Table, valueAt } from '../clients/format.ts';
+import type { Host } from '../command.ts';
+import { findServers, ROOT } from '../servers.ts';
+
+const BASIC_VARIABLES =
+  /^(HOME|LOGNAME|PATH|SHELL|TERM|USER|LANG|TMPDIR|TZ|(LOCAL)?APPDATA|COMSPEC|HOME(DRIVE|PATH)|PATHEXT|PROGRAMFILES|SYSTEM(DRIVE|ROOT)|TE?MP|USER(NAME|PROFILE))$/i;
+
+/** An application that is started from the desktop never reads the shell's profile. */
+const DESKTOP_PATH = '/usr/local/bin:/opt/homebrew/bin:/usr/bin:/bin:/usr/sbin:/sbin';
+
+/** The entries that hold in the working directory: Claude Code also keeps some for each project. */
+export function entriesOf({ section }: Client, content: Table, { cwd }: Host): [string, Table][] {
+  return [content[section], valueAt(content, ['projects', cwd, section])]
+    .flatMap((table) => Object.entries(isTable(table) ? table : {}))
+    .filter((pair): pair is [string, Table] => isTable(pair[1]));
+}
+
+/** Which of our servers an entry starts, if any: other people's programs are never run. */
+export function ourServer(entry: Table): string | undefined {
+  const words = [entry.command, entry.args].flat().map((word) => String(word).replaceAll('\\', '/'));
+  const line = words.join(' ');
+  const isHere = words.includes(resolve(ROOT).replaceAll('\\', '/'));
+  return findServers().find(({ name }) => {
+    const bundle = `servers/${name}(-\\d[^/]*)?/dist/main\\.cjs|plumbline-mcp[/-](server-)?${name}(?![a-z/])`;
+    const installed = `@plumbline-mcp/server-${name}/`;
+    const dispatcher = `(plumbline-mcp(@\\S+|-\\d\\S*\\.tgz|\\.cmd)?|cli/bin\\.cjs|git\\+file:\\S+|\\bgit\\S*:\\S*plumbline\\S*) ${name}( |$)`;
+    return (
+      new RegExp(`${bundle}|${installed}|${dispatcher}`).test(line) ||
+      (isHere && line.includes(` -- ${name}`))
+    );
+  })?.name;
+}
+
+/** The process that the client would start for this entry. */
+export function commandLineOf(client: Client, entry: Table, host: Host): Required<CommandLine> {
+  const { command, args = [], env = {}, cwd, envFile, env_vars: forwarded } = entry;
+  if (typeof command !== 'string') throw new UserError('"command" must be the path of one program.');
+  if (!Array.isArray(args) || args.some((word) => typeof word !== 'string')) {
+    throw new UserError('"args" must be a list of strings. Put each argument in its own quotes.');
+  }
+  if (!isTable(env)) throw new UserError('"env" must map names to values.');
+  const fill = (text: unknown): string => fillVariables(client, String(text), host);
+  const isDesktop = client.environment === 'desktop';
+  const inherited = Object.entries(host.env).filter(
+    ([name]) =>
+      client.environment === 'all' || BASIC_VARIABLES.test(name) || [forwarded].flat().includes(name),
+  );
+  const file = envFile === undefined ? undefined : resolve(host.cwd, fill(envFile));
+  if (file && !existsSync(file)) throw new UserError(`Its envFile, ${file}, does not exist.`);
+  const directory = resolve(host.cwd, fill(cwd ?? (isDesktop ? sep : '.')));
+  if (!existsSync(directory)) throw new UserError(`Its cwd, ${directory}, does not exist.`);
+
+  const isBatchFile = host.system === 'win32' && /^np[mx]$|\.cmd$/i.test(command);
+  const [program = '', ...words] = [...(isBatchFile ? ['cmd', '/c'] : []), command, ...args].map(fill);
+  return {
+    command: program,
+    args: words,
+    cwd: directory,
+    env: {
+      ...Object.fromEntries(inherited),
+      ...(isDesktop && host.system !== 'win32' && { PATH: DESKTOP_PATH }),
+      ...(file && parseEnv(readFileSync(file, 'utf8'))),
+      ...Object.fromEntries(Object.entries(env).map(([name, value]) => [name, fill(value ?? '')])),
+    },
+  };
+}
+
+function fillVariables({ variables }: Client, text: string, { env, cwd, home }: Host): string {
+  if (variables === 'none') return text;
+  const editorValues: NodeJS.ProcessEnv = {
+    userHome: home,
+    workspaceFolder: cwd,
+    pathSeparator: sep,
+    '/': sep,
+  };
+  return text.replaceAll(/\$\{([^}]+?)(?::-([^}]*))?\}/g, (whole, name: string, fallback?: string) => {
+    if (variables === 'shell') return env[name] ?? fallback ?? whole;
+    return name.startsWith('env:') ? (env[name.slice('env:'.length)] ?? '') : (editorValues[name] ?? whole);
+  });
+}

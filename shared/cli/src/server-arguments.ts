@@ -1,0 +1,60 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { parseArgs } from 'node:util';
+import { excerpt, type Options, toAbsolute, UsageError, unexpandedVariable } from '@plumbline-mcp/kit';
+import type { Host } from './command.ts';
+import type { InstalledServer } from './servers.ts';
+
+const IS_PATH = /\b(DIR|DIRECTORY|FILE)\b/;
+
+/** Checks a server's arguments and makes their paths absolute, since a client starts it in any directory. */
+export function portableArguments(server: InstalledServer, args: string[], host: Host): string[] {
+  const { flags, positionals } = readHelp(server);
+  const absolute = (path: string, kind: string): string => {
+    if (path === '') throw new UsageError('A path is empty. Check the variables in your command.');
+    // Some clients fill in variables such as ${workspaceFolder}.
+    if (unexpandedVariable(path)) return path;
+    const resolved = toAbsolute(path, host.cwd);
+    if (kind.includes('DIR') && !existsSync(resolved)) host.remark(`Note: ${resolved} does not exist yet.`);
+    return resolved;
+  };
+  const options = Object.fromEntries(
+    Object.entries(flags).map(([name, { value, short }]) => [
+      name,
+      { type: value ? ('string' as const) : ('boolean' as const), ...(short && { short }) },
+    ]),
+  );
+  return parseArgs({ args, options, strict: false, tokens: true }).tokens.flatMap((token) => {
+    if (token.kind === 'option-terminator') return ['--'];
+    if (token.kind === 'positional') {
+      if (IS_PATH.test(positionals)) return [absolute(token.value, positionals)];
+      if (positionals) return [token.value];
+      throw new UsageError(`${server.name} takes no "${excerpt(token.value)}"; see ${server.name} --help.`);
+    }
+    const { name, rawName, value } = token;
+    if (!Object.hasOwn(flags, name)) {
+      throw new UsageError(`Unknown flag ${excerpt(rawName)}; see config --help and ${server.name} --help.`);
+    }
+    if (name === 'http') throw new UsageError('A client starts its servers on stdio. Leave out --http.');
+    const kind = flags[name]?.value;
+    if (!kind && value !== undefined) throw new UsageError(`${rawName} is a switch and takes no value.`);
+    if (!kind) return [rawName];
+    if (value === undefined || (!token.inlineValue && value.startsWith('--'))) {
+      throw new UsageError(`${rawName} needs a value: ${rawName} ${kind}.`);
+    }
+    const text = IS_PATH.test(kind) ? absolute(value, kind) : value;
+    return text.startsWith('-') ? [`--${name}=${text}`] : [rawName, text];
+  });
+}
+
+/** A server's help is generated from its flags, so it tells which of them exist and which take a path. */
+function readHelp({ bundle }: InstalledServer): { flags: Options; positionals: string } {
+  const help = execFileSync(process.execPath, [bundle, '--help'], { encoding: 'utf8' });
+  const rows = [...help.matchAll(/^ {2}(?:-(\w), )?--([\w-]+)(?: (\S+))?/gm)];
+  return {
+    flags: Object.fromEntries(
+      rows.map(([, short, name, value]) => [name, { short, value, description: '' }]),
+    ),
+    positionals: /^Usage: \S+ \[flags\] (.+)$/m.exec(help)?.[1] ?? '',
+  };
+}

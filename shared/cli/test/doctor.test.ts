@@ -1,0 +1,89 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { temporaryDirectory } from '@plumbline-mcp/kit/testing';
+import { expect, test } from 'vitest';
+import { CLIENTS } from '../src/clients/clients.ts';
+import { ourServer } from '../src/doctor/entries.ts';
+import { checkGit, checkNode } from '../src/doctor/machine.ts';
+import { findServer } from '../src/servers.ts';
+import { run } from './run.ts';
+
+const node = (...args) => ({ command: process.execPath, args });
+const [time, filesystem] = ['time', 'filesystem'].map((name) => findServer(name).bundle);
+
+function examine(client, config, files = {}) {
+  const home = temporaryDirectory({
+    ...files,
+    config: typeof config === 'string' ? config : JSON.stringify(config),
+  });
+  return { home, ...run(['doctor', client, '--file', 'config'], { home }) };
+}
+
+test('what config wrote for each client passes', () => {
+  const home = temporaryDirectory();
+  for (const { name } of CLIENTS) run(['config', name, 'time', '--write'], { home });
+  const { status, stdout } = run(['doctor'], { home });
+  expect(stdout).toMatch(/✓ Node .*✓ git .*✓ SQLite/s);
+  expect(stdout.match(/✓ time: \d+ tools/g)).toHaveLength(CLIENTS.length);
+  expect(status).toBe(0);
+});
+
+test("each broken entry gets its cause, and other people's servers are not run", () => {
+  const mcpServers = {
+    moved: node('/gone/servers/time/dist/main.cjs'),
+    lost: { command: 'no-such-node', args: [time] },
+    flag: node(time, '--nope'),
+    joined: { command: `node ${time}` },
+    text: { command: 'node', args: time },
+    folder: node(filesystem, `\${HOME}/notes`),
+  };
+  const { status, stdout } = examine('claude-desktop', { mcpServers });
+  expect(stdout).toMatch(/✗ moved: .* does not exist.*config claude-desktop time .*--name moved --write/);
+  expect(stdout).toContain("✗ lost: no-such-node is not on the client's PATH");
+  expect(stdout).toMatch(/✗ flag: .*status 2:\s+Unknown flag --nope/);
+  expect(stdout).toContain('✗ joined: "command" must be the program alone');
+  expect(stdout).toContain('✗ text: "args" must be a list');
+  expect(stdout).toMatch(/! folder: .* was not expanded/);
+  expect(status).toBe(1);
+
+  const theirs = node('-e', 'fs.writeFileSync("ran", "")');
+  const { home, stdout: report } = examine('cursor', { mcpServers: { theirs } });
+  expect(report).toContain('no server of ours');
+  expect(existsSync(join(home, 'ran'))).toBe(false);
+});
+
+test('variables are filled in as the client does, and a wrong section is named', () => {
+  const entry = node(filesystem, `\${workspaceFolder}`, `\${env:HOME}`);
+  const { stdout } = examine('vscode', { servers: { here: entry }, mcpServers: { misplaced: entry } });
+  expect(stdout).toContain('✓ here:');
+  expect(stdout).not.toContain('! here:');
+  expect(stdout).toContain('✗ misplaced: it is under "mcpServers"');
+});
+
+test('a server that never answers is given up on when the client would', () => {
+  const script = 'servers/time/dist/main.cjs';
+  const config = `[mcp_servers.time]\ncommand = '${process.execPath}'\nargs = ['${script}']\nstartup_timeout_sec = 1`;
+  expect(examine('codex', config, { [script]: 'setInterval(() => {}, 1000)' }).stdout).toContain(
+    'no answer in 1 s',
+  );
+});
+
+test('an old Node and a missing git are faults', () => {
+  expect(['20.9.0', '20.19.0', '24.1.0'].map((version) => checkNode(version).verdict)).toEqual([
+    'fault',
+    'good',
+    'good',
+  ]);
+  expect(checkGit({ PATH: temporaryDirectory() }).text).toContain('not on the PATH');
+});
+
+test.each([
+  ['npx -y git+file:///code/clone git -r .', 'git'],
+  ['npx -y file:/a/plumbline-mcp-0.1.0.tgz memory', 'memory'],
+  ['npx -y file:/a/plumbline-mcp-server-time-0.1.0.tgz', 'time'],
+  ['node C:\\data\\plumbline-mcp\\servers\\time-0.1.0-ab\\dist\\main.cjs', 'time'],
+  ['npx -y @modelcontextprotocol/server-filesystem /code/plumbline-mcp', undefined],
+])('%s starts %s', (line, server) => {
+  const [command, ...args] = line.split(' ');
+  expect(ourServer({ command, args })).toBe(server);
+});
