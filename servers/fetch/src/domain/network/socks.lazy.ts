@@ -1,0 +1,1 @@
+export { SocksClient } from 'socks';

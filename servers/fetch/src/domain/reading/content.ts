@@ -1,0 +1,25 @@
+/** How much of an HTML page to keep: its main content, all of it, or its source. */
+export type View = 'article' | 'whole' | 'raw';
+
+/** `converted` is Markdown that this server made. The others are the body as it came. */
+export type Syntax = 'converted' | 'html' | 'plain';
+
+export interface Source {
+  body: Uint8Array;
+  contentType: string;
+  url: string;
+  /** Whether the download stopped at the byte limit. */
+  isCut: boolean;
+  view: View;
+  encoding: string | undefined;
+  /** The time at which a long document hands back what it has. */
+  stopAt: number;
+}
+
+export type Content = { notes: string[] } & (
+  | { kind: 'text'; text: string; syntax: Syntax }
+  | { kind: 'image'; base64: string; mimeType: string }
+);
+
+/** The worker's UserError. Classes do not cross threads, so the main thread makes one from the message. */
+export class Refusal extends Error {}

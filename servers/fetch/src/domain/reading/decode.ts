@@ -1,0 +1,68 @@
+import { isUtf8 } from 'node:buffer';
+import { getBOMEncoding, normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
+import sniffHtmlEncoding from 'html-encoding-sniffer';
+import { Refusal, type Source } from './content.ts';
+
+const SAMPLE_BYTES = 256 * 1024;
+const ADVICE = 'If the text is garbled, name the right character set in encoding.';
+
+type Hints = Pick<Source, 'contentType' | 'encoding' | 'isCut'> & { mayBeHtml: boolean };
+
+/** In a browser's order: the byte-order mark, the reader's choice, the header, the document, then a guess. */
+export function decode(body: Buffer, hints: Hints): { text: string; notes: string[] } {
+  const { contentType, encoding, isCut, mayBeHtml } = hints;
+  const chosen = known(encoding);
+  if (encoding && !chosen) {
+    throw new Refusal(
+      `"${encoding}" is not a character set of the web. Try utf-8, windows-1252, gbk or shift_jis.`,
+    );
+  }
+  const declared =
+    getBOMEncoding(body) ??
+    chosen ??
+    known(/;\s*charset\s*=\s*["']?([\w.:-]+)/i.exec(contentType)?.[1]) ??
+    declaredInside(body, mayBeHtml);
+  const name = declared ?? guess(body);
+  // Streaming holds back half a character at the end of a cut download.
+  const text = new TextDecoder(name).decode(body, { stream: isCut });
+
+  if (!declared && name !== 'utf-8') {
+    return {
+      text,
+      notes: [`The page names no character set and is not UTF-8, so it was read as ${name}. ${ADVICE}`],
+    };
+  }
+  const isDamaged = text.includes('\ufffd') && !(name === 'utf-8' && isUtf8(body));
+  return { text, notes: isDamaged ? [`Some bytes are not valid ${name} and show as \ufffd. ${ADVICE}`] : [] };
+}
+
+function known(label: string | undefined): string | undefined {
+  const name = label ? normalizeEncoding(label) : undefined;
+  return name && name !== 'replacement' ? name : undefined;
+}
+
+/** A browser starts over when it meets a `<meta>` beyond the first 1,024 bytes, so later ones count too. */
+function declaredInside(body: Buffer, mayBeHtml: boolean): string | undefined {
+  const start = body.toString('latin1', 0, SAMPLE_BYTES);
+  const markup = /<!--.*?(?:-->|$)|<script\b.*?(?:<\/script|$)|(<meta[\s/][^<>]*>)/gis;
+  for (const [, meta] of mayBeHtml ? start.matchAll(markup) : []) {
+    const name = meta && known(sniffHtmlEncoding(Buffer.from(meta, 'latin1'), { defaultEncoding: '' }));
+    if (name) return name;
+  }
+  const label = /^(?:<\?xml[^>]{0,100}encoding\s*=\s*|@charset )["']([\w.:-]+)/.exec(start)?.[1];
+  // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
+  return known(label)?.replace(/^utf-16.*/, 'utf-8');
+}
+
+function guess(body: Buffer): string {
+  const start = body.toString('latin1', 0, 16);
+  if (/^([\t-~]\0){8}/.test(start)) return 'utf-16le';
+  if (/^(\0[\t-~]){8}/.test(start)) return 'utf-16be';
+  if (isUtf8(body)) return 'utf-8';
+  // A few bad bytes in UTF-8 must not garble all the good ones.
+  let balance = 0;
+  for (const character of new TextDecoder().decode(body, { stream: true })) {
+    if (character > '\x7f') balance += character === '\ufffd' ? -1 : 1;
+  }
+  return balance > 0 ? 'utf-8' : 'windows-1252';
+}

@@ -1,0 +1,31 @@
+const ELEMENT_NODE = 1;
+
+export const isElement = (node: Node): node is Element => node.nodeType === ELEMENT_NODE;
+
+/** A copy, so that the caller may remove them on the way. */
+export function childrenOf(parent: Node): Element[] {
+  const children: Element[] = [];
+  for (let node = parent.firstChild; node; node = node.nextSibling) if (isElement(node)) children.push(node);
+  return children;
+}
+
+/** Visits the elements below `root` in order, and those below each one for which `visit` returns true. */
+export function walk(root: Node, visit: (element: Element) => boolean): void {
+  for (const child of childrenOf(root)) if (visit(child)) walk(child, visit);
+}
+
+/** The outermost elements below `root` that pass `test`. */
+export function outermost(root: Node, test: (element: Element) => boolean): Element[] {
+  const found: Element[] = [];
+  walk(root, (element) => !(test(element) && found.push(element)));
+  return found;
+}
+
+export const named = (pattern: RegExp) => (element: Element) => pattern.test(element.localName);
+
+export const attribute = (element: Element, name: string): string => element.getAttribute(name) ?? '';
+
+export const squeeze = (text: string | null): string => (text ?? '').replaceAll(/\s+/g, ' ').trim();
+
+export const textLength = (nodes: Node[]): number =>
+  nodes.reduce((sum, node) => sum + squeeze(node.textContent).length, 0);

@@ -1,0 +1,67 @@
+import TurndownService from 'turndown';
+import { attribute, squeeze } from './dom.ts';
+import { addTableRules } from './tables.ts';
+
+const destination = (url: string): string => url.replaceAll(/[()]/g, '\\$&').replaceAll(' ', '%20');
+
+/** Converts cleaned HTML to GitHub's flavour of Markdown. */
+export function toMarkdown(root: Element): string {
+  const service = new TurndownService({ bulletListMarker: '-', emDelimiter: '*', hr: '---' });
+  const escapeAll = service.escape;
+  // An underscore inside a word means nothing to Markdown, and snake_case names must stay as they are.
+  service.escape = (text) => escapeAll(text).replaceAll(/(?<=[\p{L}\d])\\_(?=[\p{L}\d])/gu, '_');
+  const rule = (filter: TurndownService.Filter, replacement: TurndownService.ReplacementFunction) =>
+    service.addRule(String(filter), { filter, replacement });
+
+  rule(['h1', 'h2', 'h3', 'h4', 'h5', 'h6'], (content, { localName }) => {
+    const text = squeeze(content).replace(/^(\d+)\\\./, '$1.');
+    return `\n\n${'#'.repeat(Number(localName[1]))} ${text}\n\n`;
+  });
+  rule('pre', (_, pre) => fenced(pre.textContent ?? '', attribute(pre, 'data-language')));
+  rule('a', (content, link) => linked(content, attribute(link, 'href')));
+  rule('img', (_, image) => {
+    const [source, alt] = [attribute(image, 'src'), service.escape(squeeze(attribute(image, 'alt')))];
+    return source ? `![${alt}](${destination(source)})` : alt;
+  });
+  rule(['del', 's'], (content) => `~~${content}~~`);
+  // Without a mark, ten to the third would read as 103.
+  rule('sup', (content) => (/^[\w+−-]+$/.test(content) ? `^${content}` : content));
+  rule(['summary', 'details'], (content) => `\n\n${content}\n\n`);
+  addListRule(service);
+  addTableRules(service);
+  return service.turndown(root as HTMLElement);
+}
+
+function fenced(code: string, language: string): string {
+  const longestRun = (code.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
+  const fence = '`'.repeat(longestRun + 1);
+  return `\n\n${fence}${language}\n${code.trimEnd()}\n${fence}\n\n`;
+}
+
+function linked(content: string, url: string): string {
+  const text = content.trim();
+  if (!url || !text) return content;
+  if (!text.includes('\n\n')) return `[${squeeze(text)}](${destination(url)})`;
+  // A Markdown link cannot hold blocks, so a card keeps its own and is followed by the link.
+  return `\n\n${text}\n\n<${url}>\n\n`;
+}
+
+/** Counts as it goes, whereas Turndown's own rule searches the list for each item. */
+function addListRule(service: TurndownService): void {
+  const lastNumbers = new WeakMap<Element, number>();
+  const numberOf = (item: Element, list: Element): number => {
+    const last = lastNumbers.get(list);
+    const stated = attribute(item, 'value') || (last === undefined ? attribute(list, 'start') : '');
+    const number = /^\d+$/.test(stated) ? Number(stated) : (last ?? 0) + 1;
+    lastNumbers.set(list, number);
+    return number;
+  };
+  service.addRule('item', {
+    filter: 'li',
+    replacement(content, item) {
+      const list = item.parentElement;
+      const marker = list?.localName === 'ol' ? `${numberOf(item, list)}. ` : '- ';
+      return `${marker}${content.trim().replaceAll(/\n(?=.)/g, `\n${' '.repeat(marker.length)}`)}\n`;
+    },
+  });
+}

@@ -1,0 +1,19 @@
+// These libraries come without types, or with types that do not describe their exports.
+
+declare module '@mixmark-io/domino' {
+  export function createDocument(html: string, force: true): Document;
+}
+
+declare module 'html-encoding-sniffer' {
+  export default function sniff(bytes: Uint8Array, options: { defaultEncoding: string }): string;
+}
+
+declare module 'robots-parser' {
+  export default function parse(
+    url: string,
+    text: string,
+  ): {
+    isDisallowed(url: string, agent?: string): boolean | undefined;
+    getMatchingLineNumber(url: string, agent?: string): number;
+  };
+}

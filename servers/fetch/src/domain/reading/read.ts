@@ -1,0 +1,89 @@
+import { type Content, Refusal, type Source } from './content.ts';
+import { decode } from './decode.ts';
+import { readPdf } from './pdf.ts';
+
+/** As base64, this still fits the largest message that clients accept. */
+const MAX_IMAGE_BYTES = 5_000_000;
+
+/** The formats that models can see. A host may fail the whole conversation over any other. */
+const IMAGES: [signature: RegExp, mimeType: string][] = [
+  [/^\x89PNG\r\n/, 'image/png'],
+  [/^\xff\xd8\xff/, 'image/jpeg'],
+  [/^GIF8[79]a/, 'image/gif'],
+  [/^RIFF.{4}WEBP/s, 'image/webp'],
+];
+
+const HTML_TYPE = /^(text\/html|application\/xhtml\+xml)$/;
+const TEXT_TYPE = /^text\/|[/+-](json|xml|yaml|toml|javascript|ndjson)$/;
+const UNKNOWN_TYPE = /^(|\*\/\*|\w+\/(octet-stream|unknown))$/;
+const HTML_START =
+  /^\s*(<\?xml[^>]*>\s*)?<(!--|(!doctype html|html|head|body|title|meta|script|div|table|h1|p|a)[\s>])/i;
+
+/** Decides what a body is, trusting its first bytes over its label, and reads it. */
+export async function read(source: Source): Promise<Content> {
+  const { contentType, view } = source;
+  const body = Buffer.from(source.body.buffer, source.body.byteOffset, source.body.byteLength);
+  const type = contentType.split(/[;,]/)[0]?.trim().toLowerCase() ?? '';
+  const start = body.toString('latin1', 0, 1024);
+
+  if (/^\s*%PDF-\d/.test(start) || (type === 'application/pdf' && start.includes('%PDF-'))) {
+    requireWhole(source, 'PDF');
+    return readPdf(source);
+  }
+  const mimeType = IMAGES.find(([signature]) => signature.test(start))?.[1];
+  if (mimeType) {
+    requireWhole(source, 'image');
+    if (body.length <= MAX_IMAGE_BYTES)
+      return { kind: 'image', mimeType, base64: body.toString('base64'), notes: [] };
+    throw new Refusal(
+      `the image has ${body.length} bytes, and ${MAX_IMAGE_BYTES} is the most. Look for a smaller one.`,
+    );
+  }
+
+  const isUnlabelled = UNKNOWN_TYPE.test(type);
+  const mayBeHtml =
+    HTML_TYPE.test(type) || (isUnlabelled && HTML_START.test(start.replace(/^\xef\xbb\xbf/, '')));
+  const { text, notes } = decode(body, { ...source, mayBeHtml });
+  if (isBinary(text, TEXT_TYPE.test(type))) throw await binaryRefusal(body, type);
+  const isHtml = mayBeHtml || (isUnlabelled && HTML_START.test(text.slice(0, 1024)));
+  // Many an API leaves its framework's text/html on a JSON reply.
+  if (!isHtml || isJson(text)) return { kind: 'text', text, syntax: 'plain', notes };
+  if (view === 'raw') return { kind: 'text', text, syntax: 'html', notes };
+
+  const { readHtml } = await import('./html/read-html.ts');
+  const page = readHtml(text, source);
+  return { kind: 'text', text: page.markdown, syntax: 'converted', notes: [...page.notes, ...notes] };
+}
+
+function requireWhole({ isCut, body }: Source, what: string): void {
+  if (!isCut) return;
+  throw new Refusal(
+    `the ${what} is larger than ${body.length} bytes, and a part cannot be read. The user can raise --max-bytes.`,
+  );
+}
+
+/** Random bytes are about one tenth control characters. What is labelled as text may have a few strays. */
+function isBinary(text: string, isLabelledText: boolean): boolean {
+  const sample = text.slice(0, 8192);
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is counted
+  const controls = sample.match(/[\x00-\x07\x0e-\x19\x1c\x1d]/g)?.length ?? 0;
+  return controls > (isLabelledText ? Math.max(4, sample.length / 20) : sample.length / 1000);
+}
+
+function isJson(text: string): boolean {
+  try {
+    return /^\s*[[{]/.test(text) && typeof JSON.parse(text) === 'object';
+  } catch {
+    return false;
+  }
+}
+
+async function binaryRefusal(body: Buffer, type: string): Promise<Refusal> {
+  const { fileTypeFromBuffer } = await import('./file-type.lazy.ts');
+  const detected = await fileTypeFromBuffer(body.subarray(0, 4100)).catch(() => undefined);
+  const names = new Set([type.slice(0, 100), detected?.mime].filter(Boolean));
+  return new Refusal(
+    `it is a binary file (${[...names].join(', in fact ') || 'of unknown type'}). ` +
+      'This server reads HTML, text, JSON, PDF, PNG, JPEG, GIF and WebP: look for it in one of those.',
+  );
+}

@@ -1,0 +1,66 @@
+import { type Budget, excerpt, fits, sliceWhole, without } from '@plumbline-mcp/kit';
+import { advance, countCodePoints } from '../code-points.ts';
+import type { TextPage } from '../pages.ts';
+import { notesOf } from './notes.ts';
+
+// Programs match these sentences, so their wording is fixed.
+const NO_MORE = '<error>No more content available.</error>';
+const NOT_SIMPLIFIED = '<error>Page failed to be simplified from HTML</error>';
+const truncated = (next: number): string =>
+  `\n\n<error>Content truncated. Call the fetch tool with a start_index of ${next} to get more content.</error>`;
+const prefixOf = ({ syntax, contentType }: TextPage): string =>
+  syntax === 'converted'
+    ? ''
+    : `Content type ${excerpt(contentType)} cannot be simplified to markdown, but here is the raw content:\n`;
+
+const MIN_CONTENT = 10;
+
+interface Frame {
+  /** From the fullest to the shortest. The first that leaves room for content is used. */
+  headings: string[];
+  trailer(next: number): string;
+}
+
+export function sliceText(page: TextPage, start: number, maxLength: number, budget: Budget): string {
+  const source = (url: string): string => `Contents of ${url}:\n`;
+  const { requestedUrl } = page;
+  const headings = [
+    prefixOf(page) + source(requestedUrl),
+    source(requestedUrl),
+    source(excerpt(requestedUrl, 40)),
+  ];
+  return framed(page, start, maxLength, budget, { headings, trailer: truncated });
+}
+
+export function promptText(page: TextPage, start: number, budget: Budget): string {
+  const notes = notesOf(page, budget);
+  const ending = notes && `\n\n${notes}`;
+  const trailer = (next: number): string =>
+    `\n\n<error>Content truncated. Use the fetch prompt or tool with a start_index of ${next} for more.</error>`;
+  const frame = { headings: [prefixOf(page)], trailer };
+  return framed(page, start, Number.POSITIVE_INFINITY, without(budget, ending), frame) + ending;
+}
+
+function framed(page: TextPage, start: number, maxLength: number, budget: Budget, frame: Frame): string {
+  const { text } = page;
+  const longestTrailer = frame.trailer(text.length);
+  const leavesRoom = (heading: string) => fits(without(budget, MIN_CONTENT), heading + longestTrailer);
+  const heading = frame.headings.find(leavesRoom) ?? '';
+  if (text === '' && page.syntax === 'converted') return heading + NOT_SIMPLIFIED;
+  const from = advance(text, 0, start);
+  if (from === text.length) return heading + NO_MORE;
+
+  const wanted = text.slice(from, advance(text, from, maxLength));
+  if (from + wanted.length === text.length && fits(without(budget, heading), wanted)) return heading + wanted;
+  const slice = longestStart(wanted, without(budget, heading + longestTrailer));
+  return heading + slice + frame.trailer(start + countCodePoints(slice));
+}
+
+/** Never empty, so that paging advances. */
+function longestStart(text: string, budget: Budget): string {
+  let start = sliceWhole(text, budget.limit);
+  while (!fits(budget, start)) {
+    start = sliceWhole(start, Math.floor((start.length * budget.limit) / budget.sizeOf(start)));
+  }
+  return start || text.slice(0, advance(text, 0, 1));
+}

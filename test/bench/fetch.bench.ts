@@ -1,0 +1,104 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { gzipSync } from 'node:zlib';
+import { interleave, median, ours, printTable, startServer } from './harness.ts';
+
+const SENTENCE =
+  'The tide comes in twice a day, and the harbour master, who has seen it all, writes down its height. ';
+const paragraph = `<p>${SENTENCE.repeat(2)}See <a href="/tides">the tables</a>, or <em>ask</em>. ${SENTENCE.repeat(2)}</p>`;
+const section = `<h2>Heights</h2>${paragraph.repeat(6)}<pre><code class="language-js">tide(<span>6.7</span>);</code></pre>
+  <table><tr><th>Port</th><th>Metres</th></tr>${'<tr><td>Dover</td><td>6.7</td></tr>'.repeat(4)}</table>`;
+const menu = `<div class="menu">${'<a href="/more">More</a> '.repeat(50)}</div>`;
+const article = (bytes, tag) =>
+  `<title>Tides</title>${menu}<${tag}>${section.repeat(Math.ceil(bytes / section.length))}</${tag}>${menu}`;
+
+const whole = (body, headers) => (response) =>
+  response.writeHead(200, { 'content-type': 'text/html', ...headers }).end(body);
+const endless = (type, unit) => (response) => {
+  const chunk = Buffer.from(unit.repeat(Math.ceil(100_000 / unit.length)));
+  response
+    .writeHead(200, { 'content-type': type })
+    .on('drain', () => response.write(chunk))
+    .write(chunk);
+};
+/** Gzip members may follow one another, so a gigabyte costs one small compression. */
+const gigabyte = (type, unit) =>
+  whole(Buffer.concat(Array(100).fill(gzipSync(Buffer.alloc(10e6, unit)))), {
+    'content-type': type,
+    'content-encoding': 'gzip',
+  });
+
+const ARTICLES = {
+  'marked with <article>': whole(article(200_000, 'article')),
+  'found by Readability': whole(article(200_000, 'div')),
+};
+const FLOODS = {
+  'endless text': endless('text/plain', SENTENCE),
+  'endless article': endless('text/html', section),
+  'endless tiny elements': endless('text/html', '<p>x</p>'),
+  '1 GB of text, gzipped': gigabyte('text/plain', 'a'),
+  '1 GB of HTML in one paragraph, gzipped': gigabyte('text/html', 'a '),
+};
+const routes = { ...ARTICLES, ...FLOODS, small: whole('<p>Small</p>'), large: whole(article(5e6, 'div')) };
+
+const site = createServer(({ url }, response) => {
+  const route = routes[decodeURIComponent(url.slice(1))];
+  if (route) route(response);
+  else response.writeHead(404).end();
+});
+await once(site.listen(0, '127.0.0.1'), 'listening');
+const start = () => startServer(ours('fetch'), ['--allow-host', '127.0.0.1']);
+const fetchPage = (server, name, more) =>
+  server.call('fetch', {
+    url: `http://127.0.0.1:${site.address().port}/${encodeURIComponent(name)}`,
+    ...more,
+  });
+async function timed(work) {
+  const startedAt = performance.now();
+  await work();
+  return performance.now() - startedAt;
+}
+
+const server = await start();
+const firstCall = await timed(() => fetchPage(server, 'small'));
+const contenders = Object.keys(ARTICLES).map((name) => [
+  `200 KB article, ${name}`,
+  () => fetchPage(server, name),
+]);
+const times = await interleave(
+  {
+    ...Object.fromEntries(contenders),
+    'a later slice': () => fetchPage(server, Object.keys(ARTICLES)[0], { start_index: 100_000 }),
+  },
+  { rounds: 15, warmUps: 5 },
+);
+printTable('Fetch: a call, download included (target for an article: under 150 ms)', [
+  { call: 'the first, of a small page', ms: firstCall },
+  ...Object.entries(times).map(([call, ms]) => ({ call, ms })),
+]);
+
+let isConverting = true;
+const large = timed(() => fetchPage(server, 'large')).finally(() => {
+  isConverting = false;
+});
+const waits = [];
+while (isConverting) waits.push(await timed(() => fetchPage(server, 'small')));
+printTable('Fetch: small pages while a 5 MB page converts', [
+  {
+    '5 MB page, ms': await large,
+    answered: waits.length,
+    'median ms': median(waits),
+    'slowest ms': Math.max(...waits),
+  },
+]);
+await server.stop();
+
+const floods = [];
+for (const body of Object.keys(FLOODS)) {
+  const fresh = await start();
+  const ms = await timed(() => fetchPage(fresh, body));
+  floods.push({ body, ms, 'peak MB': fresh.peakMegabytes() });
+  await fresh.stop();
+}
+printTable('Fetch: bodies without end (target: under 250 MB)', floods);
+site.close().closeAllConnections();
