@@ -38,7 +38,7 @@ export function createExtension(
     },
 
     onServer(server, connection) {
-      const peer = peers.of(connection.id);
+      const peer = peers.of(connection);
       if (connection.era === 'modern') {
         serveTasksExtension(server, connection, peer);
         if (listTtlMs) serveListCacheHints(server, listTtlMs);

@@ -86,8 +86,8 @@ function open(launch: Started): Opened<Dependencies> {
   };
 
   return {
-    dependenciesFor: ({ id }) => ({
-      peer: peers.of(id),
+    dependenciesFor: ({ id, subject }) => ({
+      peer: peers.of({ id, subject }),
       environment,
       downloadLimits,
       stateCodec,

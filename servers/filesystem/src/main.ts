@@ -71,7 +71,13 @@ runServer({
     setTimeout(() => journal.prune().catch(() => {}), FIRST_PRUNE_MS).unref();
 
     const searchers = new WorkerPool(new URL('./grep.worker.cjs', import.meta.url));
-    const shared = { policy, journal, searchers, locks: new Locks() };
-    return { dependenciesFor: async (caller) => ({ ...shared, sandbox: await sandboxFor(caller) }) };
+    const shared = { policy, searchers, locks: new Locks() };
+    return {
+      dependenciesFor: async (caller) => ({
+        ...shared,
+        sandbox: await sandboxFor(caller),
+        journal: journal.of(caller.subject),
+      }),
+    };
   },
 });

@@ -1,4 +1,4 @@
-import { runServer } from '@plumbline-mcp/kit';
+import { type Caller, runServer } from '@plumbline-mcp/kit';
 import { Chains } from './domain/chains.ts';
 import { sequentialThinkingServer } from './server.ts';
 
@@ -18,6 +18,7 @@ runServer({
 
     const chains = new Chains(Date.now);
     setInterval(() => chains.enforceLimits(), SWEEP_MS).unref();
-    return { dependenciesFor: (caller) => ({ chains, owner: caller.id, logThought }) };
+    const ownerOf = ({ id, subject }: Caller) => id ?? (subject && `subject ${subject}`);
+    return { dependenciesFor: (caller) => ({ chains, owner: ownerOf(caller), logThought }) };
   },
 });

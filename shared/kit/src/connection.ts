@@ -30,6 +30,7 @@ export type ListName = 'tools' | 'prompts' | 'resources';
 
 interface ConnectionOptions {
   id?: string;
+  subject?: string | undefined;
   /** Delivers changes on a 2026 HTTP listen stream, which has no SDK server of its own. */
   notifier?: ServerNotifier;
 }
@@ -40,6 +41,8 @@ export class Connection<Dependencies> {
   readonly subscriptions: Subscriptions;
   /** Undefined for a 2026 HTTP request. */
   readonly id: string | undefined;
+  /** Whom its access token names. */
+  readonly subject: string | undefined;
   era: Era = 'modern';
   readonly #notifier: ServerNotifier | undefined;
   readonly #onClose: (() => void) | undefined;
@@ -47,9 +50,10 @@ export class Connection<Dependencies> {
   #server: Server | undefined;
   #logLevel: LoggingLevel = 'info';
 
-  constructor(service: Service<Dependencies>, { id, notifier }: ConnectionOptions = {}) {
+  constructor(service: Service<Dependencies>, { id, subject, notifier }: ConnectionOptions = {}) {
     this.service = service;
     this.id = id;
+    this.subject = subject;
     this.#notifier = notifier;
     this.#roots = new ClientRoots(() => this.#onRootsChanged(), service.log);
     this.subscriptions = new Subscriptions(
@@ -107,7 +111,7 @@ export class Connection<Dependencies> {
       if (!this.capabilitiesOf(request).roots) return undefined;
       return this.#roots.remember((await askInRounds<ListRootsResult>(inputRequired.listRoots())).roots);
     };
-    return { id: this.id, roots };
+    return { id: this.id, subject: this.subject, roots };
   }
 
   /**

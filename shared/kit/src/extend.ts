@@ -1,6 +1,7 @@
 // `@plumbline-mcp/kit/extend`: for the few servers that return an `extension` from `open`.
 export type { Connection, ListName } from './connection.ts';
 export { type Extension, eraOf, type HttpHandler, type Streams } from './extension.ts';
+export { allowCors } from './gate/origins.ts';
 export { LOG_LEVELS } from './log.ts';
 export type { Service } from './service.ts';
 export { isRecord } from './tools/repair.ts';

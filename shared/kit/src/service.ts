@@ -5,6 +5,7 @@ import {
   type ServerCapabilities,
 } from '@modelcontextprotocol/server';
 import type { Caller } from './calls/context.ts';
+import { CallRecords } from './calls/records.ts';
 import type { RoundState } from './calls/rounds.ts';
 import type { Extension } from './extension.ts';
 import type { Log } from './log.ts';
@@ -47,6 +48,7 @@ export interface Service<Dependencies> {
   toolbox: Toolbox<Dependencies>;
   budget: Budget;
   log: Log;
+  calls: CallRecords;
   extension: Extension<Dependencies>;
   stateCodec: () => RequestStateCodec<RoundState>;
 }
@@ -64,6 +66,7 @@ export function createService<Dependencies>(
     dependenciesFor,
     settings,
     log,
+    calls: new CallRecords(),
     extension,
     toolbox: new Toolbox(definition.tools, settings),
     budget: createBudget(settings.maxResultChars),

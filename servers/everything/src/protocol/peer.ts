@@ -4,7 +4,7 @@ import type {
   LoggingLevel,
   ServerContext,
 } from '@modelcontextprotocol/server';
-import { UserError } from '@plumbline-mcp/kit';
+import { type Caller, UserError } from '@plumbline-mcp/kit';
 import type { Connection, ListName } from '@plumbline-mcp/kit/extend';
 import type { Dependencies } from '../dependencies.ts';
 import { Chance } from '../domain/chance.ts';
@@ -14,7 +14,7 @@ import { TaskStore } from '../domain/task-store.ts';
 
 type Repeating = 'logging' | 'updates';
 
-/** What belongs to one client. 2026 HTTP clients have no session to tell them apart, so they share one. */
+/** What belongs to one client. 2026 HTTP clients have no session to tell them apart, so those of one subject share one. */
 export class Peer {
   readonly chance: Chance;
   readonly files = new SessionFiles();
@@ -90,15 +90,15 @@ export const isModern = (request: ServerContext): boolean =>
 export class Peers {
   readonly #seed: number | undefined;
   readonly #bySession = new Map<string, Peer>();
-  readonly #sessionless: Peer;
+  readonly #bySubject = new Map<string | undefined, Peer>();
 
   constructor(seed: number | undefined) {
     this.#seed = seed;
-    this.#sessionless = new Peer(seed);
   }
 
-  of(sessionId: string | undefined): Peer {
-    const peer = sessionId === undefined ? this.#sessionless : this.#bySession.get(sessionId);
+  of({ id, subject }: Pick<Caller, 'id' | 'subject'>): Peer {
+    if (id === undefined && !this.#bySubject.has(subject)) this.#bySubject.set(subject, new Peer(this.#seed));
+    const peer = id === undefined ? this.#bySubject.get(subject) : this.#bySession.get(id);
     if (!peer) throw new UserError('The session has ended. Connect again.');
     return peer;
   }
@@ -107,7 +107,7 @@ export class Peers {
   join(connection: Connection<Dependencies>): () => void {
     const { id } = connection;
     if (id !== undefined) this.#bySession.set(id, new Peer(this.#seed));
-    const peer = this.of(id);
+    const peer = this.of(connection);
     peer.connections.add(connection);
     return () => {
       peer.connections.delete(connection);

@@ -1,11 +1,10 @@
 import { prettyJson } from '@plumbline-mcp/kit';
-import { type Exchange, eraOf, type HttpHandler, type Service } from '@plumbline-mcp/kit/extend';
+import { allowCors, type Exchange, eraOf, type HttpHandler, type Service } from '@plumbline-mcp/kit/extend';
 import type { Dependencies } from '../dependencies.ts';
 import { asRequest, hasEnvelope, type Request, tryParse } from '../domain/messages.ts';
 import { endSession, spoilResponse, statusResponse } from '../faults/http.ts';
 import { paramHeaderFault } from '../protocol/mirrored-headers.ts';
 import type { Conversation } from '../report/conversation.ts';
-import { allowOrigin } from './cors.ts';
 import { overhear } from './overhear.ts';
 import { SseSessions, sseSessionIdOf } from './sse.ts';
 import { safely, type Wire } from './wire.ts';
@@ -30,7 +29,8 @@ export class HttpTap {
   ): Promise<Response | undefined> {
     const { conversations, recorder } = this.#wire;
     const { path, outgoing } = exchange;
-    const preflight = allowOrigin(exchange);
+    // A client in a web page needs no flag here: the kit has already refused every foreign origin.
+    const preflight = allowCors(outgoing);
     if (preflight) return preflight;
     if (path === '/report') {
       return new Response(prettyJson(conversations.report()), {

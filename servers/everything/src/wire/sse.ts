@@ -14,7 +14,7 @@ export const sseSessionIdOf = ({ request }: Exchange): string =>
 
 /** The HTTP+SSE transport of 2024-11-05. It is stdio in disguise: posts come in as lines, and lines go out as events. */
 export class SseSessions {
-  readonly #sessions = new Map<string, { posts: PassThrough; end(): void }>();
+  readonly #sessions = new Map<string, { posts: PassThrough; subject: string | undefined; end(): void }>();
   readonly #wire: Wire;
   readonly #maxSessions: number;
 
@@ -24,7 +24,10 @@ export class SseSessions {
   }
 
   /** `GET /sse`. Returns a refusal, or else writes the stream itself. */
-  open({ request, outgoing, onEnd }: Exchange, service: Service<Dependencies>): Response | undefined {
+  open(
+    { request, outgoing, subject, onEnd }: Exchange,
+    service: Service<Dependencies>,
+  ): Response | undefined {
     if (request.method !== 'GET')
       return refusal(405, InvalidRequest, 'Open /sse with GET.', { allow: 'GET' });
     if (this.#sessions.size >= this.#maxSessions) {
@@ -36,12 +39,12 @@ export class SseSessions {
     const conversation = this.#wire.conversations.start('sse', id);
     const framing = { frame: asEvent, drop: () => outgoing.destroy() };
     const streams = tapLines(this.#wire, conversation, { input: posts, output: outgoing }, framing);
-    const serving = serveStreams(service, streams, id);
+    const serving = serveStreams(service, streams, id, subject);
     const end = (): void => {
       this.#sessions.delete(id);
       outgoing.end();
     };
-    this.#sessions.set(id, { posts, end });
+    this.#sessions.set(id, { posts, subject, end });
     outgoing
       .writeHead(200, EVENT_STREAM_HEADERS)
       .write(`event: endpoint\ndata: /message?sessionId=${id}\n\n`);
@@ -63,7 +66,7 @@ export class SseSessions {
     const { request, body, unusable } = exchange;
     if (request.method !== 'POST') return refusal(405, InvalidRequest, 'Use POST.', { allow: 'POST' });
     const session = this.#sessions.get(sseSessionIdOf(exchange));
-    if (!session)
+    if (!session || session.subject !== exchange.subject)
       return refusal(404, InvalidRequest, 'Session not found: its stream has ended. Open /sse again.');
     if (unusable) return unusable.refusal;
     session.posts.write(`${JSON.stringify(body)}\n`);

@@ -2,7 +2,7 @@ import { excerpt, UserError } from '@plumbline-mcp/kit';
 import { Chain, type Thought } from './chain.ts';
 import { LIMITS } from './limits.ts';
 
-/** A stdio client or an HTTP session. A stateless request is nobody, and knowing a chain's id is its only claim. */
+/** A stdio client, an HTTP session, or a token's subject. Anyone else has no claim but knowing a chain's id. */
 export type Owner = string | undefined;
 
 interface Entry {

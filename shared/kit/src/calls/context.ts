@@ -12,6 +12,8 @@ import type { Budget } from '../results/budget.ts';
 export interface Caller {
   /** The same for all calls of one stdio client or HTTP session. A stateless HTTP request has none. */
   id: string | undefined;
+  /** Who the access token was issued to. Only OAuth tells callers apart. */
+  subject?: string | undefined;
   /** The client's roots. Undefined when it has no such feature, or has not answered. */
   roots(): Promise<readonly Root[] | undefined>;
 }

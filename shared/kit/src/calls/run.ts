@@ -10,9 +10,11 @@ import type { Connection } from '../connection.ts';
 import { excerpt, UserError } from '../errors.ts';
 import { type Log, logFault } from '../log.ts';
 import type { Budget } from '../results/budget.ts';
+import { withCursorsOf } from '../results/paging.ts';
 import type { CallContext } from './context.ts';
 import { DEFAULT_DEADLINE_MS, Deadline } from './deadline.ts';
 import { type Ask, createQuestions } from './questions.ts';
+import { type Outcome, recordCall } from './records.ts';
 import { Rounds } from './rounds.ts';
 
 /** A person may take this long to answer a form or approve sampling. */
@@ -35,12 +37,15 @@ export async function runCall<Dependencies, Result>(
   { name, args, budget = connection.service.budget, deadlineMs = DEFAULT_DEADLINE_MS }: Call,
   work: (dependencies: Dependencies, ctx: CallContext) => Result | Promise<Result>,
 ): Promise<Result | InputRequiredResult> {
-  const { service } = connection;
+  const { service, subject } = connection;
   const { method, signal } = request.mcpReq;
-  const startedAt = performance.now();
+  // A tool call is recorded by its caller, which also sees it fail before it gets here.
+  const record = method === 'tools/call' ? undefined : recordCall(connection, request, name);
   const deadline = new Deadline(name, deadlineMs, signal);
   const hasRounds = connection.era === 'modern' && METHODS_WITH_ROUNDS.has(method);
-  const rounds = hasRounds ? new Rounds(request, service.stateCodec, [method, name, args]) : undefined;
+  const rounds = hasRounds
+    ? new Rounds(request, service.stateCodec, [subject, method, name, args])
+    : undefined;
   const ask: Ask = (question) => rounds?.ask(question) ?? deadline.waitForClient(askNow(request, question));
 
   const ctx: CallContext = {
@@ -53,18 +58,16 @@ export async function runCall<Dependencies, Result>(
     request,
   };
 
-  let outcome = 'failed';
+  const run = async () => work(await service.dependenciesFor(ctx.caller), ctx);
+  let outcome: Outcome = 'error';
   try {
-    const result = await deadline.race(async () => work(await service.dependenciesFor(ctx.caller), ctx));
-    outcome = 'done';
+    const result = await deadline.race(() => withCursorsOf(subject, run));
+    outcome = 'ok';
     if (!rounds?.isWaiting) return result;
   } catch (error) {
     if (!rounds?.isWaiting) throw error;
   } finally {
-    if (rounds?.isWaiting) outcome = 'input required';
-    const record = { method, name: excerpt(name), outcome, ms: Math.round(performance.now() - startedAt) };
-    service.log('debug', 'call', record);
-    if (!signal.aborted) ctx.log('debug', record);
+    record?.(rounds?.isWaiting ? 'input_required' : outcome);
   }
   return rounds.nextRound();
 }

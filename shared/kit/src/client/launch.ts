@@ -13,6 +13,11 @@ export interface Launched extends Session {
   close(): Promise<number | null>;
 }
 
+export function httpTransport(url: string, { token }: ClientFeatures): StreamableHTTPClientTransport {
+  const headers = token === undefined ? undefined : { authorization: `Bearer ${token}` };
+  return new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } });
+}
+
 /** Starts a server process and connects a real client to it. */
 export async function launch(
   commandLine: CommandLine,
@@ -29,9 +34,7 @@ export async function launch(
   try {
     const url = isHttp ? await process.url() : undefined;
     const { stdout, stdin } = process.child;
-    await session.connect(
-      url ? new StreamableHTTPClientTransport(new URL(url)) : new StreamTransport(stdout, stdin),
-    );
+    await session.connect(url ? httpTransport(url, features) : new StreamTransport(stdout, stdin));
     return Object.assign(session, { process, url, close });
   } catch (cause) {
     await close();

@@ -16,6 +16,8 @@ type Awaitable<Value> = Value | Promise<Value>;
 /** What the client can do. Each feature is declared only if it is given. */
 export interface ClientFeatures {
   era?: Era;
+  /** Sent as a bearer token on HTTP. */
+  token?: string;
   /** Paths or URIs. */
   roots?: string[] | (() => Awaitable<string[]>);
   /** Plays the model, and returns its text. */

@@ -1,8 +1,9 @@
 import type { Extension } from '../extension.ts';
 import type { Log } from '../log.ts';
 import type { DependenciesFor, ServerDefinition } from '../service.ts';
+import { HTTP_OPTIONS } from './http-settings.ts';
 import { formatOptions, formatRows, type Options, type OptionValues } from './options.ts';
-import { COMMON_OPTIONS, type Settings } from './settings.ts';
+import { GENERAL_OPTIONS, type Settings } from './settings.ts';
 
 /** What a server was started with. */
 export interface Launch<Specs extends Options> {
@@ -15,6 +16,8 @@ export interface Launch<Specs extends Options> {
 
 export interface Opened<Dependencies> {
   dependenciesFor: DependenciesFor<Dependencies>;
+  /** Answers /readyz: whether calls can succeed just now, such as whether the database is there. */
+  isReady?: () => boolean | Promise<boolean>;
   /** Runs after the last call has been answered. */
   close?: () => void | Promise<void>;
   extension?: Extension<Dependencies>;
@@ -53,7 +56,8 @@ export function formatHelp<Dependencies, Specs extends Options>(
     `Usage: ${server.name} [flags] ${positionals ?? ''}`.trimEnd(),
     commandRows.length > 0 && `Commands:\n${formatRows(commandRows)}`,
     options && `Flags:\n${formatOptions(options)}`,
-    `Flags of every server:\n${formatOptions(COMMON_OPTIONS)}`,
+    `Flags of every server:\n${formatOptions(GENERAL_OPTIONS)}`,
+    `On HTTP (MCP_AUTH_TOKEN sets one shared secret):\n${formatOptions(HTTP_OPTIONS)}`,
     examples.length > 0 && `Examples:\n${examples.map((args) => `  ${server.name} ${args}`).join('\n')}`,
   ];
   return `${sections.filter(Boolean).join('\n\n')}\n`;

@@ -4,11 +4,17 @@ import { createService, type Service } from '../service.ts';
 import type { Serving } from '../transports/json-rpc.ts';
 import { serveStdio } from '../transports/stdio.ts';
 import { type Options, type OptionValues, parseOptions, unexpandedVariable } from './options.ts';
-import { formatHelp, type Launch, type Program } from './program.ts';
-import { COMMON_OPTIONS, type CommonValues, readSettings, type Settings } from './settings.ts';
+import { formatHelp, type Launch, type Opened, type Program } from './program.ts';
+import {
+  COMMON_OPTIONS,
+  type CommonValues,
+  readSettings,
+  SECRET_VARIABLES,
+  type Settings,
+} from './settings.ts';
 
-/** How long open calls may take to finish after a signal. */
-const DRAIN_MS = 5000;
+/** How long open calls may take to finish after a signal. A host that started us on stdio will not wait long. */
+const STDIO_DRAIN_SECONDS = 5;
 
 /** All of a server's `main.ts`: reads the command line, opens the dependencies, serves, and exits cleanly. */
 export function runServer<Dependencies, const Specs extends Options = Record<never, never>>(
@@ -46,6 +52,7 @@ async function run<Dependencies, Specs extends Options>(
   const [first, ...rest] = parsed.positionals;
   const http = values.http || (program.httpAliases ?? []).some((alias) => alias === first);
   const settings = readSettings({ ...values, http }, process.env);
+  for (const name of SECRET_VARIABLES) delete process.env[name];
   const log = createLog(server.name, settings.logLevel);
   const launch: Launch<Specs> = { values, positionals: parsed.positionals, env: process.env, settings, log };
   for (const argument of args) {
@@ -62,13 +69,21 @@ async function run<Dependencies, Specs extends Options>(
 
   const opened = await program.open(launch);
   try {
-    await serve(createService(server, opened.dependenciesFor, settings, log, opened.extension), settings);
+    await serve(
+      createService(server, opened.dependenciesFor, settings, log, opened.extension),
+      settings,
+      opened,
+    );
   } finally {
     await opened.close?.();
   }
 }
 
-async function serve<Dependencies>(service: Service<Dependencies>, { http }: Settings): Promise<void> {
+async function serve<Dependencies>(
+  service: Service<Dependencies>,
+  { http }: Settings,
+  { isReady }: Opened<Dependencies>,
+): Promise<void> {
   const { log } = service;
   const signalled = new Promise<void>((resolve) => {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => resolve());
@@ -79,7 +94,7 @@ async function serve<Dependencies>(service: Service<Dependencies>, { http }: Set
   if (http) {
     // Loaded only now, since most servers are started on stdio and are judged by how fast.
     const { serveHttp } = await import('../transports/http.ts');
-    const listening = await serveHttp(service, http);
+    const listening = await serveHttp(service, http, isReady);
     log('info', 'listening', { url: listening.url });
     serving = listening;
     await signalled;
@@ -89,7 +104,8 @@ async function serve<Dependencies>(service: Service<Dependencies>, { http }: Set
     serving = connected;
     await Promise.race([signalled, connected.finished]);
   }
-  await Promise.race([serving.close(), new Promise((resolve) => setTimeout(resolve, DRAIN_MS))]);
+  const drainMs = (http?.drainSeconds ?? STDIO_DRAIN_SECONDS) * 1000;
+  await Promise.race([serving.close(), new Promise((resolve) => setTimeout(resolve, drainMs))]);
 }
 
 /** One stray `console.log`, ours or a library's, would corrupt the protocol stream. */

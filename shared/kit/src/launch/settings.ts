@@ -3,14 +3,13 @@ import { UsageError } from '../errors.ts';
 import { LOG_LEVELS } from '../log.ts';
 import { DEFAULT_RESULT_CHARS } from '../results/budget.ts';
 import type { ServiceSettings } from '../service.ts';
-import type { HttpSettings } from '../transports/http.ts';
-import { type Options, type OptionValues, readValue } from './options.ts';
+import { HTTP_OPTIONS, type HttpSettings, readHttpSettings, refuseAuthOnStdio } from './http-settings.ts';
+import type { Options, OptionValues } from './options.ts';
 
 const MIN_RESULT_CHARS = 200;
 const MIN_SECRET_LENGTH = 32;
 
-/** The flags of every server. */
-export const COMMON_OPTIONS = {
+export const GENERAL_OPTIONS = {
   'read-only': { description: 'Offer only the tools that change nothing.' },
   tools: { value: 'A,B', repeatable: true, description: 'Offer only these tools.' },
   'max-result-chars': {
@@ -24,28 +23,17 @@ export const COMMON_OPTIONS = {
     description: 'Items in a page of a list method (default 100).',
   },
   'log-level': { value: 'LEVEL', choices: LOG_LEVELS, description: 'What reaches stderr (default info).' },
-  http: { description: 'Serve Streamable HTTP at /mcp instead of stdio.' },
-  port: { value: 'N', range: [0, 65_535], description: 'HTTP port (default: PORT, else 3001; 0 picks one).' },
-  host: { value: 'ADDRESS', description: 'Address to listen on (default 127.0.0.1).' },
-  'allow-unauthenticated': {
-    description: 'Listen beyond loopback although anyone there can call the tools.',
-  },
-  'public-name': {
-    value: 'NAME',
-    repeatable: true,
-    description: 'Also accept this name as Host and Origin.',
-  },
-  'max-sessions': { value: 'N', range: [1, 1e6], description: 'Most HTTP sessions at once (default 1000).' },
-  'session-idle': {
-    value: 'SECONDS',
-    range: [1, 604_800],
-    description: 'End an HTTP session after this long unused (default 1800).',
-  },
   help: { short: 'h', description: 'Show this help.' },
   version: { description: 'Show the version.' },
 } as const satisfies Options;
 
+/** The flags of every server. */
+export const COMMON_OPTIONS = { ...GENERAL_OPTIONS, ...HTTP_OPTIONS };
+
 export type CommonValues = OptionValues<typeof COMMON_OPTIONS>;
+
+/** The kit's own secrets, which no server and no program that it starts has any use for. */
+export const SECRET_VARIABLES = ['MCP_AUTH_TOKEN', 'MCP_STATE_SECRET'];
 
 export interface Settings extends ServiceSettings {
   logLevel: LoggingLevel;
@@ -62,6 +50,7 @@ export function readSettings(values: CommonValues, env: NodeJS.ProcessEnv): Sett
   if (stateSecret !== undefined && stateSecret.length < MIN_SECRET_LENGTH) {
     throw new UsageError(`MCP_STATE_SECRET must be at least ${MIN_SECRET_LENGTH} characters long.`);
   }
+  if (!values.http) refuseAuthOnStdio(values);
   const tools = values.tools.flatMap((list) => list.split(',').map((name) => name.trim()));
   return {
     readOnly: values['read-only'],
@@ -71,21 +60,5 @@ export function readSettings(values: CommonValues, env: NodeJS.ProcessEnv): Sett
     stateSecret,
     logLevel: values['log-level'] ?? 'info',
     http: values.http ? readHttpSettings(values, env) : undefined,
-  };
-}
-
-function readHttpSettings(values: CommonValues, env: NodeJS.ProcessEnv): HttpSettings {
-  const host = values.host?.replace(/^\[(.*)\]$/, '$1') ?? '127.0.0.1';
-  if (!/^(localhost|127(\.\d{1,3}){3}|::1)$/i.test(host) && !values['allow-unauthenticated']) {
-    throw new UsageError(
-      `--host ${host} lets other machines call the tools with no authentication; add --allow-unauthenticated if that is meant.`,
-    );
-  }
-  return {
-    host,
-    port: values.port ?? (env.PORT ? Number(readValue('PORT', COMMON_OPTIONS.port, env.PORT)) : 3001),
-    publicNames: values['public-name'],
-    maxSessions: values['max-sessions'] ?? 1000,
-    sessionIdleSeconds: values['session-idle'] ?? 1800,
   };
 }

@@ -1,8 +1,17 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import type * as z from 'zod';
 import { UserError } from '../errors.ts';
 import type { Budget } from './budget.ts';
 
 const CURSOR_VERSION = 1;
+
+/** The subject of the call that is running. It is ambient, so that no pager can forget it. */
+const cursorOwner = new AsyncLocalStorage<string>();
+
+/** Cursors made during `work` are refused for any other subject. Without one this costs nothing. */
+export function withCursorsOf<Result>(subject: string | undefined, work: () => Result): Result {
+  return subject === undefined ? work() : cursorOwner.run(subject, work);
+}
 
 /**
  * A cursor holds the key to resume after, so it survives changes to the list and works on any replica.
@@ -40,7 +49,8 @@ function parseCursor(cursor: string): unknown[] {
 /** FNV-1a. It catches mix-ups, not forgery: a cursor grants nothing, so each page checks access anew. */
 function fingerprint(query: unknown): string {
   let hash = 0x811c9dc5;
-  for (const byte of Buffer.from(JSON.stringify(query))) hash = Math.imul(hash ^ byte, 0x01000193);
+  for (const byte of Buffer.from(JSON.stringify([cursorOwner.getStore(), query])))
+    hash = Math.imul(hash ^ byte, 0x01000193);
   return (hash >>> 0).toString(36);
 }
 

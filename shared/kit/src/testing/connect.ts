@@ -1,8 +1,7 @@
 import { PassThrough } from 'node:stream';
 import { fileURLToPath } from 'node:url';
-import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { onTestFinished } from 'vitest';
-import { type Launched, launch, type TransportName } from '../client/launch.ts';
+import { httpTransport, type Launched, launch, type TransportName } from '../client/launch.ts';
 import type { CommandLine } from '../client/process.ts';
 import { type ClientFeatures, Session } from '../client/session.ts';
 import { StreamTransport } from '../client/stream-transport.ts';
@@ -75,9 +74,7 @@ export async function connectInProcess<Dependencies>(
     await session.client.close();
     await serving.close();
   });
-  await session.connect(
-    url ? new StreamableHTTPClientTransport(new URL(url)) : new StreamTransport(fromServer, toServer),
-  );
+  await session.connect(url ? httpTransport(url, features) : new StreamTransport(fromServer, toServer));
   await session.client.listTools();
   return Object.assign(session, { url, stderr });
 }
@@ -86,6 +83,6 @@ export async function connectInProcess<Dependencies>(
 export async function connectToUrl(url: string, features: ClientFeatures = {}): Promise<Session> {
   const session = new Session(features);
   onTestFinished(() => session.client.close());
-  await session.connect(new StreamableHTTPClientTransport(new URL(url)));
+  await session.connect(httpTransport(url, features));
   return session;
 }

@@ -7,6 +7,7 @@ import {
   type Server,
   type ServerContext,
 } from '@modelcontextprotocol/server';
+import { recordCall } from '../calls/records.ts';
 import { explain, runCall } from '../calls/run.ts';
 import type { Connection } from '../connection.ts';
 import { excerpt, UserError } from '../errors.ts';
@@ -42,6 +43,7 @@ export async function callTool<Dependencies>(
   request: ServerContext,
 ): Promise<CallToolResult | InputRequiredResult> {
   const { toolbox, budget: wholeBudget, log } = connection.service;
+  const record = recordCall(connection, request, tool.name);
   let notes: string[] = [];
   let budget = wholeBudget;
   let result: CallToolResult;
@@ -57,12 +59,19 @@ export async function callTool<Dependencies>(
     const outcome = await runCall(connection, request, call, (dependencies, ctx) =>
       tool.handler(args, dependencies, ctx),
     );
-    if (isInputRequiredResult(outcome)) return outcome;
+    if (isInputRequiredResult(outcome)) {
+      record('input_required');
+      return outcome;
+    }
     result = finish(outcome, budget, connection.revision);
   } catch (error) {
-    if (error instanceof ProtocolError || request.mcpReq.signal.aborted) throw error;
+    if (error instanceof ProtocolError || request.mcpReq.signal.aborted) {
+      record('error');
+      throw error;
+    }
     result = { isError: true, content: [textBlock(boundText(budget, explain(log, tool.name, error)))] };
   }
+  record(result.isError ? 'error' : 'ok');
   return { ...result, content: [...result.content, ...notes.map(textBlock)] };
 }
 

@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { isJsonContentType, ProtocolErrorCode } from '@modelcontextprotocol/server';
-import { errorResponse, MAX_REQUEST_BYTES, parseJson, TOO_LARGE } from './json-rpc.ts';
+import { errorResponse, parseJson, tooLarge } from './json-rpc.ts';
 
 interface Body {
   /** The parsed body of a POST. */
@@ -14,9 +14,13 @@ export interface Exchange extends Body {
   request: Request;
   path: string;
   outgoing: ServerResponse;
+  /** Whom its access token names. */
+  subject: string | undefined;
   /** Calls back when the response is complete or the client has gone. */
   onEnd(callback: () => void): void;
 }
+
+export const pathOf = ({ url = '' }: IncomingMessage): string => url.split('?', 1)[0] ?? '';
 
 export function refusal(
   status: number,
@@ -28,7 +32,7 @@ export function refusal(
 }
 
 /** Reads from Node's own stream, which is several times cheaper than reading the web Request. */
-export async function readBody(incoming: IncomingMessage): Promise<Body> {
+export async function readBody(incoming: IncomingMessage, maxBytes: number): Promise<Body> {
   if (incoming.method !== 'POST') return { body: undefined };
   if (!isJsonContentType(incoming.headers['content-type'] ?? null)) {
     return unusable(
@@ -37,9 +41,9 @@ export async function readBody(incoming: IncomingMessage): Promise<Body> {
       'Send the body as Content-Type: application/json.',
     );
   }
-  const isDeclaredTooLarge = Number(incoming.headers['content-length']) > MAX_REQUEST_BYTES;
-  const bytes = isDeclaredTooLarge ? undefined : await collect(incoming);
-  if (!bytes) return unusable(413, ProtocolErrorCode.InvalidRequest, TOO_LARGE);
+  const isDeclaredTooLarge = Number(incoming.headers['content-length']) > maxBytes;
+  const bytes = isDeclaredTooLarge ? undefined : await collect(incoming, maxBytes);
+  if (!bytes) return unusable(413, ProtocolErrorCode.InvalidRequest, tooLarge(maxBytes));
   try {
     return { body: parseJson(bytes) };
   } catch {
@@ -53,13 +57,13 @@ function unusable(status: number, code: number, message: string, bytes?: Buffer)
 }
 
 /** Undefined once the body passes the limit, or if the client goes before its end. */
-function collect(incoming: IncomingMessage): Promise<Buffer | undefined> {
+function collect(incoming: IncomingMessage, maxBytes: number): Promise<Buffer | undefined> {
   return new Promise((resolve) => {
     const chunks: Buffer[] = [];
     let size = 0;
     incoming.on('data', (chunk: Buffer) => {
       size += chunk.length;
-      if (size <= MAX_REQUEST_BYTES) chunks.push(chunk);
+      if (size <= maxBytes) chunks.push(chunk);
       else resolve(undefined);
     });
     incoming.on('end', () => resolve(Buffer.concat(chunks.splice(0))));

@@ -6,6 +6,7 @@ import {
   WebStandardStreamableHTTPServerTransport,
 } from '@modelcontextprotocol/server';
 import { Connection } from '../connection.ts';
+import type { HttpSettings } from '../launch/http-settings.ts';
 import type { Service } from '../service.ts';
 import { EventLog } from './event-log.ts';
 import { type Exchange, refusal } from './http-exchange.ts';
@@ -16,10 +17,7 @@ const SESSION_NOT_FOUND = -32001;
 /** How long a client should wait before it resumes a stream that broke. */
 const RETRY_MS = 1000;
 
-export interface SessionLimits {
-  maxSessions: number;
-  sessionIdleSeconds: number;
-}
+type SessionLimits = Pick<HttpSettings, 'maxSessions' | 'sessionIdleSeconds'>;
 
 class SessionTransport extends WebStandardStreamableHTTPServerTransport {
   override send(message: JSONRPCMessage, options?: { relatedRequestId?: RequestId }): Promise<void> {
@@ -29,6 +27,7 @@ class SessionTransport extends WebStandardStreamableHTTPServerTransport {
 
 interface Session {
   transport: SessionTransport;
+  subject: string | undefined;
   /** A session with a request or a stream open is in use, however long that lasts. */
   openExchanges: number;
   expiry: NodeJS.Timeout;
@@ -47,11 +46,16 @@ export class Sessions<Dependencies> {
     this.#limits = limits;
   }
 
+  get count(): number {
+    return this.#sessions.size;
+  }
+
   async handle(exchange: Exchange): Promise<Response> {
     const id = exchange.request.headers.get('mcp-session-id');
     if (id === null) return this.#open(exchange);
     const session = this.#sessions.get(id);
-    if (session) return this.#pass(id, session, exchange);
+    // To anyone but the subject that opened it, a session does not exist.
+    if (session && session.subject === exchange.subject) return this.#pass(id, session, exchange);
     return refusal(404, SESSION_NOT_FOUND, 'Session not found: it ended or expired. Send initialize again.');
   }
 
@@ -74,13 +78,13 @@ export class Sessions<Dependencies> {
       return refusal(503, ProtocolErrorCode.InternalError, message, { 'retry-after': '5' });
     }
     const id = crypto.randomUUID();
-    const session = await this.#create(id);
+    const session = await this.#create(id, exchange.subject);
     const response = await this.#pass(id, session, exchange);
     if (!response.ok) await session.transport.close();
     return response;
   }
 
-  async #create(id: string): Promise<Session> {
+  async #create(id: string, subject: string | undefined): Promise<Session> {
     const eventStore = this.#events.storeFor(id);
     const transport = new SessionTransport({
       sessionIdGenerator: () => id,
@@ -91,10 +95,10 @@ export class Sessions<Dependencies> {
       if (session.openExchanges === 0) void transport.close();
     };
     const expiry = setTimeout(expire, this.#limits.sessionIdleSeconds * 1000).unref();
-    const session: Session = { transport, openExchanges: 0, expiry };
+    const session: Session = { transport, subject, openExchanges: 0, expiry };
     this.#sessions.set(id, session);
 
-    const connection = new Connection(this.#service, { id });
+    const connection = new Connection(this.#service, { id, subject });
     transport.onclose = () => {
       clearTimeout(expiry);
       this.#sessions.delete(id);

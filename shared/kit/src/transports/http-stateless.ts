@@ -2,6 +2,7 @@ import {
   createMcpHandler,
   type JSONRPCRequest,
   type McpHttpHandler,
+  type McpServerFactory,
   ProtocolErrorCode,
 } from '@modelcontextprotocol/server';
 import { Connection } from '../connection.ts';
@@ -24,10 +25,11 @@ export class Stateless<Dependencies> {
   }
 
   handle(exchange: Exchange): Promise<Response> {
-    const { request, body } = exchange;
-    return isListenRequest(body)
-      ? this.#listen(exchange, body)
-      : this.#calls.fetch(request, { parsedBody: body });
+    const { request, body, subject } = exchange;
+    if (isListenRequest(body)) return this.#listen(exchange, body);
+    // This is how the SDK carries a caller to the factory. The token itself stays behind.
+    const authInfo = subject === undefined ? undefined : { token: '', clientId: subject, scopes: [] };
+    return this.#calls.fetch(request, { parsedBody: body, authInfo });
   }
 
   async close(): Promise<void> {
@@ -35,13 +37,13 @@ export class Stateless<Dependencies> {
   }
 
   /** Each listen stream gets a handler of its own, so that it hears only what its own watches report. */
-  async #listen({ request, onEnd }: Exchange, listen: JSONRPCRequest): Promise<Response> {
+  async #listen({ request, subject, onEnd }: Exchange, listen: JSONRPCRequest): Promise<Response> {
     if (this.#listens.size >= this.#maxListens) {
       const message = `${this.#maxListens} listen streams are open. Close one, or raise --max-sessions.`;
       return refusal(503, ProtocolErrorCode.InternalError, message, { 'retry-after': '5' });
     }
     const handler = this.#createHandler();
-    const connection = new Connection(this.#service, { notifier: handler.notify });
+    const connection = new Connection(this.#service, { subject, notifier: handler.notify });
     this.#listens.add(handler);
     const admitted = admitListen(connection, listen);
     onEnd(() => {
@@ -52,7 +54,9 @@ export class Stateless<Dependencies> {
   }
 
   #createHandler(): McpHttpHandler {
-    return createMcpHandler(({ era }) => new Connection(this.#service).createServer(era), {
+    const createServer: McpServerFactory = ({ era, authInfo }) =>
+      new Connection(this.#service, { subject: authInfo?.clientId }).createServer(era);
+    return createMcpHandler(createServer, {
       legacy: 'reject',
       onerror: (error) => logProtocolError(this.#service.log, error),
     });

@@ -1,56 +1,55 @@
 import { once } from 'node:events';
-import { createServer, type ServerResponse } from 'node:http';
+import { createServer, type Server, type ServerResponse } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { getRequestListener, type HttpBindings } from '@hono/node-server';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
-import {
-  hostHeaderValidationResponse,
-  isLegacyRequest,
-  localhostAllowedHostnames,
-  originValidationResponse,
-  ProtocolErrorCode,
-} from '@modelcontextprotocol/server';
+import { isLegacyRequest, ProtocolErrorCode } from '@modelcontextprotocol/server';
 import { errorCode, UserError } from '../errors.ts';
 import { eraOf } from '../extension.ts';
+import { Gate } from '../gate/gate.ts';
+import type { HttpSettings } from '../launch/http-settings.ts';
 import { logFault } from '../log.ts';
+import { auditTo } from '../operations/audit.ts';
+import { Metrics } from '../operations/metrics.ts';
+import { answerProbe, type IsReady, isProbe } from '../operations/probes.ts';
 import { isListenRequest } from '../resources/listen.ts';
 import type { Service } from '../service.ts';
-import { type Exchange, readBody, refusal } from './http-exchange.ts';
-import { type SessionLimits, Sessions } from './http-sessions.ts';
+import { type Exchange, pathOf, refusal } from './http-exchange.ts';
+import { Sessions } from './http-sessions.ts';
 import { Stateless } from './http-stateless.ts';
 import type { Serving } from './json-rpc.ts';
 
-export interface HttpSettings extends SessionLimits {
-  host: string;
-  port: number;
-  /** Names accepted in the Host and Origin headers, beside those of loopback and `host`. */
-  publicNames: string[];
-}
+/** Longer than a proxy keeps an idle connection, so that it never sends a request on one that we are closing. */
+const KEEP_ALIVE_MS = 65_000;
 
-/** Serves both eras at /mcp, and /healthz. */
+/** Serves both eras at /mcp, with /healthz, /readyz and /metrics. */
 export async function serveHttp<Dependencies>(
   service: Service<Dependencies>,
   settings: HttpSettings,
+  isReady: IsReady = () => true,
 ): Promise<Serving & { url: string }> {
-  const { extension } = service;
-  const host = isIPv6(settings.host) ? `[${settings.host}]` : settings.host;
-  const allowedNames = [...localhostAllowedHostnames(), host, ...settings.publicNames];
+  const { extension, log } = service;
   const sessions = new Sessions(service, settings);
   const stateless = new Stateless(service, settings.maxSessions);
   const openCalls = new Set<ServerResponse>();
+  const metrics = new Metrics();
+  service.calls.observers.add(metrics.observe);
+  if (settings.audit) service.calls.observers.add(auditTo(log));
 
-  async function admit(request: Request, { incoming, outgoing }: HttpBindings): Promise<Response> {
-    // A web page can reach loopback by rebinding its own name, but cannot hide that name.
-    const foreign =
-      hostHeaderValidationResponse(request, allowedNames) ?? originValidationResponse(request, allowedNames);
-    if (foreign) return foreign;
-    const exchange: Exchange = {
-      request,
-      path: incoming.url?.split('?', 1)[0] ?? '',
-      outgoing,
-      onEnd: (callback) => (outgoing.closed ? callback() : outgoing.once('close', callback)),
-      ...(await readBody(incoming)),
-    };
+  async function admit(request: Request, bindings: HttpBindings): Promise<Response> {
+    const { incoming, outgoing } = bindings;
+    const path = pathOf(incoming);
+    if (!server.listening) outgoing.setHeader('connection', 'close');
+    const gate = await opening;
+    // Beyond loopback, a load balancer probes by whatever address the machine has.
+    const foreign = isProbe(path) && !settings.isLoopback ? undefined : gate.checkOrigin(request, bindings);
+    if (!foreign && isProbe(path)) return answerProbe(path, () => server.listening && isReady());
+    const admission = foreign ? { answer: foreign } : await gate.admit(request, bindings);
+    if ('answer' in admission) {
+      if (admission.answer.status >= 400) metrics.countRefusal(admission.answer.status);
+      return admission.answer;
+    }
+    const { exchange } = admission;
     if (request.method === 'POST' && !isListenRequest(exchange.body)) {
       openCalls.add(outgoing);
       exchange.onEnd(() => openCalls.delete(outgoing));
@@ -61,42 +60,44 @@ export async function serveHttp<Dependencies>(
 
   async function route(exchange: Exchange): Promise<Response> {
     const { path, unusable } = exchange;
-    if (path === '/healthz') return Response.json({ status: 'ok' });
+    if (path === '/metrics') return metrics.response(sessions.count);
     if (path !== '/mcp') return refusal(404, ProtocolErrorCode.InvalidRequest, 'The MCP endpoint is /mcp.');
     if (unusable) return unusable.refusal;
     const legacy = extension.revision ? eraOf(extension.revision) === 'legacy' : await isLegacy(exchange);
     return legacy ? sessions.handle(exchange) : stateless.handle(exchange);
   }
 
-  const server = createServer(
-    getRequestListener((request, bindings) =>
-      admit(request, bindings as HttpBindings).catch((error) =>
-        refusal(
-          500,
-          ProtocolErrorCode.InternalError,
-          `Unexpected error, id ${logFault(service.log, error)}.`,
-        ),
-      ),
-    ),
+  const fault = (error: unknown): Response =>
+    refusal(500, ProtocolErrorCode.InternalError, `Unexpected error, id ${logFault(log, error)}.`);
+  const listener = getRequestListener((request, bindings) =>
+    admit(request, bindings as HttpBindings).catch(fault),
   );
-  await once(server.listen(settings.port, settings.host), 'listening').catch((error) => {
-    const reason = errorCode(error) === 'EADDRINUSE' ? 'the port is in use' : errorCode(error);
-    throw new UserError(
-      `Cannot listen on ${host}:${settings.port}: ${reason}. Choose another --port or --host.`,
-    );
-  });
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, listener);
+  const url = await listen(server, settings);
+  const opening = Gate.open(service, settings, url);
+  await opening;
 
   return {
-    url: `http://${host}:${(server.address() as AddressInfo).port}/mcp`,
+    url,
     async close() {
       server.close();
-      await Promise.all([...openCalls].map((response) => once(response, 'close')));
+      // A connection that was busy may still bring one more call, which joins the set.
+      for (const response of openCalls) await once(response, 'close');
       await Promise.all([sessions.close(), stateless.close()]);
       // One turn for the streams that just ended to write their last event.
       await new Promise(setImmediate);
       server.closeAllConnections();
     },
   };
+}
+
+async function listen(server: Server, { host, port }: HttpSettings): Promise<string> {
+  const name = isIPv6(host) ? `[${host}]` : host;
+  await once(server.listen(port, host), 'listening').catch((error) => {
+    const reason = errorCode(error) === 'EADDRINUSE' ? 'the port is in use' : errorCode(error);
+    throw new UserError(`Cannot listen on ${name}:${port}: ${reason}. Choose another --port or --host.`);
+  });
+  return `http://${name}:${(server.address() as AddressInfo).port}/mcp`;
 }
 
 /** The headers settle nearly every request, which spares classifying its body twice. */

@@ -4,7 +4,8 @@ import { isRecord } from '../tools/repair.ts';
 /** The largest stdio line or HTTP body that a server reads. */
 export const MAX_REQUEST_BYTES = 64 * 1024 * 1024;
 
-export const TOO_LARGE = `The message is over the limit of ${MAX_REQUEST_BYTES / 2 ** 20} MiB. Send it in smaller parts.`;
+export const tooLarge = (maxBytes: number): string =>
+  `The message is over the limit of ${maxBytes / 2 ** 20} MiB. Send it in smaller parts.`;
 
 export interface Serving {
   /** Answers what has been accepted, then ends every connection and subscription. */

@@ -15,7 +15,7 @@ import {
   isRequestId,
   MAX_REQUEST_BYTES,
   parseJson,
-  TOO_LARGE,
+  tooLarge,
 } from './json-rpc.ts';
 import { LineReader } from './line-reader.ts';
 
@@ -57,7 +57,7 @@ export class StdioWire implements Transport {
     const lines = new LineReader(MAX_REQUEST_BYTES, {
       line: (bytes) => this.#readLine(bytes),
       oversized: (head, tail) =>
-        this.#refuse(idAtEdges(head, tail), ProtocolErrorCode.InvalidRequest, TOO_LARGE),
+        this.#refuse(idAtEdges(head, tail), ProtocolErrorCode.InvalidRequest, tooLarge(MAX_REQUEST_BYTES)),
     });
     const end = (): void => {
       lines.endLine();

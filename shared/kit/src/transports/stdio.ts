@@ -26,8 +26,9 @@ export function serveStreams<Dependencies>(
   service: Service<Dependencies>,
   { input, output }: Streams,
   id: string,
+  subject?: string,
 ): ServingOne {
-  const connection = new Connection(service, { id });
+  const connection = new Connection(service, { id, subject });
   const wire = new ConnectionWire(connection, input, output);
   const sdk = startSdk(connection, wire);
   return {

@@ -40,10 +40,19 @@ export interface Slot {
 
 export class Journal {
   readonly #settings: JournalSettings;
-  #lastTime = 0;
+  readonly #subject: string | undefined;
+  /** Shared by all subjects, so that ids keep their order within one millisecond. */
+  readonly #last: { time: number };
 
-  constructor(settings: JournalSettings) {
+  constructor(settings: JournalSettings, subject?: string, last = { time: 0 }) {
     this.#settings = settings;
+    this.#subject = subject;
+    this.#last = last;
+  }
+
+  /** The same journal as one OAuth subject sees it: only its own changes are there. */
+  of(subject: string | undefined): Journal {
+    return new Journal(this.#settings, subject, this.#last);
   }
 
   get isOn(): boolean {
@@ -110,7 +119,7 @@ export class Journal {
   *changes(): Generator<Slot & { record: ChangeRecord }> {
     for (const slot of this.#slots()) {
       const record = this.#isExpired(slot) ? undefined : readRecord(slot.recordPath);
-      if (record) yield { ...slot, record };
+      if (record && record.subject === this.#subject) yield { ...slot, record };
     }
   }
 
@@ -134,16 +143,16 @@ export class Journal {
     const { directory } = this.#settings;
     mkdirSync(directory, { recursive: true, mode: 0o700 });
     chmodSync(directory, 0o700);
-    this.#lastTime = Math.max(Date.now(), this.#lastTime + 1);
+    this.#last.time = Math.max(Date.now(), this.#last.time + 1);
     const random = Math.floor(Math.random() * 36 ** 3);
     return this.#slotAt(
-      this.#lastTime.toString(36).padStart(9, '0') + random.toString(36).padStart(3, '0'),
+      this.#last.time.toString(36).padStart(9, '0') + random.toString(36).padStart(3, '0'),
       size,
     );
   }
 
   async #commit(slot: Slot, change: Change, after: string): Promise<Receipt> {
-    const record = JSON.stringify({ version: FORMAT_VERSION, ...change, after });
+    const record = JSON.stringify({ version: FORMAT_VERSION, ...change, subject: this.#subject, after });
     await writeFile(slot.recordPath, record, { mode: 0o600, flag: 'wx' });
     await this.prune();
     return { changeId: slot.id };

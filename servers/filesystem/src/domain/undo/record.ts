@@ -14,6 +14,7 @@ export const recordSchema = z.lazy(() =>
       version: z.literal(FORMAT_VERSION),
       tool: z.string(),
       path: z.string(),
+      subject: z.string().optional(),
       /** The fingerprint of `path` right after the change. */
       after: z.string(),
     }),
@@ -32,7 +33,7 @@ export type ChangeRecord = z.infer<typeof recordSchema>;
 type Without<Value, Key extends string> = Value extends unknown ? Omit<Value, Key> : never;
 
 /** A change as its tool describes it. */
-export type Change = Without<ChangeRecord, 'version' | 'after'>;
+export type Change = Without<ChangeRecord, 'version' | 'subject' | 'after'>;
 
 export const pathsOf = (record: ChangeRecord): string[] =>
   record.kind === 'moved' ? [record.path, record.from] : [record.path];
