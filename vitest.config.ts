@@ -1,6 +1,8 @@
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
+  // Tests use the kit's source. The other conditions are Vite's defaults.
+  ssr: { resolve: { conditions: ['plumbline-source', 'node', 'development|production'] } },
   test: {
     include: ['{shared,servers}/*/test/**/*.test.ts', 'test/**/*.test.ts'],
     // Tests start real processes. These limits catch a hang; speed is judged in test/bench.

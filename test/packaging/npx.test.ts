@@ -1,25 +1,18 @@
-import { execFileSync } from 'node:child_process';
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { launch } from '@plumbline-mcp/kit/client';
 import { temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { expect, onTestFinished, test } from 'vitest';
+import { pack } from './pack.ts';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-
-/** Packs what is built, without building again: other tests are running those files. */
-function pack(directory, destination) {
-  const args = ['pack', '--ignore-scripts', '--json', '--pack-destination', destination];
-  const [{ filename }] = JSON.parse(execFileSync('npm', args, { cwd: directory, encoding: 'utf8' }));
-  return join(destination, filename);
-}
 
 test('the filesystem tarball runs by npx outside the checkout, offline, and works on a repository', async () => {
   const home = temporaryDirectory({ 'my project/': '' });
   const project = join(home, 'my project');
   cpSync(join(ROOT, 'shared/kit/src'), project, { recursive: true });
-  const tarball = pack(join(ROOT, 'servers/filesystem'), home);
+  const { tarball } = pack(join(ROOT, 'servers/filesystem'), home);
   const env = { PATH: process.env.PATH, HOME: home, npm_config_offline: 'true' };
   const server = await launch({ command: 'npx', args: ['-y', `file:${tarball}`, project], env, cwd: home });
   onTestFinished(server.close);

@@ -15,12 +15,17 @@ export function ensureBuilt({ sqlite }) {
     process.stderr.write('Installing dependencies…\n');
     npm(['ci', '--ignore-scripts', '--include=dev', '--no-audit', '--no-fund']);
   }
-  if (sqlite && sqliteNeedsBuilding()) {
-    process.stderr.write(
-      "Preparing SQLite's addon. Where it must be compiled, this takes a minute or two…\n",
-    );
-    npm(['rebuild', 'better-sqlite3'], { optional: true });
-  }
+  if (sqlite) prepareSqlite();
+  build();
+}
+
+export function prepareSqlite() {
+  if (!sqliteNeedsBuilding()) return;
+  process.stderr.write("Preparing SQLite's addon. Where it must be compiled, this takes a minute or two…\n");
+  npm(['run', 'install', '--if-present'], { optional: true, cwd: join(root, 'node_modules/better-sqlite3') });
+}
+
+export function build() {
   npm(['run', '--silent', 'build'], { quiet: true });
 }
 
@@ -44,16 +49,16 @@ function sqliteNeedsBuilding() {
 
 /**
  * @param {string[]} args
- * @param {{ quiet?: boolean, optional?: boolean }} how
+ * @param {{ quiet?: boolean, optional?: boolean, cwd?: string }} how
  */
-function npm(args, { quiet = false, optional = false } = {}) {
+function npm(args, { quiet = false, optional = false, cwd = root } = {}) {
   const npmScript = process.env.npm_execpath;
   const [command, prefix] = npmScript?.endsWith('npm-cli.js') ? [process.execPath, [npmScript]] : ['npm', []];
   // `npm start -s` would otherwise silence the reason for a failure too.
   const env = { ...process.env, npm_config_loglevel: 'error', TURBO_TELEMETRY_DISABLED: '1' };
   const output = quiet ? 'pipe' : 2;
   const result = spawnSync(command, [...prefix, ...args], {
-    cwd: root,
+    cwd,
     env,
     stdio: ['ignore', output, output],
   });

@@ -8,9 +8,10 @@ import { config } from './commands/config.ts';
 import { demo } from './commands/demo.ts';
 import { doctor } from './commands/doctor.ts';
 import { list } from './commands/list.ts';
+import { create } from './commands/new.ts';
 import { findServers, unknownServer } from './servers.ts';
 
-const COMMANDS = [config, doctor, list, call, demo];
+const COMMANDS = [config, doctor, list, call, create, demo];
 
 const help = (): string => `Usage: plumbline-mcp <server> [args]
        plumbline-mcp <command> [args]

@@ -28,7 +28,7 @@ test('demo calls a tool of each server, and shows a config entry', () => {
   expect(status).toBe(0);
 });
 
-test.each(['config', 'doctor', 'list', 'call', 'demo'])('%s has help with examples', (command) => {
+test.each(['config', 'doctor', 'list', 'call', 'new', 'demo'])('%s has help with examples', (command) => {
   const { status, stdout } = run([command, '--help']);
   expect(status).toBe(0);
   expect(stdout).toContain(`Examples:\n  plumbline-mcp ${command}`);

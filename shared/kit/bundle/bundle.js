@@ -5,12 +5,22 @@
 //   *.worker.cjs       one for each src/**/*.worker.ts
 //   *.lazy.cjs         one for each src/**/*.lazy.ts: a large library, read from disk only when import() asks
 //   *.v8cache          bundle.cjs as this Node compiles it, which makes the start about a third shorter
+//   THIRD-PARTY-NOTICES.txt   the licences of all that the files above contain
 import { spawnSync } from 'node:child_process';
-import { chmodSync, copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import {
+  chmodSync,
+  copyFileSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { licenceNotices } from './notices.js';
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 const sdk = import.meta.resolve('@modelcontextprotocol/server');
@@ -19,12 +29,13 @@ const separateFiles = readdirSync('src', { recursive: true, encoding: 'utf8' })
   .map((file) => ({ in: join('src', file), out: basename(file, '.ts') }));
 
 rmSync('dist', { recursive: true, force: true });
-await build({
+const { metafile } = await build({
   entryPoints: [{ in: 'src/main.ts', out: 'bundle' }, ...separateFiles],
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },
   bundle: true,
   minify: true,
+  metafile: true,
   platform: 'node',
   target: 'node20.19',
   // Only a CommonJS script can be given a code cache on Node 20.
@@ -32,6 +43,8 @@ await build({
   supported: { 'dynamic-import': false },
   define: { 'import.meta.url': '__moduleUrl' },
   banner: { js: `'use strict';const __moduleUrl=require('node:url').pathToFileURL(__filename).href;` },
+  // The kit is read from its source, so a change to it needs no build of its own.
+  conditions: ['plumbline-source', 'module'],
   mainFields: ['module', 'main'],
   external: Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }),
   // The SDK's portable JSON Schema validator is a tenth the size of the one it picks for Node.
@@ -48,6 +61,7 @@ await build({
   ],
 }).catch(() => process.exit(1));
 
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices(metafile));
 copyFileSync(new URL('loader.cjs', import.meta.url), 'dist/main.cjs');
 chmodSync('dist/main.cjs', 0o755);
 recordCodeCache();

@@ -1,0 +1,70 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { errorCode, excerpt, toAbsolute, UsageError, UserError } from '@plumbline-mcp/kit';
+import { defineCommand } from '../command.ts';
+import { npm } from '../npm.ts';
+import type { Files } from '../scaffold/files.ts';
+import { standaloneFiles } from '../scaffold/standalone.ts';
+import { checkoutAround, workspaceFiles } from '../scaffold/workspace.ts';
+import { findServer, ROOT } from '../servers.ts';
+
+/** A workspace of one of these names would hide the command. */
+const COMMAND_NAMES = ['config', 'doctor', 'list', 'call', 'new', 'demo', 'help'];
+
+export const create = defineCommand('new', {
+  usage: `<name or path>
+
+Inside a clone of Plumbline this adds the workspace servers/<name>. Anywhere else it makes a standalone project.`,
+  description: 'Start a server of your own, from a small example or from one of ours.',
+  options: { from: { value: 'SERVER', description: 'Copy this server of ours, with its tests.' } },
+  examples: ['notes', '~/code/team-files --from filesystem'],
+
+  async run({ values, words: [path, ...extra] }, host) {
+    if (!path || extra.length > 0) throw new UsageError('new takes one name, as in: new notes.');
+    const place = toAbsolute(path, host.cwd);
+    const name = basename(place);
+    if (!/^[a-z][a-z\d-]{0,63}$/.test(name)) {
+      throw new UsageError(
+        `"${excerpt(name)}" cannot name a server. Use up to 64 small letters, digits and hyphens, as in team-notes.`,
+      );
+    }
+    const source =
+      values.from === undefined ? join(ROOT, 'shared/cli/template') : findServer(values.from).directory;
+    const checkout = checkoutAround(dirname(place));
+    if (!checkout) {
+      writeProject(place, () => standaloneFiles(source, name, host));
+      host.print(`Made ${place}. Next, in that folder:\n  npm install\n  npm test`);
+    } else {
+      if (COMMAND_NAMES.includes(name)) throw new UsageError(`${name} is a command. Choose another name.`);
+      const directory = join(checkout, 'servers', name);
+      writeProject(directory, () => workspaceFiles(source, name, checkout));
+      host.print(`Made ${directory}. Adding it to the lock file…`);
+      npm(['install', '--ignore-scripts', '--prefer-offline', '--no-audit', '--no-fund'], checkout, host);
+      host.print(`Next:\n  npm run snapshots\n  npm start -s -- list ${name}\n  npm test`);
+    }
+    if (values.from === 'memory' || values.from === 'filesystem') {
+      host.remark(`Note: the copy keeps its data where ${values.from} does. src/main.ts chooses the place.`);
+    }
+    return 0;
+  },
+});
+
+/** Makes the whole project or nothing, and only in a directory that it creates itself. */
+function writeProject(directory: string, gather: () => Files): void {
+  try {
+    mkdirSync(dirname(directory), { recursive: true });
+    mkdirSync(directory);
+  } catch (error) {
+    const problem = errorCode(error) === 'EEXIST' ? 'already exists' : `cannot be made (${errorCode(error)})`;
+    throw new UserError(`${directory} ${problem}. Choose another name or place.`);
+  }
+  try {
+    for (const [path, content] of Object.entries(gather())) {
+      mkdirSync(dirname(join(directory, path)), { recursive: true });
+      writeFileSync(join(directory, path), content);
+    }
+  } catch (error) {
+    rmSync(directory, { recursive: true, force: true });
+    throw error;
+  }
+}

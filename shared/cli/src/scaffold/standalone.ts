@@ -1,0 +1,103 @@
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Host } from '../command.ts';
+import { npm } from '../npm.ts';
+import { ROOT, readJson } from '../servers.ts';
+import { type Files, jsonFile, manualOf, serverFiles } from './files.ts';
+
+const TOOLS = ['@biomejs/biome', '@types/node', 'fast-check', 'typescript', 'vitest'];
+
+const SCRIPTS = {
+  build: 'plumbline-bundle',
+  start: 'plumbline-bundle && node dist/main.cjs',
+  test: 'plumbline-bundle && vitest run',
+  typecheck: 'tsc',
+  lint: 'biome check --error-on-warnings',
+  format: 'biome check --write',
+  prepack: 'plumbline-bundle',
+};
+
+const VITEST_CONFIG = `import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  // Tests start real processes. These limits only catch a hang.
+  test: { testTimeout: 60_000, hookTimeout: 120_000, expect: { poll: { timeout: 15_000, interval: 20 } } },
+});
+`;
+
+/** A project that needs nothing of ours from a registry: it carries the kit as a tarball. */
+export function standaloneFiles(source: string, name: string, host: Host): Files {
+  const kit = packKit(host);
+  const versions = readJson(ROOT, 'package.json').devDependencies;
+  const { customConditions: _, ...compilerOptions } = readJson(ROOT, 'tsconfig.base.json').compilerOptions;
+  const { vcs: _vcs, ...biome } = readJson(ROOT, 'biome.json');
+  return {
+    ...serverFiles(
+      source,
+      { packageName: name, command: name },
+      ({ devDependencies, optionalDependencies }) => ({
+        scripts: SCRIPTS,
+        devDependencies: sorted({
+          ...Object.fromEntries(TOOLS.map((tool) => [tool, versions[tool]])),
+          ...devDependencies,
+          '@plumbline-mcp/kit': `file:${kit.path}`,
+        }),
+        allowScripts:
+          optionalDependencies &&
+          Object.fromEntries(Object.keys(optionalDependencies).map((key) => [key, true])),
+        plumbline: undefined,
+      }),
+    ),
+    [kit.path]: kit.bytes,
+    '.gitignore': 'node_modules/\ndist/\n',
+    'tsconfig.json': jsonFile({ compilerOptions, include: ['src'] }),
+    'biome.json': jsonFile({
+      ...biome,
+      files: { includes: ['**', '!dist', '!**/*.md', '!**/fixtures'] },
+      json: { formatter: { expand: 'always' } },
+    }),
+    'vitest.config.ts': VITEST_CONFIG,
+    'README.md':
+      readme(name) + manualOf(source).replaceAll(/npm start -s -- [a-z][a-z-]*/g, 'npm start -s --'),
+  };
+}
+
+const sorted = (table: object): object =>
+  Object.fromEntries(Object.entries(table).sort(([a], [b]) => a.localeCompare(b, 'en')));
+
+function packKit(host: Host): { path: string; bytes: Buffer } {
+  const scratch = mkdtempSync(join(tmpdir(), 'plumbline-kit-'));
+  try {
+    npm(['pack', '--ignore-scripts', join(ROOT, 'shared/kit')], scratch, host);
+    const [file = ''] = readdirSync(scratch);
+    return { path: `vendor/${file}`, bytes: readFileSync(join(scratch, file)) };
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+const readme = (name: string): string => `# ${name}
+
+An MCP server built on the Plumbline kit. It needs Node 20.19 or later.
+
+| Command | What it does |
+|---|---|
+| \`npm install\` | Installs the tools, and the kit from \`vendor/\`. Commit that folder |
+| \`npm test\` | Builds the server and tests it through a real client |
+| \`npm run build\` | Builds \`dist/main.cjs\` |
+| \`npm start -s -- --help\` | Builds and runs it, here to list its flags |
+| \`npm run lint\`, \`npm run format\`, \`npm run typecheck\` | Biome and TypeScript |
+
+To use it, add this to your client's config, with both paths absolute:
+
+\`\`\`json
+{ "mcpServers": { "${name}": { "command": "/path/to/node", "args": ["/path/to/${name}/dist/main.cjs"] } } }
+\`\`\`
+
+Before you publish it, replace \`com.example\` in \`server.json\` and \`package.json\` with a namespace of yours. The kit's
+reference is \`node_modules/@plumbline-mcp/kit/README.md\`.
+
+## The server
+
+`;

@@ -1,0 +1,84 @@
+import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { connect, temporaryDirectory, writeFiles } from '@plumbline-mcp/kit/testing';
+import { expect, test } from 'vitest';
+import { ROOT, readJson } from '../src/servers.ts';
+import { run } from './run.ts';
+
+/** A new project that borrows this checkout's packages. The packaging proof installs them for real. */
+function scaffold(...flags) {
+  const home = temporaryDirectory();
+  expect(run(['new', 'my work/notes', ...flags], { home }).status).toBe(0);
+  const project = join(home, 'my work/notes');
+  symlinkSync(join(ROOT, 'node_modules'), join(project, 'node_modules'), 'junction');
+  return project;
+}
+
+function runTool(project, script, ...args) {
+  const options = { cwd: project, encoding: 'utf8', env: { ...process.env, NO_COLOR: '1' } };
+  const { status, stdout, stderr } = spawnSync(process.execPath, [join(ROOT, script), ...args], options);
+  expect(status, stdout + stderr).toBe(0);
+  return stdout;
+}
+
+const build = (project) => runTool(project, 'shared/kit/bundle/bundle.js');
+
+test('the tutorial, followed in a new project, gives a server that passes every check', () => {
+  const project = scaffold();
+  const tutorial = readFileSync(join(ROOT, 'docs/writing-a-server.md'), 'utf8');
+  const steps = [...tutorial.matchAll(/`([\w/.-]+)`:\n\n```(ts|diff)\n(.*?)```/gs)];
+  expect(steps).toHaveLength(tutorial.match(/```(ts|diff)/g).length);
+  for (const [, file, kind, code] of steps) {
+    const side = (sign) =>
+      code
+        .split('\n')
+        .flatMap((line) => (line[0] === sign ? [line.slice(1)] : []))
+        .join('\n');
+    const text =
+      kind === 'ts' ? code : readFileSync(join(project, file), 'utf8').replace(side('-'), side('+'));
+    writeFiles(project, { [file]: text });
+  }
+  build(project);
+  runTool(project, 'node_modules/typescript/bin/tsc');
+  runTool(project, 'node_modules/@biomejs/biome/bin/biome', 'check', '--error-on-warnings', 'src', 'test');
+  expect(runTool(project, 'node_modules/vitest/vitest.mjs', 'run')).toMatch(/Test Files +2 passed/);
+}, 180_000);
+
+test("the example in the kit's README works", async () => {
+  const project = scaffold();
+  const [, code] = /```ts\n(.*?)```/s.exec(readFileSync(join(ROOT, 'shared/kit/README.md'), 'utf8'));
+  writeFiles(project, { 'src/main.ts': code });
+  build(project);
+  const server = await connect(join(project, 'dist/main.cjs'));
+  expect((await server.call('greet', { name: 'world' })).text).toBe('Hello, world.');
+});
+
+test('--from copies a server under the new name', async () => {
+  const project = scaffold('--from', 'sequential-thinking');
+  build(project);
+  const { client } = await connect(join(project, 'dist/main.cjs'));
+  expect(client.getServerVersion().name).toBe('notes');
+  expect((await client.listTools()).tools[0].name).toBe('sequentialthinking');
+  expect(readJson(project, 'server.json').name).toBe(readJson(project, 'package.json').mcpName);
+});
+
+test.each([
+  [['taken'], 'already exists'],
+  [['empty'], 'already exists'],
+  [['My Server'], 'small letters'],
+  [['fresh', '--from', 'clock'], 'choose one of'],
+  [[], 'one name'],
+])('new %j changes nothing', (words, message) => {
+  const home = temporaryDirectory({ 'taken/file': 'mine', 'empty/': '' });
+  const { status, stderr } = run(['new', ...words], { home });
+  expect(stderr).toContain(message);
+  expect(status).not.toBe(0);
+  expect(readdirSync(home, { recursive: true }).sort()).toEqual(['empty', 'taken', join('taken', 'file')]);
+});
+
+test('a failure leaves no half-made project', () => {
+  const home = temporaryDirectory();
+  expect(run(['new', 'notes'], { home, env: { PATH: home } }).stderr).toContain('npm pack failed');
+  expect(readdirSync(home)).toEqual([]);
+});
