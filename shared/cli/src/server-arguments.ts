@@ -12,8 +12,8 @@ export function portableArguments(server: InstalledServer, args: string[], host:
   const { flags, positionals } = readHelp(server);
   const absolute = (path: string, kind: string): string => {
     if (path === '') throw new UsageError('A path is empty. Check the variables in your command.');
-    // Some clients fill in variables such as ${workspaceFolder}.
-    if (unexpandedVariable(path)) return path;
+    // Some clients fill in variables such as ${workspaceFolder}, and some flags also take a URL.
+    if (unexpandedVariable(path) || /^(?!file:)[a-z][a-z\d+]+:\/\//i.test(path)) return path;
     const resolved = toAbsolute(path, host.cwd);
     if (kind.includes('DIR') && !existsSync(resolved)) host.remark(`Note: ${resolved} does not exist yet.`);
     return resolved;

@@ -55,6 +55,12 @@ test('only paths are made absolute', () => {
   ]);
 });
 
+test('a URL is not taken for a path', () => {
+  const url = 'postgres://127.0.0.1/notes';
+  const { stdout } = run(['config', 'cursor', 'memory', '--database', url]);
+  expect(entryIn(stdout, 'memory').args.at(-1)).toBe(url);
+});
+
 test.each([
   [['emacs', 'time'], 'claude-desktop'],
   [['cursor'], 'Name a server'],
@@ -103,6 +109,9 @@ test.each([
   ['claude-desktop', '{\n"a": "C:\\Users"}', 'line 2: a backslash'],
   ['vscode', '{\n\n"servers": []}', 'line 3: servers must'],
   ['vscode', '[]', 'line 1'],
+  ['vscode', '```json\n{}\n```', 'code fence'],
+  ['codex', 'a = 1\nb\u00a0= 2', 'no-break'],
+  ['codex', 'a = 1\rb = 2', 'carriage return'],
   ['codex', 'a = 1\nb = \n', 'line 2'],
   ['codex', Buffer.from('a = 1\nb = "é"', 'latin1'), 'line 2: the text is not saved as UTF-8'],
   ['cursor', '{"mcpServers":{},"mcpServers":{}}', 'only once'],

@@ -31,7 +31,7 @@ export function readConfig(client: Client, path: string): ConfigFile {
   const bytes = readIfThere(path);
   try {
     const { text, encoding } = decode(bytes ?? Buffer.alloc(0));
-    const content = client.format.parse(text);
+    const content = parse(client, text);
     if (!isTable(content)) throw new ParseFault(1, 'the file must hold one object');
     if (!isTable(content[client.section] ?? {})) {
       const line = lineAt(text, text.indexOf(client.section));
@@ -43,6 +43,25 @@ export function readConfig(client: Client, path: string): ConfigFile {
     throw new UserError(
       `${path}, line ${error.line}: ${error.message}. Mend it and try again; nothing was changed.`,
     );
+  }
+}
+
+/** What pasting from a page leaves behind, which is hard to see and which a parser calls only unexpected. */
+const STRAYS: [RegExp, string][] = [
+  [/^\s*```/, 'a Markdown code fence'],
+  [/[\u00a0\u202f\u200b]/, 'a no-break or zero-width space'],
+  [/[“”‘’]/, 'curly quotes'],
+  [/\r$/, 'a carriage return with no line feed'],
+];
+
+function parse({ format }: Client, text: string): unknown {
+  try {
+    return format.parse(text);
+  } catch (error) {
+    if (!(error instanceof ParseFault)) throw error;
+    const line = text.split(/(?<=\n|\r(?!\n))/)[error.line - 1] ?? '';
+    const stray = STRAYS.find(([pattern]) => pattern.test(line))?.[1];
+    throw stray ? new ParseFault(error.line, `${error.message} (the line has ${stray})`) : error;
   }
 }
 
