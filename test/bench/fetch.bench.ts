@@ -9,8 +9,8 @@ const paragraph = `<p>${SENTENCE.repeat(2)}See <a href="/tides">the tables</a>, 
 const section = `<h2>Heights</h2>${paragraph.repeat(6)}<pre><code class="language-js">tide(<span>6.7</span>);</code></pre>
   <table><tr><th>Port</th><th>Metres</th></tr>${'<tr><td>Dover</td><td>6.7</td></tr>'.repeat(4)}</table>`;
 const menu = `<div class="menu">${'<a href="/more">More</a> '.repeat(50)}</div>`;
-const article = (bytes, tag) =>
-  `<title>Tides</title>${menu}<${tag}>${section.repeat(Math.ceil(bytes / section.length))}</${tag}>${menu}`;
+const article = (bytes, tag, part = section) =>
+  `<title>Tides</title>${menu}<${tag}>${part.repeat(Math.ceil(bytes / part.length))}</${tag}>${menu}`;
 
 const whole = (body, headers) => (response) =>
   response.writeHead(200, { 'content-type': 'text/html', ...headers }).end(body);
@@ -30,12 +30,14 @@ const gigabyte = (type, unit) =>
 
 const ARTICLES = {
   'marked with <article>': whole(article(200_000, 'article')),
-  'found by Readability': whole(article(200_000, 'div')),
+  'in a plain <div>': whole(article(200_000, 'div')),
+  'in sections, found by Readability': whole(article(200_000, 'div', `<div>${section}</div>`)),
 };
 const FLOODS = {
   'endless text': endless('text/plain', SENTENCE),
   'endless article': endless('text/html', section),
   'endless tiny elements': endless('text/html', '<p>x</p>'),
+  'endless script': endless('text/html', '<script>go();'),
   '1 GB of text, gzipped': gigabyte('text/plain', 'a'),
   '1 GB of HTML in one paragraph, gzipped': gigabyte('text/html', 'a '),
 };

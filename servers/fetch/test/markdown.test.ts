@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readHtml } from '../src/domain/reading/html/read-html.ts';
 import { PROSE } from './samples.ts';
@@ -71,6 +72,7 @@ describe('extraction', () => {
     `<header><nav>${menu}</nav></header><main>${article}<div class=share>${menu}</div></main><footer>Imprint</footer>`,
     `<div class=menu>${menu}</div><div><div class=content>${article}</div></div><div class=footer>Imprint</div>`,
     `<div id=sidebar>${menu}</div><section>${article}</section><footer>Imprint</footer>`,
+    `<div class=menu>${menu}</div><div>${article}${`<p>${PROSE}</p>`.repeat(50)}</div><div>Imprint</div>`,
     `<nav>${menu.repeat(200)}</nav><article>${article}</article><footer>Imprint</footer>`,
   ])('drops the furniture and nothing of the article (%#)', (page) => {
     const text = markdown(page);
@@ -107,6 +109,23 @@ test('a headline above the text, and a second part beside it, are kept', () => {
   expect(markdown(`<div><div>${first}</div></div>${second}`)).toContain('## Appendix');
 });
 
+test('any soup of tags converts, and the whole page loses no word', () => {
+  const names =
+    'div p h1 h2 a b ul ol li table tr td th caption pre code main article nav aside form br'.split(' ');
+  const token = fc.constantFrom(
+    ...names.flatMap((name) => [`<${name}>`, `</${name}>`]),
+    '<td rowspan=2 colspan=2>',
+    '<a href=/x>',
+  );
+  const property = fc.property(fc.array(token, { minLength: 1, maxLength: 30, size: 'max' }), (tokens) => {
+    const page = tokens.map((tag, index) => `${tag} w${index}x `).join('');
+    expect(markdown(page)).not.toBe('');
+    const whole = markdown(page, 'whole');
+    for (const index of tokens.keys()) expect(whole).toContain(`w${index}x`);
+  });
+  fc.assert(property, { seed: 1, numRuns: 500 });
+});
+
 describe('a huge page', () => {
   const numbers = Array.from({ length: 9000 }, (_, index) => index);
   const page = `<title>Log</title><table>${numbers.map((n) => `<tr><td>r${n}</td><td><a href=/x>y</a></td></tr>`).join('')}</table><p>End`;
@@ -117,6 +136,12 @@ describe('a huge page', () => {
       text.match(/^\| r\d+ \| \[y\]\(http:\/\/a.test\/x\) \|$/gm).map((row) => Number(/\d+/.exec(row))),
     ).toEqual(numbers);
     expect(text).toMatch(/^# Log.*End$/s);
+  });
+
+  test('is cut inside a long text or script without harm to either', () => {
+    const text = markdown(`<script>${'a<b;'.repeat(300_000)}</script><p>${'x😀&amp;y '.repeat(200_000)}`);
+    expect(new Set(text.split(/\s+/))).toEqual(new Set(['x😀&y']));
+    expect(text.split(/\s+/)).toHaveLength(200_000);
   });
 
   test('says how far it came when time runs out', () => {

@@ -1,4 +1,4 @@
-import { gzipSync } from 'node:zlib';
+import { deflateSync, gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { read } from '../src/domain/reading/read.ts';
 import { pdf, png } from './samples.ts';
@@ -98,6 +98,15 @@ test('PDFs come as text, images as images, and other binaries are refused by nam
   for (const [path, reason] of Object.entries(refusals)) {
     expect(await fetch(path)).toMatchObject({ isError: true, text: expect.stringContaining(reason) });
   }
+});
+
+test('a PDF that inflates beyond the memory limit is refused, and the next one is read', async () => {
+  const { fetch } = await visit({
+    '/dense': reply('application/pdf', pdf([deflateSync(Buffer.alloc(3e8, ' '), { level: 1 })])),
+    '/plain': reply('application/pdf', pdf([['Hello']])),
+  });
+  expect((await fetch('/dense')).text).toContain('more memory');
+  expect((await fetch('/plain')).slice).toBe('## Page 1\n\nHello');
 });
 
 test('no script runs, and nothing else on the page is loaded', async () => {

@@ -72,7 +72,7 @@ export class Pages {
     });
     if (response.isCut) {
       content.notes.unshift(
-        `Partial download: only the first ${response.body.length} bytes were read (--max-bytes).`,
+        `Partial download: only the first ${this.#parts.limits.maxBytes} bytes were read (--max-bytes).`,
       );
     }
     const page = {
@@ -107,7 +107,9 @@ export class Pages {
     const { workers, limits } = this.#parts;
     // A long document gives up early enough to hand back the part that it has read.
     const stopAt = Date.now() + limits.parseSeconds * 700;
-    return workers.run('read', { body, contentType, isCut, url: shown(url), view, encoding, stopAt }, call);
+    const source = { body, contentType, isCut, url: shown(url), view, encoding, stopAt };
+    const mayInflate = body.subarray(0, 1024).includes('%PDF-');
+    return workers.run('read', source, { signal: call.signal, transfer: [body.buffer], mayInflate });
   }
 
   async #statusError(request: PageRequest, response: Download, call: Call): Promise<UserError> {

@@ -28,7 +28,7 @@ export async function readBody(
   wire: Chunks,
   contentEncoding: string,
   { maxBytes, onProgress }: BodyOptions,
-): Promise<{ body: Buffer; isCut: boolean }> {
+): Promise<{ body: Buffer<ArrayBuffer>; isCut: boolean }> {
   let isCut = false;
   async function* capped(source: Chunks): Chunks {
     let left = maxBytes;
@@ -55,7 +55,10 @@ export async function readBody(
     // Compressed data that the cap has cut is bound to end too soon.
     if (!isCut) throw error;
   }
-  return { body: Buffer.concat(chunks), isCut };
+  // Never a part of Node's shared pool, so that it can be handed to a worker without a copy.
+  const body = Buffer.alloc(size);
+  chunks.reduce((offset, chunk) => offset + chunk.copy(body, offset), 0);
+  return { body, isCut };
 }
 
 /** Like a browser, this passes over values that name no compression, such as `utf-8` or `none`. */

@@ -15,7 +15,7 @@ export interface Download {
   contentType: string;
   retryAfter: string;
   mayStore: boolean;
-  body: Buffer;
+  body: Buffer<ArrayBuffer>;
   isCut: boolean;
 }
 

@@ -2,7 +2,6 @@ const ELEMENT_NODE = 1;
 
 export const isElement = (node: Node): node is Element => node.nodeType === ELEMENT_NODE;
 
-/** A copy, so that the caller may remove them on the way. */
 export function childrenOf(parent: Node): Element[] {
   const children: Element[] = [];
   for (let node = parent.firstChild; node; node = node.nextSibling) if (isElement(node)) children.push(node);
@@ -11,7 +10,12 @@ export function childrenOf(parent: Node): Element[] {
 
 /** Visits the elements below `root` in order, and those below each one for which `visit` returns true. */
 export function walk(root: Node, visit: (element: Element) => boolean): void {
-  for (const child of childrenOf(root)) if (visit(child)) walk(child, visit);
+  for (let node = root.firstChild; node; ) {
+    // Taken first, since the visit may remove the element.
+    const next = node.nextSibling;
+    if (isElement(node) && visit(node)) walk(node, visit);
+    node = next;
+  }
 }
 
 /** The outermost elements below `root` that pass `test`. */
@@ -25,7 +29,13 @@ export const named = (pattern: RegExp) => (element: Element) => pattern.test(ele
 
 export const attribute = (element: Element, name: string): string => element.getAttribute(name) ?? '';
 
-export const squeeze = (text: string | null): string => (text ?? '').replaceAll(/\s+/g, ' ').trim();
+export const squeeze = (text: string | null): string => (text ?? '').replaceAll(/\s{2,}|[^\S ]/g, ' ').trim();
 
-export const textLength = (nodes: Node[]): number =>
-  nodes.reduce((sum, node) => sum + squeeze(node.textContent).length, 0);
+/** Without the indentation of the source. */
+export const textLength = (nodes: Node[]): number => nodes.reduce((sum, node) => sum + lengthOf(node), 0);
+
+function lengthOf(node: Node): number {
+  let length = node.nodeName === '#text' ? (node.nodeValue ?? '').trim().length : 0;
+  for (let child = node.firstChild; child; child = child.nextSibling) length += lengthOf(child);
+  return length;
+}

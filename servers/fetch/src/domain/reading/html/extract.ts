@@ -1,4 +1,4 @@
-import { attribute, named, outermost, textLength } from './dom.ts';
+import { attribute, childrenOf, named, outermost, textLength } from './dom.ts';
 import { readableElements } from './readable.ts';
 
 const FURNITURE_ROLE = /^(navigation|banner|contentinfo|complementary|search|dialog|alertdialog)$/;
@@ -7,10 +7,12 @@ const FURNITURE_NAME =
 
 /** The least share of a page's prose that a guess at its content must hold. */
 const ENOUGH_PROSE = 0.85;
+const LONG_TEXT_PARAGRAPHS = 50;
 
 const isMain = (element: Element) => element.localName === 'main' || attribute(element, 'role') === 'main';
 const isContainer = named(/^(div|section|article|main)$/);
 const linkLength = (root: Element): number => textLength(outermost(root, named(/^a$/)));
+const only = (elements: Element[]) => (elements.length === 1 ? elements[0] : undefined);
 const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
 
 /**
@@ -23,10 +25,10 @@ export function extract(body: Element): Element {
   const pageLength = textLength([body]) - sum(menus.map(linkLength));
   const keepsMost = (length: number): boolean => length > 0 && length >= pageLength / 2;
 
-  const [main, ...otherMains] = outermost(body, isMain);
-  const isDeclared = main && otherMains.length === 0 && keepsMost(textLength([main]));
-  const readable = isDeclared ? undefined : readableElements(body);
-  const root = readable ? containerOf(body, readable) : (main ?? body);
+  const main = only(outermost(body, isMain));
+  const declared = main && keepsMost(textLength([main])) ? main : evidentArticle(body);
+  const readable = declared ? undefined : readableElements(body);
+  const root = readable ? containerOf(body, readable) : (declared ?? body);
 
   const isNote = (element: Element) =>
     root !== body && element.localName === 'aside' && !hasFurnitureName(element) && !isMostlyLinks(element);
@@ -36,20 +38,30 @@ export function extract(body: Element): Element {
 
   // A headline often stands above the container of its text.
   const headline = outermost(body, named(/^h1$/)).at(-1);
-  if (headline && !root.querySelector('h1')) root.insertBefore(headline, root.firstChild);
+  if (headline && !headline.contains(root) && !root.querySelector('h1'))
+    root.insertBefore(headline, root.firstChild);
   return root;
+}
+
+function proseLength(root: Element, readable?: Set<Element>): number {
+  const skipped = outermost(root, (element) => element.localName === 'a' || isFurniture(element, readable));
+  return textLength([root]) - textLength(skipped);
+}
+
+/** The only `<article>`, or the home of a long run of paragraphs. Neither needs Readability, which is slow. */
+function evidentArticle(body: Element): Element | undefined {
+  const isLongText = (element: Element) =>
+    isContainer(element) && childrenOf(element).filter(named(/^p$/)).length >= LONG_TEXT_PARAGRAPHS;
+  const article = only(outermost(body, (element) => element.localName === 'article' || isLongText(element)));
+  return article && proseLength(article) > ENOUGH_PROSE * proseLength(body) ? article : undefined;
 }
 
 /** The smallest container of the readable elements that leaves little prose outside. */
 function containerOf(body: Element, readable: Set<Element>): Element {
-  const proseLength = (root: Element): number => {
-    const skipped = outermost(root, (element) => element.localName === 'a' || isFurniture(element, readable));
-    return textLength([root]) - textLength(skipped);
-  };
-  const enough = ENOUGH_PROSE * proseLength(body);
+  const enough = ENOUGH_PROSE * proseLength(body, readable);
   const parts = outermost(body, (element) => readable.has(element));
   for (let found = parts[0] ?? body; found !== body; found = found.parentElement ?? body) {
-    if (isContainer(found) && found.contains(parts.at(-1) ?? found) && proseLength(found) >= enough)
+    if (isContainer(found) && found.contains(parts.at(-1) ?? found) && proseLength(found, readable) >= enough)
       return found;
   }
   return body;

@@ -2,14 +2,17 @@ import TurndownService from 'turndown';
 import { attribute, squeeze } from './dom.ts';
 import { addTableRules } from './tables.ts';
 
+const MAY_BE_MARKUP = /[\\*`[\]_]|^[-+=#~>\d]/;
+/** An underscore inside a word means nothing to Markdown, and snake_case names must stay as they are. */
+const INSIDE_WORD = /\\_(?<=[\p{L}\d]\\_)(?=[\p{L}\d])/gu;
+
 const destination = (url: string): string => url.replaceAll(/[()]/g, '\\$&').replaceAll(' ', '%20');
 
 /** Converts cleaned HTML to GitHub's flavour of Markdown. */
 export function toMarkdown(root: Element): string {
   const service = new TurndownService({ bulletListMarker: '-', emDelimiter: '*', hr: '---' });
   const escapeAll = service.escape;
-  // An underscore inside a word means nothing to Markdown, and snake_case names must stay as they are.
-  service.escape = (text) => escapeAll(text).replaceAll(/(?<=[\p{L}\d])\\_(?=[\p{L}\d])/gu, '_');
+  service.escape = (text) => (MAY_BE_MARKUP.test(text) ? escapeAll(text).replaceAll(INSIDE_WORD, '_') : text);
   const rule = (filter: TurndownService.Filter, replacement: TurndownService.ReplacementFunction) =>
     service.addRule(String(filter), { filter, replacement });
 

@@ -1,11 +1,14 @@
 import { Readability } from '@mozilla/readability';
 import { parseHTML } from 'linkedom';
-import { attribute, isElement, walk } from './dom.ts';
+import { attribute, isElement, named, outermost, textLength, walk } from './dom.ts';
 
 const MARK = 'data-original';
 /** What Readability weighs. Leaving the other elements out of its copy makes it much faster. */
-const WEIGHED =
-  /^(a|div|p|h[1-6]|[uod]l|li|pre|table|t[rdh]|tbody|br|section|article|main|nav|aside|header|footer|form|blockquote)$/;
+const isBlock = named(
+  /^(div|p|h[1-6]|[uod]l|li|pre|table|section|article|main|nav|aside|header|footer|form|blockquote)$/,
+);
+const isLink = named(/^a$/);
+const isCell = named(/^td$/);
 
 /** The elements that Readability takes for the article. It ruins what it reads, so it gets a copy. */
 export function readableElements(body: Element): Set<Element> {
@@ -14,9 +17,12 @@ export function readableElements(body: Element): Set<Element> {
   const originals: Element[] = [];
   const copyChildren = (from: Element, to: Element): void => {
     for (let node = from.firstChild; node; node = node.nextSibling) {
-      if (node.nodeName === '#text') to.appendChild(copy.createTextNode(node.nodeValue ?? ''));
-      else if (isElement(node))
-        copyChildren(node, WEIGHED.test(node.localName) ? to.appendChild(twinOf(node)) : to);
+      if (node.nodeName === '#text' && node.nodeValue?.trim()) to.append(node.nodeValue);
+      if (!isElement(node)) continue;
+      const isWeighed = isBlock(node) || isLink(node) || isCell(node);
+      const twin = isWeighed ? to.appendChild(twinOf(node)) : to;
+      if (isPlainText(node)) twin.append(node.textContent ?? '');
+      else copyChildren(node, twin);
     }
   };
   const twinOf = (element: Element): Element => {
@@ -44,4 +50,12 @@ export function readableElements(body: Element): Set<Element> {
     return true;
   });
   return kept;
+}
+
+/** Whether nothing inside it would change the verdict: no blocks, and few links. */
+function isPlainText(element: Element): boolean {
+  return (
+    outermost(element, isBlock).length === 0 &&
+    textLength(outermost(element, isLink)) <= textLength([element]) / 10
+  );
 }
