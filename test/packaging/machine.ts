@@ -20,6 +20,9 @@ export function machine(major) {
     npm_config_audit: 'false',
     // This Node's own headers, so that node-gyp downloads none.
     npm_config_nodedir: dirname(dirname(node)),
+    // SQLite compiles several times faster when it is not optimized.
+    CFLAGS: '-O0',
+    CXXFLAGS: '-O0',
     ...(major === 24 && { CC: 'false', CXX: 'false' }),
   };
   /** Runs a program in a terminal of that machine, and returns its output. */
