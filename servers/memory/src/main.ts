@@ -7,16 +7,20 @@ import {
   unexpandedVariable,
   userDirectory,
 } from '@plumbline-mcp/kit';
-import { runExport, runImport } from './commands.ts';
-import { type Memory, openMemory } from './open-memory.ts';
+import type { Transfer } from './commands.ts';
+import { type Graphs, graphChooser } from './graphs.ts';
+import { openSqlite } from './open-sqlite.ts';
 import { memoryServer } from './server.ts';
 
 const options = {
   database: {
-    value: 'FILE',
+    value: 'FILE|URL',
     description:
-      "The SQLite database (default: beside MEMORY_FILE_PATH's file, else in the user's data directory).",
+      "An SQLite file, or a postgres:// URL (default: MEMORY_DATABASE_URL, else beside MEMORY_FILE_PATH's file, else in the user's data directory).",
   },
+  'shared-graph': { description: 'Under OAuth, give all subjects one graph instead of one each.' },
+  subject: { value: 'NAME', description: "With import and export: use this OAuth subject's graph." },
+  'with-history': { description: 'With export: write the whole graph, with its dates and history.' },
 } as const satisfies Options;
 
 type MemoryLaunch = Launch<typeof options>;
@@ -24,35 +28,71 @@ type MemoryLaunch = Launch<typeof options>;
 runServer({
   server: memoryServer,
   options,
-  examples: ['--database ~/notes/memory.db', 'import old-memory.jsonl', 'export backup.jsonl'],
+  examples: [
+    '--database ~/notes/memory.db',
+    '--http --database postgres://memory@localhost/memory',
+    'import old-memory.jsonl',
+    'export backup.jsonl',
+    'export whole.jsonl --with-history',
+  ],
   commands: {
     import: {
       positionals: 'FILE',
-      description: 'Add the contents of a memory file to the graph.',
-      run(launch) {
+      description: 'Add the contents of a memory file, or of an export with history, to the graph.',
+      async run(launch) {
         if (launch.settings.readOnly)
           throw new UsageError('import writes to the graph; leave out --read-only.');
-        const path = onlyPath(launch, 'import');
-        return runImport(open(launch), path);
+        const { runImport } = await import('./commands.ts');
+        return runImport(await transferOf(launch, 'import'));
       },
     },
     export: {
       positionals: 'FILE',
-      description: 'Write the graph as JSONL in the official format.',
-      run(launch) {
-        const path = onlyPath(launch, 'export');
-        return runExport(open(launch), path);
+      description: 'Write the graph as official JSONL, whole with --with-history, or as a page if FILE.html.',
+      async run(launch) {
+        const { runExport } = await import('./commands.ts');
+        return runExport(await transferOf(launch, 'export'), launch.values['with-history']);
       },
     },
   },
-  open(launch) {
-    const memory = open(launch);
-    launch.log('info', 'opened', { database: memory.database });
-    return { dependenciesFor: () => memory, close: memory.close };
+  async open(launch) {
+    const { values, log } = launch;
+    if (values.subject !== undefined || values['with-history']) {
+      throw new UsageError('--subject and --with-history go with import and export, not with serving.');
+    }
+    const graphs = await open(launch);
+    log('info', 'opened', { database: graphs.placeOf(undefined) });
+    const dependenciesFor = graphChooser(graphs, { isShared: values['shared-graph'] });
+    return { dependenciesFor, isReady: graphs.isReady, close: graphs.close };
   },
 });
 
-function open({ values, env, settings, log }: MemoryLaunch): Memory {
+async function open(launch: MemoryLaunch): Promise<Graphs> {
+  const url = databaseUrl(launch);
+  if (!url) return openFiles(launch);
+  if (launch.env.MEMORY_FILE_PATH?.trim()) {
+    throw new UsageError(
+      'MEMORY_FILE_PATH works only with SQLite. Unset it, and load the file with: import FILE.',
+    );
+  }
+  const { openPostgres } = await import('./open-postgres.ts');
+  return openPostgres(url);
+}
+
+/** No message here quotes the value, which may hold a password. */
+function databaseUrl({ values, env }: MemoryLaunch): string | undefined {
+  const given = (values.database || env.MEMORY_DATABASE_URL)?.trim();
+  if (!given || /^postgres(ql)?:\/\//i.test(given)) return given;
+  if (!values.database) throw new UsageError('MEMORY_DATABASE_URL must start with postgres://.');
+  if (/^(?!file:)[a-z][a-z\d+:]+:\/\/|^postgres(ql)?:|\bpassword=/i.test(given)) {
+    throw new UsageError(
+      '--database takes the path of an SQLite file, or a URL that starts with postgres://.',
+    );
+  }
+  return undefined;
+}
+
+function openFiles({ values, env, settings, log }: MemoryLaunch): Graphs {
   const dataDirectory = userDirectory('data', env);
   const spelling = env.MEMORY_FILE_PATH?.trim();
   // A client chooses the working directory as it likes, so a relative name must not depend on it.
@@ -61,15 +101,15 @@ function open({ values, env, settings, log }: MemoryLaunch): Memory {
   if (warning) log('warning', `MEMORY_FILE_PATH: ${warning}`);
   if (file !== undefined && file !== spelling)
     log('info', 'resolved MEMORY_FILE_PATH', { file, base: dataDirectory });
-  if (/^(?!file:)[a-z]+:\/\//i.test(values.database ?? '')) {
-    throw new UsageError('--database takes the path of an SQLite file, not a URL.');
-  }
   const database = values.database ? toAbsolute(values.database, process.cwd()) : undefined;
-  return openMemory({ dataDirectory, database, file, readOnly: settings.readOnly }, log);
+  return openSqlite({ dataDirectory, database, file, readOnly: settings.readOnly }, log);
 }
 
-function onlyPath({ positionals }: MemoryLaunch, command: string): string {
-  const [path, ...others] = positionals;
+async function transferOf(launch: MemoryLaunch, command: string): Promise<Transfer> {
+  const [path, ...others] = launch.positionals;
+  const { subject, 'shared-graph': isShared } = launch.values;
   if (!path || others.length > 0) throw new UsageError(`${command} takes one file: ${command} FILE.`);
-  return toAbsolute(path, process.cwd());
+  if (subject === '') throw new UsageError('--subject needs a name. Leave it out for the shared graph.');
+  if (subject && isShared) throw new UsageError('Give --subject or --shared-graph, not both.');
+  return { path: toAbsolute(path, process.cwd()), subject, graphs: await open(launch) };
 }

@@ -1,7 +1,17 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { entity, place, range, relation, SAMPLE, start, startWith, toJsonl } from './helpers.ts';
+import {
+  entity,
+  isOnPostgres,
+  place,
+  range,
+  relation,
+  SAMPLE,
+  start,
+  startWith,
+  toJsonl,
+} from './helpers.ts';
 
 const MAYA = 'Maya_Okafor';
 const dated = (memory, name) => memory.ask('open_nodes', { names: [name], timestamps: true });
@@ -106,7 +116,17 @@ describe('history', () => {
   });
 });
 
-describe('purge', () => {
+test('purge takes a fact out of the graph, the searches and the history, under every name', async () => {
+  const memory = await startWith({ entities: [entity('Ann', ['PIN 4711', 'Likes tea'])] });
+  await memory.ask('rename_entity', { name: 'Ann', newName: 'Anna' });
+  const observations = [{ entityName: 'Anna', observations: ['PIN 4711'] }];
+  expect(await memory.ask('purge', { observations })).toMatchObject({ fromGraph: 1, fromHistory: 1 });
+  expect(await memory.names('search_nodes', { query: '4711' })).toEqual([]);
+  expect((await memory.call('list_changes')).text).not.toContain('4711');
+  expect((await memory.ask('read_graph')).entities).toEqual([entity('Anna', ['Likes tea'])]);
+});
+
+describe.skipIf(isOnPostgres())('purge, in the files of SQLite', () => {
   // Letters that nothing else in the test has, so that even a trigram of them is a trace.
   const SECRET = 'жщфжщфэю';
   const traces = ({ directory, list }) =>

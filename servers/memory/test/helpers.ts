@@ -49,7 +49,24 @@ export function withShorthands(session) {
   });
 }
 
-export const start = async (options = {}) => withShorthands(await connect(BUNDLE, options));
+/** postgres/shared.test.ts sets `createDatabase`, and runs the tests of every store again. */
+export const backend = { createDatabase: undefined };
+export const isOnPostgres = () => backend.createDatabase !== undefined;
+
+export async function start(options = {}) {
+  const env = options.env ?? (isOnPostgres() ? storeWith().options.env : undefined);
+  return withShorthands(await connect(BUNDLE, { ...options, env }));
+}
+
+/** The options that start servers on one store of the kind being tested, which holds `content` if it is given. */
+export function storeWith(content = undefined) {
+  const home = place(content);
+  if (!isOnPostgres()) return home;
+  const options = { env: { MEMORY_DATABASE_URL: backend.createDatabase() } };
+  const imported = content === undefined ? undefined : run(['import', home.file], options);
+  if (imported?.status) throw new Error(imported.stderr);
+  return { options };
+}
 
 export async function startWith({ entities = [], relations = [] }, options = {}) {
   const memory = await start(options);

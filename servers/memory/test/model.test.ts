@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import { connect } from '@plumbline-mcp/kit/testing';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { place, start, toJsonl } from './helpers.ts';
+import { isOnPostgres, place, start, storeWith, toJsonl } from './helpers.ts';
 
 const OFFICIAL = createRequire(import.meta.url).resolve('@modelcontextprotocol/server-memory/dist/index.js');
 
@@ -91,7 +91,7 @@ function apply(before, tool, args) {
 const byText = (items) => items.toSorted((a, b) => (JSON.stringify(a) < JSON.stringify(b) ? -1 : 1));
 
 test('random calls leave the graph, its totals, its indexes and its file as a simple model says', async () => {
-  const home = place();
+  const home = storeWith();
   const memory = await start(home.options);
   const calls = fc.oneof(
     ...officialCalls((item) => fc.array(item, { maxLength: 3 })).slice(0, 6),
@@ -130,11 +130,11 @@ test('random calls leave the graph, its totals, its indexes and its file as a si
     }
   }
   await memory.close();
-  expect(home.text()).toBe(toJsonl(actual));
+  if (!isOnPostgres()) expect(home.text()).toBe(toJsonl(actual));
 });
 
 test('the official server gives the same results and writes the same file, apart from our corrections', async () => {
-  const [ourHome, theirHome] = [place(), place()];
+  const [ourHome, theirHome] = [storeWith(), place()];
   const [ours, theirs] = [await start(ourHome.options), await connect(OFFICIAL, theirHome.options)];
   const calls = fc.oneof(
     ...officialCalls((item, selector) => fc.uniqueArray(item, { maxLength: 3, selector })),
@@ -166,5 +166,5 @@ test('the official server gives the same results and writes the same file, apart
     }
   }
   await ours.close();
-  expect(ourHome.text()).toBe(theirHome.text());
+  if (!isOnPostgres()) expect(ourHome.text()).toBe(theirHome.text());
 });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { entity, place, range, readAll, relation, start, startWith, toJsonl } from './helpers.ts';
+import { entity, range, readAll, relation, start, startWith, storeWith, toJsonl } from './helpers.ts';
 
 const GRAPH = {
   entities: [
@@ -29,7 +29,7 @@ const sorted = ({ entities, relations }) => ({
 describe.each([700, 4000, 60_000])('within %i characters', (limit) => {
   test('pages add up to the whole, each complete in both forms', async () => {
     const memory = await start({
-      ...place(toJsonl(GRAPH)).options,
+      ...storeWith(toJsonl(GRAPH)).options,
       args: ['--max-result-chars', `${limit}`],
     });
     const names = GRAPH.entities.map(({ name }) => name);
@@ -57,12 +57,12 @@ describe.each([700, 4000, 60_000])('within %i characters', (limit) => {
 
 test('the smallest useful budget still pages without loss', async () => {
   const graph = { entities: GRAPH.entities.slice(0, 8), relations: GRAPH.relations.slice(0, 3) };
-  const memory = await start({ ...place(toJsonl(graph)).options, args: ['--max-result-chars', '350'] });
+  const memory = await start({ ...storeWith(toJsonl(graph)).options, args: ['--max-result-chars', '350'] });
   expect((await readAll(memory, 'read_graph')).graph).toEqual(graph);
 });
 
 test('a page gives the totals and the call that continues it', async () => {
-  const memory = await start(place(toJsonl(GRAPH)).options);
+  const memory = await start(storeWith(toJsonl(GRAPH)).options);
   const page = await memory.ask('open_nodes', { names: ['hub'] });
   expect(page).toMatchObject({ totalEntities: 1, totalObservations: 700, totalRelations: 450 });
   expect(page.notice).toContain(
@@ -78,7 +78,7 @@ test.each([
   ['read_graph', {}],
   ['search_nodes', { query: 'e' }],
 ])('a cursor of %s survives writes, and works in another process', async (tool, args) => {
-  const { options } = place();
+  const { options } = storeWith();
   const memory = await startWith({ entities: range(6).map((n) => entity(`e${n}`)) }, options);
   const { nextCursor: cursor } = await memory.ask(tool, { ...args, limit: 3 });
   await memory.ask('delete_entities', { entityNames: ['e0', 'e3'] });

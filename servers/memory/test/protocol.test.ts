@@ -1,6 +1,6 @@
 import { EVERY_MODE } from '@plumbline-mcp/kit/testing';
 import { describe, expect, test } from 'vitest';
-import { entity, place, relation, SAMPLE, start, startWith } from './helpers.ts';
+import { entity, relation, SAMPLE, start, startWith, storeWith } from './helpers.ts';
 
 const GRAPH = 'memory://knowledge-graph';
 const uriOf = (name) => `memory://entity/${encodeURIComponent(name)}`;
@@ -56,7 +56,7 @@ test('prompts name only tools that exist', async () => {
 
 describe.each(EVERY_MODE)('$era on $transport', (mode) => {
   test("subscriptions fire for another process's writes, and only for what changed", async () => {
-    const { options } = place();
+    const { options } = storeWith();
     const [writer, listener] = [await startWith(SAMPLE, options), await start({ ...options, ...mode })];
     const [maya, works, ann] = ['Maya_Okafor', 'Harbour Works', 'Ann'].map(uriOf);
     for (const uri of [GRAPH, maya, works, ann]) await listener.subscribe(uri);

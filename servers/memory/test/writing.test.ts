@@ -77,6 +77,10 @@ test('any text comes back as it was stored', async () => {
     '',
     ' ',
     'a\0b',
+    'a\x01\x01b',
+    '\x01\0\x02',
+    'NULL',
+    '{a,"b\\}',
     '"; DROP TABLE entities; --',
     '__proto__',
     '👩‍👩‍👧',
@@ -93,6 +97,21 @@ test('any text comes back as it was stored', async () => {
   expect(await memory.ask('open_nodes', { names: odd })).toEqual(graph);
   expect((await memory.observe('a\0b', ...odd, 'a')).results[0].addedObservations).toEqual(['a']);
   expect(await memory.create(entity('half \ud83d'))).toEqual({ entities: [entity('half \ufffd')] });
+});
+
+test('the longest names and facts are stored and found, even if they do not compress', async () => {
+  const noise = (length, seed) =>
+    range(length)
+      .map((n) => String.fromCodePoint(0x4e00 + Math.floor(Math.abs(Math.sin(seed + n * n)) * 20_000)))
+      .join('');
+  const [name, twin, fact] = [noise(4096, 1), `${noise(4095, 1)}x`, `${noise(200_000, 2)} zebras`];
+  const link = relation(name, twin, twin);
+  const memory = await startWith({ entities: [entity(name, [fact], name), entity(twin)], relations: [link] });
+  expect((await memory.create(entity(twin))).entities).toEqual([]);
+  expect((await memory.ask('create_relations', { relations: [link] })).relations).toEqual([]);
+  for (const query of ['zebra stripes', fact.slice(150_000, 150_010)]) {
+    expect(await memory.names('search_nodes', { query }), query).toEqual([name]);
+  }
 });
 
 test('arguments are read as models send them, and limits are stated', async () => {

@@ -44,6 +44,8 @@ export interface Reader {
   /** Lets other calls run if this one has been busy for a while, and throws if it was cancelled. */
   pace(): Promise<void>;
   totals(): Promise<Counts & { revision: number }>;
+  /** The highest id that each kind of row has ever had. */
+  lastIds(): Promise<Counts>;
   /** How much belongs to these entities. */
   countsOf(entityIds: number[]): Promise<Counts>;
 
@@ -92,8 +94,11 @@ export interface KeptLine {
   isDamaged: boolean;
 }
 
-/** A row that is being put back brings its id, which it gets again if that is free, and its time. */
-export type Draft<Fields> = Fields & Partial<Stored>;
+/** A row that is being put back brings its id, which it gets again if that is free, and its times. */
+export type Draft<Fields> = Fields & Partial<Stored & { updatedAt: number }>;
+
+/** A change from another store's history brings its id and its time. */
+export type ChangeDraft = Omit<Change, 'id' | 'at'> & Partial<Change>;
 
 /** Entries about an entity or its relations, or about one observation or relation. */
 export type EntryFilter = { name: string } | { name: string; observation: string } | Relation;
@@ -111,13 +116,15 @@ export interface Writer extends Reader {
   addRelation(relation: Draft<Relation & { extra?: Extra }>): Promise<StoredRelation | undefined>;
   removeRelation(id: number): Promise<void>;
 
-  /** Adds to the change that `addChange` will conclude. */
-  addEntry(entry: Entry): Promise<void>;
+  /** Adds to the change that `addChange` will conclude, unless another is named. */
+  addEntry(entry: Entry, changeId?: number): Promise<void>;
   /** Makes this transaction a new revision, and returns its id. */
-  addChange(change: Omit<Change, 'id' | 'at'>): Promise<number>;
+  addChange(change: ChangeDraft): Promise<number>;
   /** Without a filter, all of them. Returns how many there were. */
   removeEntries(filter?: EntryFilter): Promise<number>;
 
+  /** Keeps new rows from getting ids up to these. */
+  reserveIds(lastIds: Counts): Promise<void>;
   setKeptLines(lines: KeptLine[]): Promise<void>;
   setNote(key: string, value: string): Promise<void>;
 }

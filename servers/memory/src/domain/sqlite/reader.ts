@@ -29,6 +29,12 @@ export class SqliteReader implements Reader {
     return this.db.get('SELECT * FROM totals') as Counts & { revision: number };
   }
 
+  async lastIds() {
+    const rows = this.db.all<{ name: string; seq: number }>('SELECT name, seq FROM sqlite_sequence');
+    const last = (table: keyof Counts): number => rows.find(({ name }) => name === table)?.seq ?? 0;
+    return { entities: last('entities'), observations: last('observations'), relations: last('relations') };
+  }
+
   async countsOf(entityIds: number[]) {
     return this.db.get(SQL.countsOf, JSON.stringify(entityIds)) as Counts;
   }

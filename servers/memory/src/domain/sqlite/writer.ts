@@ -1,12 +1,12 @@
-import type { Change, Counts, Entry, Extra, Relation, StoredEntity } from '../model.ts';
-import type { Draft, EntryFilter, KeptLine, Writer } from '../store.ts';
+import type { Counts, Entry, Extra, Relation, StoredEntity } from '../model.ts';
+import type { ChangeDraft, Draft, EntryFilter, KeptLine, Writer } from '../store.ts';
 import { looseName } from '../text/words.ts';
-import { Indexes } from './indexes.ts';
+import { INTEGER, Indexes } from './indexes.ts';
 import { SqliteReader } from './reader.ts';
 
 export class SqliteWriter extends SqliteReader implements Writer {
   readonly #now = Date.now();
-  readonly #growth: Counts = { entities: 0, observations: 0, relations: 0 };
+  #growth: Counts = { entities: 0, observations: 0, relations: 0 };
   readonly #changeId = this.db.value<number>('SELECT revision + 1 FROM totals');
   readonly #indexes = {
     entities: new Indexes(this.db, 'entities'),
@@ -19,14 +19,14 @@ export class SqliteWriter extends SqliteReader implements Writer {
   }
 
   async addEntity(draft: Draft<{ name: string; entityType: string; extra?: Extra }>) {
-    const { name, entityType, extra = null, createdAt = this.#now } = draft;
+    const { name, entityType, extra = null, createdAt = this.#now, updatedAt = this.#now } = draft;
     const { lastInsertRowid: id } = this.db.run(
       'INSERT INTO entities VALUES (?, ?, ?, ?, ?, ?, ?)',
-      ...[this.#ifFree('entities', draft.id), name, looseName(name), entityType, extra, createdAt, this.#now],
+      ...[this.#ifFree('entities', draft.id), name, looseName(name), entityType, extra, createdAt, updatedAt],
     );
     this.#indexes.entities.add(id, `${name}\n${entityType}`);
     this.#growth.entities++;
-    return { id, name, entityType, extra, createdAt, updatedAt: this.#now };
+    return { id, name, entityType, extra, createdAt, updatedAt };
   }
 
   async updateEntity({ id, name, entityType, extra }: StoredEntity) {
@@ -45,14 +45,14 @@ export class SqliteWriter extends SqliteReader implements Writer {
   }
 
   async addObservation(entityId: number, draft: Draft<{ text: string }>) {
-    const { text, createdAt = this.#now } = draft;
+    const { text, createdAt = this.#now, updatedAt } = draft;
     const { lastInsertRowid: id } = this.db.run(
-      'INSERT INTO observations VALUES (?, ?, ?, NULL, ?)',
-      ...[this.#ifFree('observations', draft.id), entityId, createdAt, text],
+      'INSERT INTO observations VALUES (?, ?, ?, ?, ?)',
+      ...[this.#ifFree('observations', draft.id), entityId, createdAt, updatedAt ?? null, text],
     );
     this.#indexes.observations.add(id, text);
     this.#growth.observations++;
-    return { id, entityId, text, createdAt, updatedAt: createdAt };
+    return { id, entityId, text, createdAt, updatedAt: updatedAt ?? createdAt };
   }
 
   async updateObservation(id: number, text: string) {
@@ -80,28 +80,25 @@ export class SqliteWriter extends SqliteReader implements Writer {
     this.#growth.relations -= this.db.run('DELETE FROM relations WHERE id = ?', id).changes;
   }
 
-  async addEntry({ effect, kind, rowId, createdAt, name, target, text, extra }: Entry) {
+  async addEntry(
+    { effect, kind, rowId, createdAt, name, target, text, extra }: Entry,
+    changeId = this.#changeId,
+  ) {
     this.db.run(
       'INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
-      ...[this.#changeId, effect, kind, rowId, createdAt, name, target, text, extra],
+      ...[changeId, effect, kind, rowId, createdAt, name, target, text, extra],
     );
   }
 
-  async addChange({ action, added, removed }: Omit<Change, 'id' | 'at'>) {
-    this.db.run(
-      'INSERT INTO changes VALUES (?, ?, ?, ?, ?)',
-      this.#changeId,
-      this.#now,
-      action,
-      added,
-      removed,
-    );
+  async addChange({ id = this.#changeId, at = this.#now, action, added, removed }: ChangeDraft) {
+    this.db.run('INSERT INTO changes VALUES (?, ?, ?, ?, ?)', id, at, action, added, removed);
     this.db.run(
       `UPDATE totals
        SET revision = ?, entities = entities + ?, observations = observations + ?, relations = relations + ?`,
-      ...[this.#changeId, this.#growth.entities, this.#growth.observations, this.#growth.relations],
+      ...[id, this.#growth.entities, this.#growth.observations, this.#growth.relations],
     );
-    return this.#changeId;
+    this.#growth = { entities: 0, observations: 0, relations: 0 };
+    return id;
   }
 
   async removeEntries(filter?: EntryFilter) {
@@ -115,6 +112,17 @@ export class SqliteWriter extends SqliteReader implements Writer {
     return 'observation' in filter
       ? remove("kind = 'observation' AND name = ? AND text = ?", filter.name, filter.observation)
       : remove('? IN (name, target)', filter.name);
+  }
+
+  async reserveIds(lastIds: Counts) {
+    for (const [table, last] of Object.entries(await this.lastIds()) as [keyof Counts, number][]) {
+      this.db.run('DELETE FROM sqlite_sequence WHERE name = ?', table);
+      this.db.run(
+        `INSERT INTO sqlite_sequence VALUES (?, ${INTEGER})`,
+        table,
+        Math.max(last, lastIds[table]),
+      );
+    }
   }
 
   async setKeptLines(lines: KeptLine[]) {

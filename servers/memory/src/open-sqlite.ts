@@ -5,6 +5,8 @@ import { type Log, UsageError } from '@plumbline-mcp/kit';
 import type { Dependencies } from './dependencies.ts';
 import { MirroredStore } from './domain/file/mirrored-store.ts';
 import { SqliteStore } from './domain/sqlite/store.ts';
+import { SubjectStores } from './domain/sqlite/subjects.ts';
+import type { Graphs } from './graphs.ts';
 
 /** Paths are absolute. */
 export interface Places {
@@ -14,11 +16,23 @@ export interface Places {
   readOnly: boolean;
 }
 
-export type Memory = Dependencies & { database: string; close(): Promise<void> };
+type SharedGraph = Dependencies & { database: string; close(): Promise<void> };
 
-export function openMemory({ dataDirectory, file, readOnly, ...given }: Places, log: Log): Memory {
+export function openSqlite(places: Places, log: Log): Graphs {
+  const { dataDirectory, file } = places;
   // Beside the real file, so that all who reach it, through whatever links, share one database.
-  const database = given.database ?? (file ? `${resolved(file)}.db` : join(dataDirectory, 'memory.db'));
+  const database = places.database ?? (file ? `${resolved(file)}.db` : join(dataDirectory, 'memory.db'));
+  const shared = openShared(database, places, log);
+  const subjects = new SubjectStores(`${database}.subjects`);
+  return {
+    of: (subject) => (subject === undefined ? shared : { store: subjects.storeOf(subject) }),
+    placeOf: (subject) => (subject === undefined ? shared.database : subjects.pathOf(subject)),
+    isReady: () => true,
+    close: () => subjects.close().finally(shared.close),
+  };
+}
+
+function openShared(database: string, { file, readOnly, ...given }: Places, log: Log): SharedGraph {
   if (!file) {
     const store = new SqliteStore(database);
     return { store, database, close: () => store.close() };

@@ -1,0 +1,20 @@
+# Sourced by .ci/run. Provides PostgreSQL and nginx, which the tests start for themselves on loopback.
+
+postgres_bin() {
+  find /usr/lib/postgresql -path '*/bin/initdb' -printf '%h\n' 2>/dev/null | sort -V | tail -n 1 || true
+}
+
+missing_packages=()
+[ -n "$(postgres_bin)" ] || missing_packages+=(postgresql)
+[ -x /usr/sbin/nginx ] || missing_packages+=(nginx)
+if [ "${#missing_packages[@]}" -gt 0 ]; then
+  as_root=()
+  [ "$(id -u)" -eq 0 ] || as_root=(sudo)
+  "${as_root[@]}" apt-get update -q
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -q -y --no-install-recommends "${missing_packages[@]}"
+fi
+
+# With these set, a missing program fails the tests instead of skipping them.
+POSTGRES_BIN="$(postgres_bin)"
+export POSTGRES_BIN="${POSTGRES_BIN:?PostgreSQL was not installed}"
+export NGINX_BIN=/usr/sbin/nginx

@@ -1,0 +1,52 @@
+import { statSync } from 'node:fs';
+import { UserError } from '@plumbline-mcp/kit';
+import type { FileRecord } from '../file/records.ts';
+import { replaceFile } from '../file/save.ts';
+import type { Progress } from '../file/transfer.ts';
+import type { Counts } from '../model.ts';
+import { collect } from '../pace.ts';
+import type { Reader, Store } from '../store.ts';
+import { ARCHIVE_VERSION, archiveVersion, formatLine, type Line } from './format.ts';
+
+export async function exportArchive(store: Store, path: string, progress: Progress): Promise<Counts> {
+  const old = statSync(path, { throwIfNoEntry: false });
+  if (old && !(old.isFile() && (old.size === 0 || (await archiveVersion(path))))) {
+    throw new UserError(
+      `${path} is not an export with history. It was not overwritten: export to another name.`,
+    );
+  }
+  return store.read(async (graph) => {
+    await replaceFile(path, asRecords(linesOf(graph), progress));
+    return graph.totals();
+  });
+}
+
+async function* linesOf(graph: Reader): AsyncIterable<Line> {
+  yield ['plumblineMemory', { version: ARCHIVE_VERSION, lastIds: await graph.lastIds() }];
+  for await (const entity of graph.entities()) {
+    yield ['entity', entity];
+    for await (const observation of graph.observations(entity.id)) yield ['observation', observation];
+  }
+  for await (const relation of graph.relations()) yield ['relation', relation];
+  for (const { bytes, isDamaged } of await graph.keptLines()) {
+    yield ['kept', { base64: Buffer.from(bytes).toString('base64'), isDamaged }];
+  }
+  for (const change of (await collect(graph.changes({}))).reverse()) {
+    yield ['change', change];
+    for await (const entry of graph.entries(change.id)) yield ['entry', entry];
+  }
+}
+
+async function* asRecords(source: AsyncIterable<Line>, progress: Progress): AsyncIterable<FileRecord> {
+  const verbatim = (text: string): FileRecord => ({
+    kind: 'kept',
+    bytes: Buffer.from(text),
+    isDamaged: false,
+  });
+  let lines = 0;
+  for await (const line of source) {
+    yield verbatim(formatLine(line));
+    if (++lines % 1000 === 0) progress(lines);
+  }
+  yield verbatim(`${formatLine(['end', { lines }])}\n`);
+}

@@ -1,0 +1,188 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { connect, createServer } from 'node:net';
+import { expect, onTestFinished, test } from 'vitest';
+import { Database } from '../../src/domain/postgres/database.ts';
+import { MIGRATIONS, migrate } from '../../src/domain/postgres/schema.ts';
+import { openPostgres } from '../../src/open-postgres.ts';
+import { BUNDLE, entity, range, run, SAMPLE, start, startWith } from '../helpers.ts';
+import { freePort, psql } from './cluster.ts';
+import { describePostgres, on } from './suite.ts';
+
+const GRAPH = 'memory://knowledge-graph';
+
+test('the driver is not in the bundle that every start reads', () => {
+  const holdsDriver = (file) => readFileSync(new URL(file, BUNDLE), 'utf8').includes('SCRAM-SHA-256');
+  expect(['bundle.cjs', 'pg.lazy.cjs'].map(holdsDriver)).toEqual([false, true]);
+});
+
+test.each([
+  ['postgres://me:hush@127.0.0.1:PORT/memory', 1, 'postgres://127.0.0.1:PORT/memory is unavailable'],
+  ['postgres://127.0.0.1:PORT/memory?password=hush', 1, 'is unavailable'],
+  ['postgres://127.0.0.1:PORT/hush@127.0.0.1/memory', 2, 'percent-encode'],
+  ['postgres://me:hush#1@127.0.0.1:PORT/memory', 2, 'percent-encode'],
+  ['postgres://me:hush@127.0.0.1:port/memory', 2, 'cannot be used'],
+  ['postgres://me:hush@127.0.0.1:PORT/memory?sslrootcert=missing.pem', 2, 'certificate'],
+  ['jdbc:postgresql://me:hush@127.0.0.1:PORT/memory', 2, 'starts with postgres://'],
+  ['host=127.0.0.1 password=hush', 2, 'starts with postgres://'],
+])('--database %s is refused without showing the password', async (url, status, message) => {
+  const port = await freePort();
+  const { stderr, ...result } = run(['--database', url.replace('PORT', port)]);
+  expect([result.status, stderr]).toEqual([status, expect.stringContaining(message.replace('PORT', port))]);
+  expect(stderr).not.toContain('hush');
+});
+
+/** Stands between a server and PostgreSQL, and breaks the connection at the first statement that holds `text`. */
+async function faultyLink(url, port) {
+  const link = { text: undefined, isDelivered: false };
+  const proxy = createServer((near) => {
+    const far = connect(port, '127.0.0.1');
+    for (const socket of [near, far]) socket.on('error', () => {});
+    far.pipe(near);
+    near.on('close', () => far.end());
+    near.on('data', (chunk) => {
+      const breaks = link.text && chunk.includes(link.text);
+      if (!breaks || link.isDelivered) far.write(chunk);
+      if (!breaks) return;
+      link.text = undefined;
+      near.destroy();
+    });
+  }).listen(0, '127.0.0.1');
+  await once(proxy, 'listening');
+  onTestFinished(() => void proxy.close());
+  return Object.assign(link, { url: url.replace(`:${port}/`, `:${proxy.address().port}/`) });
+}
+
+describePostgres('a PostgreSQL database', (cluster) => {
+  function fixture(version) {
+    const url = cluster.createDatabase();
+    psql(url, readFileSync(new URL(`../fixtures/postgres-v${version}.sql`, import.meta.url)));
+    return url;
+  }
+
+  test.each(MIGRATIONS.map((_, step) => step + 1))(
+    'of version %i is served, indexes and history too',
+    async (version) => {
+      const memory = await start({ args: ['--database', fixture(version)] });
+      expect(await memory.names('search_nodes', { query: 'peanut allergy' })).toEqual(['Maya_Okafor']);
+      expect(await memory.names('search_nodes', { query: 'AFÉ ON' })).toEqual(['José Núñez']);
+      await memory.ask('restore', { changeId: 3 });
+      expect(await memory.ask('read_graph')).toEqual(SAMPLE);
+      expect(memory.process.stderr).toContain(`postgres://127.0.0.1:${cluster.port}/`);
+      expect(memory.process.stderr).not.toContain('hush');
+    },
+  );
+
+  test('is migrated once by many first starts, whose writes are all kept', async () => {
+    const url = cluster.createDatabase();
+    const databases = await Promise.all(range(8).map(() => Database.open(url)));
+    await Promise.all(databases.map((database) => database.close()));
+    const servers = await Promise.all(range(3).map(() => start(on(url))));
+    const names = range(30).map((n) => `e${n}`);
+    const replies = await Promise.all(
+      servers.flatMap((memory) => names.map((name) => memory.create(entity(name)))),
+    );
+    expect(replies.flatMap(({ entities }) => entities)).toHaveLength(30);
+    expect((await servers[0].names()).sort()).toEqual(names.sort());
+  });
+
+  test('is unchanged by a migration that fails, and refused once a newer server has migrated it', async () => {
+    const url = fixture(1);
+    const [memory, database] = [await start(on(url)), await Database.open(url)];
+    onTestFinished(() => database.close());
+    const added = [...MIGRATIONS, 'ALTER TABLE entities ADD COLUMN colour text'];
+    await expect(database.use((db) => migrate(db, 'it', [...added, 'NOT SQL']))).rejects.toThrow(
+      'syntax error',
+    );
+    await memory.create(entity('Ann'));
+    for (const _ of range(2)) await database.use((db) => migrate(db, 'it', added));
+    await expect(memory.create(entity('Bo'))).rejects.toThrow('newer version');
+    expect(run([], on(url))).toMatchObject({ status: 1, stderr: expect.stringContaining('newer version') });
+  });
+
+  test('may have pg_trgm already, and a collation of its own', async () => {
+    const url = cluster.createDatabase("TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'tr'");
+    psql(url, 'CREATE EXTENSION pg_trgm');
+    const memory = await startWith({ entities: [entity('Ida', ['IRIS'], 'ITEM')] }, on(url));
+    expect(await memory.names('search_nodes', { query: 'iri', entityType: 'item' })).toEqual(['Ida']);
+  });
+
+  test('that cannot be used is refused with the cause', () => {
+    const foreign = cluster.createDatabase();
+    psql(foreign, 'CREATE SCHEMA plumbline_memory CREATE TABLE other ()');
+    for (const [url, cause] of [
+      [foreign, 'not a memory database'],
+      [foreign.replace('hush', 'hush-not'), 'Check the user and the password'],
+      [cluster.urlOf('missing'), 'Create the database'],
+      [cluster.urlOf('postgres'), 'owner of the database'],
+      [cluster.createDatabase("TEMPLATE template0 ENCODING 'LATIN1'"), 'encoding LATIN1'],
+    ]) {
+      const { status, stderr } = run([], on(url));
+      expect([status, stderr, stderr.includes('hush')]).toEqual([1, expect.stringContaining(cause), false]);
+    }
+    const withFile = { env: { MEMORY_DATABASE_URL: foreign, MEMORY_FILE_PATH: 'memory.jsonl' } };
+    expect(run([], withFile)).toMatchObject({ status: 2, stderr: expect.stringContaining('import FILE') });
+  });
+
+  test.each([
+    ['INSERT INTO changes', true, 'Nothing was changed', []],
+    ['COMMIT\0', false, 'either whole or not at all', []],
+    ['COMMIT\0', true, 'either whole or not at all', ['Ann', 'Bo']],
+  ])(
+    'whose connection breaks at %j (delivered: %s) tells the truth',
+    async (text, isDelivered, message, kept) => {
+      const link = await faultyLink(cluster.createDatabase(), cluster.port);
+      const memory = await start(on(link.url));
+      Object.assign(link, { text, isDelivered });
+      await expect(memory.create(entity('Ann'), entity('Bo'))).rejects.toThrow(message);
+      await memory.create(entity('Cy'));
+      expect(await memory.names()).toEqual([...kept, 'Cy']);
+    },
+  );
+
+  test('does not acknowledge a write of which one statement failed', async () => {
+    const url = cluster.createDatabase();
+    const memory = await start(on(url));
+    psql(url, "ALTER TABLE plumbline_memory.observations ADD CHECK (text <> 'private words')");
+    expect(
+      (await memory.call('create_entities', { entities: [entity('Ann', ['private words'])] })).isError,
+    ).toBe(true);
+    expect(await memory.names()).toEqual([]);
+    expect(memory.process.stderr).not.toContain('private words');
+  });
+
+  test('lets a call that waits for the lock be cancelled', async () => {
+    const url = cluster.createDatabase();
+    const [one, other] = [await openPostgres(url), await openPostgres(url)];
+    onTestFinished(() => Promise.all([one.close(), other.close()]));
+    await one.of().store.write(async () => {
+      await expect(other.of().store.write(async () => {}, AbortSignal.timeout(200))).rejects.toThrow(
+        'timeout',
+      );
+    });
+    expect(await other.of().store.write(async () => 'served')).toBe('served');
+  });
+
+  test('that restarts fails calls clearly meanwhile, and then serves calls and subscriptions again', async () => {
+    const url = cluster.createDatabase();
+    const [writer, listener, graphs] = [await start(on(url)), await start(on(url)), await openPostgres(url)];
+    onTestFinished(graphs.close);
+    await listener.subscribe('memory://entity/Ann');
+    expect(await graphs.isReady()).toBe(true);
+    await cluster.stop();
+    try {
+      await expect(writer.create(entity('Ann'))).rejects.toThrow(/is unavailable.*Nothing was changed/);
+      await expect(writer.subscribe(GRAPH)).rejects.toThrow('is unavailable');
+      expect(await graphs.isReady()).toBe(false);
+      // So that the write falls in the gap, where its notification is lost.
+      listener.process.child.kill('SIGSTOP');
+    } finally {
+      await cluster.start();
+    }
+    await writer.create(entity('Ann')).finally(() => listener.process.child.kill('SIGCONT'));
+    await expect.poll(() => listener.updates).toHaveLength(1);
+    await writer.observe('Ann', 'Likes tea');
+    await expect.poll(() => listener.updates).toHaveLength(2);
+    expect(await graphs.isReady()).toBe(true);
+  });
+});
