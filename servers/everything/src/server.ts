@@ -14,6 +14,7 @@ import { ICONS } from './domain/media.ts';
 import { prompts } from './prompts.ts';
 import { resources } from './resources.ts';
 import { tools } from './tools/index.ts';
+import { appPage } from './tools/show-app.ts';
 
 /** Any resource can be subscribed to, and is updated when a tool says so. */
 const subscribable = (resource: Resource<Dependencies>): Resource<Dependencies> => ({
@@ -36,7 +37,7 @@ export const everythingServer: ServerDefinition<Dependencies> = {
     ...taskFixtures,
     jsonSchemaFixture,
   ],
-  resources: [...resources, ...resourceFixtures].map(subscribable),
+  resources: [...resources, ...resourceFixtures, appPage].map(subscribable),
   prompts: [...prompts, ...promptFixtures],
   capabilities: {
     tools: { listChanged: true },

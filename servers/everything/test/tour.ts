@@ -11,7 +11,14 @@ export const tour = () => ({
     ['slow_compute', { seconds: 0 }],
     ['json_schema_2020_12_tool', { email: 'ann@example.com' }],
     ...[
-      ...['get-env', 'get-resource-links', 'get-resource-reference', 'get-tiny-image', 'get-tiny-audio'],
+      ...[
+        'get-env',
+        'get-resource-links',
+        'get-resource-reference',
+        'get-tiny-image',
+        'get-tiny-audio',
+        'show-app',
+      ],
       ...[
         'gzip-file-as-resource',
         'toggle-simulated-logging',

@@ -20,6 +20,7 @@ import { renameEntity } from './tools/rename-entity.ts';
 import { replaceObservation } from './tools/replace-observation.ts';
 import { restore } from './tools/restore.ts';
 import { searchNodes } from './tools/search-nodes.ts';
+import { graphViewer, showGraph } from './tools/show-graph.ts';
 import { traverse } from './tools/traverse.ts';
 
 export const memoryServer: ServerDefinition<Dependencies> = {
@@ -52,7 +53,8 @@ export const memoryServer: ServerDefinition<Dependencies> = {
     restore,
     purge,
     remember,
+    showGraph,
   ],
-  resources: [knowledgeGraph, entity, entitiesOfType],
+  resources: [knowledgeGraph, graphViewer, entity, entitiesOfType],
   prompts: [useMemory, tidyMemory],
 };

@@ -15,6 +15,7 @@ export const tour = () => ({
     ['create_relations', { relations: [knows] }],
     ['add_observations', { observations: [{ entityName: 'Maya', contents: ['Lives in Porto'] }] }],
     ['read_graph', {}],
+    ['show_graph', { query: 'Maya' }],
     ['search_nodes', { query: 'peanut allergy' }],
     ['open_nodes', { names: ['Maya'], timestamps: true }],
     ['recall', { query: 'Where does Maya live?' }],

@@ -4,6 +4,7 @@
 //   bundle.cjs         src/main.ts with all that it imports, except the package's run-time dependencies
 //   *.worker.cjs       one for each src/**/*.worker.ts
 //   *.lazy.cjs         one for each src/**/*.lazy.ts: a large library, read from disk only when import() asks
+//   *.page.js          one for each src/**/*.page.ts: the script of a web page, such as an MCP App
 //   *.v8cache          bundle.cjs as this Node compiles it, which makes the start about a third shorter
 //   THIRD-PARTY-NOTICES.txt   the licences of all that the files above contain
 import { spawnSync } from 'node:child_process';
@@ -24,13 +25,16 @@ import { licenceNotices } from './notices.js';
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 const sdk = import.meta.resolve('@modelcontextprotocol/server');
-const separateFiles = readdirSync('src', { recursive: true, encoding: 'utf8' })
-  .filter((file) => /\.(worker|lazy)\.ts$/.test(file))
-  .map((file) => ({ in: join('src', file), out: basename(file, '.ts') }));
+
+/** @param {RegExp} pattern */
+const sourcesLike = (pattern) =>
+  readdirSync('src', { recursive: true, encoding: 'utf8' })
+    .filter((file) => pattern.test(file))
+    .map((file) => ({ in: join('src', file), out: basename(file, '.ts') }));
 
 rmSync('dist', { recursive: true, force: true });
 const { metafile } = await build({
-  entryPoints: [{ in: 'src/main.ts', out: 'bundle' }, ...separateFiles],
+  entryPoints: [{ in: 'src/main.ts', out: 'bundle' }, ...sourcesLike(/\.(worker|lazy)\.ts$/)],
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },
   bundle: true,
@@ -61,7 +65,17 @@ const { metafile } = await build({
   ],
 }).catch(() => process.exit(1));
 
-writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices(metafile));
+const pages = await build({
+  entryPoints: sourcesLike(/\.page\.ts$/),
+  outdir: 'dist',
+  bundle: true,
+  minify: true,
+  metafile: true,
+  target: 'es2023',
+}).catch(() => process.exit(1));
+
+const outputs = { ...metafile.outputs, ...pages.metafile.outputs };
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices({ ...metafile, outputs }));
 copyFileSync(new URL('loader.cjs', import.meta.url), 'dist/main.cjs');
 chmodSync('dist/main.cjs', 0o755);
 recordCodeCache();

@@ -11,6 +11,7 @@ import { getSum } from './get-sum.ts';
 import { getTinyAudio } from './get-tiny-audio.ts';
 import { getTinyImage } from './get-tiny-image.ts';
 import { gzipFileAsResource } from './gzip-file-as-resource.ts';
+import { showApp } from './show-app.ts';
 import { simulateResearchQuery } from './simulate-research-query.ts';
 import { toggleSimulatedLogging } from './toggle-simulated-logging.ts';
 import { toggleSubscriberUpdates } from './toggle-subscriber-updates.ts';
@@ -49,6 +50,7 @@ export const tools = [
   triggerSamplingRequestAsync,
   triggerElicitationRequestAsync,
   getTinyAudio,
+  showApp,
   echoHeaders,
   triggerLogMessages,
   triggerResourceUpdate,

@@ -42,6 +42,8 @@ export interface CallContext extends Questions {
   signal: AbortSignal;
   /** How much text the result may hold. */
   budget: Budget;
+  /** Whether the operator's flags leave a tool switched on. */
+  offers(tool: string): boolean;
   /** Sent only if the client asked for progress and `progress` has grown. */
   progress(progress: number, total?: number, message?: string): void;
   /** A protocol log message, sent if it reaches the level that the client asked for. */

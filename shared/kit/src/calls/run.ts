@@ -53,6 +53,7 @@ export async function runCall<Dependencies, Result>(
     caller: connection.callerOf(request, rounds && ask),
     signal: deadline.signal,
     budget,
+    offers: (tool) => service.toolbox.offered.some((offered) => offered.name === tool),
     progress: createProgress(request, deadline.signal),
     log: (level, data) => connection.sendLog(request, level, data),
     request,

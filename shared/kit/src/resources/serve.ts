@@ -40,7 +40,11 @@ export function serveResources<Dependencies>(
       const { resource, address } = locate(resources, uri);
       return runCall(connection, request, { name: resource.name, args: uri }, async (dependencies, ctx) => {
         const body = await resource.read(address, dependencies, ctx);
-        const bounded = 'text' in body ? { ...body, text: boundText(ctx.budget, body.text) } : body;
+        // An MCP App's page is for the host to run, never for the model to read.
+        const bounded =
+          'text' in body && !uri.startsWith('ui://')
+            ? { ...body, text: boundText(ctx.budget, body.text) }
+            : body;
         return { contents: [{ uri, mimeType: resource.mimeType, ...bounded }], ...resource.cache };
       });
     };

@@ -1,0 +1,14 @@
+import type { Relation } from '../model.ts';
+
+export interface Fact {
+  text: string;
+  /** When it was last stored or changed, as an ISO time. */
+  date: string;
+}
+
+/** The whole graph, as an exported page holds it. */
+export interface Snapshot {
+  exportedAt: string;
+  entities: { name: string; entityType: string; facts: Fact[] }[];
+  relations: Relation[];
+}

@@ -1,0 +1,10 @@
+import type { Scene, SceneRequest } from '../domain/viewer/scene.ts';
+import type { Fact } from '../domain/viewer/snapshot.ts';
+
+/** Where the page gets its graph: the server by way of the host, or a snapshot inside the page. */
+export interface Memory {
+  scene(request: SceneRequest): Promise<Scene>;
+  facts(name: string): Promise<{ facts: Fact[]; isPartial: boolean }>;
+  /** Missing where the memory is read-only. */
+  deleteFact?: ((name: string, text: string) => Promise<void>) | undefined;
+}

@@ -1,0 +1,158 @@
+import { execFileSync } from 'node:child_process';
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { bundleCommand, connect, temporaryDirectory } from '@plumbline-mcp/kit/testing';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { CHROMIUM, launchBrowser, openApp, openPage } from './browser.ts';
+import { largeGraph, SMALL, store } from './graphs.ts';
+
+const bundleOf = (name) => new URL(`../../servers/${name}/dist/main.cjs`, import.meta.url);
+
+const MARKUP = `</script><!--<img src="http://127.0.0.1:9/x" onerror="document.title='ran'">`;
+const WITH_MARKUP = {
+  entities: [{ name: MARKUP, entityType: `"><b>${MARKUP}`, observations: [MARKUP] }, ...SMALL.entities],
+  relations: [{ from: MARKUP, relationType: MARKUP, to: 'Lisbon' }],
+};
+
+async function memoryWith(graph) {
+  const env = { HOME: temporaryDirectory() };
+  const session = await connect(bundleOf('memory'), { env });
+  if (graph) await store(session.client, graph);
+  return Object.assign(session, { env });
+}
+
+const textOf = (locator) => expect.poll(() => locator.allInnerTexts().then((texts) => texts.join('\n')));
+
+describe('show_graph, for a host without Apps', () => {
+  test('summarizes what it would draw', async () => {
+    const { text } = await (await memoryWith(SMALL)).call('show_graph', { query: 'tide gauges' });
+    expect(text).toContain('1 entity matches the search. Showing 1 entity and 2 related, of 5 in all.');
+    expect(text).toMatch(/Maya Okafor.*works at.*Harbour Works/);
+    expect(text).not.toContain('Lisbon');
+  });
+
+  test('opens a large graph on its best-connected entities, and stays short', async () => {
+    const { text, _meta } = await (await memoryWith(largeGraph(2000))).call('show_graph');
+    expect(text).toContain('The 300 best-connected of 2,000 entities');
+    expect(text.length).toBeLessThan(2000);
+    expect(_meta['plumbline/scene'].nodes.filter(({ entityType }) => entityType === 'project')).toHaveLength(
+      80,
+    );
+  });
+});
+
+describe.skipIf(!CHROMIUM)('in Chromium', () => {
+  let browser;
+  beforeAll(async () => {
+    browser = await launchBrowser();
+  });
+  afterAll(() => browser.close());
+
+  const choose = async (app, name) => {
+    await app.getByRole('button', { name: 'Show list' }).click();
+    await app.getByRole('list', { name: 'Entities' }).getByRole('button', { name }).click();
+  };
+
+  test('a click on a drawn entity shows its facts with their dates', async () => {
+    const { client } = await memoryWith({ entities: SMALL.entities.slice(0, 1), relations: [] });
+    const { app, faults } = await openApp(browser, client, 'show_graph');
+    await textOf(app.getByRole('status')).toBe('The whole graph: 1 entity.');
+    await app.getByRole('img').click();
+    await textOf(app.getByRole('list', { name: 'Facts' })).toMatch(/Allergic to peanuts\s+\d+ \w+ 20\d\d/);
+    expect(faults).toEqual([]);
+  });
+
+  test('from the keyboard alone, a fact is deleted only after a yes', async () => {
+    const memory = await memoryWith(SMALL);
+    const { page, app } = await openApp(browser, memory.client, 'show_graph');
+    const press = async (...keys) => {
+      for (const key of keys) await page.keyboard.press(key);
+    };
+    const stored = async () =>
+      (await memory.call('open_nodes', { names: ['José Núñez'] })).structuredContent.entities[0].observations;
+    await textOf(app.getByRole('status')).toContain('5 entities');
+    await app.getByRole('searchbox').focus();
+    await press('Tab', 'Enter', 'Tab', 'ArrowDown', 'Enter');
+    await textOf(app.getByRole('list', { name: 'Facts' })).toContain('Runs the café');
+    await press('Tab', 'Tab', 'Enter', 'Enter');
+    expect(await stored()).toHaveLength(1);
+    await press('Enter', 'Shift+Tab', 'Enter');
+    await textOf(app.getByRole('list', { name: 'Facts' })).toBe('No facts yet.');
+    expect(await stored()).toEqual([]);
+    await press('Escape');
+    await textOf(app.locator(':focus')).toContain('José Núñez');
+  });
+
+  test('searching narrows the picture, and expanding adds to it', async () => {
+    const { app } = await openApp(browser, (await memoryWith(SMALL)).client, 'show_graph');
+    await app.getByRole('searchbox').fill('due in march');
+    await textOf(app.getByRole('status')).toContain('Showing 1 entity and 1 related');
+    await choose(app, 'Harbour Works');
+    await app.getByRole('button', { name: 'Expand neighbours' }).click();
+    await textOf(app.getByRole('list', { name: 'Relations' })).toContain('works at ← Maya Okafor');
+    await app.getByRole('searchbox').fill('zebra');
+    await textOf(app.getByRole('heading')).toBe('Nothing found');
+  });
+
+  test('read-only hides deleting, and names and facts are never markup', async () => {
+    const { env } = await memoryWith(WITH_MARKUP);
+    const { client } = await connect(bundleOf('memory'), { env, args: ['--read-only'] });
+    const { app, faults } = await openApp(browser, client, 'show_graph');
+    await choose(app, '</script>');
+    await textOf(app.getByRole('list', { name: 'Facts' })).toContain(MARKUP);
+    expect([
+      await app.getByRole('button', { name: /Delete/ }).count(),
+      await app.locator('img, b').count(),
+      faults,
+    ]).toEqual([0, 0, []]);
+  });
+
+  test("an empty memory says what to do, in the host's theme", async () => {
+    const { app, setTheme } = await openApp(browser, (await memoryWith()).client, 'show_graph', {}, 'dark');
+    await textOf(app.getByRole('heading')).toBe('Nothing is remembered yet');
+    const background = () => app.locator('body').evaluate((body) => getComputedStyle(body).backgroundColor);
+    await expect.poll(background).toBe('rgb(21, 24, 30)');
+    await setTheme('light');
+    await expect.poll(background).toBe('rgb(255, 255, 255)');
+  });
+
+  test('an exported page is private, holds the whole graph, and cannot delete', async () => {
+    const large = largeGraph(1000);
+    const memory = await memoryWith({
+      entities: [...large.entities, ...WITH_MARKUP.entities],
+      relations: large.relations,
+    });
+    const file = join(memory.env.HOME, 'graph.html');
+    const { command, args, ...options } = bundleCommand(bundleOf('memory'), {
+      env: memory.env,
+      args: ['export', file],
+    });
+    execFileSync(command, args, options);
+    expect(statSync(file).mode & 0o777).toBe(0o600);
+
+    const { page, faults } = await openPage(browser);
+    await page.goto(pathToFileURL(file).href);
+    await textOf(page.getByRole('status')).toContain('The 300 best-connected of 1,006 entities');
+    await page.getByRole('searchbox').fill('ONERROR');
+    await textOf(page.getByRole('status')).toContain('1 entity matches');
+    await choose(page, '</script>');
+    await textOf(page.getByRole('list', { name: 'Facts' })).toContain(MARKUP);
+    expect([await page.getByRole('button', { name: /Delete/ }).count(), await page.title(), faults]).toEqual([
+      0,
+      'Memory graph',
+      [],
+    ]);
+  });
+
+  test("the everything server's minimal App gets its input, result and theme, and calls a tool", async () => {
+    const { client } = await connect(bundleOf('everything'));
+    const { app, faults } = await openApp(browser, client, 'show-app', { message: '<i>hi' }, 'dark');
+    await textOf(app.locator('#result')).toBe('The app shows: <i>hi');
+    await app.getByRole('button').click();
+    await textOf(app.locator('dd')).toBe(
+      'dark\n{"message":"<i>hi"}\nThe app shows: <i>hi\nEcho: from the app',
+    );
+    expect(faults).toEqual([]);
+  });
+});
