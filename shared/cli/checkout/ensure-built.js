@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { takeTurns } from './take-turns.js';
 
 const root = fileURLToPath(new URL('../../..', import.meta.url));
 
@@ -11,12 +12,15 @@ const root = fileURLToPath(new URL('../../..', import.meta.url));
  * @param {{ sqlite: boolean }} needs SQLite's addon may take minutes to compile, so it waits until it is wanted.
  */
 export function ensureBuilt({ sqlite }) {
-  if (!isInstalled()) {
-    process.stderr.write('Installing dependencies…\n');
-    npm(['ci', '--ignore-scripts', '--include=dev', '--no-audit', '--no-fund']);
-  }
-  if (sqlite) prepareSqlite();
-  build();
+  // A client starts all of its servers at once.
+  takeTurns(join(root, '.turbo/install.lock'), () => {
+    if (!isInstalled()) {
+      process.stderr.write('Installing dependencies…\n');
+      npm(['ci', '--ignore-scripts', '--include=dev', '--no-audit', '--no-fund']);
+    }
+    build();
+  });
+  if (sqlite) takeTurns(join(root, '.turbo/sqlite.lock'), prepareSqlite);
 }
 
 export function prepareSqlite() {
