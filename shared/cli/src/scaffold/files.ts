@@ -67,3 +67,10 @@ export function manualOf(source: string): string {
     .replace(/^# .*\s+/, '')
     .replaceAll(/\[([^\]]+)\]\((?:\.\.\/|TOOLS\.md)[^)]*\)/g, '$1');
 }
+
+/** A server's tsconfig.json. The template has none of its own. */
+export function tsconfigOf(source: string): string {
+  const file = join(source, 'tsconfig.json');
+  if (existsSync(file)) return readFileSync(file, 'utf8');
+  return '{ "extends": "../../tsconfig.base.json", "include": ["src"] }\n';
+}

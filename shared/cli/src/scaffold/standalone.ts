@@ -1,10 +1,11 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { parse } from 'jsonc-parser';
 import type { Host } from '../command.ts';
 import { npm } from '../npm.ts';
 import { ROOT, readJson } from '../servers.ts';
-import { type Files, jsonFile, manualOf, serverFiles } from './files.ts';
+import { type Files, jsonFile, manualOf, serverFiles, tsconfigOf } from './files.ts';
 
 const TOOLS = ['@biomejs/biome', '@types/node', 'fast-check', 'typescript', 'vitest'];
 
@@ -31,6 +32,7 @@ export function standaloneFiles(source: string, name: string, host: Host): Files
   const kit = packKit(host);
   const versions = readJson(ROOT, 'package.json').devDependencies;
   const { customConditions: _, ...compilerOptions } = readJson(ROOT, 'tsconfig.base.json').compilerOptions;
+  const { extends: _extends, ...own } = parse(tsconfigOf(source));
   const { vcs: _vcs, ...biome } = readJson(ROOT, 'biome.json');
   return {
     ...serverFiles(
@@ -51,7 +53,7 @@ export function standaloneFiles(source: string, name: string, host: Host): Files
     ),
     [kit.path]: kit.bytes,
     '.gitignore': 'node_modules/\ndist/\n',
-    'tsconfig.json': jsonFile({ compilerOptions, include: ['src'] }),
+    'tsconfig.json': jsonFile({ ...own, compilerOptions: { ...compilerOptions, ...own.compilerOptions } }),
     'biome.json': jsonFile({
       ...biome,
       files: { includes: ['**', '!dist', '!**/*.md', '!**/fixtures'] },

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { readJson } from '../servers.ts';
-import { type Files, manualOf, serverFiles } from './files.ts';
+import { type Files, manualOf, serverFiles, tsconfigOf } from './files.ts';
 
 /** The clone of Plumbline that `directory` lies in, if any. */
 export function checkoutAround(directory: string): string | undefined {
@@ -17,7 +17,7 @@ export function workspaceFiles(source: string, name: string, checkout: string): 
   return {
     ...serverFiles(source, naming, () => ({ license: 'MIT', files: ['dist', 'TOOLS.md', 'server.json'] })),
     LICENSE: readFileSync(join(checkout, 'LICENSE')),
-    'tsconfig.json': '{ "extends": "../../tsconfig.base.json", "include": ["src"] }\n',
+    'tsconfig.json': tsconfigOf(source),
     'README.md': `# ${name}\n\nRun it with \`npm start -s -- ${name}\`.\n\n${manualOf(source)}`,
   };
 }
