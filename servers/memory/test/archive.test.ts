@@ -36,6 +36,7 @@ test.each(range(ARCHIVE_VERSION).map((n) => n + 1))(
 
 test.each([
   ['a BOM and CRLF', (text) => `\ufeff${text.replaceAll('\n', '\r\n')}\r\n`],
+  ['its keys in another order', (text) => text.replace(/("version":\d+),("lastIds":.*?\})/, '$2,$1')],
   ['UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
 ])('an export saved with %s reads like a clean one', (_, resave) => {
   const store = newSqlite();

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { valuesIn } from '../file/json-text.ts';
 import { linesOf } from '../file/lines.ts';
 import { wellFormed } from '../text/words.ts';
 
@@ -36,6 +37,8 @@ const FIELDS = {
   end: z.object({ lines: count }),
 };
 
+const ANY_HEADER = z.object({ plumblineMemory: z.object({ version: id }) });
+
 export type Kind = keyof typeof FIELDS;
 export type Line = { [Each in Kind]: [kind: Each, fields: z.output<(typeof FIELDS)[Each]>] }[Kind];
 
@@ -57,8 +60,8 @@ export function parseLine(json: string): Line | undefined {
 export async function archiveVersion(path: string): Promise<number | undefined> {
   for await (const line of linesOf(path)) {
     if (!line.trim()) continue;
-    const version = /^\s*\{\s*"plumblineMemory"\s*:\s*\{\s*"version"\s*:\s*(\d+)/.exec(line)?.[1];
-    return version === undefined ? undefined : Number(version);
+    const [first] = (line.includes('"plumblineMemory"') && valuesIn(line.trim())) || [];
+    return ANY_HEADER.safeParse(first?.value).data?.plumblineMemory.version;
   }
   return undefined;
 }
