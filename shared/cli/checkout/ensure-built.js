@@ -26,7 +26,11 @@ export function ensureBuilt({ sqlite }) {
 export function prepareSqlite() {
   if (!sqliteNeedsBuilding()) return;
   process.stderr.write("Preparing SQLite's addon. Where it must be compiled, this takes a minute or two…\n");
-  npm(['run', 'install', '--if-present'], { optional: true, cwd: join(root, 'node_modules/better-sqlite3') });
+  npm(['run', 'install', '--if-present'], {
+    quiet: true,
+    optional: true,
+    cwd: join(root, 'node_modules/better-sqlite3'),
+  });
 }
 
 export function build() {
@@ -65,6 +69,7 @@ function npm(args, { quiet = false, optional = false, cwd = root } = {}) {
     cwd,
     env,
     stdio: ['ignore', output, output],
+    maxBuffer: Number.POSITIVE_INFINITY,
   });
   if (result.status === 0 || optional) return;
   process.stderr.write(`${result.stdout ?? ''}${result.stderr ?? ''}\nnpm ${args.join(' ')} failed.\n`);
