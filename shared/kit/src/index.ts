@@ -27,4 +27,4 @@ export { textBlock, userMessage } from './results/content.ts';
 export { prettyJson } from './results/overflow.ts';
 export { decodeCursor, encodeCursor, type Page, partialNotice, takePage } from './results/paging.ts';
 export type { DependenciesFor, ServerDefinition } from './service.ts';
-export { defineTool, type Tool, type ToolResult } from './tools/define.ts';
+export { ADDS, DESTROYS, defineTool, READS, type Tool, type ToolResult } from './tools/define.ts';

@@ -13,6 +13,16 @@ export type Annotations = { openWorldHint: boolean } & (
   | { readOnlyHint: false; destructiveHint: boolean; idempotentHint: boolean }
 );
 
+// The usual annotations. Spread one to change a hint: `{ ...ADDS, idempotentHint: true }`.
+export const READS = {
+  readOnlyHint: true,
+  destructiveHint: false,
+  idempotentHint: true,
+  openWorldHint: false,
+} as const;
+export const ADDS = { ...READS, readOnlyHint: false, idempotentHint: false } as const;
+export const DESTROYS = { ...ADDS, destructiveHint: true } as const;
+
 export interface ToolConfig<Input extends z.ZodObject, Output extends z.ZodObject | undefined> {
   title: string;
   /** Up to 1,024 characters, essentials first. */
