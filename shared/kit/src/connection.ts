@@ -100,18 +100,19 @@ export class Connection<Dependencies> {
 
   /** `askInRounds` is there when the request is one that a 2026 server may answer with a question. */
   callerOf(request?: ServerContext, askInRounds?: Ask): Caller {
+    const declaresRoots = this.capabilitiesOf(request).roots !== undefined;
     const roots: Caller['roots'] = async () => {
       const server = this.#server;
-      if (this.era === 'legacy' && server && this.capabilitiesOf().roots) {
+      if (this.era === 'legacy' && server && declaresRoots) {
         return this.#roots.current(() =>
           server.listRoots(undefined, { relatedRequestId: request?.mcpReq.id }),
         );
       }
       if (!askInRounds) return this.#roots.known;
-      if (!this.capabilitiesOf(request).roots) return undefined;
+      if (!declaresRoots) return undefined;
       return this.#roots.remember((await askInRounds<ListRootsResult>(inputRequired.listRoots())).roots);
     };
-    return { id: this.id, subject: this.subject, roots };
+    return { id: this.id, subject: this.subject, declaresRoots, roots };
   }
 
   /**

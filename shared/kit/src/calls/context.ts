@@ -14,6 +14,8 @@ export interface Caller {
   id: string | undefined;
   /** Who the access token was issued to. Only OAuth tells callers apart. */
   subject?: string | undefined;
+  /** Whether the client says that it has roots, whether or not it has named them. */
+  declaresRoots: boolean;
   /** The client's roots. Undefined when it has no such feature, or has not answered. */
   roots(): Promise<readonly Root[] | undefined>;
 }
