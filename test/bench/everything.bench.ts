@@ -3,12 +3,11 @@ import { once } from 'node:events';
 import { Agent, request } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { median, official, ours, printTable } from './harness.ts';
+import { figure, median, official, ours, peakMegabytes, printTable, SCALES } from './harness.ts';
 
 const CONCURRENCY = 16;
 const CALLS_PER_ROUND = 4000;
 const ROUNDS = 5;
-const SESSIONS = 2000;
 const clientInfo = { name: 'bench', version: '1' };
 
 async function startHttp(script, args = []) {
@@ -42,6 +41,7 @@ async function startHttp(script, args = []) {
       child.send(question);
       return (await once(child, 'message'))[0];
     },
+    peakMegabytes: () => peakMegabytes(child.pid),
     stop() {
       agent.destroy();
       child.kill();
@@ -66,12 +66,12 @@ const STATELESS = {
   },
 };
 
-async function inParallel(count, work) {
+async function inParallel(count, work, concurrency = CONCURRENCY) {
   let started = 0;
   const worker = async () => {
     while (started < count) await work(++started);
   };
-  await Promise.all(Array.from({ length: CONCURRENCY }, worker));
+  await Promise.all(Array.from({ length: concurrency }, worker));
 }
 
 async function echo(server, { headers, _meta }, id) {
@@ -80,71 +80,60 @@ async function echo(server, { headers, _meta }, id) {
   if (!text.includes('Echo: hello')) throw new Error(`Unexpected reply: ${text}`);
 }
 
-async function throughput() {
-  const [theirs, mine] = [await startHttp(official('everything')), await startHttp(ours('everything'))];
+async function throughput(concurrency) {
   const contenders = [
-    { name: 'official, 2025-11-25', server: theirs, open: openSession },
-    { name: 'ours, 2025-11-25', server: mine, open: openSession },
-    { name: 'ours, 2026-07-28', server: mine, open: () => STATELESS },
+    { name: 'official, 2025-11-25', server: await startHttp(official('everything')), open: openSession },
+    { name: 'ours, 2025-11-25', server: await startHttp(ours('everything')), open: openSession },
+    { name: 'ours, 2026-07-28', server: await startHttp(ours('everything')), open: () => STATELESS },
   ].map((contender) => ({ ...contender, rates: [], cpu: [] }));
   for (let round = -1; round < ROUNDS; round++) {
     for (const { server, open, rates, cpu } of contenders) {
       const session = await open(server);
       const [before, start] = [await server.ask('cpu'), performance.now()];
-      await inParallel(CALLS_PER_ROUND, (id) => echo(server, session, id));
+      await inParallel(CALLS_PER_ROUND, (id) => echo(server, session, id), concurrency);
       if (round < 0) continue;
       rates.push(CALLS_PER_ROUND / ((performance.now() - start) / 1000));
       cpu.push((((await server.ask('cpu')).cpuMs - before.cpuMs) * 1000) / CALLS_PER_ROUND);
     }
   }
-  theirs.stop();
-  mine.stop();
-  printTable(
-    `HTTP calls of echo, ${CONCURRENCY} at a time, median of ${ROUNDS} rounds of ${CALLS_PER_ROUND} (target: 1.3 times)`,
-    contenders.map(({ name, rates, cpu }) => ({
-      Server: name,
-      'Calls per s': median(rates),
-      'Times the official': median(rates) / median(contenders[0].rates),
-      'Server CPU per call, µs': median(cpu),
-    })),
-  );
+  const rows = contenders.map(({ name, server, rates, cpu }) => ({
+    Server: name,
+    'At a time': concurrency,
+    'Calls per s': median(rates),
+    'Times the official': median(rates) / median(contenders[0].rates),
+    'Server CPU per call, µs': median(cpu),
+    'Peak, MB': server.peakMegabytes(),
+  }));
+  for (const { server } of contenders) server.stop();
+  return rows;
 }
 
-async function abandonedSessions() {
+async function abandonedSessions(count) {
   const idleSeconds = 10;
-  const server = await startHttp(ours('everything'), [
-    '--session-idle',
-    `${idleSeconds}`,
-    '--max-sessions',
-    `${SESSIONS}`,
-  ]);
+  const flags = ['--session-idle', `${idleSeconds}`, '--max-sessions', `${count}`];
+  const server = await startHttp(ours('everything'), flags);
   const heap = async () => (await server.ask('heap')).heapBytes / 1e6;
   const before = await heap();
   const sessions = [];
-  await inParallel(SESSIONS, async () => {
+  await inParallel(count, async () => {
     const session = await openSession(server);
     await echo(server, session, 1);
     sessions.push(session);
   });
-  const open = await heap();
   await sleep((idleSeconds + 2) * 1000);
   const after = await heap();
   let expired = 0;
-  await inParallel(SESSIONS, async (number) => {
+  await inParallel(count, async (number) => {
     const { status } = await server.post({ id: 2, method: 'ping' }, sessions[number - 1].headers);
     if (status === 404) expired++;
   });
+  const peak = server.peakMegabytes();
   server.stop();
-  printTable(`${SESSIONS} abandoned HTTP sessions (target: all expire, and the heap grows by under 15 MB)`, [
-    {
-      Expired: expired,
-      'Heap before, MB': before,
-      'While open, MB': open,
-      'After, MB': after,
-      'Growth, MB': after - before,
-    },
-  ]);
+  return { Sessions: count, Expired: expired, 'Heap growth, MB': after - before, 'Peak, MB': peak };
 }
 
-await throughput();
-await abandonedSessions();
+const [calls, sessions] = [[], []];
+for (const scale of SCALES) calls.push(...(await throughput(CONCURRENCY * scale)));
+printTable(`HTTP calls of echo, median of ${ROUNDS} rounds of ${figure(CALLS_PER_ROUND)}`, calls);
+for (const scale of SCALES) sessions.push(await abandonedSessions(2000 * scale));
+printTable('Abandoned HTTP sessions, after their idle time', sessions);

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { gzipSync } from 'node:zlib';
-import { interleave, median, ours, printTable, startServer } from './harness.ts';
+import { figure, interleave, median, ours, printTable, SCALES, startServer } from './harness.ts';
 
 const SENTENCE =
   'The tide comes in twice a day, and the harbour master, who has seen it all, writes down its height. ';
@@ -28,11 +28,13 @@ const gigabyte = (type, unit) =>
     'content-encoding': 'gzip',
   });
 
-const ARTICLES = {
-  'marked with <article>': whole(article(200_000, 'article')),
-  'in a plain <div>': whole(article(200_000, 'div')),
-  'in sections, found by Readability': whole(article(200_000, 'div', `<div>${section}</div>`)),
-};
+const articlesOf = (kilobytes) =>
+  Object.entries({
+    'marked with `<article>`': article(kilobytes * 1000, 'article'),
+    'in a plain `<div>`': article(kilobytes * 1000, 'div'),
+    'in sections, found by Readability': article(kilobytes * 1000, 'div', `<div>${section}</div>`),
+  }).map(([kind, html]) => [`${figure(kilobytes)} KB article, ${kind}`, whole(html)]);
+const ARTICLES = Object.fromEntries(SCALES.flatMap((scale) => articlesOf(200 * scale)));
 const FLOODS = {
   'endless text': endless('text/plain', SENTENCE),
   'endless article': endless('text/html', section),
@@ -63,18 +65,15 @@ async function timed(work) {
 
 const server = await start();
 const firstCall = await timed(() => fetchPage(server, 'small'));
-const contenders = Object.keys(ARTICLES).map((name) => [
-  `200 KB article, ${name}`,
-  () => fetchPage(server, name),
-]);
+const contenders = Object.keys(ARTICLES).map((name) => [name, () => fetchPage(server, name)]);
 const times = await interleave(
   {
     ...Object.fromEntries(contenders),
     'a later slice': () => fetchPage(server, Object.keys(ARTICLES)[0], { start_index: 100_000 }),
   },
-  { rounds: 15, warmUps: 5 },
+  { rounds: 9, warmUps: 3 },
 );
-printTable('Fetch: a call, download included (target for an article: under 150 ms)', [
+printTable('Fetch: a call, download included', [
   { call: 'the first, of a small page', ms: firstCall },
   ...Object.entries(times).map(([call, ms]) => ({ call, ms })),
 ]);
@@ -102,5 +101,5 @@ for (const body of Object.keys(FLOODS)) {
   floods.push({ body, ms, 'peak MB': fresh.peakMegabytes() });
   await fresh.stop();
 }
-printTable('Fetch: bodies without end (target: under 250 MB)', floods);
+printTable('Fetch: bodies without end', floods);
 site.close().closeAllConnections();

@@ -1,143 +1,156 @@
-import { strictEqual } from 'node:assert';
+import { ok } from 'node:assert';
 import { execFileSync, spawnSync } from 'node:child_process';
-import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { figure, interleave, official, ours, printTable, scratch, startServer } from './harness.ts';
+import { figure, interleave, official, ours, printTable, SCALES, scratch, startServer } from './harness.ts';
 
-const FILES = 50_000;
+const MEBIBYTE = 2 ** 20;
+const WHOLE_RESULTS = ['--max-result-chars', '0'];
+const RIPGREP = spawnSync('rg', ['--version'], { encoding: 'utf8' }).stdout?.split('\n')[0];
 const root = scratch();
-const tree = join(root, 'tree');
+
 const source = (count, word = 'value') =>
   Array.from(
     { length: count },
     (_, line) => `export const ${word}${line} = compute(${line * 7}, 'some text');\n`,
   ).join('');
-
-for (let index = 0; index < FILES; index++) {
-  const directory = join(tree, `package${index % 50}`, `module${index % 2500}`);
-  mkdirSync(directory, { recursive: true });
-  const isRare = index % 500 === 0;
-  writeFileSync(
-    join(directory, `file${index}.${isRare ? 'py' : 'ts'}`),
-    source(40) + (isRare ? 'rareSymbol();\n' : ''),
-  );
-}
-
-const us = await startServer(ours('filesystem'), [root]);
-const them = await startServer(official('filesystem'), [root]);
-const rows = [];
 const sortedLines = (text) => text.trim().split('\n').sort().join('\n');
+const textOf = async (server, tool, args) => (await server.call(tool, args)).content[0].text;
 
-async function compare(work, peer, runOurs, runPeer, rounds) {
-  const results = {};
-  const keeping = (name, run) => async (round) => {
-    results[name] = await run(round);
-  };
+/** One row: `run(server, round)` on a fresh server of ours and on the peer, which must give the same result. */
+async function compare(work, run, { peer = 'official', runPeer = run, flags = [], ...timing }) {
+  const us = await startServer(ours('filesystem'), [root, ...flags]);
+  const them = peer === 'official' ? await startServer(official('filesystem'), [root]) : undefined;
+  const results = new Map();
   const times = await interleave(
-    { ours: keeping('ours', runOurs), peer: keeping('peer', runPeer) },
-    { rounds },
+    {
+      ours: async (round) => results.set('ours', await run(us, round)),
+      ...(peer && { peer: async (round) => results.set('peer', await runPeer(them, round)) }),
+    },
+    timing,
   );
-  strictEqual(results.ours, results.peer, `${work}: the results differ`);
-  rows.push({
+  ok(new Set(results.values()).size === 1, `${work}: the results differ`);
+  const row = {
     Work: work,
-    Peer: peer,
+    Peer: peer || undefined,
     'Ours, ms': times.ours,
     'Peer, ms': times.peer,
-    'Times faster': times.peer / times.ours,
-  });
+    'Times faster': peer ? times.peer / times.ours : undefined,
+    'Our peak, MB': us.peakMegabytes(),
+    'Its peak, MB': them?.peakMegabytes(),
+  };
+  await Promise.all([us.stop(), them?.stop()]);
+  return row;
 }
 
-const sideBySide = (work, run, rounds) =>
-  compare(
-    work,
-    'official',
-    (round) => run(us, round),
-    (round) => run(them, round),
-    rounds,
-  );
-const lines = async (server, tool, args) => sortedLines((await server.call(tool, args)).content[0].text);
-
-await sideBySide(
-  '`search_files`, 50,000 files',
-  (server) => lines(server, 'search_files', { path: tree, pattern: '**/*.py' }),
-  5,
-);
-
-if (spawnSync('rg', ['--version']).status === 0) {
-  const ripgrep = String(execFileSync('rg', ['--version'])).split('\n')[0];
-  for (const [kind, args, flags] of [
-    ['literal', { pattern: 'rareSymbol' }, ['-F']],
-    ['regex', { pattern: 'rare[A-Z]\\w+\\(', regex: true }, []],
-  ]) {
-    await compare(
-      `\`grep_files\`, 50,000 files, ${kind}`,
-      ripgrep,
-      () => lines(us, 'grep_files', { path: tree, ...args }),
-      () => sortedLines(String(execFileSync('rg', ['-n', ...flags, args.pattern, tree]))),
-      9,
+/** Twenty files of 2 KB to a directory. One file in 500 has a rare extension and a rare symbol. */
+function writeTree(tree, files) {
+  const text = source(40);
+  for (let index = 0; index < files; index++) {
+    const directory = join(tree, `package${index % 50}`, `module${index % (files / 20)}`);
+    if (index < files / 20) mkdirSync(directory, { recursive: true });
+    const isRare = index % 500 === 0;
+    writeFileSync(
+      join(directory, `file${index}.${isRare ? 'py' : 'ts'}`),
+      isRare ? `${text}rareSymbol();\n` : text,
     );
   }
-} else process.stdout.write('\nripgrep is not installed, so grep_files is not measured.\n');
+}
 
-/** Each round turns one text into the other, on a file of the server's own. */
-function editing(name, content, [one, other]) {
-  const pathOf = (server) => join(root, `${name}-${server === us ? 'ours' : 'theirs'}`);
-  for (const server of [us, them]) writeFileSync(pathOf(server), content);
-  return async (server, round) => {
+async function* searching(scale) {
+  const path = join(root, 'tree');
+  writeTree(path, 50_000 * scale);
+  const files = `${figure(50_000 * scale)} files`;
+  const found = (tool, args) => async (server) => sortedLines(await textOf(server, tool, { path, ...args }));
+  const timing = scale === 1 ? { rounds: 5 } : { rounds: 1, warmUps: 0 };
+  yield compare(`\`search_files\`, ${files}`, found('search_files', { pattern: '**/*.py' }), {
+    flags: WHOLE_RESULTS,
+    ...timing,
+  });
+  const searches = [
+    ['literal', { pattern: 'rareSymbol' }, ['-F']],
+    ['regex', { pattern: 'rare[A-Z]\\w+\\(', regex: true }, []],
+  ];
+  for (const [kind, args, flags] of searches) {
+    yield compare(`\`grep_files\`, ${files}, ${kind}`, found('grep_files', args), {
+      peer: RIPGREP ?? false,
+      runPeer: () => sortedLines(String(execFileSync('rg', ['-n', ...flags, args.pattern, path]))),
+      flags: WHOLE_RESULTS,
+      rounds: scale === 1 ? 9 : 3,
+    });
+  }
+  rmSync(path, { recursive: true });
+}
+
+/** Each round turns one text into the other, in a file of that server's own, which the warm-up writes. */
+async function editing(work, content, [one, other], options) {
+  const paths = new Map();
+  const edit = async (server, round) => {
+    if (!paths.has(server)) {
+      paths.set(server, join(root, `edited${paths.size}`));
+      writeFileSync(paths.get(server), content);
+    }
     const [oldText, newText] = round % 2 === 0 ? [other, one] : [one, other];
-    await server.call('edit_file', { path: pathOf(server), edits: [{ oldText, newText }] });
-    return newText;
+    await server.call('edit_file', { path: paths.get(server), edits: [{ oldText, newText }] });
   };
+  const row = await compare(work, edit, options);
+  const edited = new Set([...paths.values()].map((path) => readFileSync(path, 'utf8')));
+  ok(edited.size === 1, `${work}: the files differ`);
+  return row;
 }
 
-await sideBySide(
-  '`edit_file`, one line of 5 MB',
-  editing('big', source(96_000), ['value50000 =', 'other50000 =']),
-  15,
-);
-const rewrite = (count) => editing(`rewrite${count}`, source(count), [source(count), source(count, 'other')]);
-await sideBySide('`edit_file`, 5,000 lines rewritten', rewrite(5000), 3);
-strictEqual(readFileSync(join(root, 'big-ours'), 'utf8'), readFileSync(join(root, 'big-theirs'), 'utf8'));
-const larger = rewrite(50_000);
-const { ms } = await interleave({ ms: async (round) => void (await larger(us, round)) });
-rows.push({ Work: '`edit_file`, 50,000 lines rewritten', 'Ours, ms': ms });
-
-const small = join(root, 'small');
-writeFileSync(small, source(100).slice(0, 4096));
-await sideBySide('1,000 reads of 4 KB, one at a time', async (server) => {
-  for (let count = 1; count < 1000; count++) await server.call('read_text_file', { path: small });
-  return (await server.call('read_text_file', { path: small })).content[0].text;
-});
-printTable('Filesystem, medians', rows);
-const toolList = JSON.stringify((await us.request('tools/list')).tools).length;
-process.stdout.write(`\nThe tool list is ${figure(toolList)} bytes.\n`);
-await Promise.all([us.stop(), them.stop()]);
-
-const [log, oneLine] = [join(root, 'log'), join(root, 'one-line')];
-const block = source(20_000).slice(0, 2 ** 20);
-for (let megabyte = 0; megabyte < 200; megabyte++) {
-  appendFileSync(log, block);
-  appendFileSync(oneLine, block.replaceAll('\n', ' '));
+async function* changing(scale) {
+  const line = ['value50000 =', 'other50000 ='];
+  yield editing(`\`edit_file\`, one line of ${5 * scale} MB`, source(96_000 * scale), line, {
+    rounds: scale === 1 ? 15 : 5,
+  });
+  const lines = 5000 * scale;
+  // The official server's time grows with the square of the lines, so it sits out the larger size.
+  const options = scale === 1 ? { rounds: 3 } : { peer: false };
+  const texts = [source(lines), source(lines, 'other')];
+  yield editing(`\`edit_file\`, ${figure(lines)} lines rewritten`, texts[0], texts, options);
 }
-const peaks = [];
-for (const flags of [[], ['--max-result-chars', '0']]) {
-  const server = await startServer(ours('filesystem'), [root, ...flags]);
-  for (const args of [
+
+async function* reading(scale) {
+  const path = join(root, 'small');
+  writeFileSync(path, source(100 * scale).slice(0, 4096 * scale));
+  const readOften = async (server) => {
+    for (let count = 1; count < 1000; count++) await server.call('read_text_file', { path });
+    return textOf(server, 'read_text_file', { path });
+  };
+  yield compare(`1,000 reads of ${4 * scale} KB, one at a time`, readOften, { rounds: 15 });
+}
+
+/** Eight kinds of read in one process, of a file of lines and of a file that is one line. */
+async function* readingHugeFiles(scale) {
+  const [log, oneLine] = [join(root, 'log'), join(root, 'one-line')];
+  const block = source(20_000).slice(0, MEBIBYTE);
+  for (let megabyte = 0; megabyte < 200 * scale; megabyte++) {
+    appendFileSync(log, block);
+    appendFileSync(oneLine, block.replaceAll('\n', ' '));
+  }
+  const reads = [
     {},
     { head: 10 },
     { tail: 10 },
-    { offset: 3_000_000 },
+    { offset: 3e6 },
     { path: oneLine },
     { path: oneLine, tail: 1 },
-  ]) {
-    await server.call('read_text_file', { path: log, ...args });
-  }
-  await server.call('read_multiple_files', { paths: [log, oneLine] });
-  await server.request('resources/read', { uri: `file://${log}` });
-  peaks.push({
-    Flags: flags.length > 0 ? `\`${flags.join(' ')}\`` : 'default',
-    'Peak resident, MB': server.peakMegabytes(),
-  });
-  await server.stop();
+  ];
+  const readAll = async (server) => {
+    for (const args of reads) await server.call('read_text_file', { path: log, ...args });
+    await server.call('read_multiple_files', { paths: [log, oneLine] });
+    await server.request('resources/read', { uri: `file://${log}` });
+  };
+  const work = `Eight reads of ${figure(200 * scale)} MB files`;
+  const once = { peer: false, rounds: 1, warmUps: 0 };
+  yield compare(work, readAll, once);
+  yield compare(`${work}, \`${WHOLE_RESULTS.join(' ')}\``, readAll, { flags: WHOLE_RESULTS, ...once });
+  for (const path of [log, oneLine]) rmSync(path);
 }
-printTable('Eight kinds of read of 200 MB files, in one process', peaks);
+
+const rows = [];
+for (const workload of [searching, changing, reading, readingHugeFiles]) {
+  for (const scale of SCALES) for await (const row of workload(scale)) rows.push(row);
+}
+printTable('Filesystem, medians', rows);

@@ -1,21 +1,26 @@
-import { existsSync, readdirSync } from 'node:fs';
-import { interleave, official, ours, printTable, scratch, startServer } from './harness.ts';
+import { spawnSync } from 'node:child_process';
+import { readdirSync } from 'node:fs';
+import { figure, interleave, official, ours, printTable, scratch, startServer } from './harness.ts';
 
 const directory = scratch();
-const names = readdirSync(new URL('../../servers', import.meta.url)).filter((name) => existsSync(ours(name)));
+const names = readdirSync(new URL('../../servers', import.meta.url));
 
+const footprints = new Map();
 const timeToToolList = (script, name) => async () => {
   const start = performance.now();
   const server = await startServer(script, name === 'filesystem' ? [directory] : []);
-  await server.request('tools/list');
+  const { tools } = await server.request('tools/list');
   const elapsed = performance.now() - start;
+  footprints.set(script, { megabytes: server.peakMegabytes(), listBytes: JSON.stringify(tools).length });
   await server.stop();
   return elapsed;
 };
 
+const bareNode = () => spawnSync(process.execPath, ['-e', ''], { env: {} });
 const withPeer = ['filesystem', 'memory', 'everything', 'sequential-thinking'];
 const times = await interleave(
   Object.fromEntries([
+    ['bare', bareNode],
     ...names.map((name) => [name, timeToToolList(ours(name), name)]),
     ...withPeer.map((name) => [`official ${name}`, timeToToolList(official(name), name)]),
   ]),
@@ -23,11 +28,14 @@ const times = await interleave(
 );
 
 printTable(
-  'Spawn to first tool list, median of 21',
+  `Spawn to first tool list, median of 21 (Node itself starts and ends in ${figure(times.bare)} ms)`,
   names.map((name) => ({
     Server: name,
     'Ours, ms': times[name],
     'Official, ms': times[`official ${name}`],
     'Times faster': withPeer.includes(name) ? times[`official ${name}`] / times[name] : undefined,
+    'Our peak, MB': footprints.get(ours(name)).megabytes,
+    'Its peak, MB': withPeer.includes(name) ? footprints.get(official(name)).megabytes : undefined,
+    'Our tool list, bytes': footprints.get(ours(name)).listBytes,
   })),
 );

@@ -1,19 +1,15 @@
 import { launch } from '@plumbline-mcp/kit/client';
 import { CHROMIUM, launchBrowser, openApp } from '../apps/browser.ts';
 import { largeGraph, store } from '../apps/graphs.ts';
-import { interleave, ours, printTable, scratch } from './harness.ts';
+import { interleave, ours, printTable, SCALES, scratch } from './harness.ts';
 
-if (CHROMIUM) {
-  const memory = await launch({
-    command: process.execPath,
-    args: [ours('memory')],
-    env: { HOME: scratch() },
-  });
-  await store(memory.client, largeGraph(500));
-  const browser = await launchBrowser();
+async function timeToPaint(browser, entities) {
+  const env = { HOME: scratch() };
+  const memory = await launch({ command: process.execPath, args: [ours('memory')], env });
+  await store(memory.client, largeGraph(entities));
   async function draw() {
     const { page, app, calledAt } = await openApp(browser, memory.client, 'show_graph');
-    const caption = app.getByText('500 entities');
+    const caption = app.getByText(/\d entities/);
     await caption.waitFor();
     await caption.evaluate(
       () => new Promise((painted) => requestAnimationFrame(() => requestAnimationFrame(painted))),
@@ -23,8 +19,14 @@ if (CHROMIUM) {
     return elapsed;
   }
   const times = await interleave({ draw }, { rounds: 5 });
-  printTable(`The viewer in Chromium ${browser.version()}, median of 5`, [
-    { Work: 'From the call of `show_graph` until 500 entities are painted', ms: times.draw },
-  ]);
-  await Promise.all([browser.close(), memory.close()]);
+  await memory.close();
+  return { 'Entities stored': entities, ms: times.draw };
+}
+
+if (CHROMIUM) {
+  const browser = await launchBrowser();
+  const rows = [];
+  for (const scale of SCALES) rows.push(await timeToPaint(browser, 500 * scale));
+  printTable(`From \`show_graph\` to the painted graph, in Chromium ${browser.version()}, median of 5`, rows);
+  await browser.close();
 } else process.stdout.write('\nChromium is not installed, so the viewer is not measured.\n');
