@@ -36,6 +36,6 @@ export function recordCall<Dependencies>(
     const record = { method, name, outcome: signal.aborted ? ('cancelled' as const) : result, ms };
     connection.service.log('debug', 'call', record);
     if (!signal.aborted) connection.sendLog(request, 'debug', record);
-    connection.service.calls.report({ ...record, subject: connection.subject, request });
+    connection.service.calls.report({ subject: connection.subject, request, ...record });
   };
 }

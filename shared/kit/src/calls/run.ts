@@ -49,7 +49,6 @@ export async function runCall<Dependencies, Result>(
   const ask: Ask = (question) => rounds?.ask(question) ?? deadline.waitForClient(askNow(request, question));
 
   const ctx: CallContext = {
-    ...createQuestions(connection.capabilitiesOf(request), ask),
     caller: connection.callerOf(request, rounds && ask),
     signal: deadline.signal,
     budget,
@@ -57,6 +56,7 @@ export async function runCall<Dependencies, Result>(
     progress: createProgress(request, deadline.signal),
     log: (level, data) => connection.sendLog(request, level, data),
     request,
+    ...createQuestions(connection.capabilitiesOf(request), ask),
   };
 
   const run = async () => work(await service.dependenciesFor(ctx.caller), ctx);
