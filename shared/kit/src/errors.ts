@@ -22,6 +22,8 @@ export function errorCode(error: unknown): string | undefined {
   return typeof code === 'string' ? code : undefined;
 }
 
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
 /** Shortens a caller's own text before a message quotes it. */
 export function excerpt(text: string, maxLength = 200): string {
   return text.length <= maxLength ? text : `${sliceWhole(text, maxLength)}…`;

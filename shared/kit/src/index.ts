@@ -1,7 +1,7 @@
 export type { CallContext, Caller, FormAnswer } from './calls/context.ts';
 export type { Completer } from './completion.ts';
 export type { Era } from './connection.ts';
-export { errorCode, excerpt, sliceWhole, UsageError, UserError } from './errors.ts';
+export { errorCode, excerpt, messageOf, sliceWhole, UsageError, UserError } from './errors.ts';
 export {
   formatOptions,
   formatRows,
@@ -27,4 +27,6 @@ export { textBlock, userMessage } from './results/content.ts';
 export { prettyJson } from './results/overflow.ts';
 export { decodeCursor, encodeCursor, type Page, partialNotice, takePage } from './results/paging.ts';
 export type { DependenciesFor, ServerDefinition } from './service.ts';
+export { sha256 } from './sha256.ts';
 export { ADDS, DESTROYS, defineTool, READS, type Tool, type ToolResult } from './tools/define.ts';
+export { counted, listSome, MAX_NAMED } from './wording.ts';

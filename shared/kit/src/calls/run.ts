@@ -7,7 +7,7 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import type { Connection } from '../connection.ts';
-import { excerpt, UserError } from '../errors.ts';
+import { excerpt, messageOf, UserError } from '../errors.ts';
 import { type Log, logFault } from '../log.ts';
 import type { Budget } from '../results/budget.ts';
 import { withCursorsOf } from '../results/paging.ts';
@@ -78,7 +78,7 @@ async function askNow<Answer>({ mcpReq }: ServerContext, question: InputRequest)
   try {
     return (await mcpReq.send(question, { signal: mcpReq.signal, timeout: ANSWER_TIMEOUT_MS })) as Answer;
   } catch (error) {
-    const reason = excerpt(error instanceof Error ? error.message : String(error));
+    const reason = excerpt(messageOf(error));
     throw new UserError(
       `The client did not answer ${question.method}: ${reason}. Try again, or do without it.`,
     );

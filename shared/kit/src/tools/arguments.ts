@@ -1,7 +1,6 @@
 import type * as z from 'zod';
 import { excerpt, UserError } from '../errors.ts';
-
-const MAX_NAMED = 5;
+import { listSome, MAX_NAMED } from '../wording.ts';
 
 /** Parses a tool's or a prompt's arguments, or says which of them to mend. */
 export function parseArguments<Schema extends z.ZodObject>(
@@ -14,21 +13,16 @@ export function parseArguments<Schema extends z.ZodObject>(
   const problems = parsed.error.issues.map(({ path, message }) => `${formatPath(path)}: ${message}`);
   const accepted = Object.keys(schema.shape).join(', ') || 'no arguments';
   throw new UserError(
-    `Input validation error: ${listSome(problems, '; ')}. Correct this and call again; ${name} takes ${accepted}.`,
+    `Input validation error: ${listSome(problems, problems.length, '; ')}. Correct this and call again; ${name} takes ${accepted}.`,
   );
 }
 
 export function ignoredNotice(keys: string[]): string {
-  const names = keys.slice(0, MAX_NAMED + 1).map((key) => excerpt(key, 40));
-  return `Ignored unknown arguments: ${listSome(names, ', ', keys.length)}.`;
+  const names = keys.slice(0, MAX_NAMED).map((key) => excerpt(key, 40));
+  return `Ignored unknown arguments: ${listSome(names, keys.length)}.`;
 }
 
 function formatPath(path: PropertyKey[]): string {
   const steps = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`));
   return steps.join('').slice(1) || 'arguments';
-}
-
-function listSome(items: string[], separator: string, total = items.length): string {
-  const named = items.slice(0, MAX_NAMED).join(separator);
-  return total > MAX_NAMED ? `${named} and ${total - MAX_NAMED} more` : named;
 }
