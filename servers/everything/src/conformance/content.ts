@@ -1,6 +1,6 @@
 import { textBlock, UserError } from '@plumbline-mcp/kit';
 import { beep, PNG } from '../domain/media.ts';
-import { say } from '../tools/common.ts';
+import { say } from '../tools/shared.ts';
 import { fixture } from './fixture.ts';
 
 const embedded = (uri: string, mimeType: string, text: string) =>

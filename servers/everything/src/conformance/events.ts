@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallContext } from '@plumbline-mcp/kit';
-import { ACTS, say } from '../tools/common.ts';
+import { ADDS } from '@plumbline-mcp/kit';
+import { say } from '../tools/shared.ts';
 import { triggerStreamResumption } from '../tools/trigger-stream-resumption.ts';
 import { about, fixture } from './fixture.ts';
 
@@ -24,7 +25,7 @@ const logging = (name: string) =>
   );
 
 const listChange = (name: string, list: 'tools' | 'prompts') =>
-  fixture(name, { description: `Changes the list of ${list}.`, annotations: ACTS }, (_args, { peer }) =>
+  fixture(name, { description: `Changes the list of ${list}.`, annotations: ADDS }, (_args, { peer }) =>
     say(`An entry was ${peer.toggleEntry(list) ? 'added to' : 'removed from'} the ${list}.`),
   );
 

@@ -1,7 +1,7 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { defineTool, READS } from '@plumbline-mcp/kit';
 import type * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
-import { NO_ARGUMENTS, READS } from '../tools/common.ts';
+import { NO_ARGUMENTS } from '../tools/shared.ts';
 
 // The conformance suite finds these tools, resources and prompts by name, and expects their exact texts.
 

@@ -1,6 +1,6 @@
 import { prettyJson } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import { say } from '../tools/common.ts';
+import { say } from '../tools/shared.ts';
 import { fixture } from './fixture.ts';
 
 const text = { type: 'string' };

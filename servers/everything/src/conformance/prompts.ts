@@ -2,7 +2,7 @@ import { definePrompt, userMessage } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import { PNG } from '../domain/media.ts';
 import { ask, formQuestion } from '../protocol/questions.ts';
-import { NO_ARGUMENTS } from '../tools/common.ts';
+import { NO_ARGUMENTS } from '../tools/shared.ts';
 import { about } from './fixture.ts';
 
 const CONTEXT_QUESTION = formQuestion('What context should the prompt use?', { context: { type: 'string' } });

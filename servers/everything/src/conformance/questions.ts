@@ -1,7 +1,8 @@
+import { ADDS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Form } from '../protocol/questions.ts';
 import { ask, formQuestion, modelQuestion, textOf } from '../protocol/questions.ts';
-import { ACTS, say } from '../tools/common.ts';
+import { say } from '../tools/shared.ts';
 import { fixture } from './fixture.ts';
 
 const titled = (noun: string) =>
@@ -12,7 +13,7 @@ const titled = (noun: string) =>
 const OPTIONS = ['option1', 'option2', 'option3'];
 
 const formFixture = (name: string, description: string, properties: Form['properties']) =>
-  fixture(name, { description, annotations: ACTS }, (_args, _dependencies, ctx) =>
+  fixture(name, { description, annotations: ADDS }, (_args, _dependencies, ctx) =>
     ask(ctx, { form: formQuestion('Please fill in the form.', properties, []) }, ({ form }) =>
       say(`Elicitation completed: action=${form.action}, content=${JSON.stringify(form.content ?? {})}`),
     ),
@@ -24,7 +25,7 @@ export const questionFixtures = [
     {
       description: "Sends the prompt to the client's model.",
       inputSchema: z.object({ prompt: z.string().describe('What to ask.') }),
-      annotations: { ...ACTS, openWorldHint: true },
+      annotations: { ...ADDS, openWorldHint: true },
     },
     ({ prompt }, _dependencies, ctx) =>
       ask(ctx, { answer: modelQuestion(prompt, { maxTokens: 100 }) }, ({ answer }) =>
@@ -35,7 +36,7 @@ export const questionFixtures = [
     'test_missing_capability',
     {
       description: 'Needs sampling, and so fails for a client without it.',
-      annotations: { ...ACTS, openWorldHint: true },
+      annotations: { ...ADDS, openWorldHint: true },
     },
     (_args, _dependencies, ctx) =>
       ask(ctx, { answer: modelQuestion('Say anything.', { maxTokens: 20 }) }, () =>
@@ -47,7 +48,7 @@ export const questionFixtures = [
     {
       description: 'Asks the user for a name and an email address.',
       inputSchema: z.object({ message: z.string().describe('Shown above the form.') }),
-      annotations: ACTS,
+      annotations: ADDS,
     },
     ({ message }, _dependencies, ctx) => {
       const question = formQuestion(message, {

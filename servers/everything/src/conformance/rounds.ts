@@ -1,4 +1,5 @@
 import type { ElicitResult } from '@modelcontextprotocol/server';
+import { ADDS } from '@plumbline-mcp/kit';
 import {
   ask,
   askWithState,
@@ -8,7 +9,7 @@ import {
   ROOTS_QUESTION,
   textOf,
 } from '../protocol/questions.ts';
-import { ACTS, say } from '../tools/common.ts';
+import { say } from '../tools/shared.ts';
 import { fixture } from './fixture.ts';
 
 export const NAME_QUESTION = formQuestion('What is your name?', { name: { type: 'string' } });
@@ -24,7 +25,7 @@ const EVERY_KIND = {
 const named = (suffix: string): string => `test_input_required_result_${suffix}`;
 const asking = (description: string, openWorldHint = false) => ({
   description,
-  annotations: { ...ACTS, openWorldHint },
+  annotations: { ...ADDS, openWorldHint },
 });
 
 const confirming = (tool: string, description: string) =>

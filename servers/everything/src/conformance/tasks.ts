@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server';
-import { UserError } from '@plumbline-mcp/kit';
+import { ADDS, UserError } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import { ask, formQuestion } from '../protocol/questions.ts';
 import type { AsksFirst } from '../tasks/extension-2026.ts';
 import { asTask } from '../tasks/run.ts';
-import { ACTS, say } from '../tools/common.ts';
+import { say } from '../tools/shared.ts';
 import { fixture } from './fixture.ts';
 import { NAME_QUESTION, nameIn } from './rounds.ts';
 
@@ -55,7 +55,7 @@ export const taskFixtures: AsksFirst[] = [
     {
       description: 'A task that waits for one form. It deletes nothing.',
       inputSchema: z.object({ filename: z.string().default('example.txt').describe('Named in the form.') }),
-      annotations: ACTS,
+      annotations: ADDS,
       ...asTask('optional'),
     },
     ({ filename }, _dependencies, ctx) =>
@@ -66,7 +66,7 @@ export const taskFixtures: AsksFirst[] = [
   ),
   fixture(
     'multi_input',
-    { description: 'A task that waits for two forms at once.', annotations: ACTS, ...asTask('optional') },
+    { description: 'A task that waits for two forms at once.', annotations: ADDS, ...asTask('optional') },
     (_args, _dependencies, ctx) =>
       ask(ctx, { name: NAME_QUESTION, go: confirmation('Go on?') }, ({ name, go }) =>
         say(`${nameIn(name)} answered with ${go.action}.`),
@@ -77,7 +77,7 @@ export const taskFixtures: AsksFirst[] = [
       'test_tool_with_task',
       {
         description: 'Asks for a name first, and then greets it in a task.',
-        annotations: ACTS,
+        annotations: ADDS,
         ...asTask('required'),
       },
       (_args, _dependencies, ctx) =>

@@ -1,6 +1,6 @@
-import { defineTool, prettyJson } from '@plumbline-mcp/kit';
+import { defineTool, prettyJson, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import { READS, say } from './common.ts';
+import { say } from './shared.ts';
 
 export const echoHeaders = defineTool(
   'echo-headers',

@@ -1,8 +1,7 @@
 import type { ContentBlock, TextContent } from '@modelcontextprotocol/server';
-import { defineTool } from '@plumbline-mcp/kit';
+import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import { PNG } from '../domain/media.ts';
-import { READS } from './common.ts';
 
 const MESSAGES = {
   error: { text: 'Error: Operation failed', annotations: { priority: 1, audience: ['user', 'assistant'] } },

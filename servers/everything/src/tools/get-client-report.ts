@@ -1,7 +1,7 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { defineTool, READS } from '@plumbline-mcp/kit';
 import type { Dependencies } from '../dependencies.ts';
 import { fitReport, reportSchema } from '../report/format.ts';
-import { NO_ARGUMENTS, READS } from './common.ts';
+import { NO_ARGUMENTS } from './shared.ts';
 
 export const getClientReport = defineTool(
   'get-client-report',

@@ -1,7 +1,7 @@
-import { defineTool, prettyJson } from '@plumbline-mcp/kit';
+import { defineTool, prettyJson, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
-import { READS, say } from './common.ts';
+import { say } from './shared.ts';
 
 export const getEnv = defineTool(
   'get-env',

@@ -1,8 +1,7 @@
 import type { ResourceLink } from '@modelcontextprotocol/server';
-import { defineTool, textBlock } from '@plumbline-mcp/kit';
+import { defineTool, READS, textBlock } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import { dynamicResource } from '../domain/dynamic-resources.ts';
-import { READS } from './common.ts';
 
 export const getResourceLinks = defineTool(
   'get-resource-links',

@@ -1,8 +1,7 @@
-import { defineTool, textBlock } from '@plumbline-mcp/kit';
+import { defineTool, READS, textBlock } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { dynamicResource, parseResourceId, RESOURCE_TYPES } from '../domain/dynamic-resources.ts';
-import { READS } from './common.ts';
 
 export const getResourceReference = defineTool(
   'get-resource-reference',

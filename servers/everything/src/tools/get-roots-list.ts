@@ -1,6 +1,6 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { defineTool, READS } from '@plumbline-mcp/kit';
 import { ask, ROOTS_QUESTION } from '../protocol/questions.ts';
-import { NO_ARGUMENTS, READS, say } from './common.ts';
+import { NO_ARGUMENTS, say } from './shared.ts';
 
 export const getRootsList = defineTool(
   'get-roots-list',

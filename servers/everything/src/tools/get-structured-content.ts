@@ -1,6 +1,6 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import { READS, say } from './common.ts';
+import { say } from './shared.ts';
 
 const WEATHER = {
   'New York': { temperature: 33, conditions: 'Cloudy', humidity: 82 },

@@ -1,6 +1,6 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import { READS, say } from './common.ts';
+import { say } from './shared.ts';
 
 export const getSum = defineTool(
   'get-sum',

@@ -1,6 +1,6 @@
-import { defineTool, textBlock } from '@plumbline-mcp/kit';
+import { defineTool, READS, textBlock } from '@plumbline-mcp/kit';
 import { beep } from '../domain/media.ts';
-import { NO_ARGUMENTS, READS } from './common.ts';
+import { NO_ARGUMENTS } from './shared.ts';
 
 export const getTinyAudio = defineTool(
   'get-tiny-audio',

@@ -1,11 +1,10 @@
 import { promisify } from 'node:util';
 import type { ContentBlock } from '@modelcontextprotocol/server';
-import { defineTool, textBlock } from '@plumbline-mcp/kit';
+import { ADDS, defineTool, textBlock } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { download } from '../domain/download.ts';
 import { sessionFileUri } from '../domain/session-files.ts';
-import { ACTS } from './common.ts';
 
 const mimeType = 'application/gzip';
 
@@ -29,7 +28,7 @@ export const gzipFileAsResource = defineTool(
         .default('resourceLink')
         .describe('Return a link, or the bytes.'),
     }),
-    annotations: { ...ACTS, idempotentHint: true, openWorldHint: true },
+    annotations: { ...ADDS, idempotentHint: true, openWorldHint: true },
     // The operator's own limit on a download is the one that counts.
     deadlineMs: 3_600_000,
   },

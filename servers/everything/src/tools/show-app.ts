@@ -1,7 +1,6 @@
-import { defineResource, defineTool, textBlock } from '@plumbline-mcp/kit';
+import { defineResource, defineTool, READS, textBlock } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import { APP_HTML } from '../domain/app-page.ts';
-import { READS } from './common.ts';
 
 export const appPage = defineResource(
   'ui://everything/app.html',

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { defineTool } from '@plumbline-mcp/kit';
+import { ADDS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import { ask, formQuestion } from '../protocol/questions.ts';
 import { asTask } from '../tasks/run.ts';
-import { ACTS, say } from './common.ts';
+import { say } from './shared.ts';
 
 const STAGES = ['Gathering sources', 'Analyzing content', 'Synthesizing findings', 'Generating report'];
 
@@ -30,7 +30,7 @@ export const simulateResearchQuery = defineTool(
       ambiguous: z.boolean().default(false).describe('First ask the user what is meant, if the client can.'),
       stageMs: z.int().min(0).max(60_000).default(1000).describe('How long each stage takes, in ms.'),
     }),
-    annotations: ACTS,
+    annotations: ADDS,
     ...asTask('required'),
   },
   ({ topic, ambiguous, stageMs }, _dependencies, ctx) => {

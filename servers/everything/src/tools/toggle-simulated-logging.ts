@@ -1,9 +1,9 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { ADDS, defineTool } from '@plumbline-mcp/kit';
 import { LOG_LEVELS } from '@plumbline-mcp/kit/extend';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { isModern } from '../protocol/peer.ts';
-import { ACTS, intervalMs, say } from './common.ts';
+import { intervalMs, say } from './shared.ts';
 
 export const toggleSimulatedLogging = defineTool(
   'toggle-simulated-logging',
@@ -12,7 +12,7 @@ export const toggleSimulatedLogging = defineTool(
     description:
       'Starts or stops log messages: one at once, then one at each interval. Their levels come in the same order in every run with the same --seed.',
     inputSchema: z.object({ intervalMs }),
-    annotations: ACTS,
+    annotations: ADDS,
   },
   (args, { peer }: Dependencies, ctx) => {
     const logOne = (send: typeof ctx.log): void => {

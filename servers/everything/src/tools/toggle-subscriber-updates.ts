@@ -1,7 +1,7 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { ADDS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
-import { ACTS, intervalMs, say } from './common.ts';
+import { intervalMs, say } from './shared.ts';
 
 export const toggleSubscriberUpdates = defineTool(
   'toggle-subscriber-updates',
@@ -10,7 +10,7 @@ export const toggleSubscriberUpdates = defineTool(
     description:
       'Starts or stops updates of every resource that the client subscribes to: at once, then at each interval.',
     inputSchema: z.object({ intervalMs }),
-    annotations: ACTS,
+    annotations: ADDS,
   },
   (args, { peer }: Dependencies) => {
     if (!peer.toggle('updates', args.intervalMs, () => peer.touch()))

@@ -1,9 +1,9 @@
-import { defineTool, textBlock } from '@plumbline-mcp/kit';
+import { ADDS, defineTool, textBlock } from '@plumbline-mcp/kit';
 import type { Dependencies } from '../dependencies.ts';
 import { describeInputs, rawResult, STATUS_OF_FORM } from '../protocol/forms.ts';
 import { formQuestion } from '../protocol/questions.ts';
 import { askAsTask, CLIENT_TASK_MS } from '../tasks/on-client.ts';
-import { ACTS, NO_ARGUMENTS, say } from './common.ts';
+import { NO_ARGUMENTS, say } from './shared.ts';
 
 const form = formQuestion(
   'Please fill in this form when you have time.',
@@ -26,7 +26,7 @@ export const triggerElicitationRequestAsync = defineTool(
     description:
       'Asks the client to show a form as a task, and polls it. Needs revision 2025-11-25 and the tasks.requests.elicitation.create capability.',
     inputSchema: NO_ARGUMENTS,
-    annotations: ACTS,
+    annotations: ADDS,
     deadlineMs: CLIENT_TASK_MS,
   },
   async (_args, { peer }: Dependencies, ctx) => {

@@ -1,7 +1,7 @@
-import { defineTool, textBlock } from '@plumbline-mcp/kit';
+import { ADDS, defineTool, textBlock } from '@plumbline-mcp/kit';
 import { describeInputs, rawResult, STATUS_OF_FORM } from '../protocol/forms.ts';
 import { ask, formQuestion } from '../protocol/questions.ts';
-import { ACTS, NO_ARGUMENTS } from './common.ts';
+import { NO_ARGUMENTS } from './shared.ts';
 
 const titled = (prefix: string, titles: string[]) =>
   titles.map((title, index) => ({ const: `${prefix}-${index + 1}`, title }));
@@ -62,7 +62,7 @@ export const triggerElicitationRequest = defineTool(
     description:
       'Shows a form with every kind of field, format, default and enum, and returns the answer. Needs the elicitation capability.',
     inputSchema: NO_ARGUMENTS,
-    annotations: ACTS,
+    annotations: ADDS,
   },
   (_args, _dependencies, ctx) =>
     ask(ctx, { form }, ({ form: answer }) => ({

@@ -1,7 +1,7 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { ADDS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
-import { ACTS, say } from './common.ts';
+import { say } from './shared.ts';
 
 const ENTRIES = { tools: 'added-tool', prompts: 'added-prompt', resources: 'demo://resource/added/1' };
 
@@ -13,7 +13,7 @@ export const triggerListChange = defineTool(
     inputSchema: z.object({
       list: z.enum(['tools', 'prompts', 'resources']).describe('The list to change.'),
     }),
-    annotations: ACTS,
+    annotations: ADDS,
   },
   ({ list }, { peer }: Dependencies) =>
     say(`${peer.toggleEntry(list) ? 'Added' : 'Removed'} ${ENTRIES[list]}.`),

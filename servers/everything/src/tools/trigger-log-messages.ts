@@ -1,7 +1,7 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { defineTool, READS } from '@plumbline-mcp/kit';
 import { LOG_LEVELS } from '@plumbline-mcp/kit/extend';
 import * as z from 'zod';
-import { READS, say } from './common.ts';
+import { say } from './shared.ts';
 
 export const triggerLogMessages = defineTool(
   'trigger-log-messages',

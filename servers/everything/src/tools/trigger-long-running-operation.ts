@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { defineTool } from '@plumbline-mcp/kit';
+import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import { READS, say } from './common.ts';
+import { say } from './shared.ts';
 
 const MAX_SECONDS = 3600;
 

@@ -1,6 +1,6 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { ADDS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import { ACTS, NO_ARGUMENTS, say } from './common.ts';
+import { NO_ARGUMENTS, say } from './shared.ts';
 
 const nameForm = z.object({ name: z.string().meta({ title: 'Name' }) });
 const colorForm = z.object({
@@ -14,7 +14,7 @@ export const triggerMultiRoundInput = defineTool(
     description:
       'Shows two forms, the second worded from the first answer. A 2026-07-28 client carries that answer in signed state, which it must return unchanged. Needs the elicitation capability.',
     inputSchema: NO_ARGUMENTS,
-    annotations: ACTS,
+    annotations: ADDS,
   },
   async (_args, _dependencies, ctx) => {
     const who = await ctx.elicit('What is your name?', nameForm);

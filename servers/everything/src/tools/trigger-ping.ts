@@ -1,6 +1,6 @@
-import { defineTool, UserError } from '@plumbline-mcp/kit';
+import { defineTool, READS, UserError } from '@plumbline-mcp/kit';
 import { isModern } from '../protocol/peer.ts';
-import { NO_ARGUMENTS, READS, say } from './common.ts';
+import { NO_ARGUMENTS, say } from './shared.ts';
 
 export const triggerPing = defineTool(
   'trigger-ping',

@@ -1,7 +1,7 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { ADDS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
-import { ACTS, say } from './common.ts';
+import { say } from './shared.ts';
 
 export const triggerResourceUpdate = defineTool(
   'trigger-resource-update',
@@ -10,7 +10,7 @@ export const triggerResourceUpdate = defineTool(
     description:
       'Announces now that the subscribed resources have changed. The text of test://watched-resource really does.',
     inputSchema: z.object({ uri: z.string().optional().describe('Only this resource.') }),
-    annotations: ACTS,
+    annotations: ADDS,
   },
   ({ uri }, { peer }: Dependencies) => {
     const told = peer.touch(uri);

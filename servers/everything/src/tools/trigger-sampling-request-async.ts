@@ -1,7 +1,7 @@
-import { defineTool, prettyJson } from '@plumbline-mcp/kit';
+import { ADDS, defineTool, prettyJson } from '@plumbline-mcp/kit';
 import type { Dependencies } from '../dependencies.ts';
 import { askAsTask, CLIENT_TASK_MS } from '../tasks/on-client.ts';
-import { ACTS, samplingArguments, say } from './common.ts';
+import { samplingArguments, say } from './shared.ts';
 import { samplingQuestion } from './trigger-sampling-request.ts';
 
 const name = 'trigger-sampling-request-async';
@@ -13,7 +13,7 @@ export const triggerSamplingRequestAsync = defineTool(
     description:
       'Asks the client to run a sampling request as a task, and polls it. Needs revision 2025-11-25 and the tasks.requests.sampling.createMessage capability.',
     inputSchema: samplingArguments,
-    annotations: { ...ACTS, openWorldHint: true },
+    annotations: { ...ADDS, openWorldHint: true },
     deadlineMs: CLIENT_TASK_MS,
   },
   async ({ prompt, maxTokens }, { peer }: Dependencies, ctx) => {

@@ -1,6 +1,6 @@
-import { defineTool, prettyJson } from '@plumbline-mcp/kit';
+import { ADDS, defineTool, prettyJson } from '@plumbline-mcp/kit';
 import { ask, modelQuestion } from '../protocol/questions.ts';
-import { ACTS, samplingArguments, say } from './common.ts';
+import { samplingArguments, say } from './shared.ts';
 
 export const samplingQuestion = (tool: string, prompt: string, maxTokens: number) =>
   modelQuestion(`Resource ${tool} context: ${prompt}`, {
@@ -16,7 +16,7 @@ export const triggerSamplingRequest = defineTool(
     description:
       "Sends a prompt to the client's model and returns the whole answer. Needs the sampling capability.",
     inputSchema: samplingArguments,
-    annotations: { ...ACTS, openWorldHint: true },
+    annotations: { ...ADDS, openWorldHint: true },
   },
   ({ prompt, maxTokens }, _dependencies, ctx) =>
     ask(ctx, { answer: samplingQuestion('trigger-sampling-request', prompt, maxTokens) }, ({ answer }) =>

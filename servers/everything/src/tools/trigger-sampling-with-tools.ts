@@ -1,8 +1,8 @@
 import type { SamplingMessage, Tool, ToolResultContent, ToolUseContent } from '@modelcontextprotocol/server';
-import { defineTool, textBlock, UserError } from '@plumbline-mcp/kit';
+import { ADDS, defineTool, textBlock, UserError } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import { textOf } from '../protocol/questions.ts';
-import { ACTS, say } from './common.ts';
+import { say } from './shared.ts';
 
 const MAX_TURNS = 5;
 
@@ -24,7 +24,7 @@ export const triggerSamplingWithTools = defineTool(
     inputSchema: z.object({
       prompt: z.string().default('What is 19 + 23?').describe("What to ask the client's model."),
     }),
-    annotations: { ...ACTS, openWorldHint: true },
+    annotations: { ...ADDS, openWorldHint: true },
   },
   async ({ prompt }, _dependencies, ctx) => {
     const messages: SamplingMessage[] = [{ role: 'user', content: textBlock(prompt) }];

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { defineTool } from '@plumbline-mcp/kit';
-import { NO_ARGUMENTS, READS, say } from './common.ts';
+import { defineTool, READS } from '@plumbline-mcp/kit';
+import { NO_ARGUMENTS, say } from './shared.ts';
 
 export const triggerStreamResumption = defineTool(
   'trigger-stream-resumption',

@@ -1,11 +1,10 @@
 import { UrlElicitationRequiredError } from '@modelcontextprotocol/server';
-import { defineTool, textBlock } from '@plumbline-mcp/kit';
+import { ADDS, defineTool, textBlock } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { rawResult } from '../protocol/forms.ts';
 import { isModern } from '../protocol/peer.ts';
 import { ask, linkQuestion, missingFor } from '../protocol/questions.ts';
-import { ACTS } from './common.ts';
 
 export const triggerUrlElicitation = defineTool(
   'trigger-url-elicitation',
@@ -25,7 +24,7 @@ export const triggerUrlElicitation = defineTool(
         .default(false)
         .describe('Before 2026-07-28: fail once with error -32042, and go on when the call is repeated.'),
     }),
-    annotations: { ...ACTS, openWorldHint: true },
+    annotations: { ...ADDS, openWorldHint: true },
   },
   ({ url, message, elicitationId: givenId, errorPath }, { peer }: Dependencies, ctx) => {
     const { request } = ctx;

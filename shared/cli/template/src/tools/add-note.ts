@@ -1,4 +1,4 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { ADDS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 
@@ -12,7 +12,7 @@ export const addNote = defineTool(
       text: z.string().min(1).max(2000).describe('The note.'),
     }),
     outputSchema: z.object({ count: z.number().describe('How many notes the topic now has.') }),
-    annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: false, openWorldHint: false },
+    annotations: ADDS,
   },
   ({ topic, text }, { notebook }: Dependencies) => ({
     structuredContent: { count: notebook.add(topic, text) },

@@ -1,4 +1,4 @@
-import { defineTool, textBlock } from '@plumbline-mcp/kit';
+import { defineTool, READS, textBlock } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 
@@ -8,7 +8,7 @@ export const summarizeNotes = defineTool(
     title: 'Summarize notes',
     description: "Has the client's model summarize the notes on a topic. The client must offer sampling.",
     inputSchema: z.object({ topic: z.string().describe('A topic that has notes.') }),
-    annotations: { readOnlyHint: true, openWorldHint: false },
+    annotations: READS,
   },
   async ({ topic }, { notebook }: Dependencies, ctx) => {
     // For a 2026 client the handler runs again with the answer, so ask before any side effect.

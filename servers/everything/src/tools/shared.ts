@@ -4,21 +4,6 @@ import * as z from 'zod';
 
 export const NO_ARGUMENTS = z.object({});
 
-export const READS = {
-  readOnlyHint: true,
-  destructiveHint: false,
-  idempotentHint: true,
-  openWorldHint: false,
-} as const;
-
-/** Changes this client's state, or troubles its user or its model. */
-export const ACTS = {
-  readOnlyHint: false,
-  destructiveHint: false,
-  idempotentHint: false,
-  openWorldHint: false,
-} as const;
-
 export const say = (text: string): { content: TextContent[] } => ({ content: [textBlock(text)] });
 
 export const intervalMs = z
