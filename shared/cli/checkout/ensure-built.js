@@ -12,15 +12,18 @@ const root = fileURLToPath(new URL('../../..', import.meta.url));
  * @param {{ sqlite: boolean }} needs SQLite's addon may take minutes to compile, so it waits until it is wanted.
  */
 export function ensureBuilt({ sqlite }) {
-  // A client starts all of its servers at once.
-  takeTurns(join(root, '.turbo/install.lock'), () => {
-    if (!isInstalled()) {
-      process.stderr.write('Installing dependencies…\n');
-      npm(['ci', '--ignore-scripts', '--include=dev', '--no-audit', '--no-fund']);
-    }
-    build();
-  });
+  // A client starts all of its servers at once. The addon has its own lock, so that the others need not wait for it.
+  const installLock = join(root, '.turbo/install.lock');
+  takeTurns(installLock, install);
+  // Before the build, which starts each server to record its code cache.
   if (sqlite) takeTurns(join(root, '.turbo/sqlite.lock'), prepareSqlite);
+  takeTurns(installLock, build);
+}
+
+function install() {
+  if (isInstalled()) return;
+  process.stderr.write('Installing dependencies…\n');
+  npm(['ci', '--ignore-scripts', '--include=dev', '--no-audit', '--no-fund']);
 }
 
 export function prepareSqlite() {
