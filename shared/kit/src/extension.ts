@@ -32,5 +32,7 @@ export interface Extension<Dependencies> {
   ): Promise<Response | undefined>;
 }
 
+export const MODERN_REVISION = '2026-07-28';
+
 /** Revisions are dates, so they compare as text. */
-export const eraOf = (revision: string): Era => (revision >= '2026-07-28' ? 'modern' : 'legacy');
+export const eraOf = (revision: string): Era => (revision >= MODERN_REVISION ? 'modern' : 'legacy');

@@ -25,7 +25,7 @@ export type FormAnswer<Content> = { action: 'accept'; content: Content } | { act
 /**
  * Questions to the client, in either era. A 2026 client answers by sending the call again, and the handler
  * then runs from its first line: ask before any side effect, and word the question the same way each time.
- * A client without the feature makes these throw a UserError that says so.
+ * Check `clientCan` first: without the feature these throw a UserError, or error -32021 from 2026-07-28.
  */
 export interface Questions {
   clientCan: { sample: boolean; elicit: boolean };

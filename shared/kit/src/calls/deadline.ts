@@ -8,6 +8,7 @@ export class Deadline {
   readonly #controller = new AbortController();
   readonly #timer: NodeJS.Timeout;
   #waits = 0;
+  #hasSettled = false;
   #reject: (reason: unknown) => void = () => {};
 
   constructor(name: string, ms: number, cancelled: AbortSignal) {
@@ -24,13 +25,21 @@ export class Deadline {
     return this.#controller.signal;
   }
 
+  /** Whether the call has been answered, cancelled or stopped. Nothing more may then be sent for it. */
+  get isOver(): boolean {
+    return this.#hasSettled || this.signal.aborted;
+  }
+
   /** Settles with `work`, or earlier if the call ends: a handler that hangs must not hang the reply. */
   race<Result>(work: () => Promise<Result>): Promise<Result> {
     return new Promise<Result>((resolve, reject) => {
       this.signal.throwIfAborted();
       this.#reject = reject;
       work().then(resolve, reject);
-    }).finally(() => clearTimeout(this.#timer));
+    }).finally(() => {
+      this.#hasSettled = true;
+      clearTimeout(this.#timer);
+    });
   }
 
   async waitForClient<Answer>(answer: Promise<Answer>): Promise<Answer> {

@@ -53,10 +53,12 @@ export async function runCall<Dependencies, Result>(
     signal: deadline.signal,
     budget,
     offers: (tool) => service.toolbox.offered.some((offered) => offered.name === tool),
-    progress: createProgress(request, deadline.signal),
-    log: (level, data) => connection.sendLog(request, level, data),
+    progress: createProgress(request, deadline),
+    log: (level, data) => {
+      if (!deadline.isOver) connection.sendLog(request, level, data);
+    },
     request,
-    ...createQuestions(connection.capabilitiesOf(request), ask),
+    ...createQuestions(connection.capabilitiesOf(request), ask, connection.era),
   };
 
   const run = async () => work(await service.dependenciesFor(ctx.caller), ctx);
@@ -85,11 +87,11 @@ async function askNow<Answer>({ mcpReq }: ServerContext, question: InputRequest)
   }
 }
 
-function createProgress({ mcpReq }: ServerContext, signal: AbortSignal): CallContext['progress'] {
+function createProgress({ mcpReq }: ServerContext, deadline: Deadline): CallContext['progress'] {
   const progressToken = mcpReq._meta?.progressToken;
   let last = Number.NEGATIVE_INFINITY;
   return (progress, total, message) => {
-    if (progressToken === undefined || progress <= last || signal.aborted) return;
+    if (progressToken === undefined || progress <= last || deadline.isOver) return;
     last = progress;
     const params = { progressToken, progress, total, message };
     // Progress is a courtesy: a client that has gone must not fail the work.

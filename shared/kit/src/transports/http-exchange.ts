@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { isJsonContentType, ProtocolErrorCode } from '@modelcontextprotocol/server';
-import { errorResponse, parseJson, tooLarge } from './json-rpc.ts';
+import { isRecord } from '../tools/repair.ts';
+import { errorResponse, idOf, parseJson, tooLarge } from './json-rpc.ts';
 
 interface Body {
   /** The parsed body of a POST. */
@@ -29,6 +30,15 @@ export function refusal(
   headers?: Record<string, string>,
 ): Response {
   return Response.json(errorResponse(null, code, message), { status, headers });
+}
+
+/** A refusal under the id of the request in the body, so that the client can tell which call failed. */
+export function refusalOf(
+  { body }: Pick<Exchange, 'body'>,
+  ...[status, code, message, headers]: Parameters<typeof refusal>
+): Response {
+  const id = isRecord(body) && 'method' in body ? idOf(body) : null;
+  return Response.json(errorResponse(id, code, message), { status, headers });
 }
 
 /** Reads from Node's own stream, which is several times cheaper than reading the web Request. */

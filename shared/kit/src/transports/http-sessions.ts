@@ -8,8 +8,9 @@ import {
 import { Connection } from '../connection.ts';
 import type { HttpSettings } from '../launch/http-settings.ts';
 import type { Service } from '../service.ts';
+import { isRecord } from '../tools/repair.ts';
 import { EventLog } from './event-log.ts';
-import { type Exchange, refusal } from './http-exchange.ts';
+import { type Exchange, refusal, refusalOf } from './http-exchange.ts';
 import { cancelledId, errorResponse, withLegacyErrorCode } from './json-rpc.ts';
 
 const REQUEST_CANCELLED = -32800;
@@ -56,7 +57,12 @@ export class Sessions<Dependencies> {
     const session = this.#sessions.get(id);
     // To anyone but the subject that opened it, a session does not exist.
     if (session && session.subject === exchange.subject) return this.#pass(id, session, exchange);
-    return refusal(404, SESSION_NOT_FOUND, 'Session not found: it ended or expired. Send initialize again.');
+    return refusalOf(
+      exchange,
+      404,
+      SESSION_NOT_FOUND,
+      'Session not found: it ended or expired. Send initialize again.',
+    );
   }
 
   async close(): Promise<void> {
@@ -69,13 +75,18 @@ export class Sessions<Dependencies> {
         allow: 'POST',
       });
     }
-    if (!isInitializeRequest(exchange.body)) {
+    if (!isRecord(exchange.body) || exchange.body.method !== 'initialize') {
       const message = 'Send initialize first, and then the Mcp-Session-Id header that it returns.';
-      return refusal(400, ProtocolErrorCode.InvalidRequest, message);
+      return refusalOf(exchange, 400, ProtocolErrorCode.InvalidRequest, message);
+    }
+    if (!isInitializeRequest(exchange.body)) {
+      const message =
+        'initialize needs protocolVersion, capabilities, and clientInfo with a name and a version.';
+      return refusalOf(exchange, 400, ProtocolErrorCode.InvalidParams, message);
     }
     if (!this.#makeRoom()) {
       const message = `All ${this.#limits.maxSessions} sessions are in use. Try again later, or raise --max-sessions.`;
-      return refusal(503, ProtocolErrorCode.InternalError, message, { 'retry-after': '5' });
+      return refusalOf(exchange, 503, ProtocolErrorCode.InternalError, message, { 'retry-after': '5' });
     }
     const id = crypto.randomUUID();
     const session = await this.#create(id, exchange.subject);
@@ -118,6 +129,9 @@ export class Sessions<Dependencies> {
       session.openExchanges--;
       session.expiry.refresh();
     });
+    // A client's standing stream may have died unseen, so its newest one takes over.
+    if (request.method === 'GET' && !request.headers.has('last-event-id'))
+      session.transport.closeStandaloneSSEStream();
     const response = await session.transport.handleRequest(request, { parsedBody: body });
     const cancelled = response.ok ? cancelledId(body) : undefined;
     if (cancelled !== undefined) {

@@ -19,6 +19,10 @@ export function errorResponse(id: RequestId | null, code: number, message: strin
 
 export const isRequestId = (id: unknown): id is RequestId => typeof id === 'string' || typeof id === 'number';
 
+/** The id to answer `message` under, however malformed the rest of it is. */
+export const idOf = (message: unknown): RequestId | null =>
+  isRecord(message) && isRequestId(message.id) ? message.id : null;
+
 /** The id of the request that `message` cancels, if it is such a notification. */
 export function cancelledId(message: unknown): RequestId | undefined {
   if (!isRecord(message) || message.method !== 'notifications/cancelled') return undefined;

@@ -9,14 +9,7 @@ import {
   type Transport,
 } from '@modelcontextprotocol/server';
 import { isRecord } from '../tools/repair.ts';
-import {
-  cancelledId,
-  errorResponse,
-  isRequestId,
-  MAX_REQUEST_BYTES,
-  parseJson,
-  tooLarge,
-} from './json-rpc.ts';
+import { cancelledId, errorResponse, idOf, MAX_REQUEST_BYTES, parseJson, tooLarge } from './json-rpc.ts';
 import { LineReader } from './line-reader.ts';
 
 /** The one revision in which a line may be an array of messages. */
@@ -125,11 +118,10 @@ export class StdioWire implements Transport {
 
   #accept(value: unknown, batch: Batch | undefined): void {
     if (!isMessage(value)) {
-      // An error with a null id is the client's word on a message of ours. Answering it could go on for ever.
-      if (isRecord(value) && 'error' in value && !('method' in value)) return;
-      const id = isRecord(value) && isRequestId(value.id) ? value.id : null;
       const text = 'Invalid request: expected one JSON-RPC 2.0 object with "jsonrpc", "method" and "id".';
-      this.#refuse(id, ProtocolErrorCode.InvalidRequest, text, batch);
+      // A response is never answered: its id is one of ours, and the exchange could go on for ever.
+      if (looksLikeResponse(value)) this.#failQuestion(idOf(value), 'its answer was malformed');
+      else this.#refuse(idOf(value), ProtocolErrorCode.InvalidRequest, text, batch);
       return;
     }
     const cancelled = cancelledId(value);
@@ -162,10 +154,12 @@ export class StdioWire implements Transport {
 
   /** Calls that wait on the client must not wait for an answer that can no longer come. */
   #failQuestions(): void {
-    for (const id of this.#openQuestions) {
-      this.deliver(errorResponse(id, ProtocolErrorCode.InternalError, 'the client closed its end'));
-    }
-    this.#openQuestions.clear();
+    for (const id of this.#openQuestions) this.#failQuestion(id, 'the client closed its end');
+  }
+
+  #failQuestion(id: RequestId | null, reason: string): void {
+    if (id === null || !this.#openQuestions.delete(id)) return;
+    this.deliver(errorResponse(id, ProtocolErrorCode.InternalError, reason));
   }
 
   #write(value: JSONRPCMessage | JSONRPCMessage[]): void {
@@ -179,6 +173,9 @@ function isMessage(value: unknown): value is JSONRPCMessage {
   if (!('method' in value)) return isJSONRPCResponse(value);
   return 'id' in value ? isJSONRPCRequest(value) : isJSONRPCNotification(value);
 }
+
+const looksLikeResponse = (value: unknown): boolean =>
+  isRecord(value) && !('method' in value) && ('result' in value || 'error' in value);
 
 /** Clients write the id before or after the params, and finding it lets their call fail instead of hang. */
 function idAtEdges(head: string, tail: string): RequestId | null {

@@ -1,8 +1,16 @@
 import type { Readable, Writable } from 'node:stream';
-import type { JSONRPCMessage, JSONRPCRequest, RequestId, Server } from '@modelcontextprotocol/server';
+import {
+  type JSONRPCMessage,
+  type JSONRPCRequest,
+  PROTOCOL_VERSION_META_KEY,
+  type RequestId,
+  type Server,
+  UnsupportedProtocolVersionError,
+} from '@modelcontextprotocol/server';
 import { serveStdio as serveWithSdk } from '@modelcontextprotocol/server/stdio';
 import { Connection, type Era } from '../connection.ts';
-import { eraOf, type Streams } from '../extension.ts';
+import { excerpt } from '../errors.ts';
+import { eraOf, MODERN_REVISION, type Streams } from '../extension.ts';
 import { logFault, logProtocolError } from '../log.ts';
 import { admitListen, isListenRequest, listenerOf } from '../resources/listen.ts';
 import type { Service } from '../service.ts';
@@ -62,7 +70,7 @@ function startSdk<Dependencies>(connection: Connection<Dependencies>, wire: Stdi
   return server;
 }
 
-/** Adds what the SDK leaves out: which URIs a 2026 client listens to, and each era's own error codes. */
+/** Adds what the SDK leaves out: which URIs a 2026 client listens to, each request's revision, and each era's error codes. */
 class ConnectionWire<Dependencies> extends StdioWire {
   readonly #connection: Connection<Dependencies>;
   readonly #listens = new Set<RequestId>();
@@ -78,12 +86,15 @@ class ConnectionWire<Dependencies> extends StdioWire {
   }
 
   protected override deliver(message: JSONRPCMessage): void {
-    if (isListenRequest(message)) {
+    const refusal = this.#connection.era === 'modern' ? refuseOtherRevision(message) : undefined;
+    if (refusal) {
+      void this.send(refusal);
+    } else if (isListenRequest(message)) {
       this.#startListen(message).catch((error) => logFault(this.#connection.service.log, error));
-      return;
+    } else {
+      this.#endListen(cancelledId(message));
+      super.deliver(message);
     }
-    this.#endListen(cancelledId(message));
-    super.deliver(message);
   }
 
   async #startListen(request: JSONRPCRequest): Promise<void> {
@@ -96,4 +107,20 @@ class ConnectionWire<Dependencies> extends StdioWire {
     if (id !== undefined && this.#listens.delete(id))
       void this.#connection.subscriptions.remove(listenerOf(id));
   }
+}
+
+/** Each 2026 request names its revision, but on stdio the SDK checks only the first. */
+function refuseOtherRevision(message: JSONRPCMessage): JSONRPCMessage | undefined {
+  if (!('method' in message && 'id' in message) || message.method === 'initialize') return undefined;
+  const requested = message.params?._meta?.[PROTOCOL_VERSION_META_KEY];
+  if (typeof requested !== 'string' || requested === MODERN_REVISION) return undefined;
+  const error = new UnsupportedProtocolVersionError({
+    supported: [MODERN_REVISION],
+    requested: excerpt(requested),
+  });
+  return {
+    jsonrpc: '2.0',
+    id: message.id,
+    error: { code: error.code, message: error.message, data: error.data },
+  };
 }
