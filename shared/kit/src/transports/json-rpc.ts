@@ -17,7 +17,7 @@ export function errorResponse(id: RequestId | null, code: number, message: strin
   return { jsonrpc: '2.0', id: id as RequestId, error: { code, message } };
 }
 
-export const isRequestId = (id: unknown): id is RequestId => typeof id === 'string' || typeof id === 'number';
+const isRequestId = (id: unknown): id is RequestId => typeof id === 'string' || typeof id === 'number';
 
 /** The id to answer `message` under, however malformed the rest of it is. */
 export const idOf = (message: unknown): RequestId | null =>
