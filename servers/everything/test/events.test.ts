@@ -153,10 +153,20 @@ test('arguments marked x-mcp-header must be mirrored', async () => {
     'mcp-param-region': '=?base64?WsO8cmljaA==?=',
     'mcp-param-priority': '2',
   });
-  const wrong = await new RawHttp(url, 'modern').call(
-    'echo-headers',
-    { region: 'a' },
-    { 'mcp-param-region': 'b' },
-  );
-  expect(wrong).toMatchObject({ status: 400, error: { code: -32020 } });
+  const raw = new RawHttp(url, 'modern');
+  for (const [args, headers, status] of [
+    [{ region: 'a' }, { 'mcp-param-region': 'b' }, 400],
+    [{ region: 'Zürich' }, { 'mcp-param-region': 'Zürich' }, 400],
+    [{ region: ['a'] }, { 'mcp-param-region': 'a' }, 400],
+    [{ region: 'a', priority: 2 }, { 'mcp-param-region': 'a', 'mcp-param-priority': '0x2' }, 400],
+    [{ region: 'a', priority: 2 }, { 'mcp-param-region': 'a', 'mcp-param-priority': '2.0' }, 200],
+    [{ region: 'a', priority: null }, { 'mcp-param-region': 'a' }, 200],
+  ]) {
+    const reply = await raw.call('echo-headers', args, headers);
+    expect([args, reply.status, reply.error?.code]).toEqual([
+      args,
+      status,
+      status === 400 ? -32020 : undefined,
+    ]);
+  }
 });

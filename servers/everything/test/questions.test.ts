@@ -1,6 +1,6 @@
-import { EVERY_MODE } from '@plumbline-mcp/kit/testing';
+import { EVERY_MODE, RawClient } from '@plumbline-mcp/kit/testing';
 import { describe, expect, test } from 'vitest';
-import { listen, RawHttp, start, texts } from './start.ts';
+import { BUNDLE, listen, RawHttp, start, texts } from './start.ts';
 
 const url = 'https://example.com/sign-in';
 const links = { elicitation: { url: {} } };
@@ -104,6 +104,21 @@ test('errorPath fails once with -32042, and the same call then goes on', async (
   expect((await call()).text).toContain('User cancelled');
   await expect(call()).rejects.toMatchObject({ code: -32042 });
 });
+
+test.each(['trigger-elicitation-request', 'test_elicitation_sep1330_enums'])(
+  '%s shows a 2025-06-18 client no field with several choices',
+  async (name) => {
+    const raw = new RawClient(BUNDLE);
+    await raw.open('legacy', { revision: '2025-06-18', capabilities: { elicitation: {} } });
+    raw.send('tools/call', { name });
+    await expect.poll(() => raw.messages.at(-1).method).toBe('elicitation/create');
+    const types = Object.values(raw.messages.at(-1).params.requestedSchema.properties).map(
+      ({ type }) => type,
+    );
+    expect(types).toContain('string');
+    expect(types).not.toContain('array');
+  },
+);
 
 test('a change of roots is heard', async () => {
   const session = await start({ roots: [] });

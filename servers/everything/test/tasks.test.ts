@@ -176,3 +176,25 @@ test('a full store refuses a task, until one has finished', () => {
     'working',
   ]);
 });
+
+test("2025-11-25: a task reports progress under its call's token", async () => {
+  const raw = new RawClient(BUNDLE);
+  await raw.open('legacy');
+  const call = { name: 'simulate-research-query', arguments: { topic: 'a', stageMs: 0 }, task: {} };
+  const { taskId } = (await raw.request('tools/call', { ...call, _meta: { progressToken: 'p' } })).result
+    .task;
+  await raw.request('tasks/result', { taskId });
+  const _meta = { 'io.modelcontextprotocol/related-task': { taskId } };
+  expect(raw.messages.filter(({ method }) => method === 'notifications/progress')).toMatchObject(
+    [0, 1, 2, 3].map((progress) => ({ params: { progressToken: 'p', progress, _meta } })),
+  );
+});
+
+test('2026-07-28: a task that needs what the client lacks fails with -32021', async () => {
+  const raw = new RawClient(BUNDLE);
+  await raw.open('modern', { capabilities: { extensions: { 'io.modelcontextprotocol/tasks': {} } } });
+  const { taskId } = (await raw.request('tools/call', { name: 'confirm_delete' })).result;
+  await expect
+    .poll(async () => (await raw.request('tasks/get', { taskId })).result.error)
+    .toMatchObject({ code: -32021, data: { requiredCapabilities: { elicitation: { form: {} } } } });
+});

@@ -33,7 +33,9 @@ export const promptFixtures = [
     'test_prompt_with_embedded_resource',
     {
       ...about('prompt with embedded resource', 'Embeds a fixed text under the given URI.'),
-      argsSchema: z.object({ resourceUri: z.string().describe('URI of the resource to embed') }),
+      argsSchema: z.object({
+        resourceUri: z.url('Must be a URI, such as test://example').describe('URI of the resource to embed'),
+      }),
     },
     ({ resourceUri: uri }) => ({
       messages: [

@@ -1,7 +1,6 @@
 import { ADDS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import type { Form } from '../protocol/questions.ts';
-import { ask, formQuestion, modelQuestion, textOf } from '../protocol/questions.ts';
+import { ask, type Form, fieldsKnownTo, formQuestion, modelQuestion, textOf } from '../protocol/questions.ts';
 import { say } from '../tools/shared.ts';
 import { fixture } from './fixture.ts';
 
@@ -13,11 +12,12 @@ const titled = (noun: string) =>
 const OPTIONS = ['option1', 'option2', 'option3'];
 
 const formFixture = (name: string, description: string, properties: Form['properties']) =>
-  fixture(name, { description, annotations: ADDS }, (_args, _dependencies, ctx) =>
-    ask(ctx, { form: formQuestion('Please fill in the form.', properties, []) }, ({ form }) =>
+  fixture(name, { description, annotations: ADDS }, (_args, { peer }, ctx) => {
+    const question = formQuestion('Please fill in the form.', fieldsKnownTo(peer.revision, properties), []);
+    return ask(ctx, { form: question }, ({ form }) =>
       say(`Elicitation completed: action=${form.action}, content=${JSON.stringify(form.content ?? {})}`),
-    ),
-  );
+    );
+  });
 
 export const questionFixtures = [
   fixture(

@@ -2,6 +2,8 @@ import type { IncomingHttpHeaders } from 'node:http';
 import type { Tool } from '@plumbline-mcp/kit';
 import { isRecord } from '@plumbline-mcp/kit/extend';
 
+const PLAIN = /^[\t\x20-\x7e]*$/;
+const DECIMAL = /^-?\d+(\.\d+)?$/;
 const BASE64 = /^(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$/;
 
 /** From 2026-07-28, parts of the body are repeated in headers. Says how `name` fails to repeat `value`, if it does. */
@@ -9,8 +11,9 @@ export function mirrorFault(headers: IncomingHttpHeaders, name: string, value: u
   const header = headers[name.toLowerCase()];
   if (header === undefined) return `the ${name} header is missing`;
   const text = decode(String(header));
-  if (text === undefined) return `the ${name} header is not valid Base64`;
-  const isSame = typeof value === 'number' ? text !== '' && Number(text) === value : text === String(value);
+  if (text === undefined) return `the ${name} header is neither plain ASCII nor valid Base64`;
+  const isSame =
+    (typeof value !== 'object' && text === String(value)) || (DECIMAL.test(text) && Number(text) === value);
   return isSame ? undefined : `the ${name} header differs from the body`;
 }
 
@@ -24,7 +27,7 @@ export function paramHeaderFault(
   for (const [argument, schema] of Object.entries(tool?.listing?.inputSchema?.properties ?? {})) {
     const suffix = isRecord(schema) ? schema['x-mcp-header'] : undefined;
     const value = args[argument];
-    if (!suffix || value === undefined || typeof value === 'object') continue;
+    if (!suffix || value === undefined || value === null) continue;
     const fault = mirrorFault(headers, `Mcp-Param-${suffix}`, value);
     if (fault) return fault;
   }
@@ -33,6 +36,6 @@ export function paramHeaderFault(
 
 function decode(header: string): string | undefined {
   const encoded = /^=\?base64\?(.*)\?=$/.exec(header)?.[1];
-  if (encoded === undefined) return header;
+  if (encoded === undefined) return PLAIN.test(header) ? header : undefined;
   return BASE64.test(encoded) ? Buffer.from(encoded, 'base64').toString() : undefined;
 }

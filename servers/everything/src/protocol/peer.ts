@@ -76,6 +76,12 @@ export class Peer {
     return envelopeOf(request)['io.modelcontextprotocol/clientCapabilities'] ?? {};
   }
 
+  /** The revision that this client agreed to. */
+  get revision(): string {
+    const [connection] = this.connections;
+    return connection?.era === 'legacy' ? connection.revision : '2026-07-28';
+  }
+
   close(): void {
     for (const timer of this.#timers.values()) clearInterval(timer);
     this.tasks.close();

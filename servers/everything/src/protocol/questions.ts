@@ -67,6 +67,12 @@ export const formQuestion = (
   accepts: ANSWER_CHECKS['elicitation/create'],
 });
 
+/** Before 2025-11-25 a form has no fields with several choices, and a client may refuse the whole form for one. */
+export const fieldsKnownTo = (revision: string, fields: Form['properties']): Form['properties'] =>
+  Object.fromEntries(
+    Object.entries(fields).filter(([, { type }]) => type !== 'array' || revision >= '2025-11-25'),
+  );
+
 export const linkQuestion = (
   params: Parameters<typeof inputRequired.elicitUrl>[0],
 ): Question<ElicitResult> => ({
@@ -114,22 +120,23 @@ export function ask<Asked extends Questions, Result>(
   return inputRequired({ inputRequests: stillOpen(questions), requestState });
 }
 
-/** What the client carries from round to round. It can read this, but not change it or use it for another tool. */
+/** What the client carries from round to round. It can read this, but not change it or use it for another tool or subject. */
 export interface SignedAnswers {
   tool: string;
+  subject: string | undefined;
   answers: Record<string, unknown>;
 }
 
 /** Like `ask`, with signed state that keeps earlier answers. `oneByOne` gives each question its own round. */
 export async function askWithState<Asked extends Questions, Result>(
-  { request }: CallContext,
+  { request, caller: { subject } }: CallContext,
   { tool, codec, oneByOne }: { tool: string; codec: RequestStateCodec<SignedAnswers>; oneByOne?: boolean },
   questions: Asked,
   finish: (answers: Answers<Asked>) => Result,
 ): Promise<Result | InputRequiredResult> {
   const signed = request.mcpReq.requestState<string>();
   const state = signed === undefined ? undefined : await codec.verify(signed, request).catch(() => undefined);
-  if (signed !== undefined && state?.tool !== tool) {
+  if (signed !== undefined && (state?.tool !== tool || state.subject !== subject)) {
     throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'Invalid or expired requestState. Call again.');
   }
   // Answers count only beside the state that asked for them.
@@ -142,5 +149,5 @@ export async function askWithState<Asked extends Questions, Result>(
   const open = stillOpen(questions, answers);
   if (!open) return finish(answers as Answers<Asked>);
   const inputRequests = oneByOne ? Object.fromEntries(Object.entries(open).slice(0, 1)) : open;
-  return inputRequired({ inputRequests, requestState: await codec.mint({ tool, answers }) });
+  return inputRequired({ inputRequests, requestState: await codec.mint({ tool, subject, answers }) });
 }

@@ -20,6 +20,9 @@ const byCursor = { params: z.object({ cursor: z.string().optional() }) };
 /** Tasks as 2025-11-25 has them: the client asks for one, and fetches its result with a request of its own. */
 export function serveCoreTasks(server: Server, connection: Connection<Dependencies>, peer: Peer): void {
   server.registerCapabilities({ tasks: { list: {}, cancel: {}, requests: { tools: { call: {} } } } });
+  const notify = (method: string, params: Record<string, unknown>): void => {
+    server.notification({ method, params }).catch(() => {});
+  };
 
   server.use('tools/call', (request, ctx, next) => {
     const call = readCall(connection, request);
@@ -34,10 +37,14 @@ export function serveCoreTasks(server: Server, connection: Connection<Dependenci
     }
     if (!isRecord(wish)) return next(request, ctx);
     const ttlMs = typeof wish.ttl === 'number' && wish.ttl > 0 ? wish.ttl : undefined;
-    const task = startTask(connection, peer, call, ctx, ttlMs);
-    task.watch(() => {
-      server.notification({ method: 'notifications/tasks/status', params: describe(task) }).catch(() => {});
-    });
+    const progressToken = ctx.mcpReq._meta?.progressToken;
+    // The call's own token stays good for as long as its task runs.
+    const onProgress = (params: object): void => {
+      if (progressToken === undefined) return;
+      notify('notifications/progress', { ...params, progressToken, _meta: relatedTo(task) });
+    };
+    const task = startTask(connection, peer, call, ctx, { ttlMs, onProgress });
+    task.watch(() => notify('notifications/tasks/status', describe(task)));
     return { task: describe(task) };
   });
 
@@ -61,6 +68,8 @@ export function serveCoreTasks(server: Server, connection: Connection<Dependenci
   });
 }
 
+const relatedTo = ({ id }: ToolTask) => ({ [RELATED_TASK_META_KEY]: { taskId: id } });
+
 function describe({ id, status, statusMessage, outcome, createdAt, lastUpdatedAt, ttlMs }: ToolTask) {
   // Only this revision counts a tool's own error as a failed task.
   const isToolError = outcome && 'result' in outcome && outcome.result.isError;
@@ -77,7 +86,7 @@ function describe({ id, status, statusMessage, outcome, createdAt, lastUpdatedAt
 
 /** Waits for the end, and meanwhile puts the task's questions to the client on this request's stream. */
 async function resultOf(task: ToolTask, { mcpReq }: ServerContext): Promise<Record<string, unknown>> {
-  const _meta = { [RELATED_TASK_META_KEY]: { taskId: task.id } };
+  const _meta = relatedTo(task);
   const signal = AbortSignal.any([mcpReq.signal, task.signal]);
   let stopWatching = (): void => {};
   await new Promise<void>((resolve) => {

@@ -50,14 +50,15 @@ export function serveTasksExtension(server: Server, connection: Connection<Depen
 
   server.setRequestHandler('tasks/update', byId, ({ taskId }, ctx) => {
     const { questions } = taskOf(taskId, ctx);
-    const answered = Object.entries(ctx.mcpReq.inputResponses ?? {}).flatMap(([key, answer]) => {
-      const question = questions.get(key);
-      if (!question || isAnswerTo(question.request.method, answer))
-        return question ? [{ question, answer }] : [];
-      const message = `inputResponses["${key}"] is not a result of ${question.request.method}.`;
+    const answers = Object.entries(ctx.mcpReq.inputResponses ?? {});
+    // All are checked first, so that a refused update changes nothing.
+    for (const [key, answer] of answers) {
+      const method = questions.get(key)?.request.method;
+      if (!method || isAnswerTo(method, answer)) continue;
+      const message = `inputResponses["${key}"] is not a result of ${method}.`;
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, message);
-    });
-    for (const { question, answer } of answered) question.answer(answer);
+    }
+    for (const [key, answer] of answers) questions.get(key)?.answer(answer);
     return {};
   });
 

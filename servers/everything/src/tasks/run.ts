@@ -1,8 +1,8 @@
 import {
-  type ClientCapabilities,
   type InputRequest,
   isInputRequiredResult,
   type JSONRPCRequest,
+  MissingRequiredClientCapabilityError,
   ProtocolError,
   ProtocolErrorCode,
   type ServerContext,
@@ -54,12 +54,18 @@ export function findTask(peer: Peer, id: string): ToolTask {
   );
 }
 
+interface TaskOptions {
+  ttlMs?: number | undefined;
+  /** Gets the params of each progress notification that the tool sends. */
+  onProgress?(params: Record<string, unknown>): void;
+}
+
 export function startTask(
   connection: Connection<Dependencies>,
   peer: Peer,
   call: ToolCall,
   request: ServerContext,
-  ttlMs?: number,
+  { ttlMs, onProgress }: TaskOptions = {},
 ): ToolTask {
   const task = peer.tasks.create(peer.chance.uuid(), ttlMs);
   if (!task) {
@@ -70,7 +76,7 @@ export function startTask(
   }
   // A turn later, so that the client hears of the task before it hears of any change to it.
   setImmediate(() =>
-    runToEnd(connection, call, request, task).then(
+    runToEnd(connection, call, detach(request, task, onProgress), task).then(
       (result) => task.finish({ result }),
       ({ code = ProtocolErrorCode.InternalError, message, data }) =>
         task.finish({ error: { code, message, data } }),
@@ -89,10 +95,15 @@ async function runToEnd(
   let { inputResponses } = request.mcpReq;
   let state: string | undefined;
   for (let round = 1; ; round++) {
-    const result = await callTool(connection, tool, args, detach(request, task, inputResponses, state));
+    const mcpReq = {
+      ...request.mcpReq,
+      inputResponses,
+      requestState: <State>() => state as State | undefined,
+    };
+    const result = await callTool(connection, tool, args, { ...request, mcpReq });
     if (!isInputRequiredResult(result)) return result;
     const questions = Object.entries(result.inputRequests ?? {});
-    for (const [, question] of questions) requireCapability(connection.capabilitiesOf(request), question);
+    for (const [, question] of questions) requireCapability(connection, request, question);
     const answers = questions.map(async ([key, question]) => [
       key,
       await task.ask(`${round}-${key}`, question),
@@ -102,27 +113,33 @@ async function runToEnd(
   }
 }
 
-function requireCapability(capabilities: ClientCapabilities, question: InputRequest): void {
-  const missing = missingFor(question, capabilities);
+function requireCapability(
+  connection: Connection<Dependencies>,
+  request: ServerContext,
+  question: InputRequest,
+): void {
+  const missing = missingFor(question, connection.capabilitiesOf(request));
   if (!missing) return;
   const message = `The task must ask ${question.method}, but the client did not declare ${missing}.`;
-  throw new ProtocolError(ProtocolErrorCode.InvalidRequest, message);
+  if (connection.era === 'legacy') throw new ProtocolError(ProtocolErrorCode.InvalidRequest, message);
+  const requiredCapabilities = missing.split('.').reduceRight((inner, name) => ({ [name]: inner }), {});
+  throw new MissingRequiredClientCapabilityError({ requiredCapabilities }, message);
 }
 
 /** The call's context, tied to the task instead of to a request that has long been answered. */
 function detach(
   request: ServerContext,
   task: ToolTask,
-  inputResponses: Record<string, unknown> | undefined,
-  state: string | undefined,
+  onProgress: TaskOptions['onProgress'],
 ): ServerContext {
   const mcpReq: ServerContext['mcpReq'] = {
     ...request.mcpReq,
     signal: task.signal,
-    inputResponses,
-    requestState: <State>() => state as State | undefined,
     _meta: { progressToken: task.id },
-    notify: async ({ params }) => task.say(typeof params?.message === 'string' ? params.message : undefined),
+    async notify({ params = {} }) {
+      if (!task.isOver) onProgress?.(params);
+      task.say(typeof params.message === 'string' ? params.message : undefined);
+    },
     log: async () => {},
     send: ((question: InputRequest) => task.ask(crypto.randomUUID(), question)) as typeof request.mcpReq.send,
   };

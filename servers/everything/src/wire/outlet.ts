@@ -8,6 +8,7 @@ export const asEvent = (text: string): string => `event: message\ndata: ${text}\
 export const EVENT_STREAM_HEADERS = {
   'content-type': 'text/event-stream',
   'cache-control': 'no-cache, no-transform',
+  'x-accel-buffering': 'no',
 };
 
 interface OutletOptions {
