@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { expect, test } from 'vitest';
@@ -35,6 +35,7 @@ test("each broken entry gets its cause, and other people's servers are not run",
     flag: node(time, '--nope'),
     joined: { command: `node ${time}` },
     text: { command: 'node', args: time },
+    number: { ...node(time), env: { PORT: 1 } },
     folder: node(filesystem, `\${HOME}/notes`),
   };
   const { status, stdout } = examine('claude-desktop', { mcpServers });
@@ -43,6 +44,7 @@ test("each broken entry gets its cause, and other people's servers are not run",
   expect(stdout).toMatch(/✗ flag: .*status 2:\s+Unknown flag --nope/);
   expect(stdout).toContain('✗ joined: "command" must be the program alone');
   expect(stdout).toContain('✗ text: "args" must be a list');
+  expect(stdout).toContain('✗ number: Put the value of PORT in quotes');
   expect(stdout).toMatch(/! folder: .* was not expanded/);
   expect(status).toBe(1);
 
@@ -59,6 +61,33 @@ test('variables are filled in as the client does, and a wrong section is named',
   expect(stdout).not.toContain('! here:');
   expect(stdout).toContain('✗ misplaced: it is under "mcpServers"');
 });
+
+test("a project's config is read from its project, wherever the user stands", () => {
+  const here = {
+    ...node(time, '--local-timezone', `\${workspaceFolderBasename}`),
+    envFile: `\${workspaceFolder}/.env`,
+  };
+  const home = temporaryDirectory({
+    'Lisbon/.cursor/mcp.json': JSON.stringify({ mcpServers: { here } }),
+    'Lisbon/.env': '',
+  });
+  expect(run(['doctor', 'cursor', '--file', 'Lisbon/.cursor/mcp.json'], { home }).stdout).toContain(
+    '✓ here:',
+  );
+});
+
+test.each(['.mcp.json', '.copilot/mcp-config.json'])(
+  "VS Code's portable %s has its own key and variables",
+  (file) => {
+    const home = temporaryDirectory();
+    run(['config', 'vscode', 'time', '--local-timezone', `\${ZONE:-UTC}`, '--file', file, '--write'], {
+      home,
+    });
+    expect(Object.keys(JSON.parse(readFileSync(join(home, file), 'utf8')))).toEqual(['mcpServers']);
+    const { status, stdout } = run(['doctor', 'vscode', '--file', file], { home });
+    expect([status, stdout]).toEqual([0, expect.stringContaining('✓ time:')]);
+  },
+);
 
 test('a server that never answers is given up on when the client would', () => {
   const script = 'servers/time/dist/main.cjs';

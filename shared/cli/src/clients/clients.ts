@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { posix, win32 } from 'node:path';
+import { basename, posix, win32 } from 'node:path';
 import { excerpt, UsageError } from '@plumbline-mcp/kit';
 import type { Host } from '../command.ts';
-import type { Format } from './format.ts';
+import type { Format, Table } from './format.ts';
 import { json } from './json.ts';
 import { toml } from './toml.ts';
 
@@ -20,7 +20,10 @@ export interface Client {
   environment: 'all' | 'basic' | 'desktop';
   /** The `${…}` forms that it fills in. */
   variables: 'none' | 'shell' | 'editor';
+  /** How long it waits for a server, unless `startLimit` says otherwise. */
   startSeconds: number;
+  /** The user's own setting for that, in seconds. */
+  startLimit?(entry: Table, host: Host): number;
   /** The config that holds for all of the user's projects. */
   file(host: Host): string;
 }
@@ -54,6 +57,7 @@ export const CLIENTS: Client[] = [
     environment: 'all',
     variables: 'shell',
     startSeconds: 30,
+    startLimit: (_entry, { env }) => Number(env.MCP_TIMEOUT) / 1000,
     file: (host) => under(host, host.env.CLAUDE_CONFIG_DIR || host.home, '.claude.json'),
   },
   {
@@ -80,6 +84,7 @@ export const CLIENTS: Client[] = [
     environment: 'basic',
     variables: 'none',
     startSeconds: 10,
+    startLimit: (entry) => Number(entry.startup_timeout_sec ?? Number(entry.startup_timeout_ms) / 1000),
     file: (host) => under(host, host.env.CODEX_HOME || under(host, host.home, '.codex'), 'config.toml'),
   },
 ];
@@ -91,6 +96,12 @@ export function findClient(name: string | undefined): Client {
   if (client) return client;
   const problem = name === undefined ? 'Name a client' : `Unknown client "${excerpt(name)}"`;
   throw new UsageError(`${problem}; choose one of ${CLIENT_NAMES}.`);
+}
+
+/** VS Code also reads two portable files, which are laid out like Claude Code's. */
+export function asReaderOf(path: string, client: Client): Client {
+  const isPortable = client.name === 'vscode' && ['.mcp.json', 'mcp-config.json'].includes(basename(path));
+  return isPortable ? { ...client, ...strictJson, variables: 'shell' } : client;
 }
 
 function under({ system }: Host, ...parts: string[]): string {

@@ -1,5 +1,5 @@
 import { toAbsolute, UsageError, unexpandedVariable } from '@plumbline-mcp/kit';
-import { CLIENT_NAMES, type Client, findClient } from '../clients/clients.ts';
+import { asReaderOf, CLIENT_NAMES, type Client, findClient } from '../clients/clients.ts';
 import { commentWarning, readConfig, writeConfig } from '../clients/config-file.ts';
 import { valueAt } from '../clients/format.ts';
 import { type Entry, mergeEntry } from '../clients/merge.ts';
@@ -27,11 +27,13 @@ export const config = defineCommand('config', {
   ],
 
   async run({ values, words: [clientName, serverName, ...words], rest }, host) {
-    const client = findClient(clientName);
+    const named = findClient(clientName);
+    if (values.file === '') throw new UsageError('--file is empty. Give it the path of a config.');
+    const path = values.file ? toAbsolute(values.file, host.cwd) : named.file(host);
+    const client = asReaderOf(path, named);
     const server = findServer(serverName);
     const name = values.name ?? server.name;
     if (!/^[a-z\d][\w-]*$/i.test(name)) throw new UsageError('--name takes letters, digits, - and _.');
-    if (values.file === '') throw new UsageError('--file is empty. Give it the path of a config.');
     const serverArgs = portableArguments(server, [...words, ...rest], host);
     const env = readVariables(values.env);
     const variable = [...serverArgs, ...Object.values(env)].find(unexpandedVariable);
@@ -43,7 +45,6 @@ export const config = defineCommand('config', {
 
     const [command = '', ...args] = [...launcher(server, values.npx, host), ...serverArgs];
     const entry = { command, args, ...(values.env.length > 0 && { env }) };
-    const path = values.file ? toAbsolute(values.file, host.cwd) : client.file(host);
     if (values.write) write(client, path, name, entry, host);
     else {
       host.print(mergeEntry(client, '', name, entry).trimEnd());

@@ -1,9 +1,9 @@
 import { toAbsolute, UsageError, UserError } from '@plumbline-mcp/kit';
-import { CLIENT_NAMES, CLIENTS, type Client, findClient } from '../clients/clients.ts';
+import { asReaderOf, CLIENT_NAMES, CLIENTS, type Client, findClient } from '../clients/clients.ts';
 import { commentWarning, readConfig } from '../clients/config-file.ts';
 import type { Table } from '../clients/format.ts';
 import { defineCommand, type Host } from '../command.ts';
-import { commandLineOf, entriesOf, ourServer } from '../doctor/entries.ts';
+import { commandLineOf, entriesOf, ourServer, projectOf } from '../doctor/entries.ts';
 import { type Finding, fault, formatFinding, good, warning } from '../doctor/finding.ts';
 import { checkGit, checkNode, checkSqlite } from '../doctor/machine.ts';
 import { startEntry } from '../doctor/start-entry.ts';
@@ -29,7 +29,10 @@ export const doctor = defineCommand('doctor', {
     report('This machine', [checkNode(), checkGit(host.env), await checkSqlite(host)]);
     for (const client of named.length > 0 ? named : CLIENTS) {
       const path = values.file ? toAbsolute(values.file, host.cwd) : client.file(host);
-      const findings = await orFault(() => checkConfig(client, path, named.length > 0, host));
+      const there = { ...host, cwd: projectOf(path, host) };
+      const findings = await orFault(() =>
+        checkConfig(asReaderOf(path, client), path, named.length > 0, there),
+      );
       if (findings.length > 0) report(`${client.title}: ${path}`, findings);
       else host.print(`${client.title} has no config at ${path}\n`);
     }
@@ -82,7 +85,7 @@ async function checkEntry(client: Client, name: string, entry: Table, host: Host
   if (line.args.includes('--http')) return [fault('the client talks to it on stdio. Remove --http.')];
   const naming = name === server ? '' : ` --name ${name}`;
   const rewrite = `To write the entry anew: config ${client.name} ${server} [arguments]${naming} --write`;
-  const findings = await startEntry(line, Number(entry.startup_timeout_sec) || client.startSeconds, rewrite);
+  const findings = await startEntry(line, client.startLimit?.(entry, host) || client.startSeconds, rewrite);
   const git = server === 'git' ? [checkGit(line.env)] : [];
   return [...findings, ...git.filter(({ verdict }) => verdict !== 'good')];
 }

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { resolve, sep } from 'node:path';
+import { basename, dirname, resolve, sep } from 'node:path';
 import { parseEnv } from 'node:util';
 import { UserError } from '@plumbline-mcp/kit';
 import type { CommandLine } from '@plumbline-mcp/kit/client';
@@ -9,10 +9,17 @@ import type { Host } from '../command.ts';
 import { findServers, ROOT } from '../servers.ts';
 
 const BASIC_VARIABLES =
-  /^(HOME|LOGNAME|PATH|SHELL|TERM|USER|LANG|TMPDIR|TZ|(LOCAL)?APPDATA|COMSPEC|HOME(DRIVE|PATH)|PATHEXT|PROGRAMFILES|SYSTEM(DRIVE|ROOT)|TE?MP|USER(NAME|PROFILE))$/i;
+  /^(HOME|LOGNAME|PATH|SHELL|TERM|USER|LANG|LC_ALL|TMPDIR|TZ|(LOCAL)?APPDATA|COMSPEC|HOME(DRIVE|PATH)|PATHEXT|PROGRAMFILES|SYSTEM(DRIVE|ROOT)|TE?MP|USER(NAME|PROFILE))$/i;
 
 /** An application that is started from the desktop never reads the shell's profile. */
 const DESKTOP_PATH = '/usr/local/bin:/opt/homebrew/bin:/usr/bin:/bin:/usr/sbin:/sbin';
+
+/** Where the client works when it reads this config: in the project that holds it, or else where the user stands. */
+export function projectOf(config: string, { cwd, home }: Host): string {
+  if (basename(config) === '.mcp.json') return dirname(config);
+  const holder = dirname(dirname(config));
+  return /^\.(vscode|cursor|codex)$/.test(basename(dirname(config))) && holder !== home ? holder : cwd;
+}
 
 /** The entries that hold in the working directory: Claude Code also keeps some for each project. */
 export function entriesOf({ section }: Client, content: Table, { cwd }: Host): [string, Table][] {
@@ -45,6 +52,10 @@ export function commandLineOf(client: Client, entry: Table, host: Host): Require
     throw new UserError('"args" must be a list of strings. Put each argument in its own quotes.');
   }
   if (!isTable(env)) throw new UserError('"env" must map names to values.');
+  const unquoted = Object.keys(env).find((name) => typeof env[name] !== 'string');
+  // Only the editors take numbers and null there.
+  if (unquoted && client.variables !== 'editor')
+    throw new UserError(`Put the value of ${unquoted} in quotes.`);
   const fill = (text: unknown): string => fillVariables(client, String(text), host);
   const isDesktop = client.environment === 'desktop';
   const inherited = Object.entries(host.env).filter(
@@ -66,7 +77,10 @@ export function commandLineOf(client: Client, entry: Table, host: Host): Require
       ...Object.fromEntries(inherited),
       ...(isDesktop && host.system !== 'win32' && { PATH: DESKTOP_PATH }),
       ...(file && parseEnv(readFileSync(file, 'utf8'))),
-      ...Object.fromEntries(Object.entries(env).map(([name, value]) => [name, fill(value ?? '')])),
+      // A null takes the variable away.
+      ...Object.fromEntries(
+        Object.entries(env).map(([name, value]) => [name, value === null ? undefined : fill(value)]),
+      ),
     },
   };
 }
@@ -76,6 +90,7 @@ function fillVariables({ variables }: Client, text: string, { env, cwd, home }: 
   const editorValues: NodeJS.ProcessEnv = {
     userHome: home,
     workspaceFolder: cwd,
+    workspaceFolderBasename: basename(cwd),
     pathSeparator: sep,
     '/': sep,
   };
