@@ -86,7 +86,13 @@ describe.each(EVERY_MODE)('$era, $transport', (mode) => {
   test('a client without the capability is refused in the way of its era', async () => {
     const session = await start(mode);
     const refusal = mode.era === 'legacy' ? { isError: true } : { code: -32021 };
-    for (const name of ['get-roots-list', 'trigger-elicitation-request', 'test_missing_capability']) {
+    for (const name of [
+      'get-roots-list',
+      'trigger-elicitation-request',
+      'trigger-sampling-with-tools',
+      'trigger-multi-round-input',
+      'test_missing_capability',
+    ]) {
       expect(await session.call(name).catch((error) => error)).toMatchObject(refusal);
     }
     expect(await session.call('trigger-elicitation-request-async')).toMatchObject({

@@ -51,17 +51,19 @@ describe.each(EVERY_MODE)('$era, $transport', (mode) => {
     expect((await session.call('ask')).text).toBe(expected);
   });
 
-  test('a client without the feature gets a clear answer', async () => {
-    const sampling = await serve(
-      asking((ctx) => sampleText(ctx, 'a')),
-      mode,
-    );
-    expect((await sampling.call('ask')).text).toContain('This client does not offer sampling');
-    const elicitation = await serve(
-      asking((ctx) => ctx.confirm('Sure?')),
-      mode,
-    );
-    expect((await elicitation.call('ask')).text).toContain('This client does not offer elicitation');
+  test('a client without the feature is told so, in the way of its era', async () => {
+    for (const [ask, feature, declared] of [
+      [(ctx) => sampleText(ctx, 'a'), 'sampling', {}],
+      [(ctx) => ctx.confirm('Sure?'), 'elicitation', { form: {} }],
+    ]) {
+      const session = await serve(asking(ask), mode);
+      const words = expect.stringContaining(`This client does not offer ${feature}`);
+      expect(await session.call('ask').catch((error) => error)).toMatchObject(
+        mode.era === 'legacy'
+          ? { isError: true, text: words }
+          : { code: -32021, message: words, data: { requiredCapabilities: { [feature]: declared } } },
+      );
+    }
     const roots = await serve(
       asking((ctx) => ctx.caller.roots()),
       mode,

@@ -4,15 +4,17 @@ import {
   type ElicitResult,
   type InputRequest,
   inputRequired,
+  MissingRequiredClientCapabilityError,
 } from '@modelcontextprotocol/server';
 import * as z from 'zod';
+import type { Era } from '../connection.ts';
 import { UserError } from '../errors.ts';
 import type { Questions } from './context.ts';
 
 /** Gets one answer from the client. How it travels is all that differs between the eras. */
 export type Ask = <Answer>(question: InputRequest) => Promise<Answer>;
 
-export function createQuestions(capabilities: ClientCapabilities, ask: Ask): Questions {
+export function createQuestions(capabilities: ClientCapabilities, ask: Ask, era: Era): Questions {
   const { sampling, elicitation } = capabilities;
   // An empty elicitation capability predates URL mode, and means forms.
   const elicit = elicitation !== undefined && (elicitation.form !== undefined || !elicitation.url);
@@ -21,8 +23,10 @@ export function createQuestions(capabilities: ClientCapabilities, ask: Ask): Que
     clientCan: { sample: sampling !== undefined, elicit },
 
     async sample(params) {
-      if (!sampling) throw lacks('sampling, so the server cannot ask its model');
-      if (params.tools && !sampling.tools) throw lacks('sampling with tools');
+      if (!sampling) throw lacks(era, { sampling: {} }, 'sampling, so the server cannot ask its model');
+      if ((params.tools || params.toolChoice) && !sampling.tools) {
+        throw lacks(era, { sampling: { tools: {} } }, 'sampling with tools');
+      }
       return ask<CreateMessageResultWithTools>(inputRequired.createMessage(params));
     },
 
@@ -37,7 +41,9 @@ export function createQuestions(capabilities: ClientCapabilities, ask: Ask): Que
     },
 
     async elicit(message, form) {
-      if (!elicit) throw lacks('elicitation, so the server cannot ask the user');
+      if (!elicit) {
+        throw lacks(era, { elicitation: { form: {} } }, 'elicitation, so the server cannot ask the user');
+      }
       const answer = await ask<ElicitResult>(inputRequired.elicit({ message, requestedSchema: form }));
       if (answer.action !== 'accept') return { action: answer.action };
       const parsed = form.safeParse(answer.content ?? {});
@@ -57,6 +63,9 @@ export function createQuestions(capabilities: ClientCapabilities, ask: Ask): Que
   return questions;
 }
 
-function lacks(feature: string): UserError {
-  return new UserError(`This client does not offer ${feature}. Use other tools, or a client that has it.`);
+/** Revision 2026-07-28 has an error of its own for this, which tells the client what to declare. */
+function lacks(era: Era, requiredCapabilities: ClientCapabilities, feature: string): Error {
+  const message = `This client does not offer ${feature}. Use other tools, or a client that has it.`;
+  if (era !== 'modern') return new UserError(message);
+  return new MissingRequiredClientCapabilityError({ requiredCapabilities }, message);
 }
