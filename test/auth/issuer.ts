@@ -37,11 +37,11 @@ export async function startScriptedIssuer() {
       .sign(privateKey);
   };
   /** Starts a built server that trusts this issuer, with Ann connected. */
-  issuer.guard = async (name, { args = [], ...options } = {}) =>
+  issuer.guard = async (name, { args = [], audience = 'api', ...options } = {}) =>
     connect(bundleOf(name), {
       transport: 'http',
-      token: await issuer.sign(),
-      args: [...args, '--auth-issuer', issuer.url, '--auth-audience', 'api'],
+      token: await issuer.sign({ aud: audience }),
+      args: [...args, '--auth-issuer', issuer.url, '--auth-audience', audience],
       ...options,
     });
   return issuer;

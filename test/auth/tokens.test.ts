@@ -52,6 +52,17 @@ test('only a token that the issuer signed for this server, and that still holds,
   ).toBe(200);
 });
 
+test("an audience's scheme and host count in any case, and its path only as written", async () => {
+  const issuer = await startScriptedIssuer();
+  const audience = 'https://mcp.example/mcp';
+  const { url } = await issuer.guard('time', { audience });
+  const statusFor = async (aud) => (await ask(url, await issuer.sign({ aud }))).status;
+  expect(await statusFor(['another', 'HTTPS://MCP.Example/mcp'])).toBe(200);
+  for (const aud of ['https://mcp.example/MCP', 'https://mcp.example', [], [[audience]]]) {
+    expect(await statusFor(aud)).toBe(401);
+  }
+});
+
 test('a new key works without a restart, and the one it replaced stops', async () => {
   const issuer = await startScriptedIssuer();
   const { url } = await issuer.guard('time');

@@ -120,7 +120,7 @@ describe('limits', () => {
       const cancel = new AbortController();
       const hanging = [1, 2].map(() => session.call('hang', {}, { signal: cancel.signal }).catch(() => {}));
       await expect.poll(() => started).toBe(2);
-      await expect(session.call('echo')).rejects.toThrow('2 calls are open');
+      await expect(session.call('echo')).rejects.toThrow(/"id":\d+,.*2 calls are open/);
       cancel.abort();
       await Promise.all(hanging);
       await expect.poll(() => session.call('echo', { text: 'in' })).toMatchObject({ text: 'in' });

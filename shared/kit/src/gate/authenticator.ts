@@ -1,11 +1,11 @@
 import { ProtocolErrorCode } from '@modelcontextprotocol/server';
-import { refusal } from '../transports/http-exchange.ts';
+import { refusalOf } from '../transports/http-exchange.ts';
 
 /** Who a request is from. */
 export interface Identity {
   subject?: string | undefined;
   /** Undefined if it may use every tool. */
-  refuseWriting?: (() => Response) | undefined;
+  refuseWriting?: ((body: unknown) => Response) | undefined;
   /** When its token runs out, in milliseconds since the epoch. */
   expiresAt?: number | undefined;
 }
@@ -21,15 +21,18 @@ export interface Authenticator {
 export const bearerTokenOf = (authorization: string | undefined): string | undefined =>
   /^Bearer +(.+)$/i.exec(authorization ?? '')?.[1];
 
-/** A 401 or 403 with the challenge of RFC 6750. */
+/** A 401 or 403 with the challenge of RFC 6750. `body` is the request's, if it has been read. */
 export function challenge(
   status: 401 | 403,
   message: string,
   fields: Record<string, string | undefined>,
+  body?: unknown,
 ): Response {
   const parameters = Object.entries(fields).flatMap(([name, value]) => (value ? `${name}="${value}"` : []));
   const header = `Bearer ${parameters.join(', ')}`;
-  return refusal(status, ProtocolErrorCode.InvalidRequest, message, { 'www-authenticate': header });
+  return refusalOf({ body }, status, ProtocolErrorCode.InvalidRequest, message, {
+    'www-authenticate': header,
+  });
 }
 
 export const OPEN_TO_ALL: Authenticator = { authenticate: () => ({ identity: {} }) };

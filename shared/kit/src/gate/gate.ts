@@ -96,7 +96,7 @@ export class Gate<Dependencies> {
         outcome: 'forbidden',
         ms: 0,
       });
-      return refuseWriting();
+      return refuseWriting(body);
     }
     return undefined;
   }

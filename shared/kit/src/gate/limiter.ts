@@ -1,11 +1,11 @@
 import { ProtocolErrorCode } from '@modelcontextprotocol/server';
 import type { CallerLimits } from '../launch/http-settings.ts';
-import { type Exchange, refusal } from '../transports/http-exchange.ts';
+import { type Exchange, refusalOf } from '../transports/http-exchange.ts';
 
 const MINUTE_MS = 60_000;
 
-const tooMany = (message: string, seconds: number): Response =>
-  refusal(429, ProtocolErrorCode.InternalError, message, { 'retry-after': String(seconds) });
+const tooMany = (message: string, seconds: number, body?: unknown): Response =>
+  refusalOf({ body }, 429, ProtocolErrorCode.InternalError, message, { 'retry-after': String(seconds) });
 
 /** Keeps one caller from crowding out the others. It counts for this process alone. */
 export class Limiter {
@@ -35,13 +35,13 @@ export class Limiter {
   }
 
   /** Takes one of the caller's places until the exchange ends. Calls and streams have as many each. */
-  hold(caller: string, kind: 'calls' | 'streams', { onEnd }: Pick<Exchange, 'onEnd'>): Response | undefined {
+  hold(caller: string, kind: 'calls' | 'streams', { body, onEnd }: Exchange): Response | undefined {
     const { maxConcurrent } = this.#limits;
     if (maxConcurrent === 0) return undefined;
     const key = `${kind} ${caller}`;
     const open = this.#open.get(key) ?? 0;
     if (open >= maxConcurrent)
-      return tooMany(`${maxConcurrent} ${kind} are open already. Let one end first.`, 1);
+      return tooMany(`${maxConcurrent} ${kind} are open already. Let one end first.`, 1, body);
     this.#open.set(key, open + 1);
     onEnd(() => {
       const left = (this.#open.get(key) ?? 1) - 1;

@@ -17,6 +17,12 @@ const CLOCK_TOLERANCE_SECONDS = 30;
 /** With these it is the issuer that failed, not the token. */
 const ISSUER_FAULTS = new Set(['ERR_JOSE_GENERIC', 'ERR_JWKS_INVALID', 'ERR_JWKS_TIMEOUT']);
 
+/** A client may write the scheme and host of a resource in capitals, and the issuer repeats what it wrote. */
+const canonical = (audience: unknown): unknown =>
+  typeof audience === 'string'
+    ? audience.replace(/^https?:\/\/[^/?#]*/i, (origin) => origin.toLowerCase())
+    : audience;
+
 /** An OAuth 2.1 resource server for `resource`, the URL of /mcp. A token goes no further than this file. */
 export function oauthAuthenticator<Dependencies>(
   settings: OAuthSettings,
@@ -41,22 +47,26 @@ export function oauthAuthenticator<Dependencies>(
   });
   const invalid = (reason: string) =>
     unauthorized(`The access token ${reason}. Get a new one.`, 'invalid_token');
-  const needs = (scope: string): Response =>
-    challenge(403, `This needs the scope ${scope}.`, {
-      error: 'insufficient_scope',
-      scope,
-      resource_metadata,
-    });
+  const needs = (scope: string, body?: unknown): Response =>
+    challenge(
+      403,
+      `This needs the scope ${scope}.`,
+      { error: 'insufficient_scope', scope, resource_metadata },
+      body,
+    );
 
   function admit(claims: JWTPayload): Verdict {
     const expiresAt = (claims.exp ?? 0) * 1000;
     const subject = claims.sub ?? claims.client_id;
+    if (![claims.aud].flat().some((named) => canonical(named) === canonical(audience))) {
+      return invalid('has a wrong "aud" claim');
+    }
     if (expiresAt <= Date.now()) return invalid('has expired');
     if (typeof subject !== 'string' || subject === '') return invalid('names no subject');
     const scopes = [claims.scope ?? claims.scp].flat().flatMap((scope) => String(scope).split(' '));
     if (scopes.includes(writeScope)) return { identity: { subject, expiresAt } };
     if (!scopes.includes(readScope)) return { refused: needs(readScope) };
-    return { identity: { subject, expiresAt, refuseWriting: () => needs(writeScope) } };
+    return { identity: { subject, expiresAt, refuseWriting: (body) => needs(writeScope, body) } };
   }
 
   findIssuer().catch(unavailable);
@@ -67,7 +77,6 @@ export function oauthAuthenticator<Dependencies>(
         const { name, keys } = await findIssuer();
         const { payload } = await jwtVerify(token, keys, {
           issuer: name,
-          audience,
           algorithms: [...ALGORITHMS, 'EdDSA', 'Ed25519'],
           requiredClaims: ['exp'],
           clockTolerance: CLOCK_TOLERANCE_SECONDS,
