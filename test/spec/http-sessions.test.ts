@@ -37,6 +37,13 @@ describe('a session', () => {
     expect(after.map(({ status }) => status)).toEqual([404, 404, 404]);
   });
 
+  test('that cannot be opened or found is refused under the id of the request', async () => {
+    const { url, session } = await start();
+    const malformed = await (await send(url, 'POST', request(1, 'initialize'))).ended;
+    expect(malformed.last).toMatchObject({ id: 1, error: { code: -32602 } });
+    expect((await session.post(ping, { 'mcp-session-id': 'gone' })).last.id).toBe(1);
+  });
+
   test('does without the version header, but refuses a version that it does not know', async () => {
     const { session } = await start();
     expect((await session.post(ping, { 'mcp-protocol-version': null })).last.result).toEqual({});
@@ -157,14 +164,14 @@ describe('streams', () => {
     expect((await stream.ended).last.result.content[0].text).toBe('true');
   });
 
-  test('an update comes on one standing stream only', async () => {
+  test('an update comes on the newest standing stream only', async () => {
     const { session, watches } = await start();
     const streams = [await session.get(), await session.get()];
     await session.post(request(1, 'resources/subscribe', { uri: 'note://a' }));
     watches.get('note://a')();
     await session.post(ping);
-    const updates = () => streams.filter(({ status }) => status === 200).flatMap(methodsOf);
-    await expect.poll(updates).toEqual(['notifications/resources/updated']);
+    await expect.poll(() => streams.map(methodsOf)).toEqual([[], ['notifications/resources/updated']]);
+    expect(streams.map(({ status }) => status)).toEqual([200, 200]);
   });
 
   test('a broken connection cancels nothing, and resuming gives the rest of that stream alone', async () => {

@@ -174,7 +174,7 @@ describe('a call', () => {
     const yes = { action: 'accept', content: {} };
     expect((await client.post(ask({ other: yes }))).last.result.inputRequests).toEqual(inputRequests);
     expect((await client.post(ask({ [key]: yes, other: yes }))).last.result.content[0].text).toBe('true');
-    expect((await stateless(url).post(ask())).text).not.toContain('inputRequests');
+    expect(refusalOf(await stateless(url).post(ask()))).toEqual([400, 1, -32021]);
   });
 });
 

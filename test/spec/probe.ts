@@ -1,7 +1,12 @@
+import { createInterface } from 'node:readline';
+import { PassThrough } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { definePrompt, defineResource, defineTool, READS, textBlock, userMessage } from '@plumbline-mcp/kit';
 import { connectInProcess } from '@plumbline-mcp/kit/testing';
+import { expect, onTestFinished } from 'vitest';
 import * as z from 'zod';
+import { createService } from '../../shared/kit/src/service.ts';
+import { serveStdio } from '../../shared/kit/src/transports/stdio.ts';
 
 const about = { title: 'Probe', description: 'A probe.' };
 
@@ -62,4 +67,29 @@ export async function startProbe(...args) {
   const probe = { held: [], watches: new Map() };
   const { url } = await connectInProcess(definition, () => probe, { era: 'modern', transport: 'http', args });
   return { ...probe, url };
+}
+
+/** The same on stdio. `ask` sends a request and waits for its response. */
+export function startProbeOnStdio() {
+  const probe = { held: [], watches: new Map() };
+  const settings = { readOnly: false, maxResultChars: 60_000, pageSize: 100 };
+  const [input, output] = [new PassThrough(), new PassThrough()];
+  const service = createService(
+    definition,
+    () => probe,
+    settings,
+    () => {},
+  );
+  const { close } = serveStdio(service, input, output);
+  onTestFinished(close);
+  const received = [];
+  createInterface({ input: output }).on('line', (line) => received.push(JSON.parse(line)));
+  const write = (message) => input.write(`${JSON.stringify(message)}\n`);
+  async function ask(request) {
+    const response = () => received.find(({ id, method }) => id === request.id && !method);
+    write(request);
+    await expect.poll(response).toBeDefined();
+    return response();
+  }
+  return { ...probe, received, write, ask, close };
 }

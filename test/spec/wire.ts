@@ -6,6 +6,11 @@ export const request = (id, method, params = {}) => ({ jsonrpc: '2.0', id, metho
 export const notification = (method, params) => ({ jsonrpc: '2.0', method, params });
 export const call = (id, name, _meta) => request(id, 'tools/call', { name, _meta });
 
+export const envelope = (capabilities = {}, revision = '2026-07-28') => ({
+  [`${META}protocolVersion`]: revision,
+  [`${META}clientCapabilities`]: capabilities,
+});
+
 export const initialize = (protocolVersion, capabilities = {}) =>
   request(0, 'initialize', { protocolVersion, capabilities, clientInfo: { name: 'by-hand', version: '1' } });
 
@@ -81,9 +86,8 @@ export async function openSession(url, revision = '2025-11-25', capabilities = {
 
 /** A client of 2026-07-28. It adds the envelope and the headers, unless the test gives its own. */
 export function stateless(url, capabilities = {}) {
-  const envelope = { [`${META}protocolVersion`]: '2026-07-28', [`${META}clientCapabilities`]: capabilities };
   return posting(({ params = {}, ...message }, headers) => {
-    const body = { ...message, params: { ...params, _meta: { ...envelope, ...params._meta } } };
+    const body = { ...message, params: { ...params, _meta: { ...envelope(capabilities), ...params._meta } } };
     return send(url, 'POST', body, {
       'mcp-protocol-version': '2026-07-28',
       'mcp-method': message.method,
