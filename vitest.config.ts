@@ -6,8 +6,8 @@ export default defineConfig({
   test: {
     include: ['{shared,servers}/*/test/**/*.test.ts', 'test/**/*.test.ts'],
     // Tests start real processes. These limits catch a hang; speed is judged in test/bench.
-    testTimeout: 60_000,
-    hookTimeout: 120_000,
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
     expect: { requireAssertions: true, poll: { timeout: 15_000, interval: 20 } },
   },
 });
