@@ -55,7 +55,7 @@ test('a name that does not exist is reported as such', async () => {
 });
 
 test('redirects end at a final URL, against which links resolve', async () => {
-  const { site, fetch } = await visit({
+  const { site, session, fetch } = await visit({
     '/a': redirect(Buffer.from('/é/').toString('latin1'), 301),
     '/%C3%A9/': redirect('page', 308),
     '/%C3%A9/page': html('<a href="next">Next</a>'),
@@ -67,6 +67,8 @@ test('redirects end at a final URL, against which links resolve', async () => {
   });
   expect((await fetch('/loop')).text).toContain('more than 20 redirects');
   expect(site.hits('/loop')).toBe(21);
+  await session.close();
+  expect(session.process.stderr).not.toContain('Warning');
 });
 
 test('a login in the URL is sent to its own origin only, and never shown', async () => {

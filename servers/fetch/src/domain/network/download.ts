@@ -37,7 +37,7 @@ export async function download(gate: Gate, requested: URL, options: Options): Pr
     try {
       route = await gate.route(url);
       await options.beforeHop?.(url);
-      const hop = await get(route, url, options);
+      const hop = await getAlone(route, url, options);
       mayStore &&= hop.mayStore;
       if (!('location' in hop)) return { ...hop, mayStore };
       url = redirectTarget(url, hop.location);
@@ -50,11 +50,21 @@ export async function download(gate: Gate, requested: URL, options: Options): Pr
   throw new TooManyRedirects(failure(requested, reason).message);
 }
 
-async function get(
-  route: Route,
-  url: URL,
-  options: Options,
-): Promise<Download | { location: string; mayStore: boolean }> {
+type Hop = Download | { location: string; mayStore: boolean };
+
+/** A socket never stops listening to its signal, so each hop gets one that ends with it. */
+function getAlone(route: Route, url: URL, options: Options): Promise<Hop> {
+  const { signal } = options;
+  const own = new AbortController();
+  const abort = (): void => own.abort(signal.reason);
+  signal.throwIfAborted();
+  signal.addEventListener('abort', abort);
+  return get(route, url, { ...options, signal: own.signal }).finally(() =>
+    signal.removeEventListener('abort', abort),
+  );
+}
+
+async function get(route: Route, url: URL, options: Options): Promise<Hop> {
   const { signal, userAgent } = options;
   const authorization = basicAuthorization(url);
   const dispatcher = await route.open(signal);
@@ -84,7 +94,6 @@ async function get(
       ...(await readBody(response.body, values('content-encoding').join(), options)),
     };
   } finally {
-    signal.removeEventListener('abort', close);
     close();
   }
 }
