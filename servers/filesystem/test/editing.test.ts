@@ -175,3 +175,24 @@ test('a large rewrite is applied whole, and its diff says that it is cut', async
   expect(diff).toContain('```\n\n[Partial result: the diff is cut');
   expect(read('f')).toBe(numbered(20_000, 'row '));
 });
+
+describe('an edit cannot ask for more than memory holds', () => {
+  const wide = 'y'.repeat(100_000);
+  const doubling = { oldText: 'x'.repeat(1000), newText: 'x'.repeat(2000), replaceAll: true };
+  test.each([
+    ['a long text in many places', 'x\n'.repeat(10_000), edit('x', wide, { replaceAll: true }), '64.00 MB'],
+    ['the same by indentation', 'x\n'.repeat(10_000), edit(' x', wide, { replaceAll: true }), '64.00 MB'],
+    [
+      'edits that feed each other',
+      'x'.repeat(1000),
+      { path: 'f', edits: Array(40).fill(doubling) },
+      '64.00 MB',
+    ],
+    ['an ambiguous match by indentation', 'x\n'.repeat(100_000), edit(' x', wide), '100000 times'],
+    ['too many matches by indentation', 'x\n'.repeat(250_001), edit(' x', 'y'), 'over 250000 times'],
+  ])('%s', async (_, content, args, reason) => {
+    const { refused, read } = await start({ f: content });
+    expect(await refused('edit_file', args)).toContain(reason);
+    expect(read('f') === content).toBe(true);
+  });
+});

@@ -1,11 +1,10 @@
 import type { Stats } from 'node:fs';
 import type { SafePath } from '@plumbline-mcp/kit';
 import { applyEdits, type Edited } from '../edit/apply.ts';
-import type { Edit } from '../edit/match.ts';
+import { type Edit, MAX_EDITED_BYTES } from '../edit/match.ts';
 import { hashOf, hashOfFile, requireHash } from '../hash.ts';
 import { entryAt, type OpenFile, readWhole, withFile } from '../open-file.ts';
 import type { Pace } from '../pace.ts';
-import { MEBIBYTE } from '../sizes.ts';
 import { bytesToAppend, bytesToWrite } from '../text/new-bytes.ts';
 import { fingerprintOf, MAX_HASHED_BYTES } from '../undo/fingerprint.ts';
 import type { Receipt } from '../undo/journal.ts';
@@ -13,9 +12,7 @@ import { differenceOf } from '../undo/splice.ts';
 import { appendInPlace, makeParents, writeAtomically } from './atomic-write.ts';
 import { exclusively, type Workspace } from './workspace.ts';
 
-const MAX_EDITED_BYTES = 64 * MEBIBYTE;
-
-/** A kill can cut a write of more than this short, so such an append replaces the file instead. */
+/** The longer a write, the likelier that a kill cuts it short. An append of more replaces the file instead. */
 const MAX_IN_PLACE_APPEND = 64 * 1024;
 
 export interface WriteOptions {

@@ -1,23 +1,22 @@
 import { appearanceOf } from '../text/unicode.ts';
-import type { Edit, Replacement } from './match.ts';
+import type { Edit, Match } from './match.ts';
 
 const indentOf = (line: string): string => /^[ \t]*/.exec(line)?.[0] ?? '';
 const trailingOf = (line: string): string => line.slice(line.trimEnd().length);
 const isBlank = (line: string): boolean => line.trim() === '';
 
 /** Whole lines that look like `oldText` but for the white space at their ends. `newText` takes on their indentation. */
-export function looseMatches(text: string, { oldText, newText, replaceAll }: Edit): Replacement[] {
+export function* looseMatches(text: string, { oldText, newText, replaceAll }: Edit): Generator<Match> {
   // A final line break in oldText stands for the end of its last line, not for an empty line after it.
   const takesLineBreak = oldText.endsWith('\n');
   const oldLines = (takesLineBreak ? oldText.slice(0, -1) : oldText).split('\n');
-  if (oldLines.every(isBlank)) return [];
+  if (oldLines.every(isBlank)) return;
 
   const lines = text.split('\n');
   const trimmed = `\n${lines.map(appearanceOf).join('\n')}\n`;
   const needle = `\n${oldLines.map(appearanceOf).join('\n')}\n`;
-  const found: Replacement[] = [];
   const cursor = { line: 0, inText: 0, inTrimmed: 0 };
-  for (let at = trimmed.indexOf(needle); at >= 0; ) {
+  for (let at = trimmed.indexOf(needle), count = 1; at >= 0; count++) {
     for (; cursor.inTrimmed < at; cursor.line++) {
       cursor.inText += (lines[cursor.line]?.length ?? 0) + 1;
       cursor.inTrimmed = trimmed.indexOf('\n', cursor.inTrimmed + 1);
@@ -26,14 +25,13 @@ export function looseMatches(text: string, { oldText, newText, replaceAll }: Edi
     const end = cursor.inText + matched.join('\n').length;
     const hasLineBreak = takesLineBreak && end < text.length;
     const replacement = takesLineBreak && !hasLineBreak ? newText.replace(/\n$/, '') : newText;
-    found.push({
+    yield {
       start: cursor.inText,
       end: end + Number(hasLineBreak),
-      text: reindent(replacement, oldLines, matched),
-    });
-    at = trimmed.indexOf(needle, at + (replaceAll || found.length > 1 ? needle.length - 1 : 1));
+      newText: () => reindent(replacement, oldLines, matched),
+    };
+    at = trimmed.indexOf(needle, at + (replaceAll || count > 1 ? needle.length - 1 : 1));
   }
-  return found;
 }
 
 /** How one line was indented in the edit, and how it is in the file. */

@@ -1,4 +1,5 @@
 import { excerpt, UserError } from '@plumbline-mcp/kit';
+import { formatSize, MEBIBYTE } from '../sizes.ts';
 import { countOf } from '../text/line-breaks.ts';
 import { unicodeForms } from '../text/unicode.ts';
 import { closestLines } from './closest.ts';
@@ -17,6 +18,15 @@ export interface Replacement {
   text: string;
 }
 
+/** A place that an edit fits. Its new text is made only on demand, since there may be too many to use. */
+export interface Match {
+  start: number;
+  end: number;
+  newText(): string;
+}
+
+export const MAX_EDITED_BYTES = 64 * MEBIBYTE;
+
 const MAX_MATCHES = 250_000;
 const MAX_LINES_NAMED = 20;
 
@@ -26,17 +36,17 @@ export function findReplacements(text: string, edit: Edit): Replacement[] {
   if (oldText === '') {
     throw new UserError('oldText is empty. Give the text to replace, or use append_file or write_file.');
   }
-  let exact: Replacement[] = [];
+  let exact: Match[] = [];
   for (const form of unicodeForms(oldText)) {
-    if (exact.length === 0) exact = exactMatches(text, { ...edit, oldText: form });
+    if (exact.length === 0) exact = collect(exactMatches(text, { ...edit, oldText: form }));
   }
-  const found = exact.length > 0 ? exact : looseMatches(text, edit);
+  const found = exact.length > 0 ? exact : collect(looseMatches(text, edit));
   if (found.length === 0) {
     throw new UserError(
       `Could not find exact match for edit:\n${excerpt(oldText, 2000)}\n\n${closestLines(text, oldText)}`,
     );
   }
-  if (found.length === 1 || replaceAll) return found;
+  if (found.length === 1 || replaceAll) return withNewTexts(found, text.length);
   const lines = found.slice(0, MAX_LINES_NAMED).map(({ start }) => countOf('\n', text, 0, start) + 1);
   throw new UserError(
     `oldText occurs ${found.length} times, at lines ${lines.join(', ')}${found.length > lines.length ? ', …' : ''}. ` +
@@ -44,14 +54,33 @@ export function findReplacements(text: string, edit: Edit): Replacement[] {
   );
 }
 
-function exactMatches(text: string, { oldText, newText, replaceAll }: Edit): Replacement[] {
-  const found: Replacement[] = [];
-  // Overlapping matches cannot all be replaced, but they do make a single edit ambiguous.
-  for (let at = text.indexOf(oldText); at >= 0; ) {
-    if (found.push({ start: at, end: at + oldText.length, text: newText }) > MAX_MATCHES) {
+function* exactMatches(text: string, { oldText, newText, replaceAll }: Edit): Generator<Match> {
+  for (let at = text.indexOf(oldText), count = 1; at >= 0; count++) {
+    yield { start: at, end: at + oldText.length, newText: () => newText };
+    // Overlapping matches cannot all be replaced, but they do make a single edit ambiguous.
+    at = text.indexOf(oldText, at + (replaceAll || count > 1 ? oldText.length : 1));
+  }
+}
+
+function collect(matches: Iterable<Match>): Match[] {
+  const found: Match[] = [];
+  for (const match of matches) {
+    if (found.push(match) > MAX_MATCHES) {
       throw new UserError(`oldText occurs over ${MAX_MATCHES} times. Make it more specific.`);
     }
-    at = text.indexOf(oldText, at + (replaceAll || found.length > 1 ? oldText.length : 1));
   }
   return found;
+}
+
+/** A short call can ask for gigabytes, with a long newText in many places or with edits that feed each other. */
+function withNewTexts(matches: Match[], lengthBefore: number): Replacement[] {
+  let length = matches.reduce((kept, { start, end }) => kept - (end - start), lengthBefore);
+  return matches.map(({ start, end, newText }) => {
+    const text = newText();
+    length += text.length;
+    if (length <= MAX_EDITED_BYTES) return { start, end, text };
+    throw new UserError(
+      `The edit would make the file larger than ${formatSize(MAX_EDITED_BYTES)}. Replace less, or use append_file.`,
+    );
+  });
 }
