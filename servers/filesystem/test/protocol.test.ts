@@ -98,6 +98,37 @@ test('summarize_file without sampling points to the other tools', async () => {
   );
 });
 
+test.each([
+  ['a file whose folders are yet to be made', 'new/er/f', 'new/er/f', 'new'],
+  ['a file whose folder is replaced', 'd/e/f', 'd/e/f', 'd'],
+  ['a directory that is replaced', 'd', 'd/e/f', 'd'],
+  ['a directory that is yet to be made', 'new', 'new/er/f', 'new'],
+  ["a file named like an editor's backup", 'd', 'd/f~', 'd/f~'],
+])('a subscription follows %s', async (_, subscribed, written, removed) => {
+  const server = await start({ 'd/e/f': '0' });
+  await server.subscribe(uriOf(server, subscribed));
+  const write = (text) => () => writeFiles(server.root, { [written]: text });
+  const remove = () => rmSync(server.at(removed), { recursive: true });
+  const replace = () => {
+    remove();
+    write('anew')();
+  };
+  for (const step of [
+    write('1'),
+    write('22'),
+    remove,
+    write('333'),
+    write('4444'),
+    replace,
+    write('55555'),
+  ]) {
+    await sleep(250);
+    server.updates.length = 0;
+    step();
+    await expect.poll(() => server.updates).toContain(uriOf(server, subscribed));
+  }
+});
+
 test('a directory reports a burst below it as few updates, and nothing that is denied or beside it', async () => {
   const server = await start({ 'd/sub/': '', marker: '' }, { args: ['--deny', '*.pem'] });
   await Promise.all(['d', 'marker', 'not-yet'].map((name) => server.subscribe(uriOf(server, name))));

@@ -57,6 +57,9 @@ export async function watchPath(
     await watcher.close();
     clearTimeout(burst);
   };
+  // After an error something may have been missed, so the client had better look.
+  // The first scan can fail many times over, and an error that nobody hears would end the process.
+  watcher.on('all', report).on('error', report);
   try {
     await once(watcher, 'ready');
   } catch (error) {
@@ -65,8 +68,6 @@ export async function watchPath(
       `${path} cannot be watched (${errorCode(error)}). End some subscriptions, or pick a smaller directory.`,
     );
   }
-  // After an error something may have been missed, so the client had better look.
-  watcher.on('all', report).on('error', report);
   return stop;
 }
 
