@@ -1,4 +1,4 @@
-import { defineTool, type Tool, UserError } from '@plumbline-mcp/kit';
+import { defineTool, READS, type Tool, UserError } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { MAX_SECONDS } from '../domain/limits.ts';
@@ -40,7 +40,7 @@ export const fetchTool: Tool<Dependencies> = defineTool(
       'or use outline or find to go straight to the part you need. Offsets hold while raw, whole_page and encoding ' +
       'stay the same. Reading from the start downloads the page anew; other calls reuse a download for 5 minutes.',
     inputSchema,
-    annotations: { readOnlyHint: true, openWorldHint: true },
+    annotations: { ...READS, openWorldHint: true },
     // The download, the conversion and the search each end at a limit of their own.
     deadlineMs: 3 * MAX_SECONDS * 1000,
   },

@@ -1,10 +1,6 @@
-import type { Hash } from 'node:crypto';
-import { UserError } from '@plumbline-mcp/kit';
+import { sha256, UserError } from '@plumbline-mcp/kit';
 import { chunksOf, type OpenFile } from './open-file.ts';
 import type { Pace } from './pace.ts';
-
-/** Loads node:crypto only now, since it would slow every start. */
-export const sha256 = (): Hash => process.getBuiltinModule('node:crypto').createHash('sha256');
 
 export const hashOf = (data: Uint8Array | string): string => sha256().update(data).digest('hex');
 

@@ -6,6 +6,3 @@ export function formatSize(bytes: number): string {
   const power = UNITS.findLastIndex((_, index) => bytes >= 1024 ** (index + 1));
   return power < 0 ? `${bytes} B` : `${(bytes / 1024 ** (power + 1)).toFixed(2)} ${UNITS[power]}`;
 }
-
-export const counted = (count: number, one: string, many = `${one}s`): string =>
-  `${count} ${count === 1 ? one : many}`;

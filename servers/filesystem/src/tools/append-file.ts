@@ -1,10 +1,10 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { ADDS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { append } from '../domain/change/rewrite.ts';
 import { requireFileName } from '../domain/open-file.ts';
 import { Pace } from '../domain/pace.ts';
-import { encoding, expectedHash, path, reply, writeOutput, writes } from './shared.ts';
+import { encoding, expectedHash, path, reply, writeOutput } from './shared.ts';
 
 export const appendFile = defineTool(
   'append_file',
@@ -14,7 +14,7 @@ export const appendFile = defineTool(
       "Adds text at the end of a file, in the file's own encoding and line ends, creating it if need be. No line break is added.",
     inputSchema: z.object({ path, content: z.string(), encoding, expectedHash }),
     outputSchema: writeOutput,
-    annotations: writes({ destructiveHint: false, idempotentHint: false }),
+    annotations: ADDS,
   },
   async ({ path, content, ...options }, workspace: Dependencies, ctx) => {
     const file = workspace.sandbox.resolve(path, 'write');

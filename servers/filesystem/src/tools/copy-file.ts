@@ -1,9 +1,9 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { ADDS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { copy } from '../domain/change/rearrange.ts';
 import { Pace } from '../domain/pace.ts';
-import { changeOutput, path, reply, TREE_DEADLINE_MS, writes } from './shared.ts';
+import { changeOutput, path, reply, TREE_DEADLINE_MS } from './shared.ts';
 
 export const copyFile = defineTool(
   'copy_file',
@@ -13,7 +13,7 @@ export const copyFile = defineTool(
       "Copies a file or a whole directory. The destination is the copy's full path, and must not exist.",
     inputSchema: z.object({ source: path, destination: path }),
     outputSchema: changeOutput,
-    annotations: writes({ destructiveHint: false, idempotentHint: true }),
+    annotations: { ...ADDS, idempotentHint: true },
     deadlineMs: TREE_DEADLINE_MS,
   },
   async ({ source, destination }, workspace: Dependencies, ctx) => {

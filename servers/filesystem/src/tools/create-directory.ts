@@ -1,9 +1,9 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { ADDS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { makeDirectory } from '../domain/change/rearrange.ts';
 import { Pace } from '../domain/pace.ts';
-import { path, plainOutput, reply, writes } from './shared.ts';
+import { path, plainOutput, reply } from './shared.ts';
 
 export const createDirectory = defineTool(
   'create_directory',
@@ -12,7 +12,7 @@ export const createDirectory = defineTool(
     description: 'Creates a directory with any missing parents. It is fine if it exists.',
     inputSchema: z.object({ path }),
     outputSchema: plainOutput,
-    annotations: writes({ destructiveHint: false, idempotentHint: true }),
+    annotations: { ...ADDS, idempotentHint: true },
   },
   async ({ path }, workspace: Dependencies, ctx) => {
     await makeDirectory(workspace, workspace.sandbox.resolve(path, 'write'), new Pace(ctx));

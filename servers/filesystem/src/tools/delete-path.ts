@@ -1,9 +1,9 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { DESTROYS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { remove } from '../domain/change/rearrange.ts';
 import { Pace } from '../domain/pace.ts';
-import { changeOutput, irreversible, path, reply, TREE_DEADLINE_MS, writes } from './shared.ts';
+import { changeOutput, irreversible, path, reply, TREE_DEADLINE_MS } from './shared.ts';
 
 export const deletePath = defineTool(
   'delete_path',
@@ -13,7 +13,7 @@ export const deletePath = defineTool(
       'Deletes a file, a link (not its target) or a directory. One that is not empty needs recursive, and the user is asked if the client can.',
     inputSchema: z.object({ path, recursive: z.boolean().default(false), irreversible }),
     outputSchema: changeOutput,
-    annotations: writes({ destructiveHint: true, idempotentHint: true }),
+    annotations: { ...DESTROYS, idempotentHint: true },
     deadlineMs: TREE_DEADLINE_MS,
   },
   async ({ path, recursive, irreversible = false }, workspace: Dependencies, ctx) => {

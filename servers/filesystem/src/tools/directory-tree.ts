@@ -1,20 +1,11 @@
-import { defineTool, prettyJson, without } from '@plumbline-mcp/kit';
+import { counted, defineTool, prettyJson, READS, without } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { Pace } from '../domain/pace.ts';
-import { counted } from '../domain/sizes.ts';
 import { Folder } from '../domain/walk/folder.ts';
 import { createMatcher } from '../domain/walk/globs.ts';
 import { buildTree, type Tree } from '../domain/walk/tree.ts';
-import {
-  excludePatterns,
-  path,
-  plainOutput,
-  READS,
-  reply,
-  respectGitignore,
-  unreadableNotice,
-} from './shared.ts';
+import { excludePatterns, path, plainOutput, reply, respectGitignore, unreadableNotice } from './shared.ts';
 
 const NOTICE_ROOM = 600;
 

@@ -1,10 +1,10 @@
-import { defineTool, without } from '@plumbline-mcp/kit';
+import { DESTROYS, defineTool, without } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { edit } from '../domain/change/rewrite.ts';
 import { formatDiff } from '../domain/edit/diff.ts';
 import { Pace } from '../domain/pace.ts';
-import { encoding, expectedHash, irreversible, path, reply, writeOutput, writes } from './shared.ts';
+import { encoding, expectedHash, irreversible, path, reply, writeOutput } from './shared.ts';
 
 export const editFile = defineTool(
   'edit_file',
@@ -25,7 +25,7 @@ export const editFile = defineTool(
       irreversible,
     }),
     outputSchema: writeOutput,
-    annotations: writes({ destructiveHint: true, idempotentHint: false }),
+    annotations: DESTROYS,
   },
   async ({ path, edits, ...options }, workspace: Dependencies, ctx) => {
     const file = workspace.sandbox.resolve(path, 'write');

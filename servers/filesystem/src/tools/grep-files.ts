@@ -1,4 +1,4 @@
-import { decodeCursor, defineTool, encodeCursor, partialNotice } from '@plumbline-mcp/kit';
+import { decodeCursor, defineTool, encodeCursor, partialNotice, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { candidatesIn } from '../domain/grep/candidates.ts';
@@ -12,7 +12,6 @@ import {
   pageBudget,
   pagedOutput,
   path,
-  READS,
   reply,
   unreadableNotice,
   withNotice,

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import { defineTool } from '@plumbline-mcp/kit';
+import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { isReadOnly } from '../domain/access.ts';
-import { plainOutput, READS, reply } from './shared.ts';
+import { plainOutput, reply } from './shared.ts';
 
 export const listAllowedDirectories = defineTool(
   'list_allowed_directories',

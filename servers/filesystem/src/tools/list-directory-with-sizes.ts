@@ -1,20 +1,19 @@
-import { decodeCursor, defineTool, encodeCursor, partialNotice, takePage, without } from '@plumbline-mcp/kit';
+import {
+  decodeCursor,
+  defineTool,
+  encodeCursor,
+  partialNotice,
+  READS,
+  takePage,
+  without,
+} from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { Pace } from '../domain/pace.ts';
 import { formatSize } from '../domain/sizes.ts';
 import { Folder } from '../domain/walk/folder.ts';
 import { oneLine, orderBy, type SizedEntry, tagOf, withSizes } from '../domain/walk/listing.ts';
-import {
-  cursor,
-  pageBudget,
-  pagedOutput,
-  path,
-  READS,
-  reply,
-  respectGitignore,
-  withNotice,
-} from './shared.ts';
+import { cursor, pageBudget, pagedOutput, path, reply, respectGitignore, withNotice } from './shared.ts';
 
 export const listDirectoryWithSizes = defineTool(
   'list_directory_with_sizes',

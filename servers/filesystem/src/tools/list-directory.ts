@@ -3,6 +3,7 @@ import {
   decodeCursor,
   defineTool,
   encodeCursor,
+  READS,
   type SafePath,
   type Sandbox,
   takePage,
@@ -11,16 +12,7 @@ import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { Folder } from '../domain/walk/folder.ts';
 import { listingLine } from '../domain/walk/listing.ts';
-import {
-  cursor,
-  pageBudget,
-  pagedOutput,
-  path,
-  READS,
-  reply,
-  respectGitignore,
-  withNotice,
-} from './shared.ts';
+import { cursor, pageBudget, pagedOutput, path, reply, respectGitignore, withNotice } from './shared.ts';
 
 export const listDirectory = defineTool(
   'list_directory',

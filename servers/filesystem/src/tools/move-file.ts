@@ -1,9 +1,9 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { DESTROYS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { move } from '../domain/change/rearrange.ts';
 import { Pace } from '../domain/pace.ts';
-import { changeOutput, path, reply, TREE_DEADLINE_MS, writes } from './shared.ts';
+import { changeOutput, path, reply, TREE_DEADLINE_MS } from './shared.ts';
 
 export const moveFile = defineTool(
   'move_file',
@@ -13,7 +13,7 @@ export const moveFile = defineTool(
       'Moves or renames a file, link or directory. The destination is its full new path, and must not exist.',
     inputSchema: z.object({ source: path, destination: path }),
     outputSchema: changeOutput,
-    annotations: writes({ destructiveHint: true, idempotentHint: false }),
+    annotations: DESTROYS,
     deadlineMs: TREE_DEADLINE_MS,
   },
   async ({ source, destination }, workspace: Dependencies, ctx) => {

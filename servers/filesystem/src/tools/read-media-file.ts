@@ -1,9 +1,9 @@
 import { pathToFileURL } from 'node:url';
-import { defineTool, MAX_MESSAGE_BYTES } from '@plumbline-mcp/kit';
+import { defineTool, MAX_MESSAGE_BYTES, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { mediaTypeOf, readBase64 } from '../domain/media.ts';
-import { path, READS } from './shared.ts';
+import { path } from './shared.ts';
 
 const MAX_SENT_TWICE = MAX_MESSAGE_BYTES / 2 - 64 * 1024;
 

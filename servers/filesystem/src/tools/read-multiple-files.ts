@@ -1,9 +1,9 @@
-import { defineTool, without } from '@plumbline-mcp/kit';
+import { defineTool, READS, without } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { Pace } from '../domain/pace.ts';
 import { readMany, SEPARATOR } from '../domain/read-many.ts';
-import { plainOutput, READS, reply } from './shared.ts';
+import { plainOutput, reply } from './shared.ts';
 
 const restNotice = (read: number, total: number): string =>
   `[Partial result: ${read} of ${total} files. To continue, call read_multiple_files again without the first ${read} paths.]`;

@@ -1,11 +1,11 @@
-import { defineTool, type Tool, UserError } from '@plumbline-mcp/kit';
+import { defineTool, READS, type Tool, UserError } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { Pace } from '../domain/pace.ts';
 import { cursorAt, positionAt } from '../domain/text/excerpt.ts';
 import { continueNotice, NOTICE_ROOM, nextArguments, withNotices } from '../domain/text/notices.ts';
 import { readWindow } from '../domain/text/read-window.ts';
-import { cursor, encoding, path, READS, reply } from './shared.ts';
+import { cursor, encoding, path, reply } from './shared.ts';
 
 const count = z.int().min(0).optional();
 

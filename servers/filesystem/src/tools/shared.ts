@@ -1,12 +1,6 @@
-import { type Budget, textBlock, without } from '@plumbline-mcp/kit';
+import { type Budget, counted, textBlock, without } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import { counted } from '../domain/sizes.ts';
 import { MAX_GLOB_LENGTH } from '../domain/walk/globs.ts';
-
-export const READS = { readOnlyHint: true, openWorldHint: false } as const;
-
-export const writes = (hints: { destructiveHint: boolean; idempotentHint: boolean }) =>
-  ({ readOnlyHint: false, ...hints, openWorldHint: false }) as const;
 
 /** For moving, copying and deleting whole trees, which report progress. */
 export const TREE_DEADLINE_MS = 600_000;

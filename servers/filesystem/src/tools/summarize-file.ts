@@ -1,10 +1,10 @@
-import { defineTool, partialNotice, UserError } from '@plumbline-mcp/kit';
+import { defineTool, partialNotice, READS, UserError } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { Pace } from '../domain/pace.ts';
 import { readChunks, summarize } from '../domain/summary.ts';
 import { cursorAt, positionAt } from '../domain/text/excerpt.ts';
-import { cursor, encoding, pagedOutput, path, READS, reply, withNotice } from './shared.ts';
+import { cursor, encoding, pagedOutput, path, reply, withNotice } from './shared.ts';
 
 export const summarizeFile = defineTool(
   'summarize_file',

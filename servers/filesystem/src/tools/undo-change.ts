@@ -1,9 +1,16 @@
-import { decodeCursor, defineTool, encodeCursor, partialNotice, takePage } from '@plumbline-mcp/kit';
+import {
+  DESTROYS,
+  decodeCursor,
+  defineTool,
+  encodeCursor,
+  partialNotice,
+  takePage,
+} from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { Pace } from '../domain/pace.ts';
 import { changesFor, describeChange, findChange, type PastChange, revert } from '../domain/undo/revert.ts';
-import { cursor, pageBudget, pagedOutput, reply, TREE_DEADLINE_MS, withNotice, writes } from './shared.ts';
+import { cursor, pageBudget, pagedOutput, reply, TREE_DEADLINE_MS, withNotice } from './shared.ts';
 
 const PAGE_SIZE = 50;
 
@@ -23,7 +30,7 @@ export const undoChange = defineTool(
       cursor,
     }),
     outputSchema: pagedOutput,
-    annotations: writes({ destructiveHint: true, idempotentHint: false }),
+    annotations: DESTROYS,
     deadlineMs: TREE_DEADLINE_MS,
   },
   async ({ id, path, cursor }, workspace: Dependencies, ctx) => {

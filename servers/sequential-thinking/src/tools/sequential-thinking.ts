@@ -1,4 +1,4 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { LIMITS } from '../domain/limits.ts';
@@ -38,7 +38,7 @@ export const sequentialThinking = defineTool(
       warnings: z.array(z.string()).optional(),
     }),
     // It changes nothing but its own notes, where a repeated call is one more thought.
-    annotations: { readOnlyHint: true, destructiveHint: false, idempotentHint: false, openWorldHint: false },
+    annotations: { ...READS, idempotentHint: false },
   },
   ({ chainId, ...given }, { chains, owner, logThought }: Dependencies) => {
     const thought = { ...given, totalThoughts: Math.max(given.totalThoughts, given.thoughtNumber) };

@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { messageOf } from '@plumbline-mcp/kit';
 import {
   HOUR,
   type Instant,
@@ -86,7 +87,7 @@ function explaining<Result>(work: () => Result): Result {
   try {
     return work();
   } catch (error) {
-    const reason = error instanceof Error ? error.message : String(error);
+    const reason = messageOf(error);
     throw queryError(
       /^Maximum/.test(reason)
         ? `The rule gives no occurrence within ${MAX_PERIODS} of its periods. Check that its parts can all hold at once, or use a later start.`

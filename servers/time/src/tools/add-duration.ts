@@ -1,11 +1,11 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { addElapsed, addOnCalendar } from '../domain/arithmetic.ts';
 import { queryError } from '../domain/errors.ts';
 import { Interpreter } from '../domain/interpreter.ts';
 import { momentSchema, toMoment } from '../domain/moment.ts';
-import { annotations, notices, TIME_FORMS, time, workingDayFields, workingDaysOf, zone } from './shared.ts';
+import { notices, TIME_FORMS, time, workingDayFields, workingDaysOf, zone } from './shared.ts';
 
 const whole = (most: number) => z.int().min(-most).max(most).optional();
 
@@ -36,7 +36,7 @@ export const addDuration = defineTool(
       elapsed_seconds: z.number(),
       notices,
     }),
-    annotations,
+    annotations: READS,
   },
   async ({ time, timezone, mode, working_days, holidays, ...amounts }, dependencies: Dependencies) => {
     if (Object.keys(amounts).length === 0) {

@@ -1,11 +1,11 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { type Instant, offsetAt } from '../domain/clock.ts';
 import { queryError } from '../domain/errors.ts';
 import { Interpreter } from '../domain/interpreter.ts';
 import { formatHours, momentSchema, toMoment } from '../domain/moment.ts';
-import { annotations, date, notices, TIME_FORMS, time, zone } from './shared.ts';
+import { date, notices, TIME_FORMS, time, zone } from './shared.ts';
 
 const conversion = z.object({ source: momentSchema, target: momentSchema, time_difference: z.string() });
 
@@ -23,7 +23,7 @@ export const convertTime = defineTool(
       date: date.optional().describe('YYYY-MM-DD, in the source zone. Default: today there.'),
     }),
     outputSchema: conversion.extend({ alternative: conversion.optional(), notices }),
-    annotations,
+    annotations: READS,
   },
   async ({ source_timezone, time, target_timezone, date }, dependencies: Dependencies) => {
     if (time.trim() === '')

@@ -1,4 +1,4 @@
-import { defineTool, excerpt } from '@plumbline-mcp/kit';
+import { defineTool, excerpt, READS } from '@plumbline-mcp/kit';
 import { FixedOffsetZone } from 'luxon';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
@@ -8,7 +8,7 @@ import { Interpreter } from '../domain/interpreter.ts';
 import { commonSpans, type Participant, type Span } from '../domain/meetings.ts';
 import { formatInstant } from '../domain/moment.ts';
 import { parseClock } from '../domain/parse-time.ts';
-import { annotations, firstOf, notices, time, workingDayFields, workingDaysOf, zone } from './shared.ts';
+import { firstOf, notices, time, workingDayFields, workingDaysOf, zone } from './shared.ts';
 
 const MAX_DAYS = 366;
 
@@ -38,7 +38,7 @@ export const findMeetingSlots = defineTool(
       count: z.int().min(1).max(100).default(10),
     }),
     outputSchema: z.object({ slots: z.array(slotSchema), has_more: z.boolean(), notices }),
-    annotations,
+    annotations: READS,
   },
   async ({ participants, duration_minutes, from, until, count }, dependencies: Dependencies, { budget }) => {
     const interpreter = new Interpreter(dependencies);

@@ -1,9 +1,9 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { Interpreter } from '../domain/interpreter.ts';
 import { momentSchema, toMoment } from '../domain/moment.ts';
-import { annotations, notices, zone } from './shared.ts';
+import { notices, zone } from './shared.ts';
 
 export const getCurrentTime = defineTool(
   'get_current_time',
@@ -12,7 +12,7 @@ export const getCurrentTime = defineTool(
     description: "The current date and time in a time zone, or in the user's own.",
     inputSchema: z.object({ timezone: zone.optional() }),
     outputSchema: momentSchema.extend({ notices }),
-    annotations,
+    annotations: READS,
   },
   async ({ timezone }, dependencies: Dependencies) => ({
     structuredContent: await currentTime(timezone, dependencies),

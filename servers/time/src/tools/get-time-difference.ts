@@ -1,10 +1,10 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { difference } from '../domain/arithmetic.ts';
 import { Interpreter } from '../domain/interpreter.ts';
 import { momentSchema, toMoment } from '../domain/moment.ts';
-import { annotations, notices, TIME_FORMS, time, workingDayFields, workingDaysOf, zone } from './shared.ts';
+import { notices, TIME_FORMS, time, workingDayFields, workingDaysOf, zone } from './shared.ts';
 
 export const getTimeDifference = defineTool(
   'get_time_difference',
@@ -29,7 +29,7 @@ export const getTimeDifference = defineTool(
       business_days: z.int().describe("After the start's date, up to and including the end's."),
       notices,
     }),
-    annotations,
+    annotations: READS,
   },
   async ({ start, end, timezone, end_timezone, ...days }, dependencies: Dependencies) => {
     const interpreter = new Interpreter(dependencies);

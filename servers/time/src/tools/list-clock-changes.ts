@@ -1,4 +1,4 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { defineTool, READS } from '@plumbline-mcp/kit';
 import { FixedOffsetZone, type Zone } from 'luxon';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
@@ -6,7 +6,7 @@ import { type Instant, offsetAt } from '../domain/clock.ts';
 import { clockChanges } from '../domain/clock-changes.ts';
 import { Interpreter } from '../domain/interpreter.ts';
 import { formatHours, formatInstant } from '../domain/moment.ts';
-import { annotations, firstOf, notices, TIME_FORMS, time, zone } from './shared.ts';
+import { firstOf, notices, TIME_FORMS, time, zone } from './shared.ts';
 
 const changeSchema = z.object({ utc: z.string(), from: z.string(), to: z.string(), shift: z.string() });
 
@@ -27,7 +27,7 @@ export const listClockChanges = defineTool(
       tz_version: z.string(),
       notices,
     }),
-    annotations,
+    annotations: READS,
   },
   async ({ timezone, after, count }, dependencies: Dependencies, { budget }) => {
     const interpreter = new Interpreter(dependencies);

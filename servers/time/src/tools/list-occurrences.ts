@@ -1,10 +1,10 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { Interpreter } from '../domain/interpreter.ts';
 import { formatInstant, type NamedZone } from '../domain/moment.ts';
 import { type Occurrence, occurrences } from '../domain/recurrence.ts';
-import { annotations, firstOf, notices, TIME_FORMS, time, zone } from './shared.ts';
+import { firstOf, notices, TIME_FORMS, time, zone } from './shared.ts';
 
 const occurrenceSchema = z.object({
   datetime: z.string(),
@@ -33,7 +33,7 @@ export const listOccurrences = defineTool(
       has_more: z.boolean(),
       notices,
     }),
-    annotations,
+    annotations: READS,
   },
   async ({ rule, start, timezone, after, count }, dependencies: Dependencies, { budget, signal }) => {
     const interpreter = new Interpreter(dependencies);

@@ -4,13 +4,6 @@ import type { Interpreter } from '../domain/interpreter.ts';
 import type { NamedZone } from '../domain/moment.ts';
 import { WEEKDAYS, WorkingDays } from '../domain/working-days.ts';
 
-export const annotations = {
-  readOnlyHint: true,
-  destructiveHint: false,
-  idempotentHint: true,
-  openWorldHint: false,
-} as const;
-
 const text = z.string().max(200);
 
 export const zone = text.describe(

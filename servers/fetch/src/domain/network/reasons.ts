@@ -1,4 +1,4 @@
-import { errorCode, excerpt, UserError } from '@plumbline-mcp/kit';
+import { errorCode, excerpt, messageOf, UserError } from '@plumbline-mcp/kit';
 
 const REASONS: [code: RegExp, reason: string][] = [
   [/^(ENOTFOUND|ENODATA)$/, 'the host name was not found. Check its spelling'],
@@ -21,8 +21,6 @@ export function reasonOf(error: unknown, proxy: URL | undefined): string {
   if (error instanceof UserError) return error.message;
   const code = errorCode(error) ?? '';
   const known = REASONS.find(([pattern]) => pattern.test(code))?.[1];
-  const reason = known
-    ? `${known} (${code})`
-    : excerpt(error instanceof Error ? error.message : String(error));
+  const reason = known ? `${known} (${code})` : excerpt(messageOf(error));
   return `${proxy ? `through the proxy ${proxy.host}, ` : ''}${reason}.`;
 }

@@ -1,9 +1,9 @@
 import { mkdir, rm } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
-import { isInside, type SafePath, UserError } from '@plumbline-mcp/kit';
+import { counted, isInside, type SafePath, UserError } from '@plumbline-mcp/kit';
 import { entryAt, requireFileName } from '../open-file.ts';
 import type { Pace } from '../pace.ts';
-import { counted, formatSize } from '../sizes.ts';
+import { formatSize } from '../sizes.ts';
 import { fingerprintOf, fingerprintOfTree } from '../undo/fingerprint.ts';
 import type { Receipt } from '../undo/journal.ts';
 import { flush, makeParents } from './atomic-write.ts';

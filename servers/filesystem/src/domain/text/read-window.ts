@@ -1,9 +1,9 @@
 import { isAscii } from 'node:buffer';
-import { type Budget, cutAtLine, fits, type SafePath, UserError, without } from '@plumbline-mcp/kit';
+import { type Budget, counted, cutAtLine, fits, type SafePath, UserError, without } from '@plumbline-mcp/kit';
 import { hashOf } from '../hash.ts';
 import { chunksOf, type OpenFile, withFile } from '../open-file.ts';
 import type { Pace } from '../pace.ts';
-import { counted, MEBIBYTE } from '../sizes.ts';
+import { MEBIBYTE } from '../sizes.ts';
 import { isGuessed, requireText, SAMPLE_BYTES, type TextFormat } from './format.ts';
 import { countOf, LineBreaks } from './line-breaks.ts';
 import { NOT_UTF8 } from './notices.ts';

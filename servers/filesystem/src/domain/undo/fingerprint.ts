@@ -1,8 +1,9 @@
 import { readlinkSync } from 'node:fs';
 import type { SafePath } from '@plumbline-mcp/kit';
+import { sha256 } from '@plumbline-mcp/kit';
 import { survey } from '../change/survey.ts';
 import type { Workspace } from '../change/workspace.ts';
-import { hashOfFile, sha256 } from '../hash.ts';
+import { hashOfFile } from '../hash.ts';
 import { entryAt, withFile } from '../open-file.ts';
 import type { Pace } from '../pace.ts';
 import { MEBIBYTE } from '../sizes.ts';

@@ -1,5 +1,5 @@
 import { sep } from 'node:path';
-import { excerpt, UserError } from '@plumbline-mcp/kit';
+import { excerpt, messageOf, UserError } from '@plumbline-mcp/kit';
 import picomatch from 'picomatch';
 
 export const MAX_GLOB_LENGTH = 1024;
@@ -18,9 +18,8 @@ export function compileGlob(globs: string[], options: { nocase?: boolean } = {})
     );
     return (path) => matches(path.normalize());
   } catch (error) {
-    const reason = error instanceof Error ? error.message : error;
     throw new UserError(
-      `"${excerpt(globs[0] ?? '')}" is not a glob (${reason}). Try one such as *.ts or src/**.`,
+      `"${excerpt(globs[0] ?? '')}" is not a glob (${messageOf(error)}). Try one such as *.ts or src/**.`,
     );
   }
 }
