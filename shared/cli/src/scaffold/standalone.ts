@@ -45,9 +45,11 @@ export function standaloneFiles(source: string, name: string, host: Host): Files
           ...devDependencies,
           '@plumbline-mcp/kit': `file:${kit.path}`,
         }),
-        allowScripts:
-          optionalDependencies &&
-          Object.fromEntries(Object.keys(optionalDependencies).map((key) => [key, true])),
+        // npm warns of each install script that is not named. An addon needs its script, and esbuild does not.
+        allowScripts: {
+          ...Object.fromEntries(Object.keys(optionalDependencies ?? {}).map((addon) => [addon, true])),
+          esbuild: false,
+        },
         plumbline: undefined,
       }),
     ),
