@@ -6,7 +6,7 @@ import { commitBrief, reviewBrief } from './domain/reading/briefs.ts';
 
 const repo_path = z.string().optional().describe('The repository. Not needed when there is only one.');
 
-const writeCommitMessage: Prompt<Dependencies> = definePrompt(
+export const writeCommitMessage: Prompt<Dependencies> = definePrompt(
   'write_commit_message',
   {
     title: 'Write a commit message',
@@ -21,7 +21,7 @@ const writeCommitMessage: Prompt<Dependencies> = definePrompt(
   },
 );
 
-const reviewBranch: Prompt<Dependencies> = definePrompt(
+export const reviewBranch: Prompt<Dependencies> = definePrompt(
   'review_branch',
   {
     title: 'Review a branch',
@@ -38,5 +38,3 @@ const reviewBranch: Prompt<Dependencies> = definePrompt(
     return { messages: [userMessage(await reviewBrief(repo, ctx.budget, range))] };
   },
 );
-
-export const prompts = [writeCommitMessage, reviewBranch];

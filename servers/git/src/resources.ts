@@ -10,7 +10,7 @@ import { statusPage } from './domain/reading/status-page.ts';
 
 const MAX_BLOB_BYTES = 4 * 1024 * 1024;
 
-const status: Resource<Dependencies> = defineResource(
+export const statusResource: Resource<Dependencies> = defineResource(
   'git:///{repo_path}/status',
   {
     name: 'status',
@@ -40,7 +40,7 @@ const status: Resource<Dependencies> = defineResource(
   },
 );
 
-const commit: Resource<Dependencies> = defineResource(
+export const commitResource: Resource<Dependencies> = defineResource(
   'git:///{repo_path}/commit/{+revision}',
   {
     name: 'commit',
@@ -57,7 +57,7 @@ const commit: Resource<Dependencies> = defineResource(
   },
 );
 
-const file: Resource<Dependencies> = defineResource(
+export const fileResource: Resource<Dependencies> = defineResource(
   'git:///{repo_path}/file/{revision}/{+path}',
   {
     name: 'file',
@@ -88,8 +88,6 @@ const file: Resource<Dependencies> = defineResource(
     }
   },
 );
-
-export const resources = [status, commit, file];
 
 /** Calls `changed` only when an address comes to stand for another object, or for none. */
 async function watchId(

@@ -1,8 +1,8 @@
 import type { ServerDefinition } from '@plumbline-mcp/kit';
 import manifest from '../package.json' with { type: 'json' };
 import type { Dependencies } from './dependencies.ts';
-import { prompts } from './prompts.ts';
-import { resources } from './resources.ts';
+import { reviewBranch, writeCommitMessage } from './prompts.ts';
+import { commitResource, fileResource, statusResource } from './resources.ts';
 import { gitAdd } from './tools/git-add.ts';
 import { gitBlame } from './tools/git-blame.ts';
 import { gitBranch } from './tools/git-branch.ts';
@@ -77,7 +77,7 @@ export const gitServer: ServerDefinition<Dependencies> = {
     gitPull,
     gitPush,
   ],
-  resources,
-  prompts,
+  resources: [statusResource, commitResource, fileResource],
+  prompts: [writeCommitMessage, reviewBranch],
   capabilities: { resources: { listChanged: true } },
 };

@@ -140,6 +140,19 @@ test('roots that are emptied before the first call close the server too', async 
   await (await serve(undefined, { roots: [] })).ok('git_status', { repo_path: repo.path });
 });
 
+test('a client that offers roots and fails to name them gets nothing, until it answers', async () => {
+  const repo = repository();
+  const roots = () => Promise.reject(new Error('Not now'));
+  const server = await serve(undefined, { roots });
+  expect(await server.refused('git_status', { repo_path: repo.path })).toContain('has not named them');
+  await server.setRoots([]);
+  await server.ok('git_status', { repo_path: repo.path });
+  await (await serve(undefined, { roots, args: ['--roots', 'ignore'] })).ok('git_status', {
+    repo_path: repo.path,
+  });
+  await (await serve(repo, { roots })).ok('git_status');
+});
+
 test('with nothing configured, stdio is open and says so, within is closed, and HTTP does not start', async () => {
   const repo = repository();
   const open = await serve(undefined, { args: ['-vv'] });

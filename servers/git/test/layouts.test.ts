@@ -97,6 +97,7 @@ test('before the first commit, everything works or says that there is none', asy
     ['git_show', { revision: 'HEAD' }],
     ['git_diff', { target: 'HEAD' }],
     ['git_create_branch', { branch_name: 'x' }],
+    ['git_blame', { path: 'a.txt' }],
   ]) {
     expect(await server.refused(...call)).toContain('no commits yet');
   }

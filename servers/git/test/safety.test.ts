@@ -143,11 +143,18 @@ test("the user's config and environment change no result, but their own filters 
     pager = false
     [status]
     short = true
+    relativePaths = false
+    aheadBehind = false
+    showStash = true
+    renames = false
     showUntrackedFiles = no
     [diff]
     noprefix = true
     mnemonicPrefix = true
     context = 0
+    relative = true
+    srcPrefix = old/
+    external = false
     suppressBlankEmpty = true
     orderFile = missing
     [log]
@@ -155,12 +162,14 @@ test("the user's config and environment change no result, but their own filters 
     decorate = full
     showRoot = false
     abbrevCommit = true
+    showSignature = true
     [format]
     pretty = oneline
     [grep]
     patternType = fixed
     [blame]
     showEmail = true
+    ignoreRevsFile = .git-blame-ignore-revs
     [branch]
     sort = -refname
     [i18n]
@@ -182,6 +191,42 @@ test("the user's config and environment change no result, but their own filters 
   expect(await readAll(server)).toEqual(expected);
   repo.write({ '.git/info/attributes': 'a.txt filter=lower\n' });
   expect(await server.ok('git_diff_unstaged')).not.toContain('a.txt');
+});
+
+test('a blame skips the commits that the config lists, and goes without a list that is broken', async () => {
+  const repo = repository();
+  const first = repo.head();
+  const formatting = repo.commit('Format', { 'a.txt': 'one \ntwo\nthree\n' });
+  repo.git('config', 'blame.ignoreRevsFile', 'skipped');
+  const server = await serve(repo);
+  for (const [skipped, blamed] of [
+    [formatting, first],
+    ['not an id', formatting],
+  ]) {
+    repo.write({ skipped });
+    const { lines } = (await server.call('git_blame', { path: 'a.txt' })).structuredContent;
+    expect(lines[0].hash).toBe(blamed);
+  }
+});
+
+test('messages keep their letters whatever encodings the config names', async () => {
+  const repo = diverged();
+  repo.git('config', 'i18n.commitEncoding', 'ISO-8859-1');
+  repo.run(['commit', '--allow-empty', '--file=-'], { input: Buffer.from('Déjà vu', 'latin1') });
+  repo.git('config', 'i18n.logOutputEncoding', 'UTF-16');
+  const server = await serve(repo);
+  repo.write({ 'b.txt': '' });
+  await server.ok('git_add', { files: ['.'] });
+  const { content } = await server.call('git_commit', { message: 'Café 東京' });
+  expect(content[1].text).toMatch(/\[main \w+\] Café 東京/);
+  const { commits } = (await server.call('git_log', { max_count: 2 })).structuredContent;
+  expect(commits.map(({ message }) => message)).toEqual(['Café 東京', 'Déjà vu']);
+});
+
+test('a config that forbids a call is explained', async () => {
+  const repo = repository();
+  repo.git('config', 'tag.gpgSign', 'true');
+  expect(await (await serve(repo)).refused('git_tag', { name: 'v1' })).toContain('takes a "message"');
 });
 
 test('a missing or old git is named', async () => {

@@ -1,8 +1,8 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { blamePage, blameSchema } from '../domain/reading/blame.ts';
-import { lineNumber, READS, repo_path, say, text } from './common.ts';
+import { lineNumber, repo_path, say, text } from './shared.ts';
 
 export const gitBlame = defineTool(
   'git_blame',

@@ -1,8 +1,8 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { branchPage } from '../domain/reading/lists.ts';
-import { cursor, READS, repo_path, say, text } from './common.ts';
+import { cursor, repo_path, say, text } from './shared.ts';
 
 export const gitBranch = defineTool(
   'git_branch',

@@ -1,8 +1,8 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { ADDS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { checkout } from '../domain/changing/branches.ts';
-import { ADDS, LONG_DEADLINE_MS, repo_path, say } from './common.ts';
+import { LONG_DEADLINE_MS, repo_path, say } from './shared.ts';
 
 export const gitCheckout = defineTool(
   'git_checkout',

@@ -1,8 +1,8 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { ADDS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { commit } from '../domain/changing/staging.ts';
-import { ADDS, flag, LONG_DEADLINE_MS, repo_path, say, text } from './common.ts';
+import { flag, LONG_DEADLINE_MS, repo_path, say, text } from './shared.ts';
 
 export const gitCommit = defineTool(
   'git_commit',

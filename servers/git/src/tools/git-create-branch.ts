@@ -1,8 +1,8 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { ADDS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { createBranch } from '../domain/changing/branches.ts';
-import { ADDS, repo_path, say, text } from './common.ts';
+import { repo_path, say, text } from './shared.ts';
 
 export const gitCreateBranch = defineTool(
   'git_create_branch',

@@ -1,8 +1,8 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { DESTROYS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { deleteBranch } from '../domain/changing/branches.ts';
-import { DESTROYS, flag, repo_path, say } from './common.ts';
+import { flag, repo_path, say } from './shared.ts';
 
 export const gitDeleteBranch = defineTool(
   'git_delete_branch',

@@ -1,8 +1,8 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { diffPage } from '../domain/reading/diff.ts';
-import { diffView, READS, repo_path, say } from './common.ts';
+import { diffView, repo_path, say } from './shared.ts';
 
 export const gitDiff = defineTool(
   'git_diff',

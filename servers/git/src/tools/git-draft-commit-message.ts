@@ -1,8 +1,8 @@
-import { defineTool, UserError, without } from '@plumbline-mcp/kit';
+import { defineTool, READS, UserError, without } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { commitBrief } from '../domain/reading/briefs.ts';
-import { READS, repo_path, say, text } from './common.ts';
+import { repo_path, say, text } from './shared.ts';
 
 const NO_SAMPLING = 'No draft was made, because this client does not offer sampling. Write it yourself:\n\n';
 

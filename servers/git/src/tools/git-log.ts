@@ -1,9 +1,9 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { commitSchema } from '../domain/reading/commit.ts';
 import { logPage } from '../domain/reading/log.ts';
-import { cursor, READS, repo_path, say, text } from './common.ts';
+import { cursor, repo_path, say, text } from './shared.ts';
 
 export const gitLog = defineTool(
   'git_log',

@@ -1,8 +1,8 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { DESTROYS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { merge } from '../domain/changing/operations.ts';
-import { DESTROYS, flag, LONG_DEADLINE_MS, repo_path, say, text } from './common.ts';
+import { flag, LONG_DEADLINE_MS, repo_path, say, text } from './shared.ts';
 
 export const gitMerge = defineTool(
   'git_merge',

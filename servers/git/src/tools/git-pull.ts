@@ -1,8 +1,8 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { DESTROYS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { pull } from '../domain/changing/remotes.ts';
-import { DESTROYS, LONG_DEADLINE_MS, repo_path, requireRemoteAccess, say, text } from './common.ts';
+import { LONG_DEADLINE_MS, repo_path, requireRemoteAccess, say, text } from './shared.ts';
 
 export const gitPull = defineTool(
   'git_pull',

@@ -1,8 +1,8 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { DESTROYS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { push } from '../domain/changing/remotes.ts';
-import { DESTROYS, flag, LONG_DEADLINE_MS, repo_path, requireRemoteAccess, say, text } from './common.ts';
+import { flag, LONG_DEADLINE_MS, repo_path, requireRemoteAccess, say, text } from './shared.ts';
 
 export const gitPush = defineTool(
   'git_push',

@@ -1,8 +1,8 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { ADDS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { renameBranch } from '../domain/changing/branches.ts';
-import { ADDS, repo_path, say } from './common.ts';
+import { repo_path, say } from './shared.ts';
 
 export const gitRenameBranch = defineTool(
   'git_rename_branch',

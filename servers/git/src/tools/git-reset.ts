@@ -1,8 +1,8 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { DESTROYS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { unstage } from '../domain/changing/staging.ts';
-import { DESTROYS, paths, repo_path, say } from './common.ts';
+import { paths, repo_path, say } from './shared.ts';
 
 export const gitReset = defineTool(
   'git_reset',

@@ -1,8 +1,8 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { DESTROYS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { restore } from '../domain/changing/restore.ts';
-import { DESTROYS, flag, LONG_DEADLINE_MS, repo_path, say, text } from './common.ts';
+import { flag, LONG_DEADLINE_MS, repo_path, say, text } from './shared.ts';
 
 export const gitRestore = defineTool(
   'git_restore',

@@ -1,7 +1,7 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { DESTROYS, defineTool } from '@plumbline-mcp/kit';
 import type { Dependencies } from '../dependencies.ts';
 import { replay } from '../domain/changing/operations.ts';
-import { DESTROYS, LONG_DEADLINE_MS, replaying, say } from './common.ts';
+import { LONG_DEADLINE_MS, replaying, say } from './shared.ts';
 
 export const gitRevert = defineTool(
   'git_revert',

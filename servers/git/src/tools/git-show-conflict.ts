@@ -1,8 +1,8 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { conflictPage } from '../domain/reading/conflict.ts';
-import { cursor, READS, repo_path, say } from './common.ts';
+import { cursor, repo_path, say } from './shared.ts';
 
 export const gitShowConflict = defineTool(
   'git_show_conflict',

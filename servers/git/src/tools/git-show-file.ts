@@ -1,8 +1,8 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { filePage } from '../domain/reading/file.ts';
-import { cursor, lineNumber, READS, repo_path, say, text } from './common.ts';
+import { cursor, lineNumber, repo_path, say, text } from './shared.ts';
 
 export const gitShowFile = defineTool(
   'git_show_file',

@@ -1,8 +1,8 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { DESTROYS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { applyStash, dropStash, pushStash } from '../domain/changing/stash.ts';
-import { DESTROYS, flag, LONG_DEADLINE_MS, paths, repo_path, say, text } from './common.ts';
+import { flag, LONG_DEADLINE_MS, paths, repo_path, say, text } from './shared.ts';
 
 export const gitStash = defineTool(
   'git_stash',
@@ -13,7 +13,8 @@ export const gitStash = defineTool(
     inputSchema: z.object({
       repo_path,
       action: z.enum(['push', 'apply', 'pop', 'drop']).default('push'),
-      index: z.int().min(0).default(0),
+      // Git reads a number of nine digits as a time.
+      index: z.int().min(0).max(99_999_999).default(0),
       message: text,
       paths,
       include_untracked: flag,

@@ -1,8 +1,8 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { statusPage, statusSchema } from '../domain/reading/status-page.ts';
-import { cursor, paths, READS, repo_path, say } from './common.ts';
+import { cursor, paths, repo_path, say } from './shared.ts';
 
 export const gitStatus = defineTool(
   'git_status',

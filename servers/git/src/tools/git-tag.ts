@@ -1,8 +1,8 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { DESTROYS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { createTag, deleteTag } from '../domain/changing/tags.ts';
-import { DESTROYS, repo_path, say, text } from './common.ts';
+import { repo_path, say, text } from './shared.ts';
 
 export const gitTag = defineTool(
   'git_tag',

@@ -1,7 +1,13 @@
-import { type Caller, confine, type Directory, type RootsMode, type Sandbox } from '@plumbline-mcp/kit';
+import { type Caller, confine, type Directory, type RootsMode, Sandbox } from '@plumbline-mcp/kit';
 
 /** Where a caller may work: inside a sandbox, or anywhere. */
 export type Grant = Sandbox | 'anywhere';
+
+/** A client that fails to name its roots may well have meant to confine the server. */
+const AWAITING_ROOTS = new Sandbox(
+  [],
+  ['The client offers roots but has not named them. To do without, use --repository DIR or --roots ignore.'],
+);
 
 /**
  * Gives each caller its grant. With `startsOpen` that is everything, until the client first names a root:
@@ -15,7 +21,11 @@ export function grants(
   const sandboxOf = confine({ configured, mode });
   let isOpen = startsOpen;
   return async (caller) => {
-    if (isOpen && mode !== 'ignore' && (await caller.roots())?.length) isOpen = false;
+    if (isOpen && mode !== 'ignore') {
+      const roots = await caller.roots();
+      if (roots?.length) isOpen = false;
+      else if (!roots && caller.declaresRoots) return AWAITING_ROOTS;
+    }
     return isOpen ? 'anywhere' : sandboxOf(caller);
   };
 }

@@ -1,4 +1,4 @@
-import { UserError } from '@plumbline-mcp/kit';
+import { counted, UserError } from '@plumbline-mcp/kit';
 import { asRefName, asRevision } from '../access/arguments.ts';
 import type { Repository } from '../access/repository.ts';
 import { GitFailure } from '../git/failure.ts';
@@ -10,7 +10,7 @@ import {
   resolveCommit,
   short,
 } from '../reading/head.ts';
-import { count, lines } from '../results/text.ts';
+import { lines } from '../results/text.ts';
 import { type User, writeWithConsent } from './consent.ts';
 
 export function createBranch(repo: Repository, given: string, base: string | undefined): Promise<string> {
@@ -74,7 +74,7 @@ export async function deleteBranch(
     const elsewhere = ['--not', `--exclude=${name}`, '--branches', '--tags', '--remotes'];
     const unique = Number(await repo.ask(['rev-list', '--count', await tipOf(), ...elsewhere]));
     return unique > 0
-      ? `delete branch '${name}', with ${count(unique, 'commit')} that no other has?`
+      ? `delete branch '${name}', with ${counted(unique, 'commit')} that no other has?`
       : undefined;
   };
   return writeWithConsent(repo, user, loss, async (git) => {

@@ -4,7 +4,7 @@ import type { Repository, Writer } from '../access/repository.ts';
 import { GitFailure, tidy } from '../git/failure.ts';
 import { describeHead, howToFinish, inProgress, operationIn, requireNoOperation } from '../reading/head.ts';
 import { trackedChanges } from '../reading/status.ts';
-import { lines, listSome, showPath } from '../results/text.ts';
+import { indentedList, lines, showPath } from '../results/text.ts';
 import { type User, writeWithConsent } from './consent.ts';
 import { listEntries } from './staging.ts';
 
@@ -13,7 +13,7 @@ import { listEntries } from './staging.ts';
 type Command = 'merge' | 'rebase' | 'cherry-pick' | 'revert';
 export type Action = 'start' | 'continue' | 'skip' | 'abort';
 
-export const FAST_FORWARD = { allow: '--ff', only: '--ff-only', never: '--no-ff' } as const;
+const FAST_FORWARD = { allow: '--ff', only: '--ff-only', never: '--no-ff' } as const;
 
 export interface Merging {
   action: Action;
@@ -101,7 +101,7 @@ function resume(
     const paths = new Set((await trackedChanges(repo)).map(({ path }) => showPath(path)));
     if (paths.size === 0) return undefined;
     const step = action === 'skip' ? 'skip this commit of' : 'abort';
-    return `${step} the ${command}? Edits made to these files since it began can be lost:\n${listSome([...paths])}`;
+    return `${step} the ${command}? Edits made to these files since it began can be lost:\n${indentedList([...paths])}`;
   };
   return writeWithConsent(repo, user, loss, async (git) => {
     if (action === 'skip') return runAndReport(repo, git, args);

@@ -1,10 +1,10 @@
-import { excerpt, UserError } from '@plumbline-mcp/kit';
+import { counted, excerpt, UserError } from '@plumbline-mcp/kit';
 import { asRefName, asRevision } from '../access/arguments.ts';
 import type { Repository } from '../access/repository.ts';
 import { maskCredentials } from '../git/failure.ts';
 import { NEWLINE } from '../git/output.ts';
 import { findObject, readHead, requireNoOperation, short } from '../reading/head.ts';
-import { count, lines } from '../results/text.ts';
+import { lines } from '../results/text.ts';
 import { type User, writeWithConsent } from './consent.ts';
 import { runAndReport } from './operations.ts';
 
@@ -62,7 +62,7 @@ export async function push(repo: Repository, wanted: Pushing, user: User): Promi
     const theirs = `${remote}/${target.replace('refs/heads/', '')}`;
     const tip = await findObject(repo, `refs/remotes/${theirs}`);
     const lost = tip ? Number(await repo.ask(['rev-list', '--count', tip, `^${source}`, '--'])) : 0;
-    return lost > 0 ? `force the push, taking ${count(lost, 'commit')} off ${theirs}?` : undefined;
+    return lost > 0 ? `force the push, taking ${counted(lost, 'commit')} off ${theirs}?` : undefined;
   };
   return writeWithConsent(repo, user, loss, async (git) => {
     const { remote, source, target, id, setsUpstream } = await planPush(repo, wanted);

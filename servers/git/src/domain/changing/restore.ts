@@ -3,7 +3,7 @@ import { asPathspecs, isFolder } from '../access/arguments.ts';
 import type { Repository } from '../access/repository.ts';
 import { resolveCommit } from '../reading/head.ts';
 import { everyChange, trackedChanges } from '../reading/status.ts';
-import { lines, listSome, showPath } from '../results/text.ts';
+import { indentedList, lines, showPath } from '../results/text.ts';
 import { type User, writeWithConsent } from './consent.ts';
 import { listEntries } from './staging.ts';
 
@@ -27,7 +27,7 @@ export async function restore(repo: Repository, wanted: Restoration, user: User)
   const loss = async (): Promise<string | undefined> => {
     const doomed = await atRisk(repo, pathspecs, source, staged);
     if (doomed.length === 0) return undefined;
-    const listed = listSome(doomed.map(showPath));
+    const listed = indentedList(doomed.map(showPath));
     if (discard) return `discard the uncommitted changes to these files for good?\n${listed}`;
     throw new UserError(
       `Nothing was changed: this would discard the uncommitted changes to\n${listed}\n` +

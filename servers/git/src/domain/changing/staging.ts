@@ -6,7 +6,7 @@ import { NUL } from '../git/output.ts';
 import { describeHead, findObject, readHead, requireNoOperation, short } from '../reading/head.ts';
 import { type Entry, trackedChanges } from '../reading/status.ts';
 import { showEntry } from '../reading/status-page.ts';
-import { lines, listSome, showPath } from '../results/text.ts';
+import { indentedList, lines, showPath } from '../results/text.ts';
 
 const MOST_LISTED = 200;
 
@@ -23,7 +23,7 @@ export function stage(repo: Repository, files: string[], force = false): Promise
     return lines(
       'Files staged successfully',
       marked.length > 0 &&
-        `Warning: conflict markers remain. Edit and add again:\n${listSome(marked.map(showPath))}`,
+        `Warning: conflict markers remain. Edit and add again:\n${indentedList(marked.map(showPath))}`,
       staged.length > 0 ? listEntries(staged) : 'These paths match HEAD, so they add nothing to commit.',
       warnings,
     );
@@ -38,7 +38,7 @@ async function withMarkers(repo: Repository, paths: string[]): Promise<string[]>
   });
 }
 
-export const listEntries = (entries: Entry[]): string => listSome(entries.map(showEntry), MOST_LISTED);
+export const listEntries = (entries: Entry[]): string => indentedList(entries.map(showEntry), MOST_LISTED);
 
 export function unstage(repo: Repository, paths: string[] = []): Promise<string> {
   const pathspecs = asPathspecs(repo, paths);

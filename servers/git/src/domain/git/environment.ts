@@ -54,4 +54,11 @@ export const READING_CONFIG = [
   'i18n.logOutputEncoding=UTF-8',
 ];
 
-export const CHANGING_CONFIG = ['color.ui=false', 'core.quotePath=false', 'advice.detachedHead=false'];
+export const CHANGING_CONFIG = [
+  'color.ui=false',
+  'core.quotePath=false',
+  'advice.detachedHead=false',
+  // Git converts no message that it is given: it only labels ours with this encoding.
+  'i18n.commitEncoding=UTF-8',
+  'i18n.logOutputEncoding=UTF-8',
+];

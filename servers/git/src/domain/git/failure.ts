@@ -10,8 +10,11 @@ export const BARE_ADVICE = 'The repository is bare. Name revisions, or use a wor
 const ADVICE: [symptom: RegExp, advice: string][] = [
   [/tell me who you are|empty ident name|auto-detect/, 'Ask the user to set user.name and user.email.'],
   [/failed to sign|unable to sign|failed to write commit object/, 'Ask the user to check the signing key.'],
+  [/no tag message/, 'The config has every tag signed, which takes a "message".'],
+  [/no such ref: HEAD/, 'The current branch has no commits yet; make one with git_commit.'],
   [/\.lock': File exists/, 'Another git is at work here. Call again; if it lasts, tell the user.'],
   [/dubious ownership|unsafe repository/, 'Ask the user to list the repository under safe.directory.'],
+  [/cannot use bare repository/, "The user's safe.bareRepository setting forbids that. Use a work tree."],
   [/must be run in a work tree/, BARE_ADVICE],
   [
     /lazy fetching disabled|promisor remote|not allowed\n.*unable to read/,

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { excerpt, takePage, UserError } from '@plumbline-mcp/kit';
+import { excerpt, type Page, takePage, UserError } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import { asPath, requireInWorkTree } from '../access/arguments.ts';
 import type { Repository } from '../access/repository.ts';
@@ -13,6 +13,10 @@ import { resolveCommit, short } from './head.ts';
 const MAX_LINE_CHARS = 2000;
 /** No line of the result is shorter, which bounds how many lines git needs to trace for one page. */
 const MIN_LINE_CHARS = 70;
+
+/** Many set `blame.ignoreRevsFile` for all their repositories, and git fails in those that lack the file. */
+const BAD_IGNORE_LIST = /could not open object name list|invalid object name/;
+const NO_IGNORE_LIST = '--no-ignore-revs-file';
 
 const commitSchema = z.object({
   hash: z.string(),
@@ -59,14 +63,10 @@ export async function blamePage(
     noticeFor(request, `lines ${first} to ${next - 1}`, { start_line: next });
   const { budget } = keeping(request, `\n\nCommits:\n${NOT_UTF8}\n${noticeAt(1e9)}`);
   const last = Math.min(end_line, first + Math.ceil(budget.limit / MIN_LINE_CHARS) + 1);
-  const args = ['blame', '--porcelain', '--no-textconv', `-L${first},${last}`, ...revision, '--', path];
   const longest = Math.min(MAX_LINE_CHARS, Math.floor(request.budget.limit / 5));
-  const { items, hasMore } = await repo
-    .read(args, (output) => takePage(blamedLines(output, longest), { budget, render }))
-    .catch((error) => {
-      if (!(error instanceof GitFailure && error.message.includes('has only 0 lines'))) throw error;
-      return { items: [], hasMore: false };
-    });
+  const { items, hasMore } = await blame(repo, [`-L${first},${last}`, ...revision, '--', path], (output) =>
+    takePage(blamedLines(output, longest), { budget, render }),
+  );
 
   const commits = items.filter(({ isFirst }) => isFirst).map(({ commit }) => commit);
   const notice = lines(
@@ -85,6 +85,21 @@ export async function blamePage(
       notice: notice || undefined,
     },
   };
+}
+
+async function blame(
+  repo: Repository,
+  args: string[],
+  toPage: (output: Output) => Promise<Page<BlamedLine>>,
+): Promise<Page<BlamedLine>> {
+  try {
+    return await repo.read(['blame', '--porcelain', '--no-textconv', ...args], toPage);
+  } catch (error) {
+    const said = error instanceof GitFailure ? error.message : '';
+    if (said.includes('has only 0 lines')) return { items: [], hasMore: false };
+    if (!BAD_IGNORE_LIST.test(said) || args[0] === NO_IGNORE_LIST) throw error;
+    return blame(repo, [NO_IGNORE_LIST, ...args], toPage);
+  }
 }
 
 const showLine = ({ line, text, commit: { hash, author, date } }: BlamedLine): string =>

@@ -6,7 +6,7 @@ import { asPath, literal } from '../access/arguments.ts';
 import type { Repository } from '../access/repository.ts';
 import { NEWLINE } from '../git/output.ts';
 import { keeping, type PageRequest, pageOfRows, type Row } from '../results/pages.ts';
-import { lines, listSome, showPath } from '../results/text.ts';
+import { indentedList, lines, showPath } from '../results/text.ts';
 import { readBytes } from './file.ts';
 import { operationIn, short } from './head.ts';
 import { trackedChanges } from './status.ts';
@@ -52,7 +52,7 @@ export async function conflictPage(repo: Repository, given: string, request: Pag
 
 async function notInConflict(repo: Repository, path: string): Promise<UserError> {
   const others = (await trackedChanges(repo)).filter(({ area }) => area === 'conflicts');
-  const listed = listSome(others.map((entry) => showPath(entry.path)));
+  const listed = indentedList(others.map((entry) => showPath(entry.path)));
   return new UserError(
     `${excerpt(path)} is not in conflict. ${listed ? `These are:\n${listed}` : 'No file is.'}`,
   );

@@ -1,11 +1,11 @@
-import { fits, takePage } from '@plumbline-mcp/kit';
+import { counted, fits, takePage } from '@plumbline-mcp/kit';
 import { asPathspecs, asRevision, literal } from '../access/arguments.ts';
 import type { Repository } from '../access/repository.ts';
 import { GitFailure } from '../git/failure.ts';
 import { NEWLINE } from '../git/output.ts';
 import { keeping, type PageRequest, pageOfRows, type Row } from '../results/pages.ts';
 import { pageOfPatch } from '../results/patch-pages.ts';
-import { count, lines, showPath } from '../results/text.ts';
+import { lines, showPath } from '../results/text.ts';
 import { unknownRevision } from './head.ts';
 
 /** Whatever the config says: no outside program, no colour, and git's own form. */
@@ -143,6 +143,6 @@ function toRow({ path, from, added, removed }: FileStat): Row {
 function totalOf(files: FileStat[]): string {
   const sum = (field: 'added' | 'removed'): number =>
     files.reduce((all, file) => all + (file[field] || 0), 0);
-  const counts = `${count(sum('added'), 'insertion')}(+), ${count(sum('removed'), 'deletion')}(-)`;
-  return `${count(files.length, 'file')} changed, ${counts}`;
+  const counts = `${counted(sum('added'), 'insertion')}(+), ${counted(sum('removed'), 'deletion')}(-)`;
+  return `${counted(files.length, 'file')} changed, ${counts}`;
 }

@@ -1,11 +1,11 @@
 import { isUtf8 } from 'node:buffer';
-import { decodeCursor, encodeCursor, excerpt, fits, UserError } from '@plumbline-mcp/kit';
+import { counted, decodeCursor, encodeCursor, excerpt, fits, UserError } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import { asPath, asRevision } from '../access/arguments.ts';
 import type { Repository } from '../access/repository.ts';
 import { NEWLINE, Output } from '../git/output.ts';
 import { keeping, noticeFor, type PageRequest, pageOfRows } from '../results/pages.ts';
-import { count, decode, fittingLength, mostBytes, showPath } from '../results/text.ts';
+import { decode, fittingLength, mostBytes, showPath } from '../results/text.ts';
 import { findObject, resolveCommit } from './head.ts';
 
 /** Git looks this far for a NUL to call a file binary. */
@@ -33,7 +33,9 @@ export class BinaryFile extends UserError {
   readonly object: GitObject;
 
   constructor(path: string, object: GitObject) {
-    super(`${excerpt(path)} is binary (${count(object.size, 'byte')}). If it is text, pass its "encoding".`);
+    super(
+      `${excerpt(path)} is binary (${counted(object.size, 'byte')}). If it is text, pass its "encoding".`,
+    );
     this.object = object;
   }
 }

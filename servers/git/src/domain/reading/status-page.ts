@@ -1,8 +1,9 @@
+import { counted } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import { asPathspecs } from '../access/arguments.ts';
 import type { Repository } from '../access/repository.ts';
 import { keeping, type PageRequest, pageOf } from '../results/pages.ts';
-import { count, largerForm, lines, showPath } from '../results/text.ts';
+import { largerForm, lines, showPath } from '../results/text.ts';
 import { inProgress, short } from './head.ts';
 import { AREAS, type Area, type Entry, readStatus, type Status } from './status.ts';
 
@@ -97,9 +98,9 @@ function describeUpstream({ upstream, ahead, behind }: Status): string {
   if (ahead && behind) {
     return `Your branch and '${upstream}' have diverged,\nand have ${ahead} and ${behind} different commits each, respectively.`;
   }
-  if (ahead) return `Your branch is ahead of '${upstream}' by ${count(ahead, 'commit')}.`;
+  if (ahead) return `Your branch is ahead of '${upstream}' by ${counted(ahead, 'commit')}.`;
   if (!behind) return `Your branch is up to date with '${upstream}'.`;
-  return `Your branch is behind '${upstream}' by ${count(behind, 'commit')}, and can be fast-forwarded.`;
+  return `Your branch is behind '${upstream}' by ${counted(behind, 'commit')}, and can be fast-forwarded.`;
 }
 
 function sumUp({ entries, commit, operation }: Status, pathspecs: string[]): string {

@@ -22,7 +22,7 @@ export interface Status extends Head {
   entries: Entry[];
 }
 
-export const CHANGES: Record<string, string> = {
+const CHANGES: Record<string, string> = {
   M: 'modified',
   A: 'new file',
   D: 'deleted',

@@ -3,6 +3,7 @@ import {
   decodeCursor,
   encodeCursor,
   partialNotice,
+  sha256,
   takePage,
   UserError,
   without,
@@ -26,11 +27,7 @@ export function noticeFor({ tool, toolArguments }: PageRequest, shown: string, n
 }
 
 /** Stands for a key in a cursor, which has to stay short however long a path is. */
-export function digest(key: string | Buffer): string {
-  // Loaded here, because most calls fit one page and it would slow every start.
-  const { createHash } = process.getBuiltinModule('node:crypto');
-  return createHash('sha256').update(key).digest('base64url').slice(0, 8);
-}
+export const digest = (key: string | Buffer): string => sha256().update(key).digest('base64url').slice(0, 8);
 
 export const changedSince = (): UserError =>
   new UserError('What this cursor points to has changed since its page. Start again without the cursor.');

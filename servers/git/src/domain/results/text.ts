@@ -41,13 +41,11 @@ const continues = (bytes: Buffer, at: number): boolean => ((bytes[at] ?? 0) & 0x
 /** Quotes a path only if it could pass for several lines of a listing. */
 export const showPath = (path: string): string => (/\p{Cc}|^"/u.test(path) ? JSON.stringify(path) : path);
 
-export const count = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? '' : 's'}`;
-
 /** Joins the parts that are there, one to a line. */
 export const lines = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n');
 
 /** An indented list for a message: the first few, and how many more there are. */
-export function listSome(items: readonly string[], most = 50): string {
+export function indentedList(items: readonly string[], most = 50): string {
   const rest = items.length > most ? [`… and ${items.length - most} more`] : [];
   return [...items.slice(0, most), ...rest].map((item) => `\t${item}`).join('\n');
 }

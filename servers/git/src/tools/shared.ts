@@ -27,20 +27,6 @@ export const replaying = z.object({
   action,
 });
 
-export const READS = {
-  readOnlyHint: true,
-  destructiveHint: false,
-  idempotentHint: true,
-  openWorldHint: false,
-} as const;
-export const ADDS = {
-  readOnlyHint: false,
-  destructiveHint: false,
-  idempotentHint: false,
-  openWorldHint: false,
-} as const;
-export const DESTROYS = { ...ADDS, destructiveHint: true } as const;
-
 /** Hooks may run a test suite, and a remote may be slow. */
 export const LONG_DEADLINE_MS = 600_000;
 
