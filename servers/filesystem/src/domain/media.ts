@@ -3,7 +3,7 @@ import { MAX_MESSAGE_BYTES, type SafePath } from '@plumbline-mcp/kit';
 import { readWhole, withFile } from './open-file.ts';
 
 /** As base64 this is just under what one message may hold. */
-export const MAX_BINARY_BYTES = (MAX_MESSAGE_BYTES / 4) * 3 - 64 * 1024;
+const MAX_BINARY_BYTES = (MAX_MESSAGE_BYTES / 4) * 3 - 64 * 1024;
 
 /** The formats that clients can show or play. */
 const MEDIA_TYPES: Record<string, string> = {
