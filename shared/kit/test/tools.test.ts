@@ -50,6 +50,15 @@ describe('arguments as models send them', () => {
     expect(text).toContain(`Input validation error: ${Object.keys(given)[0]}`);
   });
 
+  test.each([
+    [20, 'and 15 more'],
+    [900_000, 'edits[0]: Invalid input: expected object, received number. Correct'],
+    [1_000_001, 'over the limit of 1,000,000 items and fields'],
+  ])('a list of %i wrong items gets a short answer', async (length, expected) => {
+    const { text } = await (await echo()).call('run', { edits: Array(length).fill(0) });
+    expect(text).toContain(expected);
+  });
+
   test('two spellings that disagree are refused', async () => {
     const { text } = await (await echo()).call('run', { dryRun: false, dry_run: true });
     expect(text).toContain('dryRun is given in two spellings');

@@ -2,25 +2,39 @@ import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '../errors.ts';
 import type { PortableSchema } from './portable-schema.ts';
 
-export interface Repaired {
-  value: unknown;
+/** Validation makes a note of each wrong value, so their number must be bounded. */
+const MAX_VALUES = 1_000_000;
+
+interface Findings {
   /** Keys that the schema does not know, as paths such as `edits[0].why`. */
   ignored: string[];
+  /** How many items and fields there are, at any depth. */
+  size: number;
 }
 
 /** Reads arguments as models send them. What still does not fit is left for validation to report. */
-export function repairArguments(schema: PortableSchema, value: unknown): Repaired {
-  const ignored: string[] = [];
-  return { value: repair(schema, value, '', ignored), ignored };
+export function repairArguments(schema: PortableSchema, given: unknown): Findings & { value: unknown } {
+  const findings: Findings = { ignored: [], size: 0 };
+  const value = repair(schema, given, '', findings);
+  return { value, ...findings };
 }
 
-function repair(schema: PortableSchema, given: unknown, path: string, ignored: string[]): unknown {
+function count(findings: Findings, values: number): void {
+  findings.size += values;
+  if (findings.size <= MAX_VALUES) return;
+  throw new UserError(
+    `The arguments are over the limit of ${MAX_VALUES.toLocaleString('en')} items and fields. Send them in several calls.`,
+  );
+}
+
+function repair(schema: PortableSchema, given: unknown, path: string, findings: Findings): unknown {
   const value = typeof given === 'string' ? fromText(schema.type, given) : given;
   const { items } = schema;
   if (items && Array.isArray(value)) {
-    return value.map((item, index) => repair(items, item, `${path}[${index}]`, ignored));
+    count(findings, value.length);
+    return value.map((item, index) => repair(items, item, `${path}[${index}]`, findings));
   }
-  return schema.type === 'object' && isRecord(value) ? repairFields(schema, value, path, ignored) : value;
+  return schema.type === 'object' && isRecord(value) ? repairFields(schema, value, path, findings) : value;
 }
 
 function fromText(type: PortableSchema['type'], text: string): unknown {
@@ -46,8 +60,9 @@ function repairFields(
   { properties = {}, required = [], additionalProperties }: PortableSchema,
   fields: Record<string, unknown>,
   path: string,
-  ignored: string[],
+  findings: Findings,
 ): Record<string, unknown> {
+  count(findings, Object.keys(fields).length);
   const repaired = new Map<string, unknown>();
   const pathOf = (key: string): string => (path ? `${path}.${key}` : key);
   for (const [key, given] of Object.entries(fields)) {
@@ -55,9 +70,9 @@ function repairFields(
     const schema = name === undefined ? undefined : properties[name];
     if (name === undefined || schema === undefined) {
       if (additionalProperties) repaired.set(key, given);
-      else ignored.push(pathOf(key));
+      else findings.ignored.push(pathOf(key));
     } else if (given !== null || required.includes(name)) {
-      const value = repair(schema, given, pathOf(name), ignored);
+      const value = repair(schema, given, pathOf(name), findings);
       if (repaired.has(name) && !isDeepStrictEqual(repaired.get(name), value)) {
         throw new UserError(
           `Input validation error: ${pathOf(name)} is given in two spellings with different values. Send it once.`,

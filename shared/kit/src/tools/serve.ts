@@ -51,10 +51,10 @@ export async function callTool<Dependencies>(
     const flag = toolbox.flagAgainst(tool);
     if (flag)
       throw new UserError(`${tool.name} is switched off by ${flag}. Ask the user to change that flag.`);
-    const { value, ignored } = repairArguments(toolbox.inputSchemaOf(tool), given);
+    const { value, ignored, size } = repairArguments(toolbox.inputSchemaOf(tool), given);
     notes = ignored.length > 0 ? [ignoredNotice(ignored)] : [];
     budget = without(wholeBudget, notes.join(''));
-    const args = parseArguments(tool.name, tool.inputSchema, value);
+    const args = parseArguments(tool.name, tool.inputSchema, value, size);
     const call = { name: tool.name, args, budget, deadlineMs: tool.deadlineMs };
     const outcome = await runCall(connection, request, call, (dependencies, ctx) =>
       tool.handler(args, dependencies, ctx),
