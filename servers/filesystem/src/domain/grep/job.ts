@@ -1,4 +1,4 @@
-import { excerpt, UserError } from '@plumbline-mcp/kit';
+import { excerpt, messageOf, UserError } from '@plumbline-mcp/kit';
 import { unicodeForms } from '../text/unicode.ts';
 
 export interface Query {
@@ -52,7 +52,7 @@ export function compilePattern({ pattern, regex, ignoreCase }: Query, extraFlags
     return new RegExp(source, wantsUnicode ? `${flags}u` : flags);
   } catch (error) {
     throw new UserError(
-      `${excerpt(String((error as Error).message), 400)}. Use JavaScript syntax, or leave out regex to search for the text itself.`,
+      `${excerpt(messageOf(error), 400)}. Use JavaScript syntax, or leave out regex to search for the text itself.`,
     );
   }
 }
