@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { errorCode, UsageError, UserError } from '@plumbline-mcp/kit';
+import { counted, errorCode, listSome, UsageError, UserError } from '@plumbline-mcp/kit';
 import { exportArchive } from './domain/archive/export.ts';
 import { archiveVersion } from './domain/archive/format.ts';
 import { importArchive } from './domain/archive/import.ts';
@@ -7,7 +7,7 @@ import { exportFile, importFile, type Progress } from './domain/file/transfer.ts
 import type { Counts } from './domain/model.ts';
 import type { Store } from './domain/store.ts';
 import { exportPage } from './domain/viewer/export.ts';
-import { count, listSome, quote } from './domain/wording.ts';
+import { quote } from './domain/wording.ts';
 import type { Graphs } from './graphs.ts';
 import { resolved } from './open-sqlite.ts';
 
@@ -81,7 +81,7 @@ async function showingProgress({ graphs, subject, path }: Transfer, move: Move):
 }
 
 function describe({ entities, observations, relations }: Counts): string {
-  return `${count(entities, 'entity', 'entities')}, ${count(observations, 'observation')} and ${count(relations, 'relation')}`;
+  return `${counted(entities, 'entity', 'entities')}, ${counted(observations, 'observation')} and ${counted(relations, 'relation')}`;
 }
 
 function warnOf(lines: number[], fault: string): void {

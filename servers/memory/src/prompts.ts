@@ -1,11 +1,10 @@
-import { definePrompt, userMessage } from '@plumbline-mcp/kit';
+import { counted, definePrompt, userMessage } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import { entityNames, entityTypes } from './completers.ts';
 import type { Dependencies } from './dependencies.ts';
-import { count } from './domain/wording.ts';
 
 export const useMemory = definePrompt(
-  'use-memory',
+  'use_memory',
   {
     title: 'Chat with memory',
     description: 'Have the assistant consult its memory and keep it current during this chat.',
@@ -30,7 +29,7 @@ export const useMemory = definePrompt(
 );
 
 export const tidyMemory = definePrompt(
-  'tidy-memory',
+  'tidy_memory',
   {
     title: 'Tidy the memory',
     description: 'Look for duplicates, contradictions and loose ends, and mend them with your consent.',
@@ -48,7 +47,7 @@ export const tidyMemory = definePrompt(
       messages: [
         userMessage(
           [
-            `Help me tidy your memory. It holds ${count(entities, 'entity', 'entities')}, ${count(observations, 'observation')} and ${count(relations, 'relation')}. Read it with ${reading}, a page at a time.`,
+            `Help me tidy your memory. It holds ${counted(entities, 'entity', 'entities')}, ${counted(observations, 'observation')} and ${counted(relations, 'relation')}. Read it with ${reading}, a page at a time.`,
             'Look for one thing under several names (merge_entities), unclear names or types (rename_entity), facts that contradict or repeat each other (replace_observation, delete_observations; open_nodes with timestamps shows which is newer), and relations to entities that do not exist (create_entities, delete_relations).',
             'List what you propose, and wait for my consent before you change anything. Do not use purge: whatever else is deleted can be put back with list_changes and restore.',
           ].join('\n\n'),

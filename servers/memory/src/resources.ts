@@ -1,5 +1,4 @@
-import { createHash } from 'node:crypto';
-import { type Budget, createBudget, defineResource, prettyJson } from '@plumbline-mcp/kit';
+import { type Budget, createBudget, defineResource, prettyJson, sha256 } from '@plumbline-mcp/kit';
 import { entityNames, entityTypes } from './completers.ts';
 import type { Dependencies } from './dependencies.ts';
 import { requireEntity } from './domain/finding/near.ts';
@@ -81,7 +80,7 @@ export const entitiesOfType = defineResource(
 /** Passes on only the changes after which `view` gives something else. One look runs at a time. */
 async function watchView(store: Store, changed: () => void, view: (graph: Reader) => Promise<unknown>) {
   const look = async (): Promise<string> =>
-    createHash('sha256')
+    sha256()
       .update(JSON.stringify([await store.read(view)]))
       .digest('hex');
   let latest = Promise.resolve('');

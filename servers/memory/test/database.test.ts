@@ -156,3 +156,16 @@ describe('without the addon', () => {
     });
   });
 });
+
+test('a first import leaves the schema whole, whether it succeeds or fails', () => {
+  const schemaOf = (path) =>
+    withDatabase(path, (db) => db.column('SELECT sql FROM sqlite_schema ORDER BY name'));
+  for (const [content, status] of [
+    [toJsonl(SAMPLE), 0],
+    ['Shopping list', 1],
+  ]) {
+    const { file, database } = place(content);
+    expect(run(['import', file, '--database', database]).status).toBe(status);
+    expect(schemaOf(database)).toEqual(schemaOf(copyOfFixture(MIGRATIONS.length)));
+  }
+});

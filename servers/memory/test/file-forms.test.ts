@@ -64,10 +64,21 @@ test('unknown fields, unknown lines and damaged lines survive a write and an exp
   expect(readFileSync(exported, 'latin1')).toBe(expected);
 });
 
+test('a record whose type is misspelt is reported, and served once it is mended', async () => {
+  const home = place(CLEAN.replace('"entity"', '"entitiy"').replace('"relation"', '"relations"'));
+  const memory = await start(home.options);
+  expect((await memory.ask('read_graph')).notice).toContain('damaged at lines 1, 4');
+  writeFileSync(home.file, CLEAN);
+  const { entities, relations, notice } = await memory.ask('read_graph');
+  expect([entities.length, relations.length, notice]).toEqual([3, 2, undefined]);
+});
+
 test.each([
   ['prose', 'Shopping list\nmilk\n', 'no line of it'],
   ['binary', Buffer.from(range(600).map((n) => (n * 37 + 137) % 256)), 'no line of it'],
   ["another program's JSON", pretty({ name: 'app', type: 'module' }), 'no line of it'],
+  ['a document with a trailing comma', pretty(SAMPLE).replace('2024"', '2024",'), 'not valid JSON at line 9'],
+  ['a document in a code fence', `\`\`\`json\n${pretty(SAMPLE)}\n\`\`\``, 'a code fence or a comment'],
   ['a cut-off document', pretty(SAMPLE).slice(0, -40), 'cut off'],
 ])('%s is never overwritten, and results say so until it is mended', async (_, content, cause) => {
   const home = place(content);

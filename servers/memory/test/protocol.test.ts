@@ -15,7 +15,8 @@ test('resources give the graph, an entity and a type', async () => {
   const memory = await startWith(SAMPLE);
   expect(await read(memory, GRAPH)).toBe((await memory.call('read_graph')).text);
   await memory.create(entity('a/b?c#d, 100%'));
-  const [, ...listed] = (await memory.client.listResources()).resources;
+  const { resources } = await memory.client.listResources();
+  const listed = resources.filter(({ uri }) => uri.startsWith('memory://entity/'));
   expect(listed).toHaveLength(4);
   for (const { uri, name } of listed) {
     expect(JSON.parse(await read(memory, uri)).entities).toMatchObject([
@@ -37,7 +38,7 @@ test('names and types complete, whatever the case and accents', async () => {
   expect(
     await complete({ type: 'ref/resource', uri: 'memory://type/{entityType}' }, 'entityType', 'P'),
   ).toEqual(['person']);
-  expect(await complete({ type: 'ref/prompt', name: 'tidy-memory' }, 'entityType', '')).toEqual([
+  expect(await complete({ type: 'ref/prompt', name: 'tidy_memory' }, 'entityType', '')).toEqual([
     'organization',
     'person',
   ]);
@@ -47,7 +48,7 @@ test('prompts name only tools that exist', async () => {
   const { client } = await startWith(SAMPLE);
   const text = async (name, args) =>
     (await client.getPrompt({ name, arguments: args })).messages[0].content.text;
-  const [chat, tidy] = [await text('use-memory', { user: 'Maya' }), await text('tidy-memory', {})];
+  const [chat, tidy] = [await text('use_memory', { user: 'Maya' }), await text('tidy_memory', {})];
   expect(chat).toContain('"Maya"');
   expect(tidy).toContain('3 entities, 4 observations and 2 relations');
   const tools = (await client.listTools()).tools.map(({ name }) => name);

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '@plumbline-mcp/kit';
 
 /** Names a subject's graph, whatever the length and the characters of the subject. Part of the stored formats. */
-export const graphKey = (subject: string): string => createHash('sha256').update(subject).digest('hex');
+export const graphKey = (subject: string): string => sha256().update(subject).digest('hex');

@@ -123,6 +123,8 @@ export interface Writer extends Reader {
   /** Without a filter, all of them. Returns how many there were. */
   removeEntries(filter?: EntryFilter): Promise<number>;
 
+  /** Says that an import follows, which asks for no `names`, `types`, `links` or `countsOf` before it ends. */
+  expectImport(): Promise<void>;
   /** Keeps new rows from getting ids up to these. */
   reserveIds(lastIds: Counts): Promise<void>;
   setKeptLines(lines: KeptLine[]): Promise<void>;

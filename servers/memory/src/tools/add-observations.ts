@@ -1,10 +1,10 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { ADDS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { addObservations as add } from '../domain/edits/create.ts';
 import { edit } from '../domain/edits/editor.ts';
 import { echo, listContent } from './replies.ts';
-import { ADDS, newObservation, notice, text } from './shapes.ts';
+import { newObservation, notice, text } from './shared.ts';
 
 export const addObservations = defineTool(
   'add_observations',

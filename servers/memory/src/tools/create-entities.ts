@@ -1,11 +1,11 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { ADDS, defineTool, listSome } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { createEntities as create } from '../domain/edits/create.ts';
 import { edit } from '../domain/edits/editor.ts';
-import { listSome, quote } from '../domain/wording.ts';
+import { quote } from '../domain/wording.ts';
 import { echo, listContent } from './replies.ts';
-import { ADDS, entity, newName, newObservation, notice } from './shapes.ts';
+import { entity, newName, newObservation, notice } from './shared.ts';
 
 export const createEntities = defineTool(
   'create_entities',

@@ -1,10 +1,10 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { ADDS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { createRelations as create } from '../domain/edits/create.ts';
 import { edit } from '../domain/edits/editor.ts';
 import { echo, listContent } from './replies.ts';
-import { ADDS, newName, notice, relation } from './shapes.ts';
+import { newName, notice, relation } from './shared.ts';
 
 export const createRelations = defineTool(
   'create_relations',

@@ -4,7 +4,7 @@ import type { Dependencies } from '../dependencies.ts';
 import { edit } from '../domain/edits/editor.ts';
 import { deleteEntities as remove } from '../domain/edits/remove.ts';
 import { deletionReply } from './replies.ts';
-import { deletion, REMOVES, text } from './shapes.ts';
+import { deletion, REMOVES, text } from './shared.ts';
 
 export const deleteEntities = defineTool(
   'delete_entities',

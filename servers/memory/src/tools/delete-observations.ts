@@ -4,7 +4,7 @@ import type { Dependencies } from '../dependencies.ts';
 import { edit } from '../domain/edits/editor.ts';
 import { deleteObservations as remove } from '../domain/edits/remove.ts';
 import { deletionReply } from './replies.ts';
-import { deletion, observationsOf, REMOVES } from './shapes.ts';
+import { deletion, observationsOf, REMOVES } from './shared.ts';
 
 export const deleteObservations = defineTool(
   'delete_observations',

@@ -4,7 +4,7 @@ import type { Dependencies } from '../dependencies.ts';
 import { edit } from '../domain/edits/editor.ts';
 import { deleteRelations as remove } from '../domain/edits/remove.ts';
 import { deletionReply } from './replies.ts';
-import { deletion, REMOVES, relation } from './shapes.ts';
+import { deletion, REMOVES, relation } from './shared.ts';
 
 export const deleteRelations = defineTool(
   'delete_relations',

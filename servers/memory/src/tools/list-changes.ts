@@ -1,8 +1,8 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { changesPage } from '../domain/pages/history.ts';
-import { cursor, notice, READS, text } from './shapes.ts';
+import { cursor, notice, text } from './shared.ts';
 
 const since = z
   .string()

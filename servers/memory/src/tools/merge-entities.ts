@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { edit } from '../domain/edits/editor.ts';
 import { mergeEntities as merge } from '../domain/edits/reshape.ts';
-import { changeId, REMOVES, text } from './shapes.ts';
+import { changeId, REMOVES, text } from './shared.ts';
 
 export const mergeEntities = defineTool(
   'merge_entities',

@@ -1,8 +1,8 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { nodesPage } from '../domain/pages/views.ts';
-import { cursor, graphPage, limit, READS, text } from './shapes.ts';
+import { cursor, graphPage, limit, text } from './shared.ts';
 
 export const openNodes = defineTool(
   'open_nodes',

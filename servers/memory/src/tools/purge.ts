@@ -4,7 +4,7 @@ import type { Dependencies } from '../dependencies.ts';
 import { edit } from '../domain/edits/editor.ts';
 import { purge as erase } from '../domain/edits/purge.ts';
 import { sentences } from '../domain/wording.ts';
-import { notice, observationsOf, REMOVES, relation, text } from './shapes.ts';
+import { notice, observationsOf, REMOVES, relation, text } from './shared.ts';
 
 export const purge = defineTool(
   'purge',

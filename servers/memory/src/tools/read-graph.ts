@@ -1,8 +1,8 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { graphPage as page } from '../domain/pages/views.ts';
-import { cursor, graphPage, limit, READS } from './shapes.ts';
+import { cursor, graphPage, limit } from './shared.ts';
 
 export const readGraph = defineTool(
   'read_graph',

@@ -1,9 +1,9 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { factsPage } from '../domain/pages/facts.ts';
 import { recallFacts } from '../domain/recall/recall.ts';
-import { notice, query, READS, relation, text } from './shapes.ts';
+import { notice, query, relation, text } from './shared.ts';
 
 export const recall = defineTool(
   'recall',

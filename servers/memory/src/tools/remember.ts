@@ -1,10 +1,10 @@
-import { defineTool, UserError } from '@plumbline-mcp/kit';
+import { ADDS, defineTool, UserError } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { edit } from '../domain/edits/editor.ts';
 import { EXTRACTION_PROMPT, parseExtraction, storeExtraction } from '../domain/edits/extraction.ts';
 import { echo } from './replies.ts';
-import { ADDS, entity, notice, relation } from './shapes.ts';
+import { entity, notice, relation } from './shared.ts';
 
 const MAX_TEXT_LENGTH = 50_000;
 

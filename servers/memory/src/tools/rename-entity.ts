@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { edit } from '../domain/edits/editor.ts';
 import { renameEntity as rename } from '../domain/edits/reshape.ts';
-import { newName, REMOVES, text } from './shapes.ts';
+import { newName, REMOVES, text } from './shared.ts';
 
 export const renameEntity = defineTool(
   'rename_entity',

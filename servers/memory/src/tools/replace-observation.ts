@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { edit } from '../domain/edits/editor.ts';
 import { replaceObservation as replace } from '../domain/edits/reshape.ts';
-import { changeId, newObservation, REMOVES, text } from './shapes.ts';
+import { changeId, newObservation, REMOVES, text } from './shared.ts';
 
 export const replaceObservation = defineTool(
   'replace_observation',

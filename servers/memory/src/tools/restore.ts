@@ -1,9 +1,8 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { ADDS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { edit } from '../domain/edits/editor.ts';
 import { restore as putBack } from '../domain/edits/restore.ts';
-import { ADDS } from './shapes.ts';
 
 export const restore = defineTool(
   'restore',

@@ -1,8 +1,8 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { searchPage } from '../domain/pages/views.ts';
-import { cursor, graphPage, limit, query, READS, text } from './shapes.ts';
+import { cursor, graphPage, limit, query, text } from './shared.ts';
 
 export const searchNodes = defineTool(
   'search_nodes',

@@ -1,10 +1,10 @@
-import { defineResource, defineTool, textBlock } from '@plumbline-mcp/kit';
+import { defineResource, defineTool, READS, textBlock } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { viewerHtml } from '../domain/viewer/html.ts';
 import { MAX_NODES, SCENE_KEY } from '../domain/viewer/scene.ts';
 import { sceneOf, summaryOf } from '../domain/viewer/stored-scene.ts';
-import { query, READS, text } from './shapes.ts';
+import { query, text } from './shared.ts';
 
 const _meta = { ui: { prefersBorder: true } };
 

@@ -1,8 +1,8 @@
-import { defineTool } from '@plumbline-mcp/kit';
+import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { traversalPage } from '../domain/pages/traversal.ts';
-import { cursor, graphPage, READS, text } from './shapes.ts';
+import { cursor, graphPage, text } from './shared.ts';
 
 export const traverse = defineTool(
   'traverse',

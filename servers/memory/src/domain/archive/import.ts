@@ -20,6 +20,7 @@ export async function importArchive(store: Store, path: string, progress: Progre
         'this graph has a history of its own, and two cannot be joined. Import into a new database or subject, or export without --with-history to add only the facts.',
       );
     }
+    await graph.expectImport();
     const loader = new Loader(graph);
     let number = 0;
     for await (const bytes of linesOf(path)) {

@@ -1,6 +1,6 @@
+import { MAX_NAMED } from '@plumbline-mcp/kit';
 import { missingEntity, missingObservation, missingRelation } from '../finding/near.ts';
 import type { Relation } from '../model.ts';
-import { MAX_NAMED } from '../wording.ts';
 import type { Editor } from './editor.ts';
 
 export interface ObservationsOf {

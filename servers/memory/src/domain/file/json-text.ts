@@ -24,6 +24,22 @@ function parse(source: string): Parsed | undefined {
   }
 }
 
+/** The line of the first fault in a JSON document, which JSON.parse does not always tell. */
+export async function faultyLine(text: string): Promise<number | undefined> {
+  const { printParseErrorCode, visit } = await import('jsonc-parser');
+  const lines: (number | undefined)[] = [];
+  visit(
+    text,
+    {
+      // More after a whole value is no fault here, but the parser reads no further.
+      onError: (code, _offset, _length, line) =>
+        lines.push(printParseErrorCode(code) === 'EndOfFileExpected' ? undefined : line + 1),
+    },
+    { disallowComments: true },
+  );
+  return lines[0];
+}
+
 /** An object's members other than `known`, as they were written, so that a long number keeps its digits. */
 export function otherMembers(source: string, known: string[]): string {
   const members = splitAtTopLevel(source.trim().slice(1, -1)).filter(

@@ -12,6 +12,7 @@ export async function mergeRecords(
   typeFrom: 'graph' | 'records' = 'graph',
 ): Promise<void> {
   const { graph } = editor;
+  await graph.expectImport();
   const kept = await graph.keptLines();
   const keyOf = ({ bytes }: KeptLine): string => Buffer.from(bytes).toString('latin1');
   const alreadyKept = new Set(kept.map(keyOf));

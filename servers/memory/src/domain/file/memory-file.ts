@@ -1,9 +1,8 @@
-import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { errorCode, UserError } from '@plumbline-mcp/kit';
+import { errorCode, sha256, UserError } from '@plumbline-mcp/kit';
 import { collect } from '../pace.ts';
-import { type Parsed, valuesIn } from './json-text.ts';
+import { faultyLine, type Parsed, valuesIn } from './json-text.ts';
 import { decode, linesOf } from './lines.ts';
 import { type FileRecord, isGraph, isObject, recordsIn } from './records.ts';
 
@@ -15,6 +14,11 @@ export class UnreadableFile extends UserError {
     super(`${path} could not be read as a memory file: ${reason}.`);
   }
 }
+
+const whyNotMemory = (firstLine: string): string =>
+  /^(```|\/[/*])/.test(firstLine)
+    ? 'it starts with a code fence or a comment, which JSON does not allow'
+    : 'no line of it is an entity or a relation in JSON';
 
 /** One reading of a memory file. It throws UnreadableFile, perhaps only at the end, if the file is something else. */
 export class MemoryFile {
@@ -36,15 +40,14 @@ export class MemoryFile {
       const document = await this.#document(first, size);
       if (document) yield* this.#recordsOf(document, 1);
       else yield* this.#lineRecords();
+      if (!this.#isMemory) throw new UnreadableFile(this.path, whyNotMemory(first));
     } catch (error) {
       throw this.#explain(error);
     }
-    if (!this.#isMemory)
-      throw new UnreadableFile(this.path, 'no line of it is an entity or a relation in JSON');
   }
 
   async hash(): Promise<string> {
-    const hash = createHash('sha256');
+    const hash = sha256();
     try {
       await this.#size();
       for await (const chunk of createReadStream(this.path)) hash.update(chunk);
@@ -79,13 +82,20 @@ export class MemoryFile {
   /** The file's values, if they are spread over lines as a pretty-printer leaves them. */
   async #document(firstLine: string, size: number): Promise<Parsed[] | undefined> {
     if (!/^[[{]/.test(firstLine) || valuesIn(firstLine)) return undefined;
-    const isSmallEnough = size <= MAX_DOCUMENT_BYTES;
-    const decoded = isSmallEnough ? decode((await collect(linesOf(this.path))).join('\n')) : undefined;
-    const values = decoded && valuesIn(decoded.text);
-    if (values && decoded.isRecoded) this.recodedLines.push(1);
-    if (values || !/[[{]$/.test(firstLine)) return values;
-    const fault = isSmallEnough ? 'is cut off or is not valid JSON' : 'is over 256 MiB';
-    throw new UnreadableFile(this.path, `it is one JSON document, which ${fault}`);
+    const refusal = (fault: string) =>
+      new UnreadableFile(this.path, `it is one JSON document, which ${fault}`);
+    // Otherwise the first line may only be a damaged record.
+    const isSurelyOne = /[[{]$/.test(firstLine);
+    if (size > MAX_DOCUMENT_BYTES) {
+      if (isSurelyOne) throw refusal('is over 256 MiB');
+      return undefined;
+    }
+    const { text, isRecoded } = decode((await collect(linesOf(this.path))).join('\n'));
+    const values = valuesIn(text);
+    if (values && isRecoded) this.recodedLines.push(1);
+    if (values || !isSurelyOne) return values;
+    const line = await faultyLine(text);
+    throw refusal(`is cut off or is not valid JSON${line ? ` at line ${line}` : ''}`);
   }
 
   async *#lineRecords(): AsyncIterable<FileRecord> {

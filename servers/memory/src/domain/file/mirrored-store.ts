@@ -1,7 +1,7 @@
-import { errorCode, logFault, UserError } from '@plumbline-mcp/kit';
+import { errorCode, listSome, logFault, UserError } from '@plumbline-mcp/kit';
 import type { PurgeTargets } from '../edits/purge.ts';
 import type { Reader, Store, Writer } from '../store.ts';
-import { listSome, sentences } from '../wording.ts';
+import { sentences } from '../wording.ts';
 import { purgeCopies, removeDrafts } from './copies.ts';
 import { signatureOf } from './save.ts';
 import { FileSync, Overtaken, type Pairing } from './sync.ts';

@@ -42,11 +42,17 @@ export function isGraph(value: unknown): value is { entities?: unknown[]; relati
 function toRecord(parsed: Parsed, assumedType?: string): FileRecord {
   const { value: fields, source } = parsed;
   if (!isObject(fields)) return kept(parsed, true);
-  const shape = 'relationType' in fields ? 'relation' : 'entityType' in fields ? 'entity' : assumedType;
+  const shape = shapeOf(fields) ?? assumedType;
   const type = isText(fields.type) ? fields.type.trim().toLowerCase() : (fields.type ?? shape);
   if (type === 'entity') return toEntity(fields, source) ?? kept(parsed, true);
   if (type === 'relation') return toRelation(fields, source) ?? kept(parsed, true);
-  return kept(parsed, false);
+  // With the fields of one of ours, the type is more likely misspelt than another program's.
+  return kept(parsed, shape !== undefined);
+}
+
+function shapeOf(fields: Fields): string | undefined {
+  if ('relationType' in fields) return 'relation';
+  return 'entityType' in fields || 'observations' in fields ? 'entity' : undefined;
 }
 
 function toEntity(fields: Fields, source: string): EntityRecord | undefined {

@@ -1,7 +1,7 @@
-import { createHash, randomUUID } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { type FileHandle, mkdir, open, rename, rm, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { sha256 } from '@plumbline-mcp/kit';
 import type { Reader } from '../store.ts';
 import { type FileRecord, toLine } from './records.ts';
 
@@ -34,7 +34,7 @@ export async function prepareReplacement(
   target: string,
   records: AsyncIterable<FileRecord>,
 ): Promise<Replacement> {
-  const draft = `${target}.plumbline-${randomUUID().slice(0, 8)}.tmp`;
+  const draft = `${target}.plumbline-${crypto.randomUUID().slice(0, 8)}.tmp`;
   const discard = () => rm(draft, { force: true });
   await mkdir(dirname(target), { recursive: true, mode: 0o700 });
   const file = await open(draft, 'wx', 0o600);
@@ -66,7 +66,7 @@ export async function replaceFile(path: string, records: AsyncIterable<FileRecor
 }
 
 async function writeLines(file: FileHandle, records: AsyncIterable<FileRecord>) {
-  const hash = createHash('sha256');
+  const hash = sha256();
   const damagedLines: number[] = [];
   const buffered: Uint8Array[] = [];
   let [lines, bytes] = [0, 0];

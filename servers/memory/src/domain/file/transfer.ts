@@ -16,7 +16,7 @@ export async function importFile(store: Store, path: string, progress: Progress)
   const file = new MemoryFile(path);
   const { added } = await edit(store, 'import', async (editor) => {
     editor.records = 'removals';
-    await mergeRecords(editor, counted(file.records(), progress));
+    await mergeRecords(editor, withProgress(file.records(), progress));
     return { added: editor.added };
   });
   return { added, damagedLines: file.damagedLines, recodedLines: file.recodedLines };
@@ -25,7 +25,7 @@ export async function importFile(store: Store, path: string, progress: Progress)
 export async function exportFile(store: Store, path: string, progress: Progress): Promise<Counts> {
   if (existsSync(path)) await refuseOtherFile(path);
   return store.read(async (graph) => {
-    await replaceFile(path, counted(recordsOf(graph), progress));
+    await replaceFile(path, withProgress(recordsOf(graph), progress));
     return graph.totals();
   });
 }
@@ -39,7 +39,10 @@ async function refuseOtherFile(path: string): Promise<void> {
   }
 }
 
-async function* counted(records: AsyncIterable<FileRecord>, progress: Progress): AsyncIterable<FileRecord> {
+async function* withProgress(
+  records: AsyncIterable<FileRecord>,
+  progress: Progress,
+): AsyncIterable<FileRecord> {
   let done = 0;
   for await (const record of records) {
     yield record;

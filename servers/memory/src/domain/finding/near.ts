@@ -1,10 +1,10 @@
-import { excerpt, UserError } from '@plumbline-mcp/kit';
+import { excerpt, MAX_NAMED, UserError } from '@plumbline-mcp/kit';
 import { distance } from 'fastest-levenshtein';
 import type { Relation, StoredEntity } from '../model.ts';
 import { collect } from '../pace.ts';
 import type { Reader } from '../store.ts';
 import { looseName, wordsOf } from '../text/words.ts';
-import { describeRelation, MAX_NAMED, quote, sentences } from '../wording.ts';
+import { describeRelation, quote, sentences } from '../wording.ts';
 
 const MAX_COMPARED = 2000;
 const MAX_COMPARED_LENGTH = 300;

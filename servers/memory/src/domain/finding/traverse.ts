@@ -3,7 +3,7 @@ import type { Link, StoredEntity } from '../model.ts';
 import { inOrder, type Selection } from '../pages/pieces.ts';
 import type { Reader } from '../store.ts';
 
-export const MAX_REACHED = 200_000;
+const MAX_REACHED = 200_000;
 
 export interface Route {
   direction: 'both' | 'out' | 'in';

@@ -1,5 +1,6 @@
 import {
   type Budget,
+  counted,
   decodeCursor,
   encodeCursor,
   excerpt,
@@ -10,7 +11,6 @@ import {
 import * as z from 'zod';
 import { type Entry, isoTime } from '../model.ts';
 import type { ChangeFilter, Reader } from '../store.ts';
-import { count } from '../wording.ts';
 import { asItem } from './size.ts';
 import type { PageRequest } from './views.ts';
 
@@ -36,7 +36,7 @@ export async function changesPage(
   });
   if (!hasMore) return { changes };
   const nextCursor = encodeCursor(query, changes.at(-1)?.changeId);
-  const notice = partialNotice(`the newest ${count(changes.length, 'change')}`, 'list_changes', {
+  const notice = partialNotice(`the newest ${counted(changes.length, 'change')}`, 'list_changes', {
     cursor: nextCursor,
   });
   return { changes, nextCursor, notice };

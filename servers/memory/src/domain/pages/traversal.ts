@@ -1,7 +1,8 @@
+import { counted } from '@plumbline-mcp/kit';
 import { requireEntity } from '../finding/near.ts';
 import { neighbourhood, type Route, shortestPath } from '../finding/traverse.ts';
 import type { Reader } from '../store.ts';
-import { count, quote } from '../wording.ts';
+import { quote } from '../wording.ts';
 import { type Selection, selected } from './pieces.ts';
 import { type PageRequest, pageOf } from './views.ts';
 
@@ -30,6 +31,6 @@ export async function traversalPage(graph: Reader, journey: Journey, request: Pa
   if (!to) return page(await neighbourhood(graph, start, depth ?? 1, route));
   const found = await shortestPath(graph, [start, await requireEntity(graph, to)], depth ?? Infinity, route);
   if (found) return page(found);
-  const within = depth ? ` of up to ${count(depth, 'step')}` : '';
+  const within = depth ? ` of up to ${counted(depth, 'step')}` : '';
   return page({ ranked: [], path: [] }, `No path${within} leads from ${quote(from)} to ${quote(to)}.`);
 }

@@ -1,5 +1,6 @@
 import {
   type Budget,
+  counted,
   decodeCursor,
   encodeCursor,
   excerpt,
@@ -11,7 +12,7 @@ import { missingEntities } from '../finding/near.ts';
 import { search } from '../finding/search.ts';
 import type { Counts } from '../model.ts';
 import type { Reader } from '../store.ts';
-import { count, sentences } from '../wording.ts';
+import { sentences } from '../wording.ts';
 import { fillPage, type PageOptions } from './fill.ts';
 import { inOrder, type Piece, type Position, positionSchema, selected, wholeGraph } from './pieces.ts';
 
@@ -75,7 +76,7 @@ export async function pageOf<Fields extends object>(view: View<Fields>, request:
 }
 
 const describe = (entities: number, relations: number): string =>
-  `${count(entities, 'entity', 'entities')} and ${count(relations, 'relation')} are shown`;
+  `${counted(entities, 'entity', 'entities')} and ${counted(relations, 'relation')} are shown`;
 
 export function graphPage(graph: Reader, request: PageRequest) {
   return pageOf(

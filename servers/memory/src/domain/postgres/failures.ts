@@ -12,7 +12,7 @@ export class DriverFailure extends Error {
 
   /** The server said nothing, or that it is ending the connection or will not take one now. */
   get isOutage(): boolean {
-    return this.state === undefined || /^(08|57P|25P03|53300)/.test(this.state);
+    return this.state === undefined || /^(08|57P|25P0[34]|53300)/.test(this.state);
   }
 }
 

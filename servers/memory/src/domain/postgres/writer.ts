@@ -123,6 +123,9 @@ export class PostgresWriter extends PostgresReader implements Writer {
       : remove('$2 IN (name, target)', filter.name);
   }
 
+  /** The indexes are those of every graph, so none can be set aside. */
+  async expectImport() {}
+
   async reserveIds(lastIds: Counts) {
     for (const table of ['entities', 'observations', 'relations'] as const) {
       this.graph.lastIds[table] = Math.max(this.graph.lastIds[table], lastIds[table]);

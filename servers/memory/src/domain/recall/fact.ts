@@ -40,14 +40,14 @@ export interface Fact extends StoredObservation {
   tellsTime: boolean;
 }
 
-export function toFact(observation: StoredObservation, knownStems: Map<string, string>): Fact {
+export function toFact(observation: StoredObservation): Fact {
   const { id, entityId, createdAt, updatedAt } = observation;
   const text = observation.text.slice(0, MAX_READ_LENGTH);
   const opening = text.slice(0, OPENING_LENGTH);
   const name = opening.match(CAPITALISED)?.find((word) => isName(word.toLowerCase()));
   const colon = name === undefined ? -1 : opening.indexOf(': ', opening.indexOf(name));
   const said = text.slice(colon + 1);
-  const words = wordsOf(text, knownStems);
+  const words = wordsOf(text);
   const asked = /[?？]/.test(said)
     ? said.split(/(?<=[.!?。！？])/).filter((part) => /[?？]$/.test(part))
     : [];
@@ -58,9 +58,9 @@ export function toFact(observation: StoredObservation, knownStems: Map<string, s
     createdAt,
     updatedAt,
     words,
-    length: words.length - (colon < 0 ? 0 : wordsOf(text.slice(0, colon), knownStems).length),
+    length: words.length - (colon < 0 ? 0 : wordsOf(text.slice(0, colon)).length),
     day: DAY.exec(words.slice(0, OPENING_WORDS).join(' '))?.[0],
-    subject: name && wordsOf(name, knownStems)[0],
+    subject: name && wordsOf(name)[0],
     isSpeech: colon >= 0,
     isFirstPerson: /\b(I|[Mm]y|me|[Ww]e|[Oo]ur)\b/.test(said),
     asking: asked.join('').length / Math.max(1, said.length),

@@ -15,7 +15,7 @@ const LINKS_OF_HUB = 30;
 const FACTS_OF_RELATED = 12;
 
 /** How many observations on each side of a match count as its context. */
-export const REACH = 4;
+const REACH = 4;
 
 export interface WeightedTerm extends Term {
   /** BM25's inverse document frequency, times the term's weight. */
@@ -43,10 +43,9 @@ export async function gather(graph: Reader, question: Term[], wanted: number): P
     previous: new Map(),
     links: new Map(),
   };
-  const stems = new Map<string, string>();
   const add = async (run: StoredObservation[], isConsecutive = true): Promise<void> => {
     for (const [position, observation] of run.entries()) {
-      if (!sample.facts.has(observation.id)) sample.facts.set(observation.id, toFact(observation, stems));
+      if (!sample.facts.has(observation.id)) sample.facts.set(observation.id, toFact(observation));
       const before = run[position - 1];
       if (before && isConsecutive) sample.previous.set(observation.id, before.id);
     }

@@ -5,7 +5,7 @@ import { FRAMING_WORDS, RELATED_WORDS } from './thesaurus.ts';
 const FRAMING_WEIGHT = 0.3;
 
 /** Words are of one family if they share at least this long a start. */
-export const FAMILY_LENGTH = 5;
+const FAMILY_LENGTH = 5;
 
 export interface Term {
   word: string;

@@ -12,8 +12,7 @@ export const INDEX_TABLES = ['entities', 'observations'].flatMap((scope) => [
 
 const MIN_TRIGRAMS = 5;
 const MAX_TRIGRAMS = 16;
-const BATCH = 1000;
-const MAX_REMEMBERED_STEMS = 30_000;
+const BATCH_CHARS = 200_000;
 
 /** FTS5 takes a NUL for the end of the text. */
 const withoutNul = (text: string): string => text.replaceAll('\0', ' ');
@@ -25,7 +24,7 @@ export class Indexes {
   readonly #db: Connection;
   readonly #scope: Scope;
   readonly #waiting = new Map<number, string>();
-  readonly #stems = new Map<string, string>();
+  #waitingChars = 0;
 
   constructor(db: Connection, scope: Scope) {
     this.#db = db;
@@ -33,7 +32,9 @@ export class Indexes {
   }
 
   add(id: number, text: string): void {
-    if (this.#waiting.set(id, text).size >= BATCH) this.flush();
+    this.#waiting.set(id, text);
+    this.#waitingChars += text.length + 1;
+    if (this.#waitingChars >= BATCH_CHARS) this.flush();
   }
 
   remove(id: number): void {
@@ -46,15 +47,19 @@ export class Indexes {
     // FTS5 writes a segment whenever an id is lower than the last.
     const rows = [...this.#waiting].sort(([one], [other]) => one - other);
     this.#waiting.clear();
-    if (this.#stems.size > MAX_REMEMBERED_STEMS) this.#stems.clear();
-    const words = rows.map(([id, text]) => [id, wordsOf(text, this.#stems).join(' ')] as const);
-    const [addTrigrams, addWords] = [this.#insertion('trigrams'), this.#insertion('words')];
-    for (const [id, text] of rows) this.#db.run(addTrigrams, id, withoutNul(text.toLowerCase()));
-    for (const [id, text] of words) this.#db.run(addWords, id, text);
+    this.#waitingChars = 0;
+    if (rows.length === 0) return;
+    this.#insert('trigrams', rows, (text) => withoutNul(text.toLowerCase()));
+    this.#insert('words', rows, (text) => wordsOf(text).join(' '));
   }
 
-  #insertion(index: 'trigrams' | 'words'): string {
-    return `INSERT INTO ${this.#scope}_${index} (rowid, text) VALUES (${INTEGER}, ?)`;
+  /** In one statement, since a call into SQLite costs about as much as indexing a short text. */
+  #insert(index: 'trigrams' | 'words', rows: [number, string][], spell: (text: string) => string): void {
+    const members = rows.map(([id, text]) => `"${id}":${JSON.stringify(spell(text))}`);
+    this.#db.run(
+      `INSERT INTO ${this.#scope}_${index} (rowid, text) SELECT CAST(key AS INTEGER), value FROM json_each(?)`,
+      `{${members.join(',')}}`,
+    );
   }
 }
 

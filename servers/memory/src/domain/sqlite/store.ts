@@ -68,8 +68,9 @@ export class SqliteStore implements Store {
         refuseNewer(db.value('PRAGMA user_version'), this.#path);
         const writer = new SqliteWriter(db, createPace(signal));
         const done = await work(writer);
+        await writer.finish();
         signal?.throwIfAborted();
-        writer.commit();
+        db.run('COMMIT');
         return done;
       } catch (error) {
         db.rollBack();

@@ -4,6 +4,14 @@ import { looseName } from '../text/words.ts';
 import { INTEGER, Indexes } from './indexes.ts';
 import { SqliteReader } from './reader.ts';
 
+/** A first import would fill these in no order, which slows down sharply once they outgrow the cache. */
+const SORTED_AFTER_IMPORT = [
+  'entities_by_loose_name',
+  'entities_by_type',
+  'relations_by_source',
+  'relations_by_target',
+];
+
 export class SqliteWriter extends SqliteReader implements Writer {
   readonly #now = Date.now();
   #growth: Counts = { entities: 0, observations: 0, relations: 0 };
@@ -13,9 +21,25 @@ export class SqliteWriter extends SqliteReader implements Writer {
     observations: new Indexes(this.db, 'observations'),
   };
 
-  commit(): void {
+  /** The statements that make the indexes which an import has set aside. */
+  #postponed: string[] = [];
+
+  async expectImport() {
+    if ((await this.totals()).revision > 0) return;
+    this.#postponed = SORTED_AFTER_IMPORT.map((name) => {
+      const creation = this.db.value<string>('SELECT sql FROM sqlite_schema WHERE name = ?', name);
+      this.db.exec(`DROP INDEX ${name}`);
+      return creation;
+    });
+  }
+
+  /** Completes the indexes, after which only the commit is left. */
+  async finish(): Promise<void> {
     for (const indexes of Object.values(this.#indexes)) indexes.flush();
-    this.db.run('COMMIT');
+    for (const creation of this.#postponed) {
+      await this.pace();
+      this.db.exec(creation);
+    }
   }
 
   async addEntity(draft: Draft<{ name: string; entityType: string; extra?: Extra }>) {

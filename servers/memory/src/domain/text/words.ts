@@ -16,7 +16,7 @@ const PLAIN_LETTERS: Record<string, string> = {
 };
 
 /** Lower case, without accents. */
-export function fold(text: string): string {
+function fold(text: string): string {
   if (!NOT_ASCII.test(text)) return text.toLowerCase();
   return text
     .normalize('NFKD')
@@ -33,7 +33,7 @@ export const looseName = (name: string): string =>
     .trim();
 
 /** The words of a text as they are indexed and searched: folded, stemmed, and without stop words. */
-export function wordsOf(text: string, knownStems?: Map<string, string>): string[] {
+export function wordsOf(text: string): string[] {
   let plain = fold(text);
   if (/['’]/.test(plain)) plain = plain.replaceAll(CONTRACTION, '');
   if (plain.includes('-')) {
@@ -44,16 +44,9 @@ export function wordsOf(text: string, knownStems?: Map<string, string>): string[
   const tokens = NOT_ASCII.test(plain)
     ? (plain.match(/[\p{L}\p{N}\p{M}]+/gu) ?? []).flatMap(splitUnspaced)
     : (plain.match(/[a-z\d]+/g) ?? []);
-  const words: string[] = [];
-  for (const token of tokens) {
-    let word = knownStems?.get(token);
-    if (word === undefined) {
-      word = STOP_WORDS.has(token) ? '' : baseOf(token.slice(0, MAX_WORD_LENGTH));
-      knownStems?.set(token, word);
-    }
-    if (word) words.push(word);
-  }
-  return words;
+  return tokens
+    .filter((token) => !STOP_WORDS.has(token))
+    .map((token) => baseOf(token.slice(0, MAX_WORD_LENGTH)));
 }
 
 function baseOf(token: string): string {

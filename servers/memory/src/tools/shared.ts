@@ -1,3 +1,4 @@
+import { DESTROYS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import { MAX_NAME_LENGTH, MAX_OBSERVATION_LENGTH, MAX_QUERY_LENGTH } from '../domain/limits.ts';
 import { wellFormed } from '../domain/text/words.ts';
@@ -35,16 +36,4 @@ export const graphPage = z.object({
 
 export const deletion = z.object({ success: z.boolean(), message: z.string(), deleted: z.int(), changeId });
 
-export const READS = {
-  readOnlyHint: true,
-  destructiveHint: false,
-  idempotentHint: true,
-  openWorldHint: false,
-} as const;
-export const ADDS = {
-  readOnlyHint: false,
-  destructiveHint: false,
-  idempotentHint: false,
-  openWorldHint: false,
-} as const;
-export const REMOVES = { ...ADDS, destructiveHint: true, idempotentHint: true } as const;
+export const REMOVES = { ...DESTROYS, idempotentHint: true } as const;
