@@ -14,11 +14,11 @@ export const APP_HTML = `<!doctype html>
 const send = (message) => parent.postMessage({ jsonrpc: '2.0', ...message }, '*');
 const show = (id, text) => { document.getElementById(id).textContent = text; };
 const waiting = new Map();
-let lastId = 0;
 
 const request = (method, params) => new Promise((resolve) => {
-  waiting.set(++lastId, resolve);
-  send({ id: lastId, method, params });
+  const id = waiting.size + 1;
+  waiting.set(id, resolve);
+  send({ id, method, params });
 });
 
 function useTheme({ theme } = {}) {
