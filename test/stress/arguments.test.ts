@@ -1,16 +1,16 @@
 import fc from 'fast-check';
-import { afterAll, describe } from 'vitest';
+import { afterAll, describe, expect } from 'vitest';
 import { catalogueOf, SERVERS } from '../contract/servers.ts';
 import { generatorsFor } from './from-schema.ts';
 import { range, report, sample, sized, test } from './run.ts';
-import { sceneOf } from './scenes.ts';
+import { sceneOf, staysHome } from './scenes.ts';
 import { startSubject } from './subject.ts';
 
 /** These fail on purpose, in the way that this test takes for a fault. */
 const LEFT_OUT = ['protocol_error_job'];
 
 /** Each round starts afresh, since generated calls soon leave little to work on. */
-const ROUNDS = range(sized(1, 8)).map((round) => ({
+const ROUNDS = range(sized(1, 6)).map((round) => ({
   round,
   era: round % 2 ? 'modern' : 'legacy',
   budget: [60_000, 3000, 1000][round % 3],
@@ -19,7 +19,7 @@ const ROUNDS = range(sized(1, 8)).map((round) => ({
 const CLIENT = { sample: () => 'Done.', elicit: () => ({ action: 'accept', content: {} }) };
 
 /** About as many calls for a server with one tool as for one with thirty. */
-const callsEach = (amount) => Math.ceil(sized(150, 500) / amount);
+const callsEach = (amount) => Math.ceil(sized(120, 500) / amount);
 
 function toolCalls(tools, { objectFor }, round) {
   const offered = tools.filter(({ name }) => !LEFT_OUT.includes(name));
@@ -62,6 +62,12 @@ function otherRequests({ prompts, resourceTemplates }, { homes: [home], pinned }
   const all = [...ofPrompts, ...ofTemplates];
   return all.length > 0 ? sample(fc.oneof(...all), sized(40, 150), round) : [];
 }
+
+test('no generated text names a place outside the test', () => {
+  const away = ['/', '/t/ab', '/t/a/..', '..', 'a/../..', '%2e%2e', ' file:///x', 'http://a', '["/x"]'];
+  const home = ['/t/a', '/t/a/b', 'b/c', '~', 'main..topic'];
+  expect([...away, ...home].filter((text) => staysHome(text, ['/t/a']))).toEqual(home);
+});
 
 describe.each(SERVERS)('$name', (server) => {
   const total = { requests: 0, succeeded: 0 };

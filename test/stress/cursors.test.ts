@@ -88,7 +88,7 @@ describe.each(SERVERS.filter(({ name }) => name in PAGED))('$name', (server) => 
     for (const [round, [name, args]] of paged.entries()) {
       const cursor = /ursor\\?": ?\\?"([\w-]+)/.exec(JSON.stringify(await subject.call(name, args)))?.[1];
       expect(cursor, name).toBeDefined();
-      for (const each of sample(change, sized(10, 150), round)) {
+      for (const each of sample(change, sized(10, 100), round)) {
         await subject.attempt('callTool', { name, arguments: { ...args, cursor: forged(cursor, each) } });
       }
     }

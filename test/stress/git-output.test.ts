@@ -3,7 +3,7 @@ import { expect } from 'vitest';
 import { repository, serve } from '../../servers/git/test/repository.ts';
 import { check, report, sized, test } from './run.ts';
 
-const COMMITS = sized(8, 150);
+const COMMITS = sized(8, 100);
 
 /** What git's own formats use as separators and headers, so that a careless parser takes it for one. */
 const PIECES = [

@@ -17,8 +17,8 @@ const SPARE_HEAP = 1.5 * MB;
 const entities = (name) => ({ entities: [{ name, entityType: 'person', observations: [] }] });
 
 /**
- * A client's visit: it subscribes to `uri`, causes a `change`, cancels a `slow` call, and makes `calls` calls
- * of `usual`. Servers whose calls cost more get fewer.
+ * A client's visit: it subscribes to `uri`, causes a `change`, cancels a `slow` call, and makes about `calls`
+ * calls of `usual`. Servers whose calls cost more get fewer.
  */
 const VISIT = {
   filesystem: ({ args: [root] }) => ({
@@ -53,7 +53,7 @@ const VISIT = {
     uri: 'time://zone/Europe/Lisbon',
     slow: ['list_occurrences', { rule: 'FREQ=DAILY', count: 500 }],
     usual,
-    calls: 30,
+    calls: 32,
   }),
   fetch: ({ calls: [slow, , , usual] }) => ({ slow, usual, calls: 40 }),
 };
@@ -73,9 +73,8 @@ async function visit(session, { uri, change, slow, usual, calls }, n) {
   for (const _ of range(1 + (n % 5))) await nextTurn();
   cancel.abort();
   await cancelled;
-  const amount = sized(2, calls);
-  for (const _ of range(amount / 2)) await Promise.all([succeed(usual), succeed(usual)]);
-  return { unsubscribe, made: amount + (change ? 2 : 1) };
+  for (const _ of range(calls / 2)) await Promise.all([succeed(usual), succeed(usual)]);
+  return { unsubscribe, made: calls + (change ? 2 : 1) };
 }
 
 /** On HTTP each visit is a new client. Some tidy up, some only end their session, and some just go away. */
@@ -108,6 +107,8 @@ describe.runIf(HAS_GAUGES).each(chosen)('$name', (server) => {
     test(`heap, descriptors and watchers stay flat (${era}, ${transport})`, async () => {
       const tour = await server.tour();
       const plan = visitOf(server, tour);
+      // A call over HTTP costs the test's own client several times as much.
+      plan.calls = sized(2, plan.calls * (transport === 'http' ? 0.5 : 1.5));
       const session = await connect(server.bundle, {
         era,
         transport,

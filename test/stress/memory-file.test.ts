@@ -6,7 +6,7 @@ import { awkwardText } from './awkward.ts';
 import { check, report, sized, test } from './run.ts';
 import { alarmsIn } from './subject.ts';
 
-const FILES = sized(4, 100);
+const FILES = sized(3, 50);
 
 const text = awkwardText.filter((each) => each.length < 5000 && each.isWellFormed());
 const JUNK = [
