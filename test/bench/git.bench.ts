@@ -1,15 +1,17 @@
+import assert from 'node:assert/strict';
 import { execFile, execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { interleave, ours, printTable, scratch, startServer } from './harness.ts';
+import { figure, interleave, ours, printTable, SCALES, scratch, startServer } from './harness.ts';
 
 const CONFIG = { GIT_CONFIG_NOSYSTEM: '1' };
 const env = { PATH: process.env.PATH, ...CONFIG };
 const numbered = (amount) => Array.from({ length: amount }, (_, index) => `line ${index}\n`).join('');
 
-/** A checked-out repository whose first commit adds `files` files, and whose others each change one. */
-function repository(files, commits) {
+/** A checked-out repository whose first commit adds `files` files, and whose latest each change one. */
+async function repository(files, commits) {
   const cwd = scratch();
   const git = (args, input) => execFileSync('git', args, { cwd, env, input });
   const data = (text) => `data ${text.length}\n${text}\n`;
@@ -17,63 +19,76 @@ function repository(files, commits) {
   const commit = (index, changes) =>
     `commit refs/heads/main\ncommitter Ada <ada@example.com> ${1.7e9 + index} +0000\n${data(`Step ${index}`)}${changes}`;
   const stream = [commit(0, Array.from({ length: files }, (_, index) => file(index, numbered(30))).join(''))];
+  // Only the latest commits change a file, which makes the history many times quicker to build.
   for (let index = 1; index < commits; index++)
-    stream.push(commit(index, file(0, `${numbered(30)}${index}\n`)));
+    stream.push(commit(index, index < commits - 100 ? '' : file(0, `${numbered(30)}${index}\n`)));
   git(['init', '--quiet', '--initial-branch=main']);
   git(['fast-import', '--quiet'], stream.join(''));
   git(['reset', '--quiet', '--hard']);
+  // Git reads a file again on every status while it is as new as the index.
+  await sleep(1100);
+  git(['status']);
   return { cwd, git };
 }
-
-const small = repository(20, 20);
-const large = repository(2000, 50_000);
-// Git reads a file again on every status while it is as new as the index.
-await new Promise((resolve) => setTimeout(resolve, 1100));
-for (const { git } of [small, large]) git(['status']);
 
 const CALLS = [
   ['status', 'git_status', {}, ['status']],
   ['log', 'git_log', {}, ['log', '-10']],
-  ['show', 'git_show', { revision: 'HEAD' }, ['show', 'HEAD']],
+  ['show', 'git_show', { revision: 'HEAD' }, ['show', '--no-prefix', 'HEAD']],
   ['diff', 'git_diff', { target: 'HEAD~5' }, ['diff', 'HEAD~5']],
   ['diff that prints nothing', 'git_diff_unstaged', {}, ['diff']],
 ];
 
-const times = [];
-for (const [name, { cwd }] of Object.entries({ '20 files': small, '2,000 files, 50,000 commits': large })) {
+/** The commit ids, the lines of the patch and the verdict of the status, without the wording around them. */
+const factsIn = (text) => text.match(/\b[\da-f]{40}\b|^[-+@].*|working tree clean/gm);
+
+async function timeCalls(name, { cwd }) {
   const server = await startServer(ours('git'), ['-r', cwd], CONFIG);
+  const rows = [];
   for (const [call, tool, args, command] of CALLS) {
-    const { bare, served } = await interleave(
-      {
-        bare: () => promisify(execFile)('git', command, { cwd, env }),
-        served: () => server.call(tool, args),
-      },
-      { rounds: 101, warmUps: 10 },
-    );
-    times.push({
+    const contenders = {
+      bare: () => promisify(execFile)('git', command, { cwd, env }),
+      served: () => server.call(tool, args),
+    };
+    const { content } = await contenders.served();
+    assert.deepEqual(factsIn(content[0].text), factsIn((await contenders.bare()).stdout), call);
+    const { bare, served } = await interleave(contenders, { rounds: 101, warmUps: 10 });
+    rows.push({
       Repository: name,
       Call: call,
       'Bare git, ms': bare,
       'Ours, ms': served,
+      Ratio: served / bare,
       'Target, ms': 1.3 * bare + 2,
+      'Peak memory, MB': server.peakMegabytes(),
     });
   }
   await server.stop();
+  return rows;
+}
+
+async function timeFirstPage(name, { cwd }, tool, args) {
+  const server = await startServer(ours('git'), ['-r', cwd], CONFIG);
+  const { ms } = await interleave({ ms: () => server.call(tool, args) }, { rounds: 3 });
+  const row = { 'First page of': name, ms, 'Peak memory, MB': server.peakMegabytes(), 'Target, MB': 150 };
+  await server.stop();
+  return row;
+}
+
+const times = await timeCalls('20 files, 20 commits', await repository(20, 20));
+const pages = [];
+for (const scale of SCALES) {
+  const [files, commits, lines] = [2000, 50_000, 300_000].map((amount) => amount * scale);
+  const large = await repository(files, commits);
+  times.push(...(await timeCalls(`${figure(files)} files, ${figure(commits)} commits`, large)));
+  writeFileSync(join(large.cwd, 'big.txt'), numbered(lines));
+  large.git(['add', 'big.txt']);
+  pages.push(
+    await timeFirstPage(`log of ${figure(commits)} commits`, large, 'git_log', { max_count: commits }),
+    await timeFirstPage(`diff of ${figure(lines)} lines`, large, 'git_diff_staged', {}),
+  );
 }
 printTable('Git: a call against the same git command spawned from Node, median of 101', times);
-
-writeFileSync(join(large.cwd, 'big.txt'), numbered(300_000));
-large.git(['add', 'big.txt']);
-const pages = [];
-for (const [page, tool, args] of [
-  ['log of 50,000 commits', 'git_log', { max_count: 50_000 }],
-  ['diff of 300,000 lines', 'git_diff_staged', {}],
-]) {
-  const server = await startServer(ours('git'), ['-r', large.cwd], CONFIG);
-  const { ms } = await interleave({ ms: () => server.call(tool, args) }, { rounds: 3 });
-  pages.push({ 'First page of': page, ms, 'Peak memory, MB': server.peakMegabytes(), 'Target, MB': 150 });
-  await server.stop();
-}
 printTable('Git: large results', pages);
 
 const server = await startServer(ours('git'));

@@ -1,12 +1,16 @@
-// MEMORY_SIZES=10000,100000,1000000 adds a million entities, which takes several minutes more.
-import { closeSync, copyFileSync, openSync, statSync, writeSync } from 'node:fs';
+import assert from 'node:assert/strict';
+import { appendFileSync, copyFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { evaluate, LAYOUTS } from '../../servers/memory/test/evaluation.ts';
-import { interleave, official, ours, printTable, scratch, startServer } from './harness.ts';
+import { interleave, median, official, ours, printTable, SCALES, scratch, startServer } from './harness.ts';
 
-const SIZES = (process.env.MEMORY_SIZES ?? '10000,100000').split(',').map(Number);
-/** Beyond this the official server takes many seconds and several gigabytes for each call. */
-const LARGEST_COMPARED = 100_000;
+const USUAL_SIZE = 100_000;
+/** A tenth too, to show that a call costs about the same at any size. */
+const SIZES = [...new Set([0.1, ...SCALES])].map((scale) => scale * USUAL_SIZE);
+
+/** Our calls are too short to time singly, so we make this many for each of the official server's. */
+const CALLS_IN_A_ROUND = 41;
 
 const TYPES = ['person', 'project', 'organization', 'place', 'event', 'tool', 'document', 'topic'];
 const SYLLABLES = 'ka lo mi ren tu sa vel do ni por ba shi en gra fu to wen li mar os'.split(' ');
@@ -29,8 +33,9 @@ function writeGraph(path, size) {
   const random = seeded(size);
   const pick = (items) => items[Math.floor(random() * items.length)];
   const phrase = () => Array.from({ length: 6 }, () => word(Math.floor(20_000 ** random()))).join(' ');
-  const file = openSync(path, 'w');
-  const write = (record) => writeSync(file, `${JSON.stringify(record)}\n`);
+  const lines = [];
+  const flush = () => appendFileSync(path, lines.splice(0).join(''));
+  const write = (record) => lines.push(`${JSON.stringify(record)}\n`) === 10_000 && flush();
   for (let index = 0; index < size; index++) {
     const observations = [1, 2, 3, 4].map(() => `${pick(VERBS)} ${phrase()}`);
     observations.push(`Filed under ${codeOf(index)} since ${1990 + (index % 35)}`);
@@ -41,10 +46,10 @@ function writeGraph(path, size) {
       write({ type: 'relation', from: nameOf(index), to: nameOf(Math.floor(random() * size)), relationType });
     }
   }
-  closeSync(file);
+  flush();
 }
 
-function callsFor(size) {
+function argumentsFor(size) {
   const random = seeded(1);
   const anyIndex = () => Math.floor(random() * size);
   return {
@@ -52,9 +57,6 @@ function callsFor(size) {
     search_nodes: () => ({ query: `${codeOf(anyIndex())} since` }),
     add_observations: () => ({
       observations: [{ entityName: nameOf(anyIndex()), contents: [`Noted ${word(anyIndex())} ${random()}`] }],
-    }),
-    recall: () => ({
-      query: `What did ${nameOf(anyIndex())} write about ${word(2000 + (anyIndex() % 9000))}?`,
     }),
   };
 }
@@ -70,9 +72,36 @@ async function waitForImport(server) {
   }
 }
 
+/** Gives each side's median. Each round starts with the same call on both, whose results must agree. */
+async function compare(tool, makeArguments, { server, peer, rounds }) {
+  const calls = Array.from({ length: rounds }, () => Array.from({ length: CALLS_IN_A_ROUND }, makeArguments));
+  const results = { our: [], their: [] };
+  const side = (name, contender, amount) => async (round) => {
+    const times = [];
+    for (const args of calls[round].slice(0, amount)) {
+      const start = performance.now();
+      const { structuredContent } = await contender.call(tool, args);
+      times.push(performance.now() - start);
+      results[name][round] ??= structuredContent;
+    }
+    return median(times);
+  };
+  const our = side('our', server, CALLS_IN_A_ROUND);
+  const their = side('their', peer, 1);
+  const time = (contenders) => interleave(contenders, { rounds, warmUps: 0 });
+  // A pause between our writes would start the rewrite of the file, which would slow both sides.
+  const medians =
+    tool === 'add_observations'
+      ? { ...(await time({ their })), ...(await time({ our })) }
+      : await time({ their, our });
+  assert.deepEqual(results.our, results.their, `${tool} gave other results than the official server`);
+  return medians;
+}
+
 const rows = [];
 for (const size of SIZES) {
-  const [ourFile, theirFile] = [join(scratch(), 'memory.jsonl'), join(scratch(), 'memory.jsonl')];
+  const folder = scratch();
+  const [ourFile, theirFile] = [join(folder, 'ours.jsonl'), join(folder, 'theirs.jsonl')];
   writeGraph(ourFile, size);
   copyFileSync(ourFile, theirFile);
   const row = (Measure, our, their) =>
@@ -82,28 +111,34 @@ for (const size of SIZES) {
   const server = await startServer(ours('memory'), [], { MEMORY_FILE_PATH: ourFile });
   await waitForImport(server);
   row('import, s', (performance.now() - start) / 1000);
-  const peer =
-    size <= LARGEST_COMPARED
-      ? await startServer(official('memory'), [], { MEMORY_FILE_PATH: theirFile })
-      : undefined;
+  const imported = statSync(ourFile).mtimeMs;
 
-  for (const [tool, makeArguments] of Object.entries(callsFor(size))) {
-    // Not interleaved: a pause of a second between our writes would time the rewrite of the file instead.
-    const time = async (contender, rounds) =>
-      (await interleave({ call: () => contender.call(tool, makeArguments()) }, { rounds })).call;
-    const theirs = peer && tool !== 'recall' ? await time(peer, 5) : undefined;
-    row(`${tool}, ms`, await time(server, tool === 'recall' ? 21 : 201), theirs);
+  const peer = await startServer(official('memory'), [], { MEMORY_FILE_PATH: theirFile });
+  // At a million, one call takes the official server ten seconds or more.
+  const rounds = size > USUAL_SIZE ? 3 : 5;
+  for (const [tool, makeArguments] of Object.entries(argumentsFor(size))) {
+    const { our, their } = await compare(tool, makeArguments, { server, peer, rounds });
+    row(`${tool}, ms`, our, their);
   }
   // The peak has to include a rewrite of the file.
-  const written = statSync(ourFile).mtimeMs;
-  await server.call('add_observations', { observations: [{ entityName: nameOf(0), contents: ['Last'] }] });
-  while (statSync(ourFile).mtimeMs === written) await new Promise((resolve) => setTimeout(resolve, 100));
-  row('peak memory, MB', server.peakMegabytes(), peer?.peakMegabytes());
-  row('database, MB', statSync(`${ourFile}.db`).size / 2 ** 20);
-  await Promise.all([server.stop(), peer?.stop()]);
-}
+  while (statSync(ourFile).mtimeMs === imported) await sleep(100);
+  row('peak memory, MB', server.peakMegabytes(), peer.peakMegabytes());
 
-printTable('Memory: median time of a call, with 5 observations and 2 relations for each entity', rows);
+  // The official server has no recall, so it comes after all that is compared.
+  const random = seeded(2);
+  const question = () =>
+    `What did ${nameOf(Math.floor(random() * size))} write about ${word(2000 + Math.floor(random() * 9000))}?`;
+  const recall = () => server.call('recall', { query: question() });
+  row('recall, ms', (await interleave({ recall }, { rounds: 21 })).recall);
+  row('peak memory with recall, MB', server.peakMegabytes());
+  row('database, MB', statSync(`${ourFile}.db`).size / 2 ** 20);
+  await Promise.all([server.stop(), peer.stop()]);
+  rmSync(folder, { recursive: true });
+}
+printTable(
+  'Memory: medians with 5 observations and 2 relations for each entity. The ratio is official to ours',
+  rows,
+);
 
 const quality = [];
 for (const [Layout, entityOf] of Object.entries(LAYOUTS)) {
@@ -116,3 +151,10 @@ for (const [Layout, entityOf] of Object.entries(LAYOUTS)) {
   quality.push(row);
 }
 printTable('Memory: recall on a model-labelled conversation of 107 turns and 40 questions', quality);
+
+const server = await startServer(ours('memory'), ['--database', join(scratch(), 'memory.db')]);
+const { tools } = await server.request('tools/list');
+await server.stop();
+printTable('Memory: the tool list', [
+  { Tools: tools.length, Bytes: Buffer.byteLength(JSON.stringify(tools)), Target: 18_000 },
+]);
