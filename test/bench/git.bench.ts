@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
-import { execFile, execFileSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { promisify } from 'node:util';
 import { figure, interleave, ours, printTable, SCALES, scratch, startServer } from './harness.ts';
 
 const CONFIG = { GIT_CONFIG_NOSYSTEM: '1' };
@@ -42,16 +42,33 @@ const CALLS = [
 /** The commit ids, the lines of the patch and the verdict of the status, without the wording around them. */
 const factsIn = (text) => text.match(/\b[\da-f]{40}\b|^[-+@].*|working tree clean/gm);
 
+/** Runs git from a small process of its own, since starting a program takes longer the larger its parent is. */
+function startBareGit(cwd) {
+  const script = `process.on('message', (args) => {
+    const start = performance.now();
+    child_process.execFile('git', args, (_, stdout) => process.send({ ms: performance.now() - start, stdout }));
+  })`;
+  const child = spawn(process.execPath, ['-e', script], { cwd, env, stdio: [0, 1, 2, 'ipc'] });
+  return {
+    async run(args) {
+      child.send(args);
+      return (await once(child, 'message'))[0];
+    },
+    stop: () => child.disconnect(),
+  };
+}
+
 async function timeCalls(name, { cwd }) {
   const server = await startServer(ours('git'), ['-r', cwd], CONFIG);
+  const git = startBareGit(cwd);
   const rows = [];
   for (const [call, tool, args, command] of CALLS) {
     const contenders = {
-      bare: () => promisify(execFile)('git', command, { cwd, env }),
+      bare: async () => (await git.run(command)).ms,
       served: () => server.call(tool, args),
     };
     const { content } = await contenders.served();
-    assert.deepEqual(factsIn(content[0].text), factsIn((await contenders.bare()).stdout), call);
+    assert.deepEqual(factsIn(content[0].text), factsIn((await git.run(command)).stdout), call);
     const { bare, served } = await interleave(contenders, { rounds: 101, warmUps: 10 });
     rows.push({
       Repository: name,
@@ -63,6 +80,7 @@ async function timeCalls(name, { cwd }) {
       'Peak memory, MB': server.peakMegabytes(),
     });
   }
+  git.stop();
   await server.stop();
   return rows;
 }
@@ -88,7 +106,7 @@ for (const scale of SCALES) {
     await timeFirstPage(`diff of ${figure(lines)} lines`, large, 'git_diff_staged', {}),
   );
 }
-printTable('Git: a call against the same git command spawned from Node, median of 101', times);
+printTable('Git: a call against the same git command spawned from a bare Node process, median of 101', times);
 printTable('Git: large results', pages);
 
 const server = await startServer(ours('git'));

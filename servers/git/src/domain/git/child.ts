@@ -1,6 +1,6 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { type ChildProcessByStdio, spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import type { Readable } from 'node:stream';
+import type { Readable, Writable } from 'node:stream';
 import { errorCode, UserError } from '@plumbline-mcp/kit';
 
 /** How long git gets to remove its lock files before it is killed. */
@@ -14,6 +14,8 @@ export const GIT_IS_MISSING =
   'git was not found on the PATH of this server. Install git 2.30 or later, ' +
   "or add its folder to PATH in the server's entry in the client's config.";
 
+type GitProcess = ChildProcessByStdio<Writable | null, Readable, Readable>;
+
 /** One git process, with the hooks and helpers that it starts. */
 export class Child {
   readonly stdout: Readable;
@@ -21,12 +23,18 @@ export class Child {
   readonly exited: Promise<number | null>;
   /** The start and the end of what was printed on the streams given to `listen`. */
   messages = '';
-  readonly #process: ChildProcessWithoutNullStreams;
+  readonly #process: GitProcess;
 
   constructor(args: string[], cwd: string, env: NodeJS.ProcessEnv, input?: string) {
     try {
       // In a session of its own, ssh has no terminal to prompt on, and one signal reaches every descendant.
-      this.#process = spawn('git', args, { cwd, env, detached: HAS_PROCESS_GROUPS, windowsHide: true });
+      this.#process = spawn('git', args, {
+        cwd,
+        env,
+        stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
+        detached: HAS_PROCESS_GROUPS,
+        windowsHide: true,
+      }) as GitProcess;
     } catch (error) {
       throw explainSpawn(error, cwd);
     }
@@ -44,8 +52,7 @@ export class Child {
     });
     this.stdout = child.stdout;
     this.listen(child.stderr);
-    if (input === undefined) child.stdin.destroy();
-    else child.stdin.on('error', () => {}).end(input);
+    child.stdin?.on('error', () => {}).end(input);
   }
 
   listen(stream: Readable): void {
