@@ -55,7 +55,10 @@ async function killRepeatedly(server, options, cycle, { stateOf, afterKill }) {
   };
 
   const moment = fc.record({ writes: fc.nat(6), ms: fc.nat(12), isClosing: fc.boolean() });
-  for (const { writes, ms, isClosing } of sample(fc.noBias(moment), KILLS)) {
+  const moments = sample(fc.noBias(moment), KILLS);
+  // A server that got away in time does not count.
+  for (let round = 0, kills = 0; kills < KILLS; round++) {
+    const { writes, ms, isClosing } = moments[round % KILLS];
     await start(async (session) => {
       const { child } = session.process;
       const kill = async () => {
@@ -74,7 +77,9 @@ async function killRepeatedly(server, options, cycle, { stateOf, afterKill }) {
       const endings = await Promise.allSettled(writers.map(keepWriting));
       for (const { reason } of endings) expect(reason.message).toMatch(/Connection closed|Not connected/);
       await session.process.exited;
-      if (child.signalCode === 'SIGKILL') afterKill();
+      if (child.signalCode !== 'SIGKILL') return;
+      kills++;
+      afterKill();
     });
   }
   await start((session) => Promise.all(writers.map((writer) => writer.write(session))));
@@ -103,21 +108,18 @@ function fileCycle(name, turn) {
 test('killing the filesystem server leaves each file old or new, and loses nothing acknowledged', async () => {
   const root = temporaryDirectory(Object.fromEntries(WRITERS.map((name) => [`${name}/`, ''])));
   const temporaries = () => readdirSync(root, { recursive: true }).filter((path) => path.endsWith('.tmp'));
-  const counts = { kills: 0, midWrite: 0 };
+  let midWrite = 0;
   const writes = await killRepeatedly('filesystem', { args: [root] }, fileCycle, {
     stateOf(name) {
       const files = readdirSync(join(root, name)).filter((file) => !file.endsWith('.tmp'));
       return Object.fromEntries(files.map((file) => [file, readFileSync(join(root, name, file), 'utf8')]));
     },
     afterKill() {
-      counts.kills++;
-      if (temporaries().length > 0) counts.midWrite++;
+      if (temporaries().length > 0) midWrite++;
     },
   });
   expect(temporaries()).toEqual([]);
-  report(
-    `kills: filesystem: ${counts.kills} amid ${writes} writes, ${counts.midWrite} with a file half written`,
-  );
+  report(`kills: filesystem: ${KILLS} amid ${writes} writes, ${midWrite} with a file half written`);
 });
 
 function graphCycle(name, turn) {
@@ -144,22 +146,19 @@ test('killing the memory server leaves each call whole or undone, and its file w
   const untouched = toJsonl({ entities: range(200).map((n) => entity(`e${n}`, ['x'.repeat(2000)])) });
   const home = place(untouched);
   const temporaries = () => home.list().filter((name) => name.endsWith('.tmp'));
-  const counts = { kills: 0, midWrite: 0 };
+  let midWrite = 0;
   const writes = await killRepeatedly('memory', home.options, graphCycle, {
     async stateOf(name, session) {
       const { entities } = (await session.call('open_nodes', { names: graphNames(name) })).structuredContent;
       return Object.fromEntries(entities.map((each) => [each.name, each.observations]));
     },
     afterKill() {
-      counts.kills++;
-      if (temporaries().length > 0) counts.midWrite++;
+      if (temporaries().length > 0) midWrite++;
       const text = home.text();
       expect(text.startsWith(untouched)).toBe(true);
       expect(() => text.split('\n').map((line) => JSON.parse(line))).not.toThrow();
     },
   });
   expect(temporaries()).toEqual([]);
-  report(
-    `kills: memory: ${counts.kills} amid ${writes} writes, ${counts.midWrite} with the file half written`,
-  );
+  report(`kills: memory: ${KILLS} amid ${writes} writes, ${midWrite} with the file half written`);
 });
