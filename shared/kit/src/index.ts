@@ -21,6 +21,7 @@ export { type Access, type Directory, type Rule, type SafePath, Sandbox } from '
 export { isInside, toAbsolute } from './paths/spelling.ts';
 export { userDirectory } from './paths/user-directory.ts';
 export { definePrompt, type Prompt } from './prompts/define.ts';
+export { Queues } from './queues.ts';
 export { defineResource, type Resource, type ResourceBody, type StopWatching } from './resources/define.ts';
 export { type Budget, createBudget, cutAtLine, fits, MAX_MESSAGE_BYTES, without } from './results/budget.ts';
 export { textBlock, userMessage } from './results/content.ts';
