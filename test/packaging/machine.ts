@@ -18,6 +18,8 @@ export function machine(major) {
     NO_COLOR: '1',
     npm_config_cache: process.env.PROOF_NPM_CACHE,
     npm_config_audit: 'false',
+    // The cache is new with each run, so what it holds needs no second look.
+    npm_config_prefer_offline: 'true',
     // This Node's own headers, so that node-gyp downloads none.
     npm_config_nodedir: dirname(dirname(node)),
     // SQLite compiles several times faster when it is not optimized.

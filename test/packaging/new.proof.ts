@@ -1,7 +1,8 @@
-import { rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { temporaryDirectory } from '@plumbline-mcp/kit/testing';
-import { expect, test } from 'vitest';
+import { temporaryDirectory, writeFiles } from '@plumbline-mcp/kit/testing';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { readJson } from '../../shared/cli/src/servers.ts';
 import { ROOT, SERVERS } from '../contract/servers.ts';
 import { expectToWork, machine, scratchClone } from './machine.ts';
@@ -10,27 +11,24 @@ import { pack } from './pack.ts';
 const { node, run } = machine(24);
 
 /** A copy's tests are the original's, which take minutes in all. */
-const TESTED_IN_FULL = 'time';
+const TESTED_IN_FULL = 'sequential-thinking';
 
-test("installed from the root's tarball, new --from gives a working copy of each server", async () => {
-  const home = temporaryDirectory({ 'tools/package.json': '{}' });
-  await run(join(home, 'tools'), ['npm', 'install', '--ignore-scripts', pack(ROOT, home).tarball]);
-  for (const server of SERVERS) {
-    const project = join(home, `my-${server.name}`);
-    await run(home, [
-      join(home, 'tools/node_modules/.bin/plumbline-mcp'),
-      'new',
-      project,
-      '--from',
-      server.name,
-    ]);
-    await run(project, ['npm', 'install', '--ignore-scripts', '--prefer-offline']);
-    for (const script of ['lint', 'typecheck', server.name === TESTED_IN_FULL ? 'test' : 'build']) {
-      await run(project, ['npm', 'run', script]);
-    }
+describe("installed from the root's tarball", () => {
+  const tools = mkdtempSync(join(tmpdir(), 'plumbline-tools-'));
+  afterAll(() => rmSync(tools, { recursive: true }));
+  beforeAll(async () => {
+    writeFiles(tools, { 'package.json': '{}' });
+    await run(tools, ['npm', 'install', '--ignore-scripts', pack(ROOT, tools).tarball]);
+  });
+
+  test.each(SERVERS)('new --from $name gives a working copy', async (server) => {
+    const project = join(temporaryDirectory(), `my-${server.name}`);
+    await run(tools, [join(tools, 'node_modules/.bin/plumbline-mcp'), 'new', project, '--from', server.name]);
+    await run(project, ['npm', 'install', '--ignore-scripts']);
+    const scripts = ['lint', 'typecheck', server.name === TESTED_IN_FULL ? 'test' : 'build'];
+    await Promise.all(scripts.map((script) => run(project, ['npm', 'run', script])));
     await expectToWork(server, { command: node, args: [join(project, 'dist/main.cjs')] });
-    rmSync(project, { recursive: true });
-  }
+  });
 });
 
 test('in a clone, new adds a workspace that keeps the contract, and a release gives it its version', async () => {
