@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import {
   defaultRootsMode,
   errorCode,
+  Queues,
   ROOTS_OPTION,
   runServer,
   toDirectory,
@@ -10,7 +11,6 @@ import {
 import { grants } from './domain/access/grant.ts';
 import { Layouts } from './domain/access/layouts.ts';
 import { Repositories } from './domain/access/repositories.ts';
-import { Queues } from './domain/git/queues.ts';
 import { Runner } from './domain/git/runner.ts';
 import { Watchers } from './domain/watchers.ts';
 import { gitServer } from './server.ts';

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { counted, errorCode, listSome, UsageError, UserError } from '@plumbline-mcp/kit';
+import { counted, errorCode, listSome, realPathOf, UsageError, UserError } from '@plumbline-mcp/kit';
 import { exportArchive } from './domain/archive/export.ts';
 import { archiveVersion } from './domain/archive/format.ts';
 import { importArchive } from './domain/archive/import.ts';
@@ -9,7 +9,6 @@ import type { Store } from './domain/store.ts';
 import { exportPage } from './domain/viewer/export.ts';
 import { quote } from './domain/wording.ts';
 import type { Graphs } from './graphs.ts';
-import { resolved } from './open-sqlite.ts';
 
 export interface Transfer {
   graphs: Graphs;
@@ -65,10 +64,10 @@ async function transfer(request: Transfer, move: Move): Promise<void> {
 async function showingProgress({ graphs, subject, path }: Transfer, move: Move): Promise<Report> {
   const show = (text: string): void => void (process.stderr.isTTY && process.stderr.write(`\r\x1b[K${text}`));
   try {
-    if (resolved(path) === resolved(graphs.placeOf(subject))) {
+    if (realPathOf(path) === realPathOf(graphs.placeOf(subject))) {
       throw new UsageError(`${path} is the database itself. Name a JSONL file.`);
     }
-    return await move(graphs.of(subject).store, resolved(path), (done) =>
+    return await move(graphs.of(subject).store, realPathOf(path), (done) =>
       show(`${done.toLocaleString('en')} records…`),
     );
   } catch (error) {

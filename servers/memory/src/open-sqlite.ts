@@ -1,7 +1,7 @@
-import { accessSync, constants, existsSync, mkdtempSync, readlinkSync, realpathSync, rmSync } from 'node:fs';
+import { accessSync, constants, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, dirname, join, relative, resolve } from 'node:path';
-import { type Log, UsageError } from '@plumbline-mcp/kit';
+import { dirname, join, relative } from 'node:path';
+import { type Log, realPathOf, UsageError } from '@plumbline-mcp/kit';
 import type { Dependencies } from './dependencies.ts';
 import { MirroredStore } from './domain/file/mirrored-store.ts';
 import { SqliteStore } from './domain/sqlite/store.ts';
@@ -21,7 +21,7 @@ type SharedGraph = Dependencies & { database: string; close(): Promise<void> };
 export function openSqlite(places: Places, log: Log): Graphs {
   const { dataDirectory, file } = places;
   // Beside the real file, so that all who reach it, through whatever links, share one database.
-  const database = places.database ?? (file ? `${resolved(file)}.db` : join(dataDirectory, 'memory.db'));
+  const database = places.database ?? (file ? `${realPathOf(file)}.db` : join(dataDirectory, 'memory.db'));
   const shared = openShared(database, places, log);
   const subjects = new SubjectStores(`${database}.subjects`);
   return {
@@ -37,7 +37,7 @@ function openShared(database: string, { file, readOnly, ...given }: Places, log:
     const store = new SqliteStore(database);
     return { store, database, close: () => store.close() };
   }
-  if (resolved(file) === resolved(database)) {
+  if (realPathOf(file) === realPathOf(database)) {
     throw new UsageError(
       'MEMORY_FILE_PATH names the JSONL file and --database the database; give each its own path.',
     );
@@ -48,9 +48,9 @@ function openShared(database: string, { file, readOnly, ...given }: Places, log:
   const scratch = needsScratch ? mkdtempSync(join(tmpdir(), 'plumbline-memory-')) : undefined;
   const used = scratch ? join(scratch, 'memory.db') : database;
   const inner = new SqliteStore(used);
-  const key = relative(dirname(resolved(used)), resolved(file));
+  const key = relative(dirname(realPathOf(used)), realPathOf(file));
   const store = new MirroredStore(inner, {
-    path: resolved(file),
+    path: realPathOf(file),
     key,
     log,
     keepsCopies: !scratch,
@@ -61,20 +61,6 @@ function openShared(database: string, { file, readOnly, ...given }: Places, log:
     if (scratch) rmSync(scratch, { recursive: true, force: true });
   };
   return { store, file: store, database: used, close };
-}
-
-/** The real path, as far as it exists. */
-export function resolved(path: string): string {
-  if (existsSync(path)) return realpathSync(path);
-  const parent = dirname(path);
-  if (parent === path) return path;
-  const last = join(resolved(parent), basename(path));
-  try {
-    // A link whose target has yet to be written.
-    return resolve(dirname(last), readlinkSync(last));
-  } catch {
-    return last;
-  }
 }
 
 function isWritable(path: string): boolean {

@@ -113,6 +113,15 @@ describe('import and export', () => {
     expect(home.text()).toBe(`${ANN}\n${CLEAN}`);
   });
 
+  test('a page replaces an earlier page, and no other file', () => {
+    const { directory, options } = place(CLEAN);
+    const [ours, other] = [join(directory, 'new/graph.html'), join(directory, 'index.html')];
+    for (const _ of range(2)) expect(run(['export', ours], options).stdout).toContain('Wrote 3 entities');
+    writeFileSync(other, '<h1>Mine</h1>');
+    expect(run(['export', other], options).stderr).toContain('was not overwritten');
+    expect(readFileSync(other, 'utf8')).toBe('<h1>Mine</h1>');
+  });
+
   test('mistakes get one line, and change nothing', () => {
     const { directory, file, database, text } = place('Shopping list');
     for (const [args, status, message] of [

@@ -95,7 +95,10 @@ export interface KeptLine {
 }
 
 /** A row that is being put back brings its id, which it gets again if that is free, and its times. */
-export type Draft<Fields> = Fields & Partial<Stored & { updatedAt: number }>;
+type Draft<Fields> = Fields & Partial<Stored & { updatedAt: number }>;
+export type EntityDraft = Draft<{ name: string; entityType: string; extra?: Extra }>;
+export type ObservationDraft = Draft<{ text: string }>;
+export type RelationDraft = Draft<Relation & { extra?: Extra }>;
 
 /** A change from another store's history brings its id and its time. */
 export type ChangeDraft = Omit<Change, 'id' | 'at'> & Partial<Change>;
@@ -105,15 +108,15 @@ export type EntryFilter = { name: string } | { name: string; observation: string
 
 /** Searches may not see what a transaction has written until it ends. */
 export interface Writer extends Reader {
-  addEntity(entity: Draft<{ name: string; entityType: string; extra?: Extra }>): Promise<StoredEntity>;
+  addEntity(entity: EntityDraft): Promise<StoredEntity>;
   updateEntity(entity: StoredEntity): Promise<void>;
   /** Only once its observations are gone. */
   removeEntity(id: number): Promise<void>;
-  addObservation(entityId: number, observation: Draft<{ text: string }>): Promise<StoredObservation>;
+  addObservation(entityId: number, observation: ObservationDraft): Promise<StoredObservation>;
   updateObservation(id: number, text: string): Promise<void>;
   removeObservation(id: number): Promise<void>;
   /** Undefined if it is there already. */
-  addRelation(relation: Draft<Relation & { extra?: Extra }>): Promise<StoredRelation | undefined>;
+  addRelation(relation: RelationDraft): Promise<StoredRelation | undefined>;
   removeRelation(id: number): Promise<void>;
 
   /** Adds to the change that `addChange` will conclude, unless another is named. */

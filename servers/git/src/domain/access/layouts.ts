@@ -1,8 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { excerpt, realPathOf, type SafePath, UserError } from '@plumbline-mcp/kit';
+import { excerpt, Queues, realPathOf, type SafePath, UserError } from '@plumbline-mcp/kit';
 import { GitFailure } from '../git/failure.ts';
-import { Queues } from '../git/queues.ts';
 import type { Call, Runner } from '../git/runner.ts';
 
 const MAX_REMEMBERED = 256;

@@ -4,12 +4,12 @@ import {
   type CallContext,
   excerpt,
   isInside,
+  type Queues,
   type SafePath,
   Sandbox,
   toDirectory,
   UserError,
 } from '@plumbline-mcp/kit';
-import type { Queues } from '../git/queues.ts';
 import type { Call, Runner } from '../git/runner.ts';
 import type { Grant } from './grant.ts';
 import type { Layout, Layouts } from './layouts.ts';

@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { UserError } from '@plumbline-mcp/kit';
+import { type Queues, UserError } from '@plumbline-mcp/kit';
 import { BARE_ADVICE, GitFailure, tidy } from '../git/failure.ts';
 import { NUL, type Output } from '../git/output.ts';
-import type { Queues } from '../git/queues.ts';
 import type { Call, Outcome, Place, ReadOptions, Runner } from '../git/runner.ts';
 import { decode } from '../results/text.ts';
 import type { Layout } from './layouts.ts';

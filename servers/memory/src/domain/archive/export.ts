@@ -1,7 +1,5 @@
-import { statSync } from 'node:fs';
-import { UserError } from '@plumbline-mcp/kit';
-import type { FileRecord } from '../file/records.ts';
-import { replaceFile } from '../file/save.ts';
+import { type FileRecord, verbatim } from '../file/records.ts';
+import { replaceFile, requireReplaceable } from '../file/save.ts';
 import type { Progress } from '../file/transfer.ts';
 import type { Counts } from '../model.ts';
 import { collect } from '../pace.ts';
@@ -9,12 +7,7 @@ import type { Reader, Store } from '../store.ts';
 import { ARCHIVE_VERSION, archiveVersion, formatLine, type Line } from './format.ts';
 
 export async function exportArchive(store: Store, path: string, progress: Progress): Promise<Counts> {
-  const old = statSync(path, { throwIfNoEntry: false });
-  if (old && !(old.isFile() && (old.size === 0 || (await archiveVersion(path))))) {
-    throw new UserError(
-      `${path} is not an export with history. It was not overwritten: export to another name.`,
-    );
-  }
+  await requireReplaceable(path, 'an export with history', archiveVersion);
   return store.read(async (graph) => {
     await replaceFile(path, asRecords(linesOf(graph), progress));
     return graph.totals();
@@ -38,11 +31,6 @@ async function* linesOf(graph: Reader): AsyncIterable<Line> {
 }
 
 async function* asRecords(source: AsyncIterable<Line>, progress: Progress): AsyncIterable<FileRecord> {
-  const verbatim = (text: string): FileRecord => ({
-    kind: 'kept',
-    bytes: Buffer.from(text),
-    isDamaged: false,
-  });
   let lines = 0;
   for await (const line of source) {
     yield verbatim(formatLine(line));

@@ -1,17 +1,5 @@
-import type {
-  Counts,
-  Entry,
-  Extra,
-  Relation,
-  StoredEntity,
-  StoredObservation,
-  StoredRelation,
-} from '../model.ts';
-import type { Draft, Store, Writer } from '../store.ts';
-
-export type EntityDraft = Draft<{ name: string; entityType: string; extra?: Extra }>;
-export type ObservationDraft = Draft<{ text: string }>;
-export type RelationDraft = Draft<Relation & { extra?: Extra }>;
+import type { Counts, Entry, StoredEntity, StoredObservation, StoredRelation } from '../model.ts';
+import type { EntityDraft, ObservationDraft, RelationDraft, Store, Writer } from '../store.ts';
 
 const PLURALS = { entity: 'entities', observation: 'observations', relation: 'relations' } as const;
 

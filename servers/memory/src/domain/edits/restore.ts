@@ -1,8 +1,8 @@
 import { UserError } from '@plumbline-mcp/kit';
 import { collect } from '../pace.ts';
-import type { Reader } from '../store.ts';
+import type { ObservationDraft, Reader } from '../store.ts';
 import { quote } from '../wording.ts';
-import type { Editor, ObservationDraft } from './editor.ts';
+import type { Editor } from './editor.ts';
 
 /** Gives the name that something has now, after the renames and merges since a change. */
 export async function namesSince(graph: Reader, changeId: number): Promise<(name: string) => string> {

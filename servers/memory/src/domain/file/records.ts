@@ -89,6 +89,13 @@ function kept({ source }: Parsed, isDamaged: boolean): FileRecord {
   return { kind: 'kept', bytes: Buffer.from(source.replaceAll(/\n\s*/g, '')), isDamaged };
 }
 
+/** Text that is written as it is. */
+export const verbatim = (text: string): FileRecord => ({
+  kind: 'kept',
+  bytes: Buffer.from(text),
+  isDamaged: false,
+});
+
 /** A line in the official format, without its line end. */
 export function toLine(record: FileRecord): Uint8Array {
   if (record.kind === 'kept') return record.bytes;

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { type FileHandle, mkdir, open, rename, rm, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { sha256 } from '@plumbline-mcp/kit';
+import { sha256, UserError } from '@plumbline-mcp/kit';
 import type { Reader } from '../store.ts';
 import { type FileRecord, toLine } from './records.ts';
 
@@ -20,6 +20,8 @@ export async function* recordsOf(graph: Reader): AsyncIterable<FileRecord> {
   for (const line of await graph.keptLines()) yield { kind: 'kept', ...line };
 }
 
+type Records = AsyncIterable<FileRecord> | FileRecord[];
+
 /** A complete new version of a file, on disk beside it until it is committed. */
 export interface Replacement {
   hash: string;
@@ -30,10 +32,7 @@ export interface Replacement {
 }
 
 /** `target` is a real path, since a link would be replaced. */
-export async function prepareReplacement(
-  target: string,
-  records: AsyncIterable<FileRecord>,
-): Promise<Replacement> {
+export async function prepareReplacement(target: string, records: Records): Promise<Replacement> {
   const draft = `${target}.plumbline-${crypto.randomUUID().slice(0, 8)}.tmp`;
   const discard = () => rm(draft, { force: true });
   await mkdir(dirname(target), { recursive: true, mode: 0o700 });
@@ -60,12 +59,23 @@ export async function prepareReplacement(
   }
 }
 
-export async function replaceFile(path: string, records: AsyncIterable<FileRecord>): Promise<void> {
+export async function replaceFile(path: string, records: Records): Promise<void> {
   const replacement = await prepareReplacement(path, records);
   await replacement.commit().finally(replacement.discard);
 }
 
-async function writeLines(file: FileHandle, records: AsyncIterable<FileRecord>) {
+/** An export replaces only an empty file or one of its own kind. */
+export async function requireReplaceable(
+  path: string,
+  kind: string,
+  isOfKind: (path: string) => Promise<unknown>,
+): Promise<void> {
+  const old = statSync(path, { throwIfNoEntry: false });
+  if (!old || (old.isFile() && (old.size === 0 || (await isOfKind(path))))) return;
+  throw new UserError(`${path} is not ${kind}. It was not overwritten: export to another name.`);
+}
+
+async function writeLines(file: FileHandle, records: Records) {
   const hash = sha256();
   const damagedLines: number[] = [];
   const buffered: Uint8Array[] = [];

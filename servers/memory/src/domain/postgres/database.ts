@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { errorCode, UsageError } from '@plumbline-mcp/kit';
+import { errorCode, Queues, UsageError } from '@plumbline-mcp/kit';
 import type { ClientConfig, Pool, PoolClient } from 'pg';
 import { Connection } from './connection.ts';
 import { DriverFailure, explainFailure } from './failures.ts';
@@ -26,8 +26,8 @@ export class Database {
   /** Its URL without credentials or options, for messages. */
   readonly name: string;
   readonly listener: Listener;
-  /** For each graph with writes under way in this process, the end of their queue. */
-  readonly writeQueues = new Map<string, Promise<unknown>>();
+  /** This process's writes, by graph. */
+  readonly writes = new Queues();
   readonly #pool: Pool;
   readonly #connections = new WeakMap<PoolClient, Connection>();
 

@@ -39,7 +39,7 @@ export class PostgresStore implements Store {
   }
 
   async read<Result>(work: (graph: Reader) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
-    const writing = this.#database.writeQueues.get(this.#key);
+    const writing = this.#database.writes.settled(this.#key);
     if (writing) await Promise.race([writing, sleep(READ_PATIENCE_MS)]);
     return this.#database.use(async (db) => {
       const graph = await this.#begin(db, 'REPEATABLE READ READ ONLY', GRAPH);
@@ -51,14 +51,9 @@ export class PostgresStore implements Store {
 
   /** Writes queue here as well as at the graph's lock, so that one busy graph takes only one connection. */
   write<Result>(work: (graph: Writer) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
-    const { writeQueues } = this.#database;
-    const result = Promise.resolve(writeQueues.get(this.#key)).then(() =>
+    return this.#database.writes.run(this.#key, () =>
       this.#database.use((db) => this.#transact(db, work, signal), signal),
     );
-    const leave = (): void => void (writeQueues.get(this.#key) === end && writeQueues.delete(this.#key));
-    const end: Promise<void> = result.then(leave, leave);
-    writeQueues.set(this.#key, end);
-    return result;
   }
 
   watch(changed: () => void): Promise<() => void> {

@@ -1,5 +1,14 @@
-import type { Counts, Entry, Extra, Relation, StoredEntity } from '../model.ts';
-import type { ChangeDraft, Draft, EntryFilter, KeptLine, Scope, Writer } from '../store.ts';
+import type { Counts, Entry, StoredEntity } from '../model.ts';
+import type {
+  ChangeDraft,
+  EntityDraft,
+  EntryFilter,
+  KeptLine,
+  ObservationDraft,
+  RelationDraft,
+  Scope,
+  Writer,
+} from '../store.ts';
 import { looseName } from '../text/words.ts';
 import type { Value } from './connection.ts';
 import { PostgresReader } from './reader.ts';
@@ -27,7 +36,7 @@ export class PostgresWriter extends PostgresReader implements Writer {
     );
   }
 
-  async addEntity(draft: Draft<{ name: string; entityType: string; extra?: Extra }>) {
+  async addEntity(draft: EntityDraft) {
     const { name, entityType, extra = null, createdAt = this.#now, updatedAt = this.#now } = draft;
     const [id, searched] = [await this.#claimId('entities', draft.id), `${name}\n${entityType}`];
     await this.#send(
@@ -58,7 +67,7 @@ export class PostgresWriter extends PostgresReader implements Writer {
     await this.#remove('entities', id);
   }
 
-  async addObservation(entityId: number, draft: Draft<{ text: string }>) {
+  async addObservation(entityId: number, draft: ObservationDraft) {
     const { text, createdAt = this.#now, updatedAt = createdAt } = draft;
     const id = await this.#claimId('observations', draft.id);
     await this.#send(
@@ -81,7 +90,7 @@ export class PostgresWriter extends PostgresReader implements Writer {
     await this.#remove('observations', id);
   }
 
-  async addRelation(draft: Draft<Relation & { extra?: Extra }>) {
+  async addRelation(draft: RelationDraft) {
     if (await this.relation(draft)) return undefined;
     const { from, to, relationType, extra = null, createdAt = this.#now } = draft;
     const id = await this.#claimId('relations', draft.id);

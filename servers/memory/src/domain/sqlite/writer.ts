@@ -1,5 +1,13 @@
-import type { Counts, Entry, Extra, Relation, StoredEntity } from '../model.ts';
-import type { ChangeDraft, Draft, EntryFilter, KeptLine, Writer } from '../store.ts';
+import type { Counts, Entry, StoredEntity } from '../model.ts';
+import type {
+  ChangeDraft,
+  EntityDraft,
+  EntryFilter,
+  KeptLine,
+  ObservationDraft,
+  RelationDraft,
+  Writer,
+} from '../store.ts';
 import { looseName } from '../text/words.ts';
 import { INTEGER, Indexes } from './indexes.ts';
 import { SqliteReader } from './reader.ts';
@@ -42,7 +50,7 @@ export class SqliteWriter extends SqliteReader implements Writer {
     }
   }
 
-  async addEntity(draft: Draft<{ name: string; entityType: string; extra?: Extra }>) {
+  async addEntity(draft: EntityDraft) {
     const { name, entityType, extra = null, createdAt = this.#now, updatedAt = this.#now } = draft;
     const { lastInsertRowid: id } = this.db.run(
       'INSERT INTO entities VALUES (?, ?, ?, ?, ?, ?, ?)',
@@ -68,7 +76,7 @@ export class SqliteWriter extends SqliteReader implements Writer {
     this.#indexes.entities.remove(id);
   }
 
-  async addObservation(entityId: number, draft: Draft<{ text: string }>) {
+  async addObservation(entityId: number, draft: ObservationDraft) {
     const { text, createdAt = this.#now, updatedAt } = draft;
     const { lastInsertRowid: id } = this.db.run(
       'INSERT INTO observations VALUES (?, ?, ?, ?, ?)',
@@ -90,7 +98,7 @@ export class SqliteWriter extends SqliteReader implements Writer {
     this.#indexes.observations.remove(id);
   }
 
-  async addRelation(draft: Draft<Relation & { extra?: Extra }>) {
+  async addRelation(draft: RelationDraft) {
     const { from, to, relationType, extra = null, createdAt = this.#now } = draft;
     const { changes, lastInsertRowid: id } = this.db.run(
       'INSERT INTO relations VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (source, target, type) DO NOTHING',

@@ -1,9 +1,11 @@
-import { rename, rm, writeFile } from 'node:fs/promises';
 import { UserError } from '@plumbline-mcp/kit';
+import { linesOf } from '../file/lines.ts';
+import { verbatim } from '../file/records.ts';
+import { replaceFile, requireReplaceable } from '../file/save.ts';
 import { bareRelation, type Counts, isoTime } from '../model.ts';
 import { collect } from '../pace.ts';
 import type { Reader, Store } from '../store.ts';
-import { viewerHtml } from './html.ts';
+import { SNAPSHOT_TAG, viewerHtml } from './html.ts';
 import type { Snapshot } from './snapshot.ts';
 
 /** A browser must hold all of it at once. */
@@ -11,24 +13,22 @@ const MAX_CHARS = 150_000_000;
 
 /** Writes the viewer with the whole graph inside it, as one read-only page. */
 export async function exportPage(store: Store, path: string): Promise<Counts> {
+  await requireReplaceable(path, 'a page that this server wrote', isOurPage);
   const { snapshot, counts } = await store.read(async (graph) => ({
     snapshot: await snapshotOf(graph),
     counts: await graph.totals(),
   }));
-  const draft = `${path}.${process.pid}.tmp`;
-  try {
-    await writeFile(draft, await viewerHtml(JSON.stringify(snapshot)), { mode: 0o600 });
-    await rename(draft, path);
-  } finally {
-    await rm(draft, { force: true });
-  }
+  await replaceFile(path, [verbatim(await viewerHtml(JSON.stringify(snapshot)))]);
   return counts;
 }
+
+const isOurPage = async (path: string): Promise<boolean> =>
+  (await collect(linesOf(path), 10)).some((line) => line.startsWith(SNAPSHOT_TAG));
 
 async function snapshotOf(graph: Reader): Promise<Snapshot> {
   const snapshot: Snapshot = { exportedAt: isoTime(Date.now()), entities: [], relations: [] };
   let chars = 0;
-  const counted = <Item>(item: Item): Item => {
+  const tallied = <Item>(item: Item): Item => {
     chars += JSON.stringify(item).length;
     if (chars <= MAX_CHARS) return item;
     throw new UserError(
@@ -40,8 +40,8 @@ async function snapshotOf(graph: Reader): Promise<Snapshot> {
       text,
       date: isoTime(updatedAt),
     }));
-    snapshot.entities.push(counted({ name, entityType, facts }));
+    snapshot.entities.push(tallied({ name, entityType, facts }));
   }
-  for await (const relation of graph.relations()) snapshot.relations.push(counted(bareRelation(relation)));
+  for await (const relation of graph.relations()) snapshot.relations.push(tallied(bareRelation(relation)));
   return snapshot;
 }

@@ -4,6 +4,8 @@ import { readFile } from 'node:fs/promises';
 const POLICY =
   "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
 
+export const SNAPSHOT_TAG = '<script type="application/json" id="snapshot">';
+
 /** The viewer as one file: an MCP App, or with `snapshotJson` a page that holds its own graph. */
 export async function viewerHtml(snapshotJson?: string): Promise<string> {
   const script = await readFile(new URL('./viewer.page.js', import.meta.url), 'utf8');
@@ -13,7 +15,7 @@ export async function viewerHtml(snapshotJson?: string): Promise<string> {
     '<!doctype html><html lang="en"><meta charset="utf-8">',
     `<meta http-equiv="Content-Security-Policy" content="${POLICY}">`,
     '<meta name="viewport" content="width=device-width, initial-scale=1"><title>Memory graph</title><body>',
-    snapshot === undefined ? '' : `<script type="application/json" id="snapshot">${snapshot}</script>`,
+    snapshot === undefined ? '' : `${SNAPSHOT_TAG}${snapshot}</script>`,
     `<script>${script.replaceAll('<!--', '\\x3C!--')}</script></body></html>`,
   ].join('\n');
 }
