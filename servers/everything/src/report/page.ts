@@ -1,3 +1,4 @@
+import { counted } from '@plumbline-mcp/kit';
 import type { ClientReport, Finding, Report } from './format.ts';
 
 const STYLE = `
@@ -9,8 +10,6 @@ th, code { white-space: nowrap; }`;
 /** Clients choose their own names and methods, so every value passes through here. */
 const text = (value: unknown): string =>
   String(value).replaceAll(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
-
-const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 /** The report as one page that needs no other file. */
 export function reportPage({ findingCount, omittedClients, clients }: Report): string {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { InputRequest } from '@modelcontextprotocol/server';
-import { type CallContext, excerpt, UserError } from '@plumbline-mcp/kit';
+import { type CallContext, excerpt, messageOf, UserError } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import { declaredFeatures } from '../domain/capabilities.ts';
 import { isModern, type Peer } from '../protocol/peer.ts';
@@ -91,8 +91,6 @@ async function send<Schema extends z.ZodType>(
       timeout: CLIENT_TASK_MS,
     })) as z.output<Schema>;
   } catch (error) {
-    throw new UserError(
-      `The client did not answer ${method}: ${excerpt((error as Error).message)}. Try again.`,
-    );
+    throw new UserError(`The client did not answer ${method}: ${excerpt(messageOf(error))}. Try again.`);
   }
 }

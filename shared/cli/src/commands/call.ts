@@ -1,5 +1,5 @@
 import { text as readAll } from 'node:stream/consumers';
-import { excerpt, prettyJson, UsageError } from '@plumbline-mcp/kit';
+import { excerpt, messageOf, prettyJson, UsageError } from '@plumbline-mcp/kit';
 import type { Reply } from '@plumbline-mcp/kit/client';
 import { isTable, type Table } from '../clients/format.ts';
 import { defineCommand } from '../command.ts';
@@ -47,7 +47,7 @@ function readArguments(json: string): Table {
     const args = JSON.parse(json.trim());
     if (isTable(args)) return args;
   } catch (error) {
-    problem = (error as Error).message;
+    problem = messageOf(error);
   }
   throw new UsageError(`The tool's arguments must be a JSON object, such as '{"path":"."}': ${problem}.`);
 }

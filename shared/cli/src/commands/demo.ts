@@ -5,7 +5,7 @@ import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { excerpt, prettyJson } from '@plumbline-mcp/kit';
+import { counted, excerpt, messageOf, prettyJson } from '@plumbline-mcp/kit';
 import { launch } from '@plumbline-mcp/kit/client';
 import { defineCommand } from '../command.ts';
 import { isInCache } from '../installation.ts';
@@ -32,7 +32,7 @@ async function tryEveryServer(print: (text: string) => void): Promise<number> {
     try {
       print(`✓ ${server.name}: ${await tryServer(server, home, placeholders)}`);
     } catch (error) {
-      print(`✗ ${server.name}: ${error instanceof Error ? error.message : error}`);
+      print(`✗ ${server.name}: ${messageOf(error)}`);
       status = 1;
     }
   }
@@ -64,7 +64,7 @@ async function tryServer(server: InstalledServer, home: string, placeholders: Re
   });
   try {
     const { tools } = await session.client.listTools();
-    const count = `${tools.length} ${tools.length === 1 ? 'tool' : 'tools'}`;
+    const count = counted(tools.length, 'tool');
     if (!call) return count;
     const { text, isError } = await session.call(call.tool, call.arguments);
     if (isError) throw new Error(text);

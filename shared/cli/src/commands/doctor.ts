@@ -1,4 +1,4 @@
-import { toAbsolute, UsageError, UserError } from '@plumbline-mcp/kit';
+import { counted, toAbsolute, UsageError, UserError } from '@plumbline-mcp/kit';
 import { asReaderOf, CLIENT_NAMES, CLIENTS, type Client, findClient } from '../clients/clients.ts';
 import { commentWarning, readConfig } from '../clients/config-file.ts';
 import type { Table } from '../clients/format.ts';
@@ -36,7 +36,7 @@ export const doctor = defineCommand('doctor', {
       if (findings.length > 0) report(`${client.title}: ${path}`, findings);
       else host.print(`${client.title} has no config at ${path}\n`);
     }
-    host.print(faults === 0 ? 'No faults found.' : `${faults} ${faults === 1 ? 'fault' : 'faults'} found.`);
+    host.print(faults === 0 ? 'No faults found.' : `${counted(faults, 'fault')} found.`);
     return faults === 0 ? 0 : 1;
   },
 });

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { messageOf } from '@plumbline-mcp/kit';
 import { launch } from '@plumbline-mcp/kit/client';
 import type { Host } from '../command.ts';
 import { findServer, ROOT } from '../servers.ts';
@@ -39,7 +40,7 @@ export async function checkSqlite({ env }: Host): Promise<Finding> {
     if (isError) throw new Error(text);
     return good('SQLite');
   } catch (error) {
-    return fault(`SQLite: ${(error as Error).message}\nIt is installed in ${ROOT}`);
+    return fault(`SQLite: ${messageOf(error)}\nIt is installed in ${ROOT}`);
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
-import { excerpt } from '@plumbline-mcp/kit';
+import { counted, excerpt } from '@plumbline-mcp/kit';
 import { type CommandLine, ServerProcess, Session, StreamTransport } from '@plumbline-mcp/kit/client';
 import { isInCache } from '../installation.ts';
 import { readServerLog } from '../server-log.ts';
@@ -48,7 +48,7 @@ export async function startEntry(
     return [fault(`it stopped with status ${server.child.exitCode}:\n${[...said, rewrite].join('\n')}`)];
   }
   const findings = [
-    good(`${outcome.tools.length} tools in ${seconds.toFixed(1)} s`),
+    good(`${counted(outcome.tools.length, 'tool')} in ${seconds.toFixed(1)} s`),
     ...warnings.map(warning),
   ];
   if (!output.startsWith('{')) {

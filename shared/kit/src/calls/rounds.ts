@@ -8,6 +8,7 @@ import {
   type RequestStateCodec,
   type ServerContext,
 } from '@modelcontextprotocol/server';
+import { sha256 } from '../sha256.ts';
 
 /** The answers of earlier rounds, which the client carries for us, signed and tied to one call. */
 export interface RoundState {
@@ -78,7 +79,5 @@ export class Rounds {
 }
 
 function digest(value: unknown): string {
-  // Loaded here, because most servers never get this far and it would slow every start.
-  const { createHash } = process.getBuiltinModule('node:crypto');
-  return createHash('sha256').update(JSON.stringify(value)).digest('base64url').slice(0, 22);
+  return sha256().update(JSON.stringify(value)).digest('base64url').slice(0, 22);
 }

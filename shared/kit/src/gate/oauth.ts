@@ -1,5 +1,6 @@
 import { ProtocolErrorCode } from '@modelcontextprotocol/server';
 import { errors, type JWTPayload, jwtVerify } from 'jose';
+import { messageOf } from '../errors.ts';
 import type { OAuthSettings } from '../launch/http-settings.ts';
 import type { Service } from '../service.ts';
 import { refusal } from '../transports/http-exchange.ts';
@@ -38,7 +39,7 @@ export function oauthAuthenticator<Dependencies>(
   const findIssuer = issuerFinder(issuerUrl);
 
   const unavailable = (error: unknown): Verdict => {
-    log('warning', 'the issuer cannot be reached', { issuer: issuerUrl, reason: (error as Error).message });
+    log('warning', 'the issuer cannot be reached', { issuer: issuerUrl, reason: messageOf(error) });
     const message = 'Tokens cannot be checked just now, because the issuer does not answer. Try again.';
     return { refused: refusal(503, ProtocolErrorCode.InternalError, message, { 'retry-after': '5' }) };
   };
