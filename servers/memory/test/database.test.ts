@@ -167,5 +167,7 @@ test('a first import leaves the schema whole, whether it succeeds or fails', () 
     const { file, database } = place(content);
     expect(run(['import', file, '--database', database]).status).toBe(status);
     expect(schemaOf(database)).toEqual(schemaOf(copyOfFixture(MIGRATIONS.length)));
+    const unmerged = "SELECT k FROM observations_words_config WHERE k = 'automerge' AND v = 0";
+    expect(withDatabase(database, (db) => db.all(unmerged))).toEqual([]);
   }
 });

@@ -10,6 +10,15 @@ export const INDEX_TABLES = ['entities', 'observations'].flatMap((scope) => [
   `${scope}_words`,
 ]);
 
+/** Those that an import neither reads nor fills in order. */
+const SECONDARY_INDEXES = [
+  'entities_by_loose_name',
+  'entities_by_type',
+  'relations_by_source',
+  'relations_by_target',
+];
+const DEFAULT_AUTOMERGE = 4;
+
 const MIN_TRIGRAMS = 5;
 const MAX_TRIGRAMS = 16;
 const BATCH_CHARS = 200_000;
@@ -62,6 +71,27 @@ export class Indexes {
     );
   }
 }
+
+/**
+ * Spares a first import the work of keeping indexes in order row by row, which slows down sharply once they outgrow
+ * the cache. Returns the statements that catch up, which must run before the commit.
+ */
+export function postponeUpkeep(db: Connection): string[] {
+  const automerge = (table: string, segments: number): string =>
+    `INSERT INTO ${table} (${table}, rank) VALUES ('automerge', ${segments})`;
+  const creations = SECONDARY_INDEXES.map((name) =>
+    db.value<string>('SELECT sql FROM sqlite_schema WHERE name = ?', name),
+  );
+  for (const name of SECONDARY_INDEXES) db.exec(`DROP INDEX ${name}`);
+  for (const table of INDEX_TABLES) db.exec(automerge(table, 0));
+  return [
+    ...creations,
+    ...INDEX_TABLES.flatMap((table) => [optimize(table), automerge(table, DEFAULT_AUTOMERGE)]),
+  ];
+}
+
+/** Merges all the segments of a text index into one. */
+export const optimize = (table: string): string => `INSERT INTO ${table} (${table}) VALUES ('optimize')`;
 
 /** A query that every text with `needle` in it matches. Undefined if the needle is too short to have one. */
 export function trigramQuery(needle: string): string | undefined {

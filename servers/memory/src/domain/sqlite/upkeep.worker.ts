@@ -1,7 +1,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { Connection, loadDriver } from './driver.ts';
 import { DamagedDatabase, explainFailure } from './failures.ts';
-import { INDEX_TABLES } from './indexes.ts';
+import { INDEX_TABLES, optimize } from './indexes.ts';
 
 // Work that reads or rewrites the whole file in one statement, and so would stall the server's own thread.
 
@@ -13,7 +13,7 @@ const TASKS = {
   /** Deleted text lingers in three places: old index segments, free pages, and the write-ahead log. */
   wipe(db: Connection): void {
     db.exec('PRAGMA synchronous = FULL');
-    for (const table of INDEX_TABLES) db.exec(`INSERT INTO ${table} (${table}) VALUES ('optimize')`);
+    for (const table of INDEX_TABLES) db.exec(optimize(table));
     db.exec('VACUUM');
     if (db.value('PRAGMA wal_checkpoint(TRUNCATE)') !== 0) throw new Error('another process is reading it');
   },

@@ -9,16 +9,8 @@ import type {
   Writer,
 } from '../store.ts';
 import { looseName } from '../text/words.ts';
-import { INTEGER, Indexes } from './indexes.ts';
+import { INTEGER, Indexes, postponeUpkeep } from './indexes.ts';
 import { SqliteReader } from './reader.ts';
-
-/** A first import would fill these in no order, which slows down sharply once they outgrow the cache. */
-const SORTED_AFTER_IMPORT = [
-  'entities_by_loose_name',
-  'entities_by_type',
-  'relations_by_source',
-  'relations_by_target',
-];
 
 export class SqliteWriter extends SqliteReader implements Writer {
   readonly #now = Date.now();
@@ -29,24 +21,19 @@ export class SqliteWriter extends SqliteReader implements Writer {
     observations: new Indexes(this.db, 'observations'),
   };
 
-  /** The statements that make the indexes which an import has set aside. */
+  /** The statements that end a first import. */
   #postponed: string[] = [];
 
   async expectImport() {
-    if ((await this.totals()).revision > 0) return;
-    this.#postponed = SORTED_AFTER_IMPORT.map((name) => {
-      const creation = this.db.value<string>('SELECT sql FROM sqlite_schema WHERE name = ?', name);
-      this.db.exec(`DROP INDEX ${name}`);
-      return creation;
-    });
+    if ((await this.totals()).revision === 0) this.#postponed = postponeUpkeep(this.db);
   }
 
   /** Completes the indexes, after which only the commit is left. */
   async finish(): Promise<void> {
     for (const indexes of Object.values(this.#indexes)) indexes.flush();
-    for (const creation of this.#postponed) {
+    for (const sql of this.#postponed) {
       await this.pace();
-      this.db.exec(creation);
+      this.db.exec(sql);
     }
   }
 
