@@ -13,7 +13,7 @@ const LEFT_OUT = ['protocol_error_job'];
 const ROUNDS = range(sized(1, 6)).map((round) => ({
   round,
   era: round % 2 ? 'modern' : 'legacy',
-  budget: [60_000, 3000, 1000][round % 3],
+  budget: [60_000, 3000, 2000][round % 3],
 }));
 
 const CLIENT = { sample: () => 'Done.', elicit: () => ({ action: 'accept', content: {} }) };

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
@@ -146,19 +146,23 @@ test('killing the memory server leaves each call whole or undone, and its file w
   const untouched = toJsonl({ entities: range(200).map((n) => entity(`e${n}`, ['x'.repeat(2000)])) });
   const home = place(untouched);
   const temporaries = () => home.list().filter((name) => name.endsWith('.tmp'));
-  let midWrite = 0;
+  const drafts = new Set();
   const writes = await killRepeatedly('memory', home.options, graphCycle, {
     async stateOf(name, session) {
       const { entities } = (await session.call('open_nodes', { names: graphNames(name) })).structuredContent;
       return Object.fromEntries(entities.map((each) => [each.name, each.observations]));
     },
     afterKill() {
-      if (temporaries().length > 0) midWrite++;
+      for (const name of temporaries()) {
+        drafts.add(name);
+        // A start clears away only old drafts, since a fresh one may be another process's.
+        utimesSync(join(home.directory, name), 0, 0);
+      }
       const text = home.text();
       expect(text.startsWith(untouched)).toBe(true);
       expect(() => text.split('\n').map((line) => JSON.parse(line))).not.toThrow();
     },
   });
   expect(temporaries()).toEqual([]);
-  report(`kills: memory: ${KILLS} amid ${writes} writes, ${midWrite} with the file half written`);
+  report(`kills: memory: ${KILLS} amid ${writes} writes, ${drafts.size} with the file half written`);
 });

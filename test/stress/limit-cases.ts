@@ -118,6 +118,7 @@ export const LIMIT_CASES = {
         ['create_entities', create({ name: x(4097) }), /4,?096/],
         ['create_entities', create({ entityType: x(4097) }), /4,?096/],
         ['create_entities', create({ observations: [x(1_000_001)] }), /1,?000,?000/],
+        ['create_entities', { entities: times(1_000_001, 0) }, /1,?000,?000/],
         ['search_nodes', { query: x(100_001) }, /100,?000/],
         ['recall', { query: x(100_001) }, /100,?000/],
         ['recall', { query: 'a', limit: 501 }, /500/],
