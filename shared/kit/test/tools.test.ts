@@ -135,6 +135,21 @@ describe('the result budget', () => {
     expect(content.map(({ text }) => text).join('').length).toBeLessThanOrEqual(60_000);
   });
 
+  test('holds for several blocks together, and blocks that fit stay whole', async () => {
+    let texts;
+    const tools = [tool(() => ({ content: texts.map(textBlock) }))];
+    const session = await serve({ tools }, { args: ['--max-result-chars', '1000'] });
+    const lengths = fc.array(fc.oneof(fc.nat(300), fc.nat(1200)), { minLength: 1, maxLength: 6 });
+    const property = fc.asyncProperty(lengths, async (value) => {
+      texts = value.map((length) => 'x'.repeat(length));
+      const sent = (await session.call('run')).content.map(({ text }) => text);
+      expect(sent.join('').length).toBeLessThanOrEqual(1000);
+      if (texts.join('').length <= 1000) expect(sent).toEqual(texts);
+      else expect(sent.join('')).toContain('[Partial result');
+    });
+    await fc.assert(property, { seed: 1, numRuns: 200 });
+  });
+
   test('keeps JSON valid, within its schema, and the same in both forms', async () => {
     let rows;
     const outputSchema = z.object({ rows: z.array(z.object({ text: z.string() })), total: z.int() });
