@@ -65,14 +65,14 @@ async function timed(work) {
 
 const server = await start();
 const firstCall = await timed(() => fetchPage(server, 'small'));
-const contenders = Object.keys(ARTICLES).map((name) => [name, () => fetchPage(server, name)]);
-const times = await interleave(
-  {
-    ...Object.fromEntries(contenders),
-    'a later slice': () => fetchPage(server, Object.keys(ARTICLES)[0], { start_index: 100_000 }),
-  },
-  { rounds: 9, warmUps: 3 },
-);
+const times = {};
+for (const scale of SCALES) {
+  const contenders = articlesOf(200 * scale).map(([name]) => [name, () => fetchPage(server, name)]);
+  const timing = scale === 1 ? { rounds: 21, warmUps: 5 } : { rounds: 5 };
+  Object.assign(times, await interleave(Object.fromEntries(contenders), timing));
+}
+const laterSlice = () => fetchPage(server, Object.keys(ARTICLES)[0], { start_index: 100_000 });
+Object.assign(times, await interleave({ 'a later slice': laterSlice }));
 printTable('Fetch: a call, download included', [
   { call: 'the first, of a small page', ms: firstCall },
   ...Object.entries(times).map(([call, ms]) => ({ call, ms })),

@@ -19,6 +19,7 @@ export class Drawing {
   readonly #container: HTMLElement;
   #names: string[] = [];
   #hasBeenMoved = false;
+  #fittedSize = '';
 
   constructor(container: HTMLElement, onSelect: (name: string) => void) {
     this.#container = container;
@@ -34,8 +35,7 @@ export class Drawing {
     this.#graph.on('scrollzoom pinchzoom dragpan', () => {
       this.#hasBeenMoved = true;
     });
-    // Opening the details narrows the picture, and must not throw away the place that the user went to.
-    new ResizeObserver(() => (this.#hasBeenMoved ? this.#graph.resize() : this.#fit())).observe(container);
+    new ResizeObserver(() => this.#onResize()).observe(container);
   }
 
   draw({ nodes, edges }: Pick<Scene, 'nodes' | 'edges'>, palette: Palette, keepPlaces: boolean): void {
@@ -47,10 +47,11 @@ export class Drawing {
     const ids = new Map(this.#names.map((name, index) => [name, `n${index}`]));
     const landmarks = new Set(nodes.toSorted((a, b) => b.relations - a.relations).slice(0, LANDMARKS));
     this.#graph.elements().remove();
+    // They start without labels, so that none is measured only to be hidden.
     this.#graph.add([
       ...nodes.map((node) => ({
         position: places.get(node.name),
-        classes: landmarks.has(node) ? 'landmark' : '',
+        classes: landmarks.has(node) ? 'far landmark' : 'far',
         data: {
           id: ids.get(node.name),
           name: node.name,
@@ -60,6 +61,7 @@ export class Drawing {
         },
       })),
       ...edges.map(({ from, to, relationType }) => ({
+        classes: 'far',
         data: { source: ids.get(from), target: ids.get(to), label: label(relationType) },
       })),
     ]);
@@ -127,12 +129,23 @@ export class Drawing {
     ]);
   }
 
+  #onResize(): void {
+    // Opening the details narrows the picture, and must not throw away the place that the user went to.
+    if (this.#hasBeenMoved) this.#graph.resize();
+    else if (this.#size() !== this.#fittedSize) this.#fit();
+  }
+
+  #size(): string {
+    return `${this.#container.clientWidth}×${this.#container.clientHeight}`;
+  }
+
   #scaleLabels(): void {
     this.#graph.elements().toggleClass('far', this.#graph.zoom() < LABEL_ZOOM);
     this.#graph.nodes('.landmark, .chosen').flashClass('rescaled', 0);
   }
 
   #fit(): void {
+    this.#fittedSize = this.#size();
     if (this.#container.clientWidth === 0) return;
     this.#graph.resize();
     // Measured without labels, which are slow to measure and change size with the zoom.

@@ -113,8 +113,8 @@ export class Viewer {
     const legend = this.#palette.learn(scene.nodes);
     this.#legend.replaceChildren(...legend.map(([type, colour]) => element('li', {}, swatch(colour), type)));
     this.#list.replaceChildren(listOf(scene.nodes, this.#palette, (name) => this.#select(name)));
-    this.#drawing.draw(scene, this.#palette, isExpansion);
     this.#caption.textContent = scene.caption;
+    this.#drawing.draw(scene, this.#palette, isExpansion);
     this.#select(isExpansion ? this.#selected : undefined);
   }
 

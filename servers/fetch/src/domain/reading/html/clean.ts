@@ -1,4 +1,4 @@
-import { attribute, isElement, squeeze, walk } from './dom.ts';
+import { attribute, isElement, isText, squeeze, walk } from './dom.ts';
 
 const UNSEEN = /^(script|style|template|title|svg|canvas|noembed|select|datalist|textarea|input|dialog)$/;
 const HIDDEN_STYLE = /(^|;)\s*(display\s*:\s*none|visibility\s*:\s*hidden)/i;
@@ -104,7 +104,7 @@ function flattenCode(pre: Element): void {
 function codeIn(parent: Node): string {
   let code = '';
   for (let node = parent.firstChild; node; node = node.nextSibling) {
-    if (!isElement(node)) code += node.nodeName === '#text' ? node.nodeValue : '';
+    if (!isElement(node)) code += isText(node) ? node.data : '';
     else if (node.localName === 'br') code += '\n';
     else if (
       node.localName !== 'button' &&

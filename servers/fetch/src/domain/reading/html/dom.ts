@@ -1,6 +1,8 @@
 const ELEMENT_NODE = 1;
+const TEXT_NODE = 3;
 
 export const isElement = (node: Node): node is Element => node.nodeType === ELEMENT_NODE;
+export const isText = (node: Node): node is Text => node.nodeType === TEXT_NODE;
 
 export function childrenOf(parent: Node): Element[] {
   const children: Element[] = [];
@@ -35,7 +37,8 @@ export const squeeze = (text: string | null): string => (text ?? '').replaceAll(
 export const textLength = (nodes: Node[]): number => nodes.reduce((sum, node) => sum + lengthOf(node), 0);
 
 function lengthOf(node: Node): number {
-  let length = node.nodeName === '#text' ? (node.nodeValue ?? '').trim().length : 0;
+  if (isText(node)) return node.data.trim().length;
+  let length = 0;
   for (let child = node.firstChild; child; child = child.nextSibling) length += lengthOf(child);
   return length;
 }

@@ -1,6 +1,6 @@
 import { Readability } from '@mozilla/readability';
 import { parseHTML } from 'linkedom';
-import { attribute, isElement, named, outermost, textLength, walk } from './dom.ts';
+import { attribute, isElement, isText, named, outermost, textLength, walk } from './dom.ts';
 
 const MARK = 'data-original';
 /** What Readability weighs. Leaving the other elements out of its copy makes it much faster. */
@@ -17,7 +17,7 @@ export function readableElements(body: Element): Set<Element> {
   const originals: Element[] = [];
   const copyChildren = (from: Element, to: Element): void => {
     for (let node = from.firstChild; node; node = node.nextSibling) {
-      if (node.nodeName === '#text' && node.nodeValue?.trim()) to.append(node.nodeValue);
+      if (isText(node) && node.data.trim()) to.append(node.data);
       if (!isElement(node)) continue;
       const isWeighed = isBlock(node) || isLink(node) || isCell(node);
       const twin = isWeighed ? to.appendChild(twinOf(node)) : to;
