@@ -1,5 +1,5 @@
 import { ProtocolErrorCode } from '@modelcontextprotocol/server';
-import { refusalOf } from '../transports/http-exchange.ts';
+import { refusal } from '../transports/http-exchange.ts';
 
 /** Who a request is from. */
 export interface Identity {
@@ -30,9 +30,7 @@ export function challenge(
 ): Response {
   const parameters = Object.entries(fields).flatMap(([name, value]) => (value ? `${name}="${value}"` : []));
   const header = `Bearer ${parameters.join(', ')}`;
-  return refusalOf({ body }, status, ProtocolErrorCode.InvalidRequest, message, {
-    'www-authenticate': header,
-  });
+  return refusal(status, ProtocolErrorCode.InvalidRequest, message, { 'www-authenticate': header }, body);
 }
 
 export const OPEN_TO_ALL: Authenticator = { authenticate: () => ({ identity: {} }) };

@@ -1,11 +1,11 @@
 import { ProtocolErrorCode } from '@modelcontextprotocol/server';
 import type { CallerLimits } from '../launch/http-settings.ts';
-import { type Exchange, refusalOf } from '../transports/http-exchange.ts';
+import { type Exchange, refusal } from '../transports/http-exchange.ts';
 
 const MINUTE_MS = 60_000;
 
 const tooMany = (message: string, seconds: number, body?: unknown): Response =>
-  refusalOf({ body }, 429, ProtocolErrorCode.InternalError, message, { 'retry-after': String(seconds) });
+  refusal(429, ProtocolErrorCode.InternalError, message, { 'retry-after': String(seconds) }, body);
 
 /** Keeps one caller from crowding out the others. It counts for this process alone. */
 export class Limiter {

@@ -23,19 +23,13 @@ export interface Exchange extends Body {
 
 export const pathOf = ({ url = '' }: IncomingMessage): string => url.split('?', 1)[0] ?? '';
 
+/** With the request's `body` it goes under that request's id, so that the client can tell which call failed. */
 export function refusal(
   status: number,
   code: number,
   message: string,
   headers?: Record<string, string>,
-): Response {
-  return Response.json(errorResponse(null, code, message), { status, headers });
-}
-
-/** A refusal under the id of the request in the body, so that the client can tell which call failed. */
-export function refusalOf(
-  { body }: Pick<Exchange, 'body'>,
-  ...[status, code, message, headers]: Parameters<typeof refusal>
+  body?: unknown,
 ): Response {
   const id = isRecord(body) && 'method' in body ? idOf(body) : null;
   return Response.json(errorResponse(id, code, message), { status, headers });

@@ -10,7 +10,7 @@ import type { HttpSettings } from '../launch/http-settings.ts';
 import type { Service } from '../service.ts';
 import { isRecord } from '../tools/repair.ts';
 import { EventLog } from './event-log.ts';
-import { type Exchange, refusal, refusalOf } from './http-exchange.ts';
+import { type Exchange, refusal } from './http-exchange.ts';
 import { cancelledId, errorResponse, withLegacyErrorCode } from './json-rpc.ts';
 
 const REQUEST_CANCELLED = -32800;
@@ -57,12 +57,8 @@ export class Sessions<Dependencies> {
     const session = this.#sessions.get(id);
     // To anyone but the subject that opened it, a session does not exist.
     if (session && session.subject === exchange.subject) return this.#pass(id, session, exchange);
-    return refusalOf(
-      exchange,
-      404,
-      SESSION_NOT_FOUND,
-      'Session not found: it ended or expired. Send initialize again.',
-    );
+    const message = 'Session not found: it ended or expired. Send initialize again.';
+    return refusal(404, SESSION_NOT_FOUND, message, {}, exchange.body);
   }
 
   async close(): Promise<void> {
@@ -77,16 +73,16 @@ export class Sessions<Dependencies> {
     }
     if (!isRecord(exchange.body) || exchange.body.method !== 'initialize') {
       const message = 'Send initialize first, and then the Mcp-Session-Id header that it returns.';
-      return refusalOf(exchange, 400, ProtocolErrorCode.InvalidRequest, message);
+      return refusal(400, ProtocolErrorCode.InvalidRequest, message, {}, exchange.body);
     }
     if (!isInitializeRequest(exchange.body)) {
       const message =
         'initialize needs protocolVersion, capabilities, and clientInfo with a name and a version.';
-      return refusalOf(exchange, 400, ProtocolErrorCode.InvalidParams, message);
+      return refusal(400, ProtocolErrorCode.InvalidParams, message, {}, exchange.body);
     }
     if (!this.#makeRoom()) {
       const message = `All ${this.#limits.maxSessions} sessions are in use. Try again later, or raise --max-sessions.`;
-      return refusalOf(exchange, 503, ProtocolErrorCode.InternalError, message, { 'retry-after': '5' });
+      return refusal(503, ProtocolErrorCode.InternalError, message, { 'retry-after': '5' }, exchange.body);
     }
     const id = crypto.randomUUID();
     const session = await this.#create(id, exchange.subject);

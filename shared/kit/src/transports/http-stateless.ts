@@ -9,7 +9,7 @@ import { Connection } from '../connection.ts';
 import { logProtocolError } from '../log.ts';
 import { admitListen, isListenRequest } from '../resources/listen.ts';
 import type { Service } from '../service.ts';
-import { type Exchange, refusalOf } from './http-exchange.ts';
+import { type Exchange, refusal } from './http-exchange.ts';
 
 /** 2026-era HTTP, where each request stands alone and any replica can answer it. */
 export class Stateless<Dependencies> {
@@ -40,9 +40,7 @@ export class Stateless<Dependencies> {
   async #listen({ request, subject, onEnd }: Exchange, listen: JSONRPCRequest): Promise<Response> {
     if (this.#listens.size >= this.#maxListens) {
       const message = `${this.#maxListens} listen streams are open. Close one, or raise --max-sessions.`;
-      return refusalOf({ body: listen }, 503, ProtocolErrorCode.InternalError, message, {
-        'retry-after': '5',
-      });
+      return refusal(503, ProtocolErrorCode.InternalError, message, { 'retry-after': '5' }, listen);
     }
     const handler = this.#createHandler();
     const connection = new Connection(this.#service, { subject, notifier: handler.notify });
