@@ -1,13 +1,12 @@
 import { statSync } from 'node:fs';
-import { counted, errorCode, listSome, realPathOf, UsageError, UserError } from '@plumbline-mcp/kit';
+import { errorCode, listSome, realPathOf, UsageError, UserError } from '@plumbline-mcp/kit';
 import { exportArchive } from './domain/archive/export.ts';
 import { archiveVersion } from './domain/archive/format.ts';
 import { importArchive } from './domain/archive/import.ts';
 import { exportFile, importFile, type Progress } from './domain/file/transfer.ts';
-import type { Counts } from './domain/model.ts';
 import type { Store } from './domain/store.ts';
 import { exportPage } from './domain/viewer/export.ts';
-import { quote } from './domain/wording.ts';
+import { describeCounts, quote } from './domain/wording.ts';
 import type { Graphs } from './graphs.ts';
 
 export interface Transfer {
@@ -22,10 +21,10 @@ export function runImport(request: Transfer): Promise<void> {
   return transfer(request, async (store, path, progress) => {
     if (statSync(path, { throwIfNoEntry: false })?.isFile() && (await archiveVersion(path))) {
       const counts = await importArchive(store, path, progress);
-      return { summary: `Added ${describe(counts)}, with their history, to ${place}.` };
+      return { summary: `Added ${describeCounts(counts)}, with their history, to ${place}.` };
     }
     const { added, ...faults } = await importFile(store, path, progress);
-    return { summary: `Added ${describe(added)} to ${place}.`, ...faults };
+    return { summary: `Added ${describeCounts(added)} to ${place}.`, ...faults };
   });
 }
 
@@ -41,7 +40,7 @@ export function runExport(request: Transfer, withHistory: boolean): Promise<void
     const write = isPage ? exportPage : withHistory ? exportArchive : exportFile;
     const counts = await write(store, path, progress);
     return {
-      summary: `Wrote ${describe(counts)}${withHistory ? ', with their history,' : ''} to ${request.path}.`,
+      summary: `Wrote ${describeCounts(counts)}${withHistory ? ', with their history,' : ''} to ${request.path}.`,
     };
   });
 }
@@ -77,10 +76,6 @@ async function showingProgress({ graphs, subject, path }: Transfer, move: Move):
     show('');
     await graphs.close();
   }
-}
-
-function describe({ entities, observations, relations }: Counts): string {
-  return `${counted(entities, 'entity', 'entities')}, ${counted(observations, 'observation')} and ${counted(relations, 'relation')}`;
 }
 
 function warnOf(lines: number[], fault: string): void {

@@ -19,10 +19,10 @@ export interface Places {
 type SharedGraph = Dependencies & { database: string; close(): Promise<void> };
 
 export function openSqlite(places: Places, log: Log): Graphs {
-  const { dataDirectory, file } = places;
-  // Beside the real file, so that all who reach it, through whatever links, share one database.
-  const database = places.database ?? (file ? `${realPathOf(file)}.db` : join(dataDirectory, 'memory.db'));
-  const shared = openShared(database, places, log);
+  // The real file, so that all who reach it, through whatever links, share the database beside it.
+  const file = places.file && realPathOf(places.file);
+  const database = places.database ?? (file ? `${file}.db` : join(places.dataDirectory, 'memory.db'));
+  const shared = openShared(database, { ...places, file }, log);
   const subjects = new SubjectStores(`${database}.subjects`);
   return {
     of: (subject) => (subject === undefined ? shared : { store: subjects.storeOf(subject) }),
@@ -37,7 +37,7 @@ function openShared(database: string, { file, readOnly, ...given }: Places, log:
     const store = new SqliteStore(database);
     return { store, database, close: () => store.close() };
   }
-  if (realPathOf(file) === realPathOf(database)) {
+  if (file === realPathOf(database)) {
     throw new UsageError(
       'MEMORY_FILE_PATH names the JSONL file and --database the database; give each its own path.',
     );
@@ -48,9 +48,9 @@ function openShared(database: string, { file, readOnly, ...given }: Places, log:
   const scratch = needsScratch ? mkdtempSync(join(tmpdir(), 'plumbline-memory-')) : undefined;
   const used = scratch ? join(scratch, 'memory.db') : database;
   const inner = new SqliteStore(used);
-  const key = relative(dirname(realPathOf(used)), realPathOf(file));
+  const key = relative(dirname(realPathOf(used)), file);
   const store = new MirroredStore(inner, {
-    path: realPathOf(file),
+    path: file,
     key,
     log,
     keepsCopies: !scratch,

@@ -1,7 +1,8 @@
-import { counted, definePrompt, userMessage } from '@plumbline-mcp/kit';
+import { definePrompt, userMessage } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import { entityNames, entityTypes } from './completers.ts';
 import type { Dependencies } from './dependencies.ts';
+import { describeCounts } from './domain/wording.ts';
 
 export const useMemory = definePrompt(
   'use_memory',
@@ -39,7 +40,7 @@ export const tidyMemory = definePrompt(
     complete: { entityType: entityTypes },
   },
   async ({ entityType }, { store }: Dependencies, { signal }) => {
-    const { entities, observations, relations } = await store.read((graph) => graph.totals(), signal);
+    const totals = await store.read((graph) => graph.totals(), signal);
     const reading = entityType
       ? `search_nodes and ${JSON.stringify({ query: '', entityType })}`
       : 'read_graph';
@@ -47,7 +48,7 @@ export const tidyMemory = definePrompt(
       messages: [
         userMessage(
           [
-            `Help me tidy your memory. It holds ${counted(entities, 'entity', 'entities')}, ${counted(observations, 'observation')} and ${counted(relations, 'relation')}. Read it with ${reading}, a page at a time.`,
+            `Help me tidy your memory. It holds ${describeCounts(totals)}. Read it with ${reading}, a page at a time.`,
             'Look for one thing under several names (merge_entities), unclear names or types (rename_entity), facts that contradict or repeat each other (replace_observation, delete_observations; open_nodes with timestamps shows which is newer), and relations to entities that do not exist (create_entities, delete_relations).',
             'List what you propose, and wait for my consent before you change anything. Do not use purge: whatever else is deleted can be put back with list_changes and restore.',
           ].join('\n\n'),

@@ -1,3 +1,5 @@
+import { sha256 } from '@plumbline-mcp/kit';
+
 /** Where the clock stands under `--seed`. */
 const SEEDED_TIME = Date.UTC(2026, 0, 1, 12);
 
@@ -32,11 +34,8 @@ export class Chance {
   }
 
   #digest(label: string): Buffer {
-    return sha256(`${this.#seed ?? 0} ${label}`);
+    return sha256()
+      .update(`${this.#seed ?? 0} ${label}`)
+      .digest();
   }
-}
-
-export function sha256(text: string): Buffer {
-  // Loaded on first use, since it would slow every start.
-  return process.getBuiltinModule('node:crypto').createHash('sha256').update(text).digest();
 }

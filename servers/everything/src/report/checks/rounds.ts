@@ -1,4 +1,4 @@
-import { sha256 } from '../../domain/chance.ts';
+import { sha256 } from '@plumbline-mcp/kit';
 import { type Fields, fieldsOf, hasEnvelope, type Id, type Request } from '../../domain/messages.ts';
 import { Recent } from '../../domain/recent.ts';
 import { TASKS_EXTENSION } from '../../tasks/extension-2026.ts';
@@ -8,7 +8,7 @@ import { asQuestion, judgeAnswer } from './answers.ts';
 const TASKS = `extensions.${TASKS_EXTENSION}`;
 const TASK_METHODS = new Set(['tasks/get', 'tasks/update', 'tasks/cancel']);
 
-const digest = (...parts: unknown[]): string => sha256(JSON.stringify(parts)).toString('base64');
+const digest = (...parts: unknown[]): string => sha256().update(JSON.stringify(parts)).digest('base64');
 const callOf = ({ method, params }: Request): string =>
   digest(method, params.name, params.uri, params.arguments ?? {});
 
