@@ -108,10 +108,3 @@ for (const scale of SCALES) {
 }
 printTable('Git: a call against the same git command spawned from a bare Node process, median of 101', times);
 printTable('Git: large results', pages);
-
-const server = await startServer(ours('git'));
-const { tools } = await server.request('tools/list');
-await server.stop();
-printTable('Git: the tool list', [
-  { Tools: tools.length, Bytes: JSON.stringify(tools).length, Target: 20_000 },
-]);

@@ -151,10 +151,3 @@ for (const [Layout, entityOf] of Object.entries(LAYOUTS)) {
   quality.push(row);
 }
 printTable('Memory: recall on a model-labelled conversation of 107 turns and 40 questions', quality);
-
-const server = await startServer(ours('memory'), ['--database', join(scratch(), 'memory.db')]);
-const { tools } = await server.request('tools/list');
-await server.stop();
-printTable('Memory: the tool list', [
-  { Tools: tools.length, Bytes: Buffer.byteLength(JSON.stringify(tools)), Target: 18_000 },
-]);
