@@ -5,8 +5,8 @@ import { definePrompt, defineResource, defineTool, READS, textBlock, userMessage
 import { connectInProcess } from '@plumbline-mcp/kit/testing';
 import { expect, onTestFinished } from 'vitest';
 import * as z from 'zod';
-import { createService } from '../../shared/kit/src/service.ts';
-import { serveStdio } from '../../shared/kit/src/transports/stdio.ts';
+import { createRuntime } from '../../shared/kit/src/calls/runtime.ts';
+import { serveStdio } from '../../shared/kit/src/stdio/serve.ts';
 
 const about = { title: 'Probe', description: 'A probe.' };
 
@@ -74,13 +74,13 @@ export function startProbeOnStdio() {
   const probe = { held: [], watches: new Map() };
   const settings = { readOnly: false, maxResultChars: 60_000, pageSize: 100 };
   const [input, output] = [new PassThrough(), new PassThrough()];
-  const service = createService(
+  const service = createRuntime(
     definition,
     () => probe,
     settings,
     () => {},
   );
-  const { close } = serveStdio(service, input, output);
+  const { close } = serveStdio({ ...service, extension: {} }, input, output);
   onTestFinished(close);
   const received = [];
   createInterface({ input: output }).on('line', (line) => received.push(JSON.parse(line)));

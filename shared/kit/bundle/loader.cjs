@@ -10,8 +10,9 @@ const isRecording = process.env.PLUMBLINE_RECORD_CODE_CACHE === '1';
 
 if (isRecording || existsSync(cache)) {
   const source = readFileSync(bundle, 'utf8');
-  const script = new Script(`(function (module, require, __filename, __dirname) {${source}\n})`, {
+  const script = new Script(`(function (module, require, __filename, __dirname) {\n${source}\n})`, {
     filename: bundle,
+    lineOffset: -1,
     cachedData: isRecording ? undefined : readFileSync(cache),
   });
   if (isRecording) process.on('exit', () => writeFileSync(cache, script.createCachedData()));

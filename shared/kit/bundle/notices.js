@@ -15,14 +15,12 @@ const CREDITS = {
 
 /**
  * The licence of each package that has code or data in a build, workers and lazy files included.
- * @param {import('esbuild').Metafile} metafile
+ * @param {import('esbuild').Metafile['outputs'][string][]} outputs
  */
-export function licenceNotices({ outputs }) {
+export function licenceNotices(outputs) {
   /** @type {Map<string, Set<string>>} */
   const packages = new Map();
-  for (const [file, { bytesInOutput }] of Object.values(outputs).flatMap(({ inputs }) =>
-    Object.entries(inputs),
-  )) {
+  for (const [file, { bytesInOutput }] of outputs.flatMap(({ inputs }) => Object.entries(inputs))) {
     const directory = bytesInOutput > 0 && existsSync(file) && packageOf(dirname(resolve(file)));
     if (!directory || directory === process.cwd()) continue;
     packages.set(directory, new Set([...(packages.get(directory) ?? []), ...inlinedIn(file)]));
@@ -43,9 +41,7 @@ function packageOf(directory) {
 }
 
 /** @param {string} directory */
-function manifestOf(directory) {
-  return JSON.parse(readFileSync(join(directory, 'package.json'), 'utf8'));
-}
+const manifestOf = (directory) => JSON.parse(readFileSync(join(directory, 'package.json'), 'utf8'));
 
 /**
  * The packages that a file's own bundler put into it, as far as its region comments tell.

@@ -1,7 +1,15 @@
-export type { CallContext, Caller, FormAnswer } from './calls/context.ts';
-export type { Completer } from './completion.ts';
-export type { Era } from './connection.ts';
-export { errorCode, excerpt, messageOf, sliceWhole, UsageError, UserError } from './errors.ts';
+// The folders import one way, each only from those above it:
+//   common       errors, logging, flags and other small parts
+//   results      budgets, cursors and the pager
+//   definitions  what a server defines: tools, resources and prompts
+//   calls        running one call
+//   protocol     one client's connection, and a handler for each protocol method
+//   stdio, http  the transports
+//   paths        keeping file access within allowed directories
+//   launch       the command line and the process
+export { errorCode, messageOf, UsageError, UserError } from './common/errors.ts';
+export { prettyJson } from './common/json.ts';
+export { type Log, logFault } from './common/log.ts';
 export {
   formatOptions,
   formatRows,
@@ -10,24 +18,38 @@ export {
   type OptionValues,
   parseOptions,
   unexpandedVariable,
-} from './launch/options.ts';
+} from './common/options.ts';
+export { Queues } from './common/queues.ts';
+export { sha256 } from './common/sha256.ts';
+export * from './common/wording.ts';
+export type { CallContext, Caller, Completer, Era, FormAnswer } from './definitions/context.ts';
+export { definePrompt, type Prompt } from './definitions/prompt.ts';
+export {
+  defineResource,
+  type Resource,
+  type ResourceBody,
+  type StopWatching,
+} from './definitions/resource.ts';
+export type { DependenciesFor, ServerDefinition } from './definitions/server.ts';
+export { ADDS, DESTROYS, defineTool, READS, type Tool, type ToolResult } from './definitions/tool.ts';
 export type { Command, Launch, Opened, Program } from './launch/program.ts';
 export { runServer } from './launch/run-server.ts';
 export type { Settings } from './launch/settings.ts';
-export { type Log, logFault } from './log.ts';
+export { isInside, toAbsolute } from './paths/absolute.ts';
 export { confine, defaultRootsMode, ROOTS_OPTION, type RootsMode, toDirectory } from './paths/confinement.ts';
 export { realPathOf } from './paths/real-path.ts';
-export { type Access, type Directory, type Rule, type SafePath, Sandbox } from './paths/sandbox.ts';
-export { isInside, toAbsolute } from './paths/spelling.ts';
+export * from './paths/sandbox.ts';
 export { userDirectory } from './paths/user-directory.ts';
-export { definePrompt, type Prompt } from './prompts/define.ts';
-export { Queues } from './queues.ts';
-export { defineResource, type Resource, type ResourceBody, type StopWatching } from './resources/define.ts';
-export { type Budget, createBudget, cutAtLine, fits, MAX_MESSAGE_BYTES, without } from './results/budget.ts';
+export {
+  type Budget,
+  createBudget,
+  cutAtLine,
+  fits,
+  MAX_MESSAGE_BYTES,
+  type Sizable,
+  without,
+} from './results/budget.ts';
 export { textBlock, userMessage } from './results/content.ts';
-export { prettyJson } from './results/overflow.ts';
-export { decodeCursor, encodeCursor, type Page, partialNotice, takePage } from './results/paging.ts';
-export type { DependenciesFor, ServerDefinition } from './service.ts';
-export { sha256 } from './sha256.ts';
-export { ADDS, DESTROYS, defineTool, READS, type Tool, type ToolResult } from './tools/define.ts';
-export { counted, listSome, MAX_NAMED } from './wording.ts';
+export { decodeCursor, encodeCursor } from './results/cursors.ts';
+export { HOSTS, type Host } from './results/hosts.ts';
+export * from './results/pager.ts';

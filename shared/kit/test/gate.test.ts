@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
+import { answerProbe } from '../src/http/operations/probes.ts';
 import { defineTool, parseOptions, textBlock, UserError } from '../src/index.ts';
 import { COMMON_OPTIONS, readSettings } from '../src/launch/settings.ts';
-import { answerProbe } from '../src/operations/probes.ts';
 import { about, serve } from './example.ts';
 
 const token = 'a long random secret';
@@ -152,7 +152,7 @@ test('the audit log and the metrics tell of each call, and of nothing in it', as
   for (const line of [
     'mcp_tool_calls_total{tool="echo",outcome="ok"} 1',
     'mcp_tool_calls_total{tool="fail",outcome="error"} 1',
-    'mcp_tool_duration_seconds_bucket{tool="echo",le="+Inf"} 2',
+    'mcp_tool_duration_seconds_bucket{le="+Inf",tool="echo"} 2',
     'mcp_tool_duration_seconds_count{tool="echo"} 2',
   ]) {
     expect(metrics.split('\n')).toContain(line);

@@ -2,9 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
+import { toJsonSchema } from '../src/definitions/json-schema.ts';
 import { defineTool, textBlock, UserError } from '../src/index.ts';
 import { EVERY_MODE } from '../src/testing/index.ts';
-import { toPortableSchema } from '../src/tools/portable-schema.ts';
 import { about, serve } from './example.ts';
 
 const tool = (handler, config = {}) =>
@@ -27,6 +27,7 @@ describe('arguments as models send them', () => {
       { count: 3, dryRun: true },
     ],
     [{ count: null, dryRun: null, text: null }, {}],
+    [{ count: '', edits: '', dryRun: 0 }, {}],
     [{ dry_run: true }, { dryRun: true }],
     [{ edits: '[{"old_text":"1","all":"false"}]' }, { edits: [{ oldText: '1', all: false }] }],
     [{ text: '["3"]' }, { text: '["3"]' }],
@@ -37,18 +38,14 @@ describe('arguments as models send them', () => {
     expect(content).toHaveLength(1);
   });
 
-  test.each([
-    { count: '' },
-    { count: '1.5' },
-    { count: '0x10' },
-    { dryRun: 'no' },
-    { text: 3 },
-    { edits: '[' },
-  ])('%j is refused, not guessed at', async (given) => {
-    const { isError, text } = await (await echo()).call('run', given);
-    expect(isError).toBe(true);
-    expect(text).toContain(`Input validation error: ${Object.keys(given)[0]}`);
-  });
+  test.each([{ count: '1.5' }, { count: '0x10' }, { dryRun: 'no' }, { text: 3 }, { edits: '[' }])(
+    '%j is refused, not guessed at',
+    async (given) => {
+      const { isError, text } = await (await echo()).call('run', given);
+      expect(isError).toBe(true);
+      expect(text).toContain(`Input validation error: ${Object.keys(given)[0]}`);
+    },
+  );
 
   test.each([
     [20, 'and 15 more'],
@@ -81,26 +78,37 @@ describe('portable schemas', () => {
       kind: z.literal('a'),
       any: z.int().optional(),
     });
-    expect(toPortableSchema(schema, 'output', 'x')).toEqual({
+    expect(toJsonSchema(schema, 'x')).toEqual({
       type: 'object',
       required: ['n', 'url', 'kind'],
       properties: {
         n: { type: 'integer', minimum: 1 },
-        url: { type: 'string' },
+        url: { type: 'string', description: 'Format: uri.' },
         kind: { type: 'string', enum: ['a'] },
         any: { type: 'integer' },
       },
     });
   });
 
-  test.each([z.string().nullable(), z.union([z.string(), z.number()]), z.unknown()])(
-    'refuse case %#',
+  test.each([z.string().nullable(), z.union([z.string(), z.number()]), z.unknown(), z.date()])(
+    'list case %# as it is, with a warning',
     (field) => {
-      expect(() => toPortableSchema(z.object({ field }), 'input', 'x')).toThrow(
-        'x.field must have one plain type',
+      const warned = new Set();
+      expect(toJsonSchema(z.object({ field }), 'x', (path) => warned.add(path)).properties).toHaveProperty(
+        'field',
       );
+      expect([...warned]).toEqual(['x.field']);
     },
   );
+
+  test.each([
+    [z.iso.date().describe('The day.'), 'The day. Format: date, such as 2027-03-14.'],
+    [z.number().positive(), 'Greater than 0.'],
+    [z.int().multipleOf(5), 'A multiple of 5.'],
+    [z.literal([1, 2]), 'One of [1,2].'],
+  ])('say a constraint that they leave out in the description: %#', (field, description) => {
+    expect(toJsonSchema(z.object({ field }), 'x').properties.field.description).toBe(description);
+  });
 });
 
 describe('the error boundary', () => {

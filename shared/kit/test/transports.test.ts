@@ -4,10 +4,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import * as z from 'zod';
+import { createRuntime } from '../src/calls/runtime.ts';
 import { defineTool, textBlock } from '../src/index.ts';
-import { createService } from '../src/service.ts';
-import { LineReader } from '../src/transports/line-reader.ts';
-import { serveStdio } from '../src/transports/stdio.ts';
+import { LineReader } from '../src/stdio/line-reader.ts';
+import { serveStdio } from '../src/stdio/serve.ts';
 import { about, serve } from './example.ts';
 
 const tool = (name, handler) => defineTool(name, { ...about, inputSchema: z.object({}) }, handler);
@@ -32,14 +32,14 @@ const initialize = (protocolVersion = '2025-11-25') =>
 describe('stdio', () => {
   async function open(revision) {
     const settings = { readOnly: false, maxResultChars: 60_000, pageSize: 100 };
-    const service = createService(
+    const service = createRuntime(
       { name: 'a', version: '1', tools },
       () => ({}),
       settings,
       () => {},
     );
     const [input, output] = [new PassThrough(), new PassThrough()];
-    const serving = serveStdio(service, input, output);
+    const serving = serveStdio({ ...service, extension: {} }, input, output);
     onTestFinished(serving.close);
     const received = [];
     createInterface({ input: output }).on('line', (line) => received.push(JSON.parse(line)));

@@ -1,4 +1,6 @@
-import { UserError } from '../errors.ts';
+import { UserError } from '../common/errors.ts';
+
+// https://modelcontextprotocol.io/specification/2026-07-28/basic/patterns/cancellation
 
 /** Below the 60 s after which clients give up, so that the model learns why. */
 export const DEFAULT_DEADLINE_MS = 50_000;

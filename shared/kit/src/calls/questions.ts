@@ -1,3 +1,5 @@
+// https://modelcontextprotocol.io/specification/2026-07-28/client/sampling
+// https://modelcontextprotocol.io/specification/2026-07-28/client/elicitation
 import {
   type ClientCapabilities,
   type CreateMessageResultWithTools,
@@ -7,32 +9,61 @@ import {
   MissingRequiredClientCapabilityError,
 } from '@modelcontextprotocol/server';
 import * as z from 'zod';
-import type { Era } from '../connection.ts';
-import { UserError } from '../errors.ts';
-import type { Questions } from './context.ts';
+import { UserError } from '../common/errors.ts';
+import type { Era, Questions } from '../definitions/context.ts';
+import { textBlock } from '../results/content.ts';
 
-/** Gets one answer from the client. How it travels is all that differs between the eras. */
+/** Gets one answer from the client. The eras differ only in how the question is sent. */
 export type Ask = <Answer>(question: InputRequest) => Promise<Answer>;
 
-export function createQuestions(capabilities: ClientCapabilities, ask: Ask, era: Era): Questions {
+const NOT_CONFIRMED = {
+  decline:
+    'The user said no. They did not agree to this, so nothing was changed. Ask what they want instead.',
+  cancel:
+    'The confirmation was closed without an answer, so nothing was changed. A host that runs with no user does this by itself. ' +
+    'Ask the user to answer it, or to start the server with --unattended.',
+};
+
+export function createQuestions(
+  capabilities: ClientCapabilities,
+  ask: Ask,
+  era: Era,
+  unattended = false,
+): Questions {
   const { sampling, elicitation } = capabilities;
   // An empty elicitation capability predates URL mode, and means forms.
-  const elicit = elicitation !== undefined && (elicitation.form !== undefined || !elicitation.url);
+  const canElicit = elicitation !== undefined && (elicitation.form !== undefined || !elicitation.url);
+
+  /** Revision 2026-07-28 has an error of its own for this, which tells the client what to declare. */
+  function missingCapabilityError(requiredCapabilities: ClientCapabilities, feature: string): Error {
+    const message = `This client does not offer ${feature}. Use other tools, or a client that has it.`;
+    return era === 'modern'
+      ? new MissingRequiredClientCapabilityError({ requiredCapabilities }, message)
+      : new UserError(message);
+  }
+
+  async function askYesOrNo(message: string): Promise<'accept' | 'decline' | 'cancel'> {
+    if (unattended) return 'accept';
+    // Accepting the form is the yes. The field is there for clients that cannot show an empty form.
+    const form = z.object({ confirm: z.boolean().default(true).meta({ title: 'Go ahead' }) });
+    const answer = await questions.elicit(message, form);
+    return answer.action === 'accept' && !answer.content.confirm ? 'decline' : answer.action;
+  }
 
   const questions: Questions = {
-    clientCan: { sample: sampling !== undefined, elicit },
+    clientCan: { sample: sampling !== undefined, elicit: canElicit },
 
     async sample(params) {
-      if (!sampling) throw lacks(era, { sampling: {} }, 'sampling, so the server cannot ask its model');
-      if ((params.tools || params.toolChoice) && !sampling.tools) {
-        throw lacks(era, { sampling: { tools: {} } }, 'sampling with tools');
-      }
+      if (!sampling)
+        throw missingCapabilityError({ sampling: {} }, 'sampling, so the server cannot ask its model');
+      const lacksTools = (params.tools || params.toolChoice) && !sampling.tools;
+      if (lacksTools) throw missingCapabilityError({ sampling: { tools: {} } }, 'sampling with tools');
       return ask<CreateMessageResultWithTools>(inputRequired.createMessage(params));
     },
 
     async sampleText(prompt, options) {
       const { content } = await questions.sample({
-        messages: [{ role: 'user', content: { type: 'text', text: prompt } }],
+        messages: [{ role: 'user', content: textBlock(prompt) }],
         ...options,
       });
       const texts = [content].flat().flatMap((block) => (block.type === 'text' ? [block.text] : []));
@@ -41,31 +72,21 @@ export function createQuestions(capabilities: ClientCapabilities, ask: Ask, era:
     },
 
     async elicit(message, form) {
-      if (!elicit) {
-        throw lacks(era, { elicitation: { form: {} } }, 'elicitation, so the server cannot ask the user');
-      }
+      const feature = 'elicitation, so the server cannot ask the user';
+      if (!canElicit) throw missingCapabilityError({ elicitation: { form: {} } }, feature);
       const answer = await ask<ElicitResult>(inputRequired.elicit({ message, requestedSchema: form }));
       if (answer.action !== 'accept') return { action: answer.action };
-      const parsed = form.safeParse(answer.content ?? {});
-      if (parsed.success) return { action: 'accept', content: parsed.data };
-      throw new UserError(
-        `The user's answer does not fit the form. Ask again.\n${z.prettifyError(parsed.error)}`,
-      );
+      const { data, error } = form.safeParse(answer.content ?? {});
+      if (!error) return { action: 'accept', content: data };
+      throw new UserError(`The user's answer does not fit the form. Ask again.\n${z.prettifyError(error)}`);
     },
 
-    async confirm(message) {
-      // Accepting the form is the yes. The field is there for clients that cannot show an empty form.
-      const form = z.object({ confirm: z.boolean().default(true).meta({ title: 'Go ahead' }) });
-      const answer = await questions.elicit(message, form);
-      return answer.action === 'accept' && answer.content.confirm;
+    confirm: async (message) => (await askYesOrNo(message)) === 'accept',
+
+    async requireConfirmation(message) {
+      const action = await askYesOrNo(message);
+      if (action !== 'accept') throw new UserError(NOT_CONFIRMED[action]);
     },
   };
   return questions;
-}
-
-/** Revision 2026-07-28 has an error of its own for this, which tells the client what to declare. */
-function lacks(era: Era, requiredCapabilities: ClientCapabilities, feature: string): Error {
-  const message = `This client does not offer ${feature}. Use other tools, or a client that has it.`;
-  if (era !== 'modern') return new UserError(message);
-  return new MissingRequiredClientCapabilityError({ requiredCapabilities }, message);
 }

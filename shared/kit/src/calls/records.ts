@@ -1,9 +1,9 @@
 import type { ServerContext } from '@modelcontextprotocol/server';
-import type { Connection } from '../connection.ts';
+import type { ClientInfo } from './runtime.ts';
 
 export type Outcome = 'ok' | 'error' | 'cancelled' | 'input_required' | 'forbidden';
 
-/** What may be told of a call: nothing that was in its arguments or its result. */
+/** What is logged about a call. It holds nothing from the arguments or the result. */
 export interface CallRecord {
   method: string;
   /** Of the tool, prompt or resource definition. */
@@ -14,7 +14,7 @@ export interface CallRecord {
   request?: ServerContext;
 }
 
-/** Where the audit log and the metrics hear of calls. */
+/** Passes each finished call to the audit log and the metrics. */
 export class CallRecords {
   readonly observers = new Set<(record: CallRecord) => void>();
 
@@ -25,17 +25,17 @@ export class CallRecords {
 
 /** Starts the clock of a call. The function that it returns tells the log, the client and the observers. */
 export function recordCall<Dependencies>(
-  connection: Connection<Dependencies>,
+  client: ClientInfo<Dependencies>,
   request: ServerContext,
   name: string,
-): (outcome: Outcome) => void {
+) {
   const startedAt = performance.now();
-  return (result) => {
+  return (result: Outcome): void => {
     const { method, signal } = request.mcpReq;
     const ms = Math.round((performance.now() - startedAt) * 10) / 10;
     const record = { method, name, outcome: signal.aborted ? ('cancelled' as const) : result, ms };
-    connection.service.log('debug', 'call', record);
-    if (!signal.aborted) connection.sendLog(request, 'debug', record);
-    connection.service.calls.report({ subject: connection.subject, request, ...record });
+    client.service.log('debug', 'call', record);
+    if (!signal.aborted) client.sendLog(request, 'debug', record);
+    client.service.calls.report({ subject: client.subject, request, ...record });
   };
 }

@@ -1,3 +1,7 @@
+// Questions in the 2026 era, where a server cannot send requests. When a handler asks something, `ask` throws, the call
+// ends with `input_required`, and the client repeats the call with the answer. The handler then runs from its first
+// line, and this time `ask` returns. Answers from earlier rounds travel with the client, in a signed `requestState`.
+// https://modelcontextprotocol.io/specification/2026-07-28/basic/patterns/mrtr
 import {
   type InputRequest,
   type InputRequiredResult,
@@ -8,76 +12,70 @@ import {
   type RequestStateCodec,
   type ServerContext,
 } from '@modelcontextprotocol/server';
-import { sha256 } from '../sha256.ts';
+import * as z from 'zod';
+import { sha256 } from '../common/sha256.ts';
 
-/** The answers of earlier rounds, which the client carries for us, signed and tied to one call. */
+/** The answers of earlier rounds, tied to one call. */
 export interface RoundState {
   call: string;
   answers: Record<string, unknown>;
 }
 
+/** Looser than the SDK's schema, which rejects the whole list for one root that is not a `file:` URI. */
+export const rootsSchema = z.object({ roots: z.array(z.looseObject({ uri: z.string() })) });
+
 const IS_ANSWER_TO = {
-  'roots/list': (answer: unknown) => isSpecType.ListRootsResult(answer),
+  'roots/list': (answer: unknown) => rootsSchema.safeParse(answer).success,
   'elicitation/create': (answer: unknown) => isSpecType.ElicitResult(answer),
   'sampling/createMessage': (answer: unknown) => isSpecType.CreateMessageResultWithTools(answer),
 };
 
-/**
- * Questions in the 2026 era, where a server cannot send requests. An unanswered question stops the handler,
- * the call returns `input_required`, and the client repeats the call with the answer.
- */
-export class Rounds {
-  readonly #request: ServerContext;
-  readonly #codec: () => RequestStateCodec<RoundState>;
-  readonly #call: unknown;
-  readonly #unanswered = new Map<string, InputRequest>();
-  readonly #used = new Map<string, unknown>();
-  #answers: Promise<Record<string, unknown>> | undefined;
+const digest = (value: unknown): string =>
+  sha256().update(JSON.stringify(value)).digest('base64url').slice(0, 22);
 
-  constructor(request: ServerContext, codec: () => RequestStateCodec<RoundState>, call: unknown) {
-    this.#request = request;
-    this.#codec = codec;
-    this.#call = call;
-  }
+/** `call` is whatever identifies the call. State that was signed for another one is refused. */
+export function createRounds(
+  request: ServerContext,
+  codec: () => RequestStateCodec<RoundState>,
+  call: unknown,
+) {
+  const unanswered = new Map<string, InputRequest>();
+  const used = new Map<string, unknown>();
+  let answers: Promise<Record<string, unknown>> | undefined;
 
-  get isWaiting(): boolean {
-    return this.#unanswered.size > 0;
-  }
-
-  async ask<Answer>(question: InputRequest): Promise<Answer> {
-    // Keyed by content: if the facts in a question changed between rounds, the old answer no longer counts.
-    const key = question.method === 'roots/list' ? 'roots' : digest(question);
-    this.#answers ??= this.#collectAnswers();
-    const answer = (await this.#answers)[key];
-    if (IS_ANSWER_TO[question.method](answer)) {
-      this.#used.set(key, answer);
-      return answer as Answer;
-    }
-    this.#unanswered.set(key, question);
-    throw new Error('Waiting for the client to answer in another round');
-  }
-
-  async nextRound(): Promise<InputRequiredResult> {
-    // Lets questions that were asked side by side join the same round.
-    await new Promise(setImmediate);
-    const inputRequests = Object.fromEntries(this.#unanswered);
-    if (this.#used.size === 0) return inputRequired({ inputRequests });
-    const state = { call: digest(this.#call), answers: Object.fromEntries(this.#used) };
-    return inputRequired({ inputRequests, requestState: await this.#codec().mint(state) });
-  }
-
-  async #collectAnswers(): Promise<Record<string, unknown>> {
-    const { inputResponses, requestState } = this.#request.mcpReq;
+  async function collectAnswers(): Promise<Record<string, unknown>> {
+    const { inputResponses, requestState } = request.mcpReq;
     const signed = requestState<string>();
     if (signed === undefined) return { ...inputResponses };
-    const state = await this.#codec()
-      .verify(signed, this.#request)
-      .catch(() => undefined);
-    if (state?.call === digest(this.#call)) return { ...inputResponses, ...state.answers };
+    const verifying = codec().verify(signed, request);
+    const state = await verifying.catch(() => undefined);
+    if (state?.call === digest(call)) return { ...inputResponses, ...state.answers };
     throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'Invalid or expired requestState. Call again.');
   }
-}
 
-function digest(value: unknown): string {
-  return sha256().update(JSON.stringify(value)).digest('base64url').slice(0, 22);
+  return {
+    isWaiting: (): boolean => unanswered.size > 0,
+
+    async ask<Answer>(question: InputRequest): Promise<Answer> {
+      // Keyed by content: if the facts in a question changed between rounds, the old answer no longer counts.
+      const key = question.method === 'roots/list' ? 'roots' : digest(question);
+      answers ??= collectAnswers();
+      const answer = (await answers)[key];
+      if (IS_ANSWER_TO[question.method](answer)) {
+        used.set(key, answer);
+        return answer as Answer;
+      }
+      unanswered.set(key, question);
+      throw new Error('Waiting for the client to answer in another round');
+    },
+
+    async nextRound(): Promise<InputRequiredResult> {
+      // Lets questions that were asked concurrently join the same round.
+      await new Promise(setImmediate);
+      const inputRequests = Object.fromEntries(unanswered);
+      if (used.size === 0) return inputRequired({ inputRequests });
+      const state = { call: digest(call), answers: Object.fromEntries(used) };
+      return inputRequired({ inputRequests, requestState: await codec().mint(state) });
+    },
+  };
 }

@@ -6,16 +6,18 @@ import {
   ResourceNotFoundError,
   type ServerContext,
 } from '@modelcontextprotocol/server';
-import type { Connection } from '../connection.ts';
-import { excerpt, messageOf, UserError } from '../errors.ts';
-import { type Log, logFault } from '../log.ts';
-import type { Budget } from '../results/budget.ts';
-import { withCursorsOf } from '../results/paging.ts';
-import type { CallContext } from './context.ts';
+import { messageOf, UserError } from '../common/errors.ts';
+import { type Log, logFault } from '../common/log.ts';
+import { excerpt } from '../common/wording.ts';
+import type { CallContext } from '../definitions/context.ts';
+import { type Budget, createBudget } from '../results/budget.ts';
+import { withCursorsOf } from '../results/cursors.ts';
+import type { Host } from '../results/hosts.ts';
 import { DEFAULT_DEADLINE_MS, Deadline } from './deadline.ts';
 import { type Ask, createQuestions } from './questions.ts';
 import { type Outcome, recordCall } from './records.ts';
-import { Rounds } from './rounds.ts';
+import { createRounds } from './rounds.ts';
+import type { ClientInfo } from './runtime.ts';
 
 /** A person may take this long to answer a form or approve sampling. */
 const ANSWER_TIMEOUT_MS = 600_000;
@@ -30,35 +32,42 @@ interface Call {
   deadlineMs?: number | undefined;
 }
 
+/** A new budget for one call. */
+export function budgetFor<Dependencies>(
+  { service }: ClientInfo<Dependencies>,
+  host: Host | undefined,
+): Budget {
+  const { maxResultChars, isMaxResultCharsSet } = service.settings;
+  return { ...createBudget(isMaxResultCharsSet ? maxResultChars : undefined, host), paging: {} };
+}
+
 /** Runs any handler: with the caller's dependencies, a context, and a deadline. */
 export async function runCall<Dependencies, Result>(
-  connection: Connection<Dependencies>,
+  client: ClientInfo<Dependencies>,
   request: ServerContext,
-  { name, args, budget = connection.service.budget, deadlineMs = DEFAULT_DEADLINE_MS }: Call,
+  { name, args, budget, deadlineMs = DEFAULT_DEADLINE_MS }: Call,
   work: (dependencies: Dependencies, ctx: CallContext) => Result | Promise<Result>,
 ): Promise<Result | InputRequiredResult> {
-  const { service, subject } = connection;
+  const { service, subject } = client;
   const { method, signal } = request.mcpReq;
   // A tool call is recorded by its caller, which also sees it fail before it gets here.
-  const record = method === 'tools/call' ? undefined : recordCall(connection, request, name);
+  const record = method === 'tools/call' ? undefined : recordCall(client, request, name);
   const deadline = new Deadline(name, deadlineMs, signal);
-  const hasRounds = connection.era === 'modern' && METHODS_WITH_ROUNDS.has(method);
-  const rounds = hasRounds
-    ? new Rounds(request, service.stateCodec, [subject, method, name, args])
-    : undefined;
+  const hasRounds = client.era === 'modern' && METHODS_WITH_ROUNDS.has(method);
+  const rounds = hasRounds ? createRounds(request, service.stateCodec, [subject, method, name, args]) : null;
   const ask: Ask = (question) => rounds?.ask(question) ?? deadline.waitForClient(askNow(request, question));
 
+  const host = client.hostOf(request);
   const ctx: CallContext = {
-    caller: connection.callerOf(request, rounds && ask),
+    caller: client.callerOf(request, rounds ? ask : undefined),
     signal: deadline.signal,
-    budget,
+    budget: budget ?? budgetFor(client, host),
+    host,
     offers: (tool) => service.toolbox.offered.some((offered) => offered.name === tool),
     progress: createProgress(request, deadline),
-    log: (level, data) => {
-      if (!deadline.isOver) connection.sendLog(request, level, data);
-    },
+    log: (level, data) => (deadline.isOver ? undefined : client.sendLog(request, level, data)),
     request,
-    ...createQuestions(connection.capabilitiesOf(request), ask, connection.era),
+    ...createQuestions(client.capabilitiesOf(request), ask, client.era, service.settings.unattended),
   };
 
   const run = async () => work(await service.dependenciesFor(ctx.caller), ctx);
@@ -66,11 +75,11 @@ export async function runCall<Dependencies, Result>(
   try {
     const result = await deadline.race(() => withCursorsOf(subject, run));
     outcome = 'ok';
-    if (!rounds?.isWaiting) return result;
+    if (!rounds?.isWaiting()) return result;
   } catch (error) {
-    if (!rounds?.isWaiting) throw error;
+    if (!rounds?.isWaiting()) throw error;
   } finally {
-    record?.(rounds?.isWaiting ? 'input_required' : outcome);
+    record?.(rounds?.isWaiting() ? 'input_required' : outcome);
   }
   return rounds.nextRound();
 }
@@ -81,12 +90,11 @@ async function askNow<Answer>({ mcpReq }: ServerContext, question: InputRequest)
     return (await mcpReq.send(question, { signal: mcpReq.signal, timeout: ANSWER_TIMEOUT_MS })) as Answer;
   } catch (error) {
     const reason = excerpt(messageOf(error));
-    throw new UserError(
-      `The client did not answer ${question.method}: ${reason}. Try again, or do without it.`,
-    );
+    throw new UserError(`The client did not answer ${question.method}: ${reason}. Try again or do without.`);
   }
 }
 
+/** https://modelcontextprotocol.io/specification/2026-07-28/basic/patterns/progress */
 function createProgress({ mcpReq }: ServerContext, deadline: Deadline): CallContext['progress'] {
   const progressToken = mcpReq._meta?.progressToken;
   let last = Number.NEGATIVE_INFINITY;
@@ -94,12 +102,12 @@ function createProgress({ mcpReq }: ServerContext, deadline: Deadline): CallCont
     if (progressToken === undefined || progress <= last || deadline.isOver) return;
     last = progress;
     const params = { progressToken, progress, total, message };
-    // Progress is a courtesy: a client that has gone must not fail the work.
+    // A client that has gone must not fail the work.
     mcpReq.notify({ method: 'notifications/progress', params }).catch(() => {});
   };
 }
 
-/** The error boundary: a UserError speaks for itself, and anything else is logged and named by its id. */
+/** The error boundary: a UserError's message is passed on. Anything else is logged, and only its id is passed on. */
 export function explain(log: Log, call: string, error: unknown): string {
   if (error instanceof UserError) return error.message;
   const id = logFault(log, error, { call });

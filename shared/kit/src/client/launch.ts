@@ -1,21 +1,17 @@
-import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { type CommandLine, ServerProcess } from './process.ts';
 import { type ClientFeatures, Session } from './session.ts';
-import { StreamTransport } from './stream-transport.ts';
+import { httpTransport, StreamTransport } from './transports.ts';
 
+/** How a client reaches the server. */
 export type TransportName = 'stdio' | 'http';
 
+/** A client with the server process that it talks to. */
 export interface Launched extends Session {
   process: ServerProcess;
   /** Where the server listens, on HTTP. */
   url: string | undefined;
   /** Closes the client, stops the server, and gives its exit status. */
   close(): Promise<number | null>;
-}
-
-export function httpTransport(url: string, { token }: ClientFeatures): StreamableHTTPClientTransport {
-  const headers = token === undefined ? undefined : { authorization: `Bearer ${token}` };
-  return new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } });
 }
 
 /** Starts a server process and connects a real client to it. */
@@ -34,7 +30,7 @@ export async function launch(
   try {
     const url = isHttp ? await process.url() : undefined;
     const { stdout, stdin } = process.child;
-    await session.connect(url ? httpTransport(url, features) : new StreamTransport(stdout, stdin));
+    await session.connect(url ? httpTransport(url, features.token) : new StreamTransport(stdout, stdin));
     return Object.assign(session, { process, url, close });
   } catch (cause) {
     await close();

@@ -1,6 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 
+/** How to start a server. */
 export interface CommandLine {
   command: string;
   args?: string[];
@@ -46,7 +47,7 @@ export class ServerProcess {
     });
   }
 
-  /** Ends the server politely: by closing its input, or with the signal. It is killed only if that fails. */
+  /** Ends the server by closing its input, or with the signal. It is killed only if that fails. */
   async stop(signal?: NodeJS.Signals): Promise<number | null> {
     if (signal) this.child.kill(signal);
     else this.child.stdin.end();

@@ -9,13 +9,15 @@ import {
   type RequestOptions,
   type Transport,
 } from '@modelcontextprotocol/client';
-import type { Era } from '../connection.ts';
+import type { Era } from '../definitions/context.ts';
 
 type Awaitable<Value> = Value | Promise<Value>;
 
 /** What the client can do. Each feature is declared only if it is given. */
 export interface ClientFeatures {
   era?: Era;
+  /** Its `clientInfo.name`, to play a known host. */
+  name?: string;
   /** Sent as a bearer token on HTTP. */
   token?: string;
   /** Paths or URIs. */
@@ -28,6 +30,7 @@ export interface ClientFeatures {
   capabilities?: ClientCapabilities;
 }
 
+/** A tool's result. */
 export interface Reply extends CallToolResult {
   /** The first text block, which is the result itself. Later blocks are notes. */
   text: string;
@@ -42,7 +45,14 @@ export class Session {
   readonly logs: { level: string; data: unknown }[] = [];
   #roots: ClientFeatures['roots'];
 
-  constructor({ era = 'legacy', roots, sample, elicit, capabilities: declared }: ClientFeatures) {
+  constructor({
+    era = 'legacy',
+    name = 'plumbline',
+    roots,
+    sample,
+    elicit,
+    capabilities: declared,
+  }: ClientFeatures) {
     this.era = era;
     this.#roots = roots;
     const capabilities = {
@@ -52,10 +62,7 @@ export class Session {
       ...declared,
     };
     const mode = era === 'modern' ? { pin: '2026-07-28' } : 'legacy';
-    const client = new Client(
-      { name: 'plumbline', version: '1' },
-      { capabilities, versionNegotiation: { mode } },
-    );
+    const client = new Client({ name, version: '1' }, { capabilities, versionNegotiation: { mode } });
     if (roots) client.setRequestHandler('roots/list', () => this.#listRoots());
     if (elicit) client.setRequestHandler('elicitation/create', ({ params }) => elicit(params));
     if (sample) {
@@ -65,12 +72,11 @@ export class Session {
         content: { type: 'text', text: await sample(params) },
       }));
     }
-    client.setNotificationHandler('notifications/resources/updated', ({ params }) => {
-      this.updates.push(params.uri);
-    });
-    client.setNotificationHandler('notifications/message', ({ params }) => {
-      this.logs.push(params);
-    });
+    client.setNotificationHandler(
+      'notifications/resources/updated',
+      ({ params }) => void this.updates.push(params.uri),
+    );
+    client.setNotificationHandler('notifications/message', ({ params }) => void this.logs.push(params));
     this.client = client;
   }
 
@@ -103,8 +109,7 @@ export class Session {
 
   async #listRoots(): Promise<{ roots: { uri: string }[] }> {
     const roots = typeof this.#roots === 'function' ? await this.#roots() : (this.#roots ?? []);
-    return {
-      roots: roots.map((root) => ({ uri: root.startsWith('file:') ? root : pathToFileURL(root).href })),
-    };
+    const toUri = (root: string): string => (/^\w{2,}:/.test(root) ? root : pathToFileURL(root).href);
+    return { roots: roots.map((root) => ({ uri: toUri(root) })) };
   }
 }

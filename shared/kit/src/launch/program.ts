@@ -1,8 +1,8 @@
-import type { Extension } from '../extension.ts';
-import type { Log } from '../log.ts';
-import type { DependenciesFor, ServerDefinition } from '../service.ts';
-import { HTTP_OPTIONS } from './http-settings.ts';
-import { formatOptions, formatRows, type Options, type OptionValues } from './options.ts';
+import type { Log } from '../common/log.ts';
+import { formatOptions, formatRows, type Options, type OptionValues } from '../common/options.ts';
+import type { DependenciesFor, ServerDefinition } from '../definitions/server.ts';
+import { HTTP_OPTIONS } from '../http/settings.ts';
+import type { Extension } from '../protocol/extension.ts';
 import { GENERAL_OPTIONS, type Settings } from './settings.ts';
 
 /** What a server was started with. */
@@ -12,8 +12,11 @@ export interface Launch<Specs extends Options> {
   env: NodeJS.ProcessEnv;
   settings: Settings;
   log: Log;
+  /** A folder named after the server, not yet created: `data` is for the user to keep, `state` may be lost. */
+  directory(kind: 'data' | 'state'): string;
 }
 
+/** What `open` returns. */
 export interface Opened<Dependencies> {
   dependenciesFor: DependenciesFor<Dependencies>;
   /** Answers /readyz: whether calls can succeed just now, such as whether the database is there. */
@@ -30,6 +33,7 @@ export interface Command<Specs extends Options> {
   run(launch: Launch<Specs>): void | Promise<void>;
 }
 
+/** A server with its command line. */
 export interface Program<Dependencies, Specs extends Options> {
   server: ServerDefinition<Dependencies>;
   options?: Specs;
@@ -40,6 +44,7 @@ export interface Program<Dependencies, Specs extends Options> {
   /** Argument lists for the help. */
   examples?: string[];
   commands?: Record<string, Command<Specs>>;
+  /** Opens what the server depends on, such as a database. It runs once, before any client is served. */
   open(launch: Launch<Specs>): Opened<Dependencies> | Promise<Opened<Dependencies>>;
 }
 

@@ -1,9 +1,16 @@
-import { excerpt, UsageError, UserError } from '../errors.ts';
-import { createLog, type Log, logFault } from '../log.ts';
-import { createService, type Service } from '../service.ts';
-import type { Serving } from '../transports/json-rpc.ts';
-import { serveStdio } from '../transports/stdio.ts';
-import { type Options, type OptionValues, parseOptions, unexpandedVariable } from './options.ts';
+import { Console } from 'node:console';
+import { Writable } from 'node:stream';
+import { createRuntime } from '../calls/runtime.ts';
+import { describeTool } from '../calls/toolbox.ts';
+import { UsageError, UserError } from '../common/errors.ts';
+import { createLog, type Log, logFault } from '../common/log.ts';
+import { type Options, type OptionValues, parseOptions, unexpandedVariable } from '../common/options.ts';
+import { excerpt } from '../common/wording.ts';
+import type { Tool } from '../definitions/tool.ts';
+import { serverDirectory } from '../paths/user-directory.ts';
+import type { Service } from '../protocol/extension.ts';
+import type { Serving } from '../protocol/json-rpc.ts';
+import { serveStdio } from '../stdio/serve.ts';
 import { formatHelp, type Launch, type Opened, type Program } from './program.ts';
 import {
   COMMON_OPTIONS,
@@ -16,21 +23,31 @@ import {
 /** How long open calls may take to finish after a signal. A host that started us on stdio will not wait long. */
 const STDIO_DRAIN_SECONDS = 5;
 
-/** All of a server's `main.ts`: reads the command line, opens the dependencies, serves, and exits cleanly. */
+/**
+ * All of a server's `main.ts`: reads the command line, opens the dependencies, serves, and exits cleanly.
+ * @example
+ * runServer({
+ *   server,
+ *   options: { file: { value: 'PATH', description: 'Where the notes are kept.' } },
+ *   open({ values, directory }) {
+ *     const notebook = new Notebook(values.file ?? join(directory('data'), 'notes.json'));
+ *     return { dependenciesFor: () => ({ notebook }) };
+ *   },
+ * });
+ */
 export function runServer<Dependencies, const Specs extends Options = Record<never, never>>(
   program: Program<Dependencies, Specs>,
   args: string[] = process.argv.slice(2),
 ): void {
   // A host that has closed our stderr must not take the server down with it.
   process.stderr.on('error', () => {});
-  run(program, args).then(
-    () => exit(0),
-    (error) => {
-      if (error instanceof UserError) process.stderr.write(`${error.message}\n`);
-      else logFault(createLog(program.server.name, 'error'), error);
-      exit(error instanceof UsageError ? 2 : 1);
-    },
-  );
+  const fail = (error: unknown): void => {
+    if (error instanceof UserError) process.stderr.write(`${error.message}\n`);
+    else logFault(createLog(program.server.name, 'error'), error);
+    exit(error instanceof UsageError ? 2 : 1);
+  };
+  process.once('uncaughtException', fail);
+  run(program, args).then(() => exit(0), fail);
 }
 
 /** Exits once the output is flushed, whatever timers a library has left running. */
@@ -41,7 +58,7 @@ function exit(status: number): void {
 async function run<Dependencies, Specs extends Options>(
   program: Program<Dependencies, Specs>,
   args: string[],
-): Promise<void> {
+) {
   const { server, commands = {} } = program;
   const parsed = parseOptions(args, { ...COMMON_OPTIONS, ...program.options });
   const values = parsed.values as CommonValues & OptionValues<Specs>;
@@ -49,12 +66,15 @@ async function run<Dependencies, Specs extends Options>(
     process.stdout.write(values.help ? formatHelp(program) : `${server.version}\n`);
     return;
   }
+  if (values['check-tools']) return checkTools(server.tools);
   const [first, ...rest] = parsed.positionals;
   const http = values.http || (program.httpAliases ?? []).some((alias) => alias === first);
   const settings = readSettings({ ...values, http }, process.env);
   for (const name of SECRET_VARIABLES) delete process.env[name];
   const log = createLog(server.name, settings.logLevel);
-  const launch: Launch<Specs> = { values, positionals: parsed.positionals, env: process.env, settings, log };
+  const { env } = process;
+  const directory: Launch<Specs>['directory'] = (kind) => serverDirectory(server.name, kind, env);
+  const launch: Launch<Specs> = { values, positionals: parsed.positionals, env, settings, log, directory };
   for (const argument of args) {
     const warning = unexpandedVariable(argument);
     if (warning) log('warning', warning);
@@ -67,13 +87,11 @@ async function run<Dependencies, Specs extends Options>(
     throw new UsageError(`Unexpected argument "${excerpt(first)}"; --help shows the usage.`);
   }
 
+  if (!settings.http) keepConsoleOffStdout(log);
   const opened = await program.open(launch);
   try {
-    await serve(
-      createService(server, opened.dependenciesFor, settings, log, opened.extension),
-      settings,
-      opened,
-    );
+    const runtime = createRuntime(server, opened.dependenciesFor, settings, log);
+    await serve({ ...runtime, extension: opened.extension ?? {} }, settings, opened);
   } finally {
     await opened.close?.();
   }
@@ -93,13 +111,12 @@ async function serve<Dependencies>(
   let serving: Serving;
   if (http) {
     // Loaded only now, since most servers are started on stdio and are judged by how fast.
-    const { serveHttp } = await import('../transports/http.ts');
+    const { serveHttp } = await import('../http/serve.ts');
     const listening = await serveHttp(service, http, isReady);
     log('info', 'listening', { url: listening.url });
     serving = listening;
     await signalled;
   } else {
-    keepConsoleOffStdout(log);
     const connected = serveStdio(service, process.stdin, process.stdout);
     serving = connected;
     await Promise.race([signalled, connected.finished]);
@@ -110,6 +127,23 @@ async function serve<Dependencies>(
 
 /** One stray `console.log`, ours or a library's, would corrupt the protocol stream. */
 function keepConsoleOffStdout(log: Log): void {
-  const toLog = (...parts: unknown[]): void => log('info', 'console', { text: parts.map(String).join(' ') });
-  Object.assign(console, { log: toLog, info: toLog, debug: toLog, dir: toLog, table: toLog });
+  const write = (text: string, _encoding: unknown, done: () => void): void => {
+    log('info', 'console', { text: text.trimEnd() });
+    done();
+  };
+  const { log: print, info, debug, dir, table } = new Console(new Writable({ write, decodeStrings: false }));
+  Object.assign(console, { log: print, info, debug, dir, table });
+}
+
+/** The build runs this, so that a tool list that fails, fails there. */
+function checkTools<Dependencies>(tools: readonly Tool<Dependencies>[]): void {
+  const paths = new Set<string>();
+  for (const [index, tool] of tools.entries()) {
+    if (tools.findIndex(({ name }) => name === tool.name) < index)
+      throw new UserError(`Two tools are named ${tool.name}.`);
+    JSON.stringify(describeTool(tool, (path) => paths.add(path)));
+  }
+  const advice =
+    'is not portable: some clients reject a field without one plain type. Prefer .optional() or z.enum().';
+  for (const path of paths) process.stderr.write(`Warning: ${path} ${advice}\n`);
 }

@@ -1,22 +1,25 @@
+// https://modelcontextprotocol.io/specification/2026-07-28/client/roots
 import type { Root } from '@modelcontextprotocol/server';
-import type { Caller } from '../calls/context.ts';
-import { excerpt, UserError } from '../errors.ts';
-import { type Option, unexpandedVariable } from '../launch/options.ts';
-import type { Settings } from '../launch/settings.ts';
+import { orUndefined } from '../common/json.ts';
+import { type Option, unexpandedVariable } from '../common/options.ts';
+import { excerpt } from '../common/wording.ts';
+import type { Caller } from '../definitions/context.ts';
+import { isInside, toAbsolute } from './absolute.ts';
 import { realPathOf } from './real-path.ts';
 import { type Directory, type Rule, Sandbox } from './sandbox.ts';
-import { isInside, toAbsolute } from './spelling.ts';
 
+/** The `--roots` flag, for a server's `options`. */
 export const ROOTS_OPTION = {
   value: 'MODE',
   choices: ['replace', 'add', 'within', 'ignore'],
   description: "How the client's roots combine with the command line (default: replace; within on HTTP).",
 } as const satisfies Option;
 
+/** How the client's roots combine with the directories on the command line. */
 export type RootsMode = (typeof ROOTS_OPTION.choices)[number];
 
-/** A remote client must never widen what the operator allowed. */
-export const defaultRootsMode = ({ http }: Settings): RootsMode => (http ? 'within' : 'replace');
+/** `replace` on stdio. On HTTP it is `within`, since a remote client must never widen what the operator allowed. */
+export const defaultRootsMode = ({ http }: { http: unknown }): RootsMode => (http ? 'within' : 'replace');
 
 /** Resolved once: a link that appears on the way later must not move the grant. The directory may come later. */
 export function toDirectory(spelling: string): Directory {
@@ -30,7 +33,12 @@ export interface Confinement {
   rule?: Rule;
 }
 
-/** Gives each caller the sandbox that follows from the command line and its own roots. */
+/**
+ * Gives each caller the sandbox that follows from the command line and its own roots.
+ * @example
+ * const sandboxFor = confine({ configured: positionals.map(toDirectory), mode: defaultRootsMode(settings) });
+ * return { dependenciesFor: async (caller) => ({ sandbox: await sandboxFor(caller) }) };
+ */
 export function confine({ configured, mode, rule }: Confinement): (caller: Caller) => Promise<Sandbox> {
   const warnings = configured.flatMap(({ given }) => unexpandedVariable(given) ?? []);
   const withoutRoots = new Sandbox(configured, warnings, rule);
@@ -41,27 +49,19 @@ export function confine({ configured, mode, rule }: Confinement): (caller: Calle
     if (!roots?.length) return withoutRoots;
     const known = byRoots.get(roots);
     if (known) return known;
-    const { directories, notes } = combine(mode, configured, roots);
-    const sandbox = new Sandbox(directories, [...warnings, ...notes], rule);
+    const { directories, notes, displaced } = combine(mode, configured, roots);
+    const sandbox = new Sandbox(directories, [...warnings, ...notes], rule, displaced);
     byRoots.set(roots, sandbox);
     return sandbox;
   };
 }
 
-function combine(
-  mode: RootsMode,
-  configured: readonly Directory[],
-  roots: readonly Root[],
-): { directories: Directory[]; notes: string[] } {
+function combine(mode: RootsMode, configured: readonly Directory[], roots: readonly Root[]) {
   const notes: string[] = [];
   const offered = roots.flatMap(({ uri }) => {
-    try {
-      return [toDirectory(uri)];
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      notes.push(`The client's root ${excerpt(uri)} is not on this machine and was left out.`);
-      return [];
-    }
+    const directory = /^file:\//i.test(uri) && orUndefined(() => toDirectory(uri));
+    if (!directory) notes.push(`The client's root ${excerpt(uri)} is not on this machine and was left out.`);
+    return directory || [];
   });
   const coveredBy = (others: readonly Directory[]) => (directory: Directory) =>
     others.some((other) => isInside(other.real, directory.real));
@@ -80,5 +80,9 @@ function combine(
         'Start the server with --roots add or --roots ignore to keep it.',
     );
   }
-  return { directories: [...new Map(directories.map((entry) => [entry.real, entry])).values()], notes };
+  return {
+    directories: [...new Map(directories.map((entry) => [entry.real, entry])).values()],
+    notes,
+    displaced,
+  };
 }

@@ -1,6 +1,8 @@
 import { lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, parse, sep } from 'node:path';
-import { excerpt, UserError } from '../errors.ts';
+import { UserError } from '../common/errors.ts';
+import { orUndefined } from '../common/json.ts';
+import { excerpt } from '../common/wording.ts';
 
 // Synchronous on purpose: these calls take microseconds, less than the trip to the thread pool would.
 
@@ -10,13 +12,7 @@ const MAX_LINKS = 40;
  * Where an absolute path really leads, even if its end does not exist yet. Links are followed, dangling ones too,
  * so that the caller checks the very place that a read or a write would reach.
  */
-export function realPathOf(absolute: string): string {
-  try {
-    return realpathSync.native(absolute);
-  } catch {
-    return followByHand(absolute);
-  }
-}
+export const realPathOf = (absolute: string): string => nativeRealPath(absolute) ?? followByHand(absolute);
 
 /** Like `realPathOf`, but a link at the very end stays a link: moving or deleting it acts on the link itself. */
 export function realEntryOf(absolute: string): string {
@@ -33,7 +29,7 @@ function followByHand(absolute: string): string {
     const next = join(real, existingName(real, name));
     const target = linkTarget(next);
     if (target === undefined) {
-      real = exists(next) ? canonical(next) : next;
+      real = (exists(next) && nativeRealPath(next)) || next;
       continue;
     }
     if (++links > MAX_LINKS) {
@@ -56,17 +52,9 @@ function existingName(directory: string, name: string): string {
 /** macOS stores accents decomposed and names screenshots with a narrow space; models type neither. */
 const appearance = (name: string): string => name.normalize('NFC').replaceAll(/\p{Zs}/gu, ' ');
 
-function orElse<Value, Fallback>(attempt: () => Value, fallback: Fallback): Value | Fallback {
-  try {
-    return attempt();
-  } catch {
-    return fallback;
-  }
-}
-
-const entryAt = (path: string) => orElse(() => lstatSync(path, { throwIfNoEntry: false }), undefined);
+const entryAt = (path: string) => orUndefined(() => lstatSync(path, { throwIfNoEntry: false }));
 const exists = (path: string): boolean => entryAt(path) !== undefined;
-const namesIn = (directory: string): string[] => orElse(() => readdirSync(directory), []);
+const namesIn = (directory: string): string[] => orUndefined(() => readdirSync(directory)) ?? [];
 const linkTarget = (path: string) => (entryAt(path)?.isSymbolicLink() ? readlinkSync(path) : undefined);
 /** Gives the letter case that is on disk, where the file system ignores case. */
-const canonical = (path: string): string => orElse(() => realpathSync.native(path), path);
+const nativeRealPath = (path: string) => orUndefined(() => realpathSync.native(path));

@@ -1,38 +1,49 @@
 import { sep } from 'node:path';
-import { excerpt, UserError } from '../errors.ts';
+import { UserError } from '../common/errors.ts';
+import { excerpt } from '../common/wording.ts';
+import { isInside, toAbsolute } from './absolute.ts';
 import { realEntryOf, realPathOf } from './real-path.ts';
-import { isInside, toAbsolute } from './spelling.ts';
 
 declare const checked: unique symbol;
 
-/** A real path that passed the gate. File functions take only these, so a forgotten check does not compile. */
+/** A real path that the sandbox has checked. File functions take only these, so a forgotten check does not compile. */
 export type SafePath = string & { readonly [checked]: true };
 
+/** What is to be done with a path. */
 export type Access = 'read' | 'write';
 
 /** A server's own restrictions inside the allowed directories. Returns why `path` is refused, if it is. */
 export type Rule = (path: string, access: Access) => string | undefined;
 
+/** An allowed directory. */
 export interface Directory {
   /** As it was configured, made absolute. */
   given: string;
   real: string;
 }
 
-/** The one gate between a path from a client and the file system. */
+/**
+ * Checks every path from a client before it reaches the file system.
+ * @example
+ * await writeFile(sandbox.resolve(args.path, 'write'), args.text);
+ */
 export class Sandbox {
   readonly directories: readonly Directory[];
   /** What a denial should add, such as that roots displaced a configured directory. */
   readonly notes: readonly string[];
+  /** The directories from the command line that the client's roots took the place of. */
+  readonly displaced: readonly Directory[];
   readonly #rule: Rule;
 
   constructor(
     directories: readonly Directory[],
     notes: readonly string[] = [],
     rule: Rule = () => undefined,
+    displaced: readonly Directory[] = [],
   ) {
     this.directories = directories;
     this.notes = notes;
+    this.displaced = displaced;
     this.#rule = rule;
   }
 

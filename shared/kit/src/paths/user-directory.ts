@@ -1,11 +1,13 @@
-import { type Platform, THIS_PLATFORM } from './spelling.ts';
+import { type Platform, THIS_PLATFORM } from './absolute.ts';
+
+const OURS = 'plumbline-mcp';
 
 const XDG = {
   data: { variable: 'XDG_DATA_HOME', fallback: '.local/share' },
   state: { variable: 'XDG_STATE_HOME', fallback: '.local/state' },
 };
 
-/** Where a server keeps its files for this user: `data` is theirs to keep, `state` may be lost. Not created here. */
+/** The folder that Plumbline's own servers share. Any other server gets one of its own from `directory` in `open`. */
 export function userDirectory(
   kind: keyof typeof XDG,
   env: NodeJS.ProcessEnv,
@@ -14,9 +16,16 @@ export function userDirectory(
 ): string {
   const { variable, fallback } = XDG[kind];
   const chosen = env[variable];
-  if (chosen && path.isAbsolute(chosen)) return path.join(chosen, 'plumbline-mcp');
-  if (system === 'darwin') return path.join(home(), 'Library/Application Support/plumbline-mcp');
-  if (system === 'win32')
-    return path.join(env.LOCALAPPDATA || path.join(home(), 'AppData/Local'), 'plumbline-mcp');
-  return path.join(home(), fallback, 'plumbline-mcp');
+  if (chosen && path.isAbsolute(chosen)) return path.join(chosen, OURS);
+  if (system === 'darwin') return path.join(home(), 'Library/Application Support', OURS);
+  if (system === 'win32') return path.join(env.LOCALAPPDATA || path.join(home(), 'AppData/Local'), OURS);
+  return path.join(home(), fallback, OURS);
+}
+
+/** The folder for the server called `name`. */
+export function serverDirectory(name: string, kind: keyof typeof XDG, env: NodeJS.ProcessEnv): string {
+  const folder = name.startsWith(`${OURS}-`)
+    ? OURS
+    : name.replace(/^[@.]+/, '').replaceAll(/[^\p{L}\d._-]+/gu, '-');
+  return THIS_PLATFORM.path.join(userDirectory(kind, env), '..', folder);
 }

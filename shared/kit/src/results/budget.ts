@@ -1,49 +1,82 @@
-import { sliceWhole } from '../errors.ts';
+import type { ContentBlock } from '@modelcontextprotocol/server';
+import { prettyJson } from '../common/json.ts';
+import { sliceWhole } from '../common/wording.ts';
+import type { Host } from './hosts.ts';
 
 export const DEFAULT_RESULT_CHARS = 60_000;
 
 /** Clients drop the connection on a message of 10 MiB, so every reply stays under this. */
 export const MAX_MESSAGE_BYTES = 8 * 1024 * 1024;
 
-/** A result travels twice, as text and as structured content, beside a little envelope. */
+/** A result is sent twice, as text and as structured content, inside a small envelope. */
 const MAX_TEXT_BYTES = MAX_MESSAGE_BYTES / 2 - 64 * 1024;
 const WORST_BYTES_PER_CHAR = '\\u0000'.length;
 
-/** How much text one result may hold. */
+/** How much one result may hold. A handler gets its own as `ctx.budget`. */
 export interface Budget {
   readonly limit: number;
-  /** What `text` uses of the limit: its length, or its size on the wire where that is what binds. */
+  /** How much of the limit `text` uses: its length, or more where a limit on bytes or lines is the tighter one. */
   sizeOf(text: string): number;
+  /** The same for structured content. */
+  sizeOfStructured?(value: object): number;
+  /** Set when the call's result is a page. A page is never truncated, since its cursor would skip what was cut. */
+  readonly paging?: { by?: 'pager' | 'takePage' };
 }
 
-/** `maxChars` of 0 asks for all that a client can receive. */
-export function createBudget(maxChars: number): Budget {
-  const limit = Math.min(maxChars || MAX_TEXT_BYTES, MAX_TEXT_BYTES);
-  return limit * WORST_BYTES_PER_CHAR <= MAX_TEXT_BYTES
-    ? { limit, sizeOf: (text) => text.length }
-    : { limit, sizeOf: bytesAsJson };
+/** What can be measured against a budget: a text, or a tool's result. */
+export type Sizable = string | { content?: ContentBlock[]; structuredContent?: object | undefined };
+
+/** A budget of `maxChars`, where 0 is all that a client can receive. Undefined takes the host's size or the default. */
+export function createBudget(maxChars: number | undefined, host?: Host): Budget {
+  const chosen = maxChars ?? host?.pageBytes;
+  const limit = Math.min((chosen ?? DEFAULT_RESULT_CHARS) || MAX_TEXT_BYTES, MAX_TEXT_BYTES);
+  const countsBytes = host?.pageBytes !== undefined || limit * WORST_BYTES_PER_CHAR > MAX_TEXT_BYTES;
+  const sizeOfJson = (json: string): number => (countsBytes ? Buffer.byteLength(json) : json.length);
+  const lineCost = host?.maxLines && maxChars !== 0 ? limit / host.maxLines : 0;
+  return {
+    limit,
+    sizeOf(text) {
+      const size = countsBytes ? sizeOfJson(JSON.stringify(text)) - '""'.length : text.length;
+      return lineCost ? Math.max(size, Math.ceil((text.split('\n').length - 1) * lineCost)) : size;
+    },
+    sizeOfStructured(value) {
+      if (host?.textOnly) return 0;
+      // By default, JSON's escapes alone do not split a result that fits as text.
+      const ignoresEscapes = chosen === undefined && !Reflect.get(value, 'nextCursor');
+      return ignoresEscapes ? lengthOfValues(value) : sizeOfJson(JSON.stringify(value));
+    },
+  };
 }
 
-/** Counted rather than serialised, since these texts run to megabytes. It never comes out too low. */
-function bytesAsJson(text: string): number {
-  let bytes = 0;
-  for (let index = 0; index < text.length; index++) {
-    const code = text.charCodeAt(index);
-    if (code >= 0x80) bytes += code < 0x800 ? 2 : code >= 0xd800 && code <= 0xdfff ? WORST_BYTES_PER_CHAR : 3;
-    else if (code >= 0x20) bytes += code === 0x22 || code === 0x5c ? 2 : 1;
-    else bytes += code === 0x0a || code === 0x0d || code === 0x09 ? 2 : WORST_BYTES_PER_CHAR;
-  }
-  return bytes;
+function lengthOfValues(value: unknown): number {
+  if (typeof value === 'string') return value.length;
+  if (value === null || typeof value !== 'object') return 1;
+  return Object.values(value).reduce<number>((total, field) => total + lengthOfValues(field), 0);
 }
 
+/** The text that a block shows the model. Media has none. */
+export function textOf(block: ContentBlock): string {
+  if (block.type === 'text') return block.text;
+  return block.type === 'resource' && 'text' in block.resource ? block.resource.text : '';
+}
+
+/** The size of the larger of a result's two forms, since a host may show its model either. */
+export function sizeOfResult(budget: Budget, result: Sizable): number {
+  if (typeof result === 'string') return budget.sizeOf(result);
+  const { content, structuredContent: value } = result;
+  const text = content?.map(textOf).join('\n') ?? prettyJson(value);
+  return Math.max(budget.sizeOf(text), (value && budget.sizeOfStructured?.(value)) ?? 0);
+}
+
+/** Whether `text` is within the budget. */
 export function fits(budget: Budget, text: string): boolean {
   return text.length <= budget.limit && budget.sizeOf(text) <= budget.limit;
 }
 
-/** What is left of `budget` after some text, or after a number of characters kept for later. */
+/** What is left of `budget` after some text, or after a number of characters. */
 export function without(budget: Budget, used: string | number): Budget {
   const size = typeof used === 'string' ? budget.sizeOf(used) : used;
-  return { limit: Math.max(0, budget.limit - size), sizeOf: budget.sizeOf };
+  return { ...budget, limit: Math.max(0, budget.limit - size) };
 }
 
 /** The longest start of `text` that fits. It ends after a line, unless the first line alone is too long. */

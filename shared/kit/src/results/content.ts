@@ -1,47 +1,74 @@
-import type { ContentBlock, PromptMessage, TextContent } from '@modelcontextprotocol/server';
-import { type Budget, without } from './budget.ts';
-import { boundText } from './overflow.ts';
+// The last step before a result is sent: its text within the budget, in forms that the client can use.
+import type { CallToolResult, ContentBlock, PromptMessage, TextContent } from '@modelcontextprotocol/server';
+import { UserError } from '../common/errors.ts';
+import { prettyJson } from '../common/json.ts';
+import { type Budget, MAX_MESSAGE_BYTES, type Sizable, textOf, without } from './budget.ts';
+import type { Host } from './hosts.ts';
+import { truncateJson, truncateText } from './truncate.ts';
 
-/** What the blocks before it must leave to each block: enough to say that it was cut. */
+/** Earlier blocks leave each later one this much: enough to say that it was cut. */
 const MIN_BLOCK_ROOM = 100;
 
+/** A block of text, for the `content` of a result. */
 export const textBlock = (text: string): TextContent => ({ type: 'text', text });
 
+/** One message of a prompt. */
 export function userMessage(content: string | ContentBlock): PromptMessage {
   return { role: 'user', content: typeof content === 'string' ? textBlock(content) : content };
 }
 
-/** Makes blocks ready to send: their text within the budget, and of kinds that `revision` knows. */
-export function deliverable(blocks: ContentBlock[], budget: Budget, revision: string): ContentBlock[] {
-  const known = blocks.map((block) => knownTo(revision, block));
-  const leastRoomOf = (block: ContentBlock): number => Math.min(textOf(block).length, MIN_BLOCK_ROOM);
-  let keptForLater = known.reduce((total, block) => total + leastRoomOf(block), 0);
-  let left = budget;
-  return known.map((block) => {
-    keptForLater -= leastRoomOf(block);
-    const text = boundText(without(left, keptForLater), textOf(block));
-    left = without(left, text);
-    if (block.type === 'text') return { ...block, text };
-    const isTextResource = block.type === 'resource' && 'text' in block.resource;
-    return isTextResource ? { ...block, resource: { ...block.resource, text } } : block;
-  });
+export function fitToolResult(
+  result: Exclude<Sizable, string>,
+  budget: Budget,
+  revision: string,
+  host?: Host,
+) {
+  let { structuredContent: value, content } = result;
+  const hasMedia = content?.some((block) => block.type !== 'text');
+  // A tool may page by itself, without the kit's help.
+  const hasCursor = Object.entries(value ?? {}).some(([key, field]) => /cursor/i.test(key) && field);
+  if (hasCursor && budget.paging) budget.paging.by = 'pager';
+  // Media is not text for the model to read, and a copy of it in the structured form must stay whole.
+  if (value && !hasMedia && !budget.paging?.by) {
+    const size = content ? (budget.sizeOfStructured?.(value) ?? 0) : budget.sizeOf(prettyJson(value));
+    if (size > budget.limit) value = truncateJson(budget, value);
+  }
+  content = content ? fitContentBlocks(content, budget, revision) : [textBlock(prettyJson(value))];
+  if (host?.textOnly || (host?.hidesImages && content.some(({ type }) => type === 'image')))
+    value = undefined;
+
+  const fitted = { ...result, content, structuredContent: value } as CallToolResult;
+  const maxBytes = host?.maxBytes ?? MAX_MESSAGE_BYTES;
+  const bytes = host?.maxBytes || budget.paging?.by ? Buffer.byteLength(JSON.stringify(fitted)) : 0;
+  if (bytes <= maxBytes) return fitted;
+  throw new UserError(
+    `The result has ${bytes} bytes, and this client takes ${maxBytes}. Ask for something smaller.`,
+  );
 }
 
-function textOf(block: ContentBlock): string {
-  if (block.type === 'text') return block.text;
-  return block.type === 'resource' && 'text' in block.resource ? block.resource.text : '';
+/** Blocks of the kinds that `revision` knows, with their text truncated to the budget unless they are a page. */
+export function fitContentBlocks(blocks: ContentBlock[], budget: Budget, revision: string): ContentBlock[] {
+  const known = blocks.map((block) => forRevision(revision, block));
+  const minRoomOf = (block: ContentBlock): number => Math.min(textOf(block).length, MIN_BLOCK_ROOM);
+  let reserved = known.reduce((total, block) => total + minRoomOf(block), 0);
+  let left = budget;
+  return budget.paging?.by
+    ? known
+    : known.map((block) => {
+        reserved -= minRoomOf(block);
+        const text = truncateText(without(left, reserved), textOf(block));
+        left = without(left, text);
+        if (block.type === 'text') return { ...block, text };
+        return block.type === 'resource' && text
+          ? { ...block, resource: { ...block.resource, text } }
+          : block;
+      });
 }
 
 /** An older client rejects a whole result for one block of a kind that came after its revision. */
-function knownTo(revision: string, block: ContentBlock): ContentBlock {
-  if (block.type === 'resource_link' && revision < '2025-06-18') {
+function forRevision(revision: string, block: ContentBlock): ContentBlock {
+  if (block.type === 'resource_link' && revision < '2025-06-18')
     return textBlock(`${block.name}: ${block.uri}`);
-  }
-  if (block.type === 'audio' && revision < '2025-03-26') {
-    return {
-      type: 'resource',
-      resource: { uri: 'audio:inline', mimeType: block.mimeType, blob: block.data },
-    };
-  }
-  return block;
+  if (block.type !== 'audio' || revision >= '2025-03-26') return block;
+  return { type: 'resource', resource: { uri: 'audio:inline', mimeType: block.mimeType, blob: block.data } };
 }

@@ -14,6 +14,7 @@ export function temporaryDirectory(files: Files = {}): string {
   return directory;
 }
 
+/** Writes files below `directory`, with any missing parents. */
 export function writeFiles(directory: string, files: Files): void {
   for (const [name, content] of Object.entries(files)) {
     const path = join(directory, name);

@@ -1,7 +1,8 @@
 import { createInterface } from 'node:readline';
 import { expect, onTestFinished } from 'vitest';
 import { ServerProcess } from '../client/process.ts';
-import type { Era } from '../connection.ts';
+import type { Era } from '../definitions/context.ts';
+import { showLogOnFailure } from './checks.ts';
 import { bundleCommand, type ConnectOptions } from './connect.ts';
 
 interface Message {
@@ -25,9 +26,8 @@ export class RawClient {
   constructor(bundle: string | URL, options: ConnectOptions = {}) {
     this.process = new ServerProcess(bundleCommand(bundle, options));
     createInterface({ input: this.process.child.stdout }).on('line', (line) => this.lines.push(line));
-    onTestFinished(async () => {
-      await this.process.stop();
-    });
+    onTestFinished(async () => void (await this.process.stop()));
+    showLogOnFailure(() => this.process.stderr);
   }
 
   get messages(): Message[] {

@@ -1,0 +1,43 @@
+#!/usr/bin/env node
+// `plumbline-dev [--inspector] [server arguments]`: runs the package in the working directory from its source, and
+// again after each save. Stdout belongs to the server, so this writes only to stderr.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { resolve } from 'node:path';
+import { watch } from 'chokidar';
+import { compile, KIT_SOURCE } from './compile.js';
+
+const outdir = resolve('node_modules/.cache/plumbline-dev');
+const args = process.argv.slice(2).filter((arg) => arg !== '--inspector');
+/** @type {import('node:child_process').ChildProcess | undefined} */
+let server;
+
+async function restart() {
+  // After a compile error the old server keeps running.
+  if (!(await compile({ outdir, minify: false }).catch(() => false))) return;
+  if (server?.kill('SIGKILL')) await once(server, 'exit');
+  // npm runs scripts in the package, but relative paths were typed where the user stands.
+  server = spawn(process.execPath, [`${outdir}/bundle.cjs`, ...args], {
+    stdio: 'inherit',
+    cwd: process.env.INIT_CWD,
+  });
+  server.on('exit', (status) => status === 0 && process.exit());
+  process.stderr.write('Started. Save a source file to restart.\n');
+}
+
+if (process.argv.includes('--inspector')) {
+  // On HTTP, so that the Inspector outlives a restart.
+  const port = process.env.PORT ?? '3001';
+  args.push('--http', '--port', port);
+  const inspector = `@modelcontextprotocol/inspector@2.12.0 --transport http --server-url http://127.0.0.1:${port}/mcp`;
+  spawn(`npx -y ${inspector}`, { shell: true, stdio: ['ignore', 2, 2] });
+}
+
+let restarting = Promise.resolve();
+// An editor's save is several events, so each one only sets the timer again.
+const timer = setTimeout(() => {
+  restarting = restarting.then(restart);
+}, 50);
+// Node's own recursive watch loses track of a file that an editor replaces.
+watch(['src', KIT_SOURCE], { ignoreInitial: true }).on('all', () => timer.refresh());
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => server?.kill() || process.exit());

@@ -1,0 +1,92 @@
+import type { IncomingMessage } from 'node:http';
+import type { HttpBindings } from '@hono/node-server';
+import { isRecord } from '../common/json.ts';
+import type { Exchange, Service } from '../protocol/extension.ts';
+import { isListenRequest } from '../protocol/sdk-workarounds.ts';
+import { type Authenticator, type Identity, sharedTokenAuthenticator } from './auth/authenticator.ts';
+import { pathOf, readBody } from './exchange.ts';
+import { createLimiter } from './limiter.ts';
+import type { HttpSettings } from './settings.ts';
+
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** The request with its body, if that was read, and the response if it goes no further. */
+type Admission = { exchange: Exchange; answer?: undefined } | { exchange?: Exchange; answer: Response };
+
+/** A body may be a batch. */
+const requestsIn = (body: unknown) =>
+  [body]
+    .flat()
+    .filter(isRecord)
+    .filter((one) => 'method' in one && 'id' in one);
+
+/** Checks who a request is from, that caller's limits, and its scope. `url` is where the server listens. */
+export async function createGate<Dependencies>(
+  service: Service<Dependencies>,
+  settings: HttpSettings,
+  url: string,
+) {
+  const { oauth, sharedToken, publicUrl = url } = settings;
+  const limiter = createLimiter(settings);
+  let authenticator: Authenticator = { authenticate: () => ({}) };
+  if (oauth) authenticator = (await import('./auth/oauth.ts')).oauthAuthenticator(oauth, publicUrl, service);
+  if (sharedToken) authenticator = sharedTokenAuthenticator(sharedToken);
+
+  function addressOf({ headers, socket }: IncomingMessage): string | undefined {
+    // Only the last entry was written by our proxy. The caller can put anything before it.
+    const forwarded = String(headers['x-forwarded-for'] ?? '')
+      .split(',')
+      .at(-1);
+    return (settings.trustsProxy && forwarded?.trim()) || socket.remoteAddress;
+  }
+
+  function checkScope({ body, subject }: Exchange, { refuseWriting }: Identity): Response | undefined {
+    for (const { method, params } of refuseWriting ? requestsIn(body) : []) {
+      const tool = method === 'tools/call' && isRecord(params) && service.toolbox.find(params.name as string);
+      if (!tool || tool.annotations.readOnlyHint) continue;
+      service.calls.report({ method, name: tool.name, subject, outcome: 'forbidden', ms: 0 });
+      return refuseWriting?.();
+    }
+    return undefined;
+  }
+
+  /** Notifications and responses do not count toward `--max-concurrent`, so a caller can always cancel or reply. */
+  function checkConcurrency(
+    exchange: Exchange,
+    caller: string,
+    { expiresAt }: Identity,
+  ): Response | undefined {
+    const { request, body, outgoing, onEnd } = exchange;
+    const isStream = request.method === 'GET' || isListenRequest(body);
+    if (!isStream) return limiter.acquire(caller, 'calls', requestsIn(body).length, onEnd);
+    // A stream must not outlive the token that opened it.
+    const timer =
+      expiresAt && setTimeout(() => outgoing.destroy(), Math.min(expiresAt - Date.now(), LONGEST_TIMER_MS));
+    if (timer) onEnd(() => clearTimeout(timer));
+    return limiter.acquire(caller, 'streams', 1, onEnd);
+  }
+
+  // The whole body is read only for a caller who is authenticated and within its rate.
+  return async (request: Request, { incoming, outgoing }: HttpBindings): Promise<Admission> => {
+    const path = pathOf(incoming);
+    const document = authenticator.publicDocument?.(path);
+    if (document) return { answer: document };
+
+    const identity = await authenticator.authenticate(
+      /^Bearer +(.+)$/i.exec(incoming.headers.authorization ?? '')?.[1],
+    );
+    const { subject } = identity;
+    const caller = subject === undefined ? `address ${addressOf(incoming)}` : `subject ${subject}`;
+    // The rate comes first, so that guessing a shared token is limited too.
+    const refused = limiter.countRequest(caller) ?? identity.refused;
+    if (refused) return { answer: refused };
+
+    const onEnd = (callback: () => void) => (outgoing.closed ? callback() : outgoing.once('close', callback));
+    const body = await readBody(incoming, settings.maxBodyBytes);
+    const exchange: Exchange = { request, path, outgoing, subject, onEnd, ...body };
+    return {
+      exchange,
+      answer: checkScope(exchange, identity) ?? checkConcurrency(exchange, caller, identity),
+    };
+  };
+}

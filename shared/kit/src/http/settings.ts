@@ -1,0 +1,136 @@
+import { UsageError } from '../common/errors.ts';
+import { type Options, type OptionValues, readValue } from '../common/options.ts';
+import { excerpt } from '../common/wording.ts';
+
+const COUNT = [0, 1e9] as const;
+
+export const HTTP_OPTIONS = {
+  http: { description: 'Serve Streamable HTTP at /mcp instead of stdio.' },
+  port: { value: 'N', range: [0, 65_535], description: 'Port (default: PORT, else 3001; 0 picks one).' },
+  host: { value: 'ADDRESS', description: 'Address to listen on (default 127.0.0.1).' },
+  'public-url': {
+    value: 'URL',
+    description: 'Where clients reach /mcp, if through a proxy or another name.',
+  },
+  'public-name': {
+    value: 'NAME',
+    repeatable: true,
+    description: 'Also accept this name as Host and Origin.',
+  },
+  'allow-origin': {
+    value: 'ORIGIN',
+    repeatable: true,
+    description: 'Let web pages of this origin in, with CORS.',
+  },
+  'allow-unauthenticated': {
+    description: 'Listen beyond loopback although anyone there can call the tools.',
+  },
+  'auth-issuer': { value: 'URL', description: 'Require OAuth access tokens (JWTs) from this issuer.' },
+  'auth-audience': { value: 'TEXT', description: "The tokens' audience (default: the URL of /mcp)." },
+  'auth-read-scope': { value: 'SCOPE', description: 'The scope for reading (default mcp:read).' },
+  'auth-write-scope': { value: 'SCOPE', description: 'The scope for all tools (default mcp:write).' },
+  'rate-limit': {
+    value: 'N',
+    range: COUNT,
+    description: 'Requests a minute for each caller; 0 for no limit.',
+  },
+  'max-concurrent': { value: 'N', range: COUNT, description: 'Open calls for each caller; 0 for no limit.' },
+  'max-body-megabytes': { value: 'N', range: [1, 64], description: 'Largest request body.' },
+  'trust-proxy': { description: "Take a caller's address from the last entry of X-Forwarded-For." },
+  'max-sessions': { value: 'N', range: [1, 1e6], description: 'Most sessions at once (default 1000).' },
+  'session-idle': {
+    value: 'SECONDS',
+    range: [1, 604_800],
+    description: 'End an unused session (default 1800).',
+  },
+  'drain-seconds': {
+    value: 'N',
+    range: [0, 3600],
+    description: 'Time for open calls after a signal (default 25).',
+  },
+  audit: { description: 'Log each call (default: with authentication, or beyond loopback).' },
+} as const satisfies Options;
+
+export type HttpSettings = ReturnType<typeof readHttpSettings>;
+export type OAuthSettings = NonNullable<HttpSettings['oauth']>;
+
+type Values = OptionValues<typeof HTTP_OPTIONS>;
+
+export const isLoopback = (host: string): boolean => /^(localhost|127(\.\d{1,3}){3}|\[?::1\]?)$/i.test(host);
+
+export function readHttpSettings(values: Values, env: NodeJS.ProcessEnv) {
+  const host = values.host?.replace(/^\[(.*)\]$/, '$1') ?? '127.0.0.1';
+  const isLocal = isLoopback(host);
+  const publicUrl =
+    values['public-url'] === undefined ? undefined : readUrl('--public-url', values['public-url']);
+  const sharedToken = readSharedToken(env);
+  const oauth = readOAuth(values);
+  const isGuarded = sharedToken !== undefined || oauth !== undefined;
+  if (sharedToken && oauth) throw new UsageError('Use either MCP_AUTH_TOKEN or --auth-issuer, not both.');
+  if (!isLocal && !isGuarded && !values['allow-unauthenticated']) {
+    throw new UsageError(
+      `--host ${host} lets other machines call the tools; set MCP_AUTH_TOKEN or --auth-issuer, or add --allow-unauthenticated if that is meant.`,
+    );
+  }
+  if (oauth && !publicUrl && /^(0\.0\.0\.0|::)$/.test(host)) {
+    throw new UsageError(
+      `--auth-issuer with --host ${host} needs --public-url, the address that tokens are issued for.`,
+    );
+  }
+  return {
+    host,
+    port: values.port ?? (env.PORT ? Number(readValue('PORT', HTTP_OPTIONS.port, env.PORT)) : 3001),
+    isLoopback: isLocal,
+    publicUrl: publicUrl && (publicUrl.pathname === '/' ? `${publicUrl.origin}/mcp` : publicUrl.href),
+    /** Names accepted in the Host and Origin headers, beside those of loopback and `host`. */
+    publicNames: [...values['public-name'].map(hostnameOf), ...(publicUrl ? [publicUrl.hostname] : [])],
+    corsOrigins: values['allow-origin'].map((origin) => readUrl('--allow-origin', origin).origin),
+    sharedToken,
+    oauth,
+    // Well above what a team behind one address sends, and off for the one person on loopback.
+    requestsPerMinute: values['rate-limit'] ?? (isLocal ? 0 : 12_000),
+    maxConcurrent: values['max-concurrent'] ?? (isLocal ? 0 : 256),
+    maxBodyBytes: (values['max-body-megabytes'] ?? (isLocal ? 64 : 16)) * 2 ** 20,
+    trustsProxy: values['trust-proxy'],
+    maxSessions: values['max-sessions'] ?? 1000,
+    sessionIdleSeconds: values['session-idle'] ?? 1800,
+    drainSeconds: values['drain-seconds'] ?? 25,
+    audit: values.audit || isGuarded || !isLocal,
+  };
+}
+
+function readSharedToken({ MCP_AUTH_TOKEN }: NodeJS.ProcessEnv): string | undefined {
+  // A secret read from a file often ends in a newline. An empty one must not switch authentication off.
+  const token = MCP_AUTH_TOKEN?.trim();
+  if (token === undefined || /^[ -~]+$/.test(token)) return token;
+  throw new UsageError(
+    'MCP_AUTH_TOKEN is empty or not plain ASCII. Set it to a long random text, or unset it.',
+  );
+}
+
+function readOAuth(values: Values) {
+  const { 'auth-issuer': issuer, 'auth-audience': audience } = values;
+  const { 'auth-read-scope': readScope = 'mcp:read', 'auth-write-scope': writeScope = 'mcp:write' } = values;
+  if (issuer === undefined) {
+    if (audience === undefined) return undefined;
+    throw new UsageError('--auth-audience needs --auth-issuer.');
+  }
+  const { protocol, hostname } = readUrl('--auth-issuer', issuer);
+  if (protocol !== 'https:' && !isLoopback(hostname)) {
+    throw new UsageError('--auth-issuer must be an https URL, since its keys decide who gets in.');
+  }
+  if (![readScope, writeScope].every((scope) => /^[!#-[\]-~]+$/.test(scope))) {
+    throw new UsageError('A scope is one word of ASCII, with no quotation mark or backslash.');
+  }
+  return { issuer, audience, readScope, writeScope };
+}
+
+function readUrl(flag: string, text: string): URL {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (url && /^https?:$/.test(url.protocol) && !url.search && !url.hash && !url.username) return url;
+  throw new UsageError(`${flag} must be a plain http or https URL, not "${excerpt(text)}".`);
+}
+
+/** People give a name with its port or scheme too. */
+const hostnameOf = (name: string): string =>
+  readUrl('--public-name', name.includes('://') ? name : `http://${name}`).hostname;
