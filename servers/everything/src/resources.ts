@@ -62,8 +62,10 @@ const reportOn = (scope: 'client' | 'all', title: string) =>
       description: 'Features declared and used, and rules broken.',
       mimeType: 'application/json',
     },
-    (_address, { report }: Dependencies, { request, budget }) => ({
-      text: prettyJson(fitReport(report(scope === 'client' ? request : undefined), budget)),
+    async (_address, { report }: Dependencies, { request, budget }) => ({
+      text: prettyJson(
+        (await fitReport(report(scope === 'client' ? request : undefined), budget)).structuredContent,
+      ),
     }),
   );
 

@@ -24,7 +24,7 @@ const fetchPrompt: Prompt<Dependencies> = definePrompt(
       const url = parseUrl(args.url);
       const start = Number(args.start_index ?? 0);
       const page = await pages.open({ url, askedBy: 'user', view: 'article', reuse: start > 0 }, ctx);
-      const blocks = page.kind === 'image' ? imageBlocks(page) : [promptText(page, start, ctx.budget)];
+      const blocks = page.kind === 'image' ? imageBlocks(page) : [await promptText(page, start, ctx.budget)];
       return { description: `Contents of ${excerpt(shown(url))}`, messages: blocks.map(userMessage) };
     } catch (error) {
       // Hosts show a message to the user, whereas most hide a protocol error.

@@ -25,7 +25,7 @@ test('results keep the official wording, and count code points', async () => {
   expect((await prompt('/')).text).toBe('a😀b😀c');
   expect((await prompt('/none')).text).toBe(`Failed to fetch ${site.origin}/none - status code 404`);
   for (const bad of [
-    { max_length: 0 },
+    { max_length: -1 },
     { max_length: 1e6 },
     { start_index: -1 },
     { outline: true, find: 'a' },
@@ -34,10 +34,10 @@ test('results keep the official wording, and count code points', async () => {
   }
 });
 
-test('slices of any size, under any budget, join up to the page', () => {
+test('slices of any size, under any budget, join up to the page', async () => {
   const texts = fc.string({ unit: 'binary', minLength: 1, maxLength: 600, size: 'max' });
   const sizes = [fc.integer({ min: 1, max: 700 }), fc.integer({ min: 200, max: 900 }), fc.nat(300)];
-  const property = fc.property(texts, ...sizes, (whole, maxLength, limit, urlLength) => {
+  const property = fc.asyncProperty(texts, ...sizes, async (whole, maxLength, limit, urlLength) => {
     const page = {
       text: whole,
       syntax: 'html',
@@ -46,14 +46,14 @@ test('slices of any size, under any budget, join up to the page', () => {
     };
     let joined = '';
     for (let start = 0; start !== undefined; ) {
-      const result = sliceText(page, start, maxLength, createBudget(limit));
+      const result = await sliceText(page, start, maxLength, createBudget(limit));
       expect(result.length).toBeLessThanOrEqual(limit);
       joined += result.replace(/^.*?Contents of u*…?:\n/s, '').replace(/\n\n<error>.*$/, '');
       start = nextOf(result);
     }
     expect(joined).toBe(whole);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 test('under a small budget the prompt and the outline say how to continue', async () => {

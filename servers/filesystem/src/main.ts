@@ -7,7 +7,6 @@ import {
   realPathOf,
   runServer,
   toDirectory,
-  userDirectory,
 } from '@plumbline-mcp/kit';
 import { createRule, type Policy } from './domain/access.ts';
 import { Locks } from './domain/change/locks.ts';
@@ -45,13 +44,13 @@ runServer({
   },
   examples: ['~/projects', '~/notes --read-only-dir ~/reference --deny .env', '--read-only ~/projects'],
 
-  open({ values, positionals, env, settings, log }) {
+  open({ values, positionals, directory, settings, log }) {
     const policy: Policy = {
       writable: positionals.filter(Boolean).map(toDirectory),
       readOnly: values['read-only-dir'].filter(Boolean).map(toDirectory),
       deny: values.deny.filter(Boolean),
       allowGitWrites: values['allow-git-writes'],
-      journal: realPathOf(join(userDirectory('state', env), 'undo')),
+      journal: realPathOf(join(directory('state'), 'undo')),
     };
     const configured = [...policy.writable, ...policy.readOnly];
     for (const { real } of configured) {

@@ -24,8 +24,10 @@ export const reviewFile = definePrompt(
   },
   async ({ path, focus = 'correctness, then clarity' }, { sandbox }: Dependencies, ctx) => {
     const file = sandbox.resolve(path);
-    const request = `Review ${file}, attached below. Focus on ${focus}. Give each finding with its line and a fix, the most serious first.`;
-    const text = await readExcerpt(file, without(ctx.budget, request), new Pace(ctx));
+    const request =
+      `Review ${file}. It is attached below; if you do not see it, read it with read_text_file. ` +
+      `Focus on ${focus}. Give each finding with its line and a fix, the most serious first.`;
+    const text = await readExcerpt(file, without(ctx.budget, `${request}\n\n`), new Pace(ctx));
     const resource = { uri: pathToFileURL(file).href, mimeType: 'text/plain', text };
     return { messages: [userMessage(request), userMessage({ type: 'resource', resource })] };
   },

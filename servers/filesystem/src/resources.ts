@@ -52,7 +52,8 @@ export const fileResource = defineResource(
 
 async function read(sandbox: Sandbox, path: SafePath, ctx: CallContext): Promise<ResourceBody> {
   if (statSync(path).isDirectory()) {
-    return { mimeType: 'text/plain', text: (await listingPage(sandbox, path, {}, ctx.budget)).content };
+    const { structuredContent } = await listingPage(sandbox, path, {}, ctx.budget);
+    return { mimeType: 'text/plain', text: structuredContent.content };
   }
   const isText = await withFile(path, async (file) =>
     Boolean(await detectFormat(file.read(0, SAMPLE_BYTES))),

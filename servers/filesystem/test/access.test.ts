@@ -17,11 +17,18 @@ const READERS = [
   'grep_files',
   'summarize_file',
 ];
-const WRITERS = ['write_file', 'append_file', 'edit_file', 'create_directory'];
-const argsFor = (path) => ({ path, pattern: '*', content: 'x', edits: [], recursive: true });
+const WRITERS = {
+  write_file: { content: 'x' },
+  append_file: { content: 'x' },
+  edit_file: { edits: [] },
+  create_directory: {},
+};
+const argsFor = (path) => ({ path, pattern: '*' });
 
 async function expectNoWayToWrite({ refused }, path, reason) {
-  for (const tool of WRITERS) expect(await refused(tool, argsFor(path)), tool).toContain(reason);
+  for (const [tool, args] of Object.entries(WRITERS)) {
+    expect(await refused(tool, { path, ...args }), tool).toContain(reason);
+  }
   for (const tool of ['move_file', 'copy_file']) {
     expect(await refused(tool, { source: 'open', destination: `${path}.d/new` }), tool).toContain(reason);
   }
@@ -134,7 +141,8 @@ test('.git can be read but not changed, unless a flag says so', async () => {
   await server.refused('write_file', argsFor('sub/.git'));
   await server.refused('move_file', { source: 'r/.git', destination: 'plain' });
   await server.refused('delete_path', argsFor('r'));
-  for (const path of ['r/.gitignore', 'r/.github/x', 'r/a.git']) await server.ok('write_file', argsFor(path));
+  for (const path of ['r/.gitignore', 'r/.github/x', 'r/a.git'])
+    await server.ok('write_file', { path: path, content: 'x' });
   expect(await server.ok('read_text_file', { path: 'r/.git/config' })).toBe('old');
   await (await startIn(server.root, { args: ['--allow-git-writes'] })).ok(
     'write_file',

@@ -59,8 +59,10 @@ test('the same calls give the same results and files as the official server 2026
     const results = [];
     for (const [name, args] of CALLS) {
       const { content, structuredContent } = await server.call(name, args);
+      // A change adds blocks with its id and hash.
+      const blocks = /^(write|edit|move)_/.test(name) ? content.slice(0, 1) : content;
       results.push(
-        JSON.parse(JSON.stringify([name, content, structuredContent.content]).replaceAll(root, '')),
+        JSON.parse(JSON.stringify([name, blocks, structuredContent.content]).replaceAll(root, '')),
       );
     }
     return { results, files: snapshotOf(root) };

@@ -150,16 +150,16 @@ test.skipIf(process.platform === 'win32')(
   async () => {
     const { at, ok, refused, client } = await start({ a: 'needle' });
     execFileSync('mkfifo', [at('pipe')]);
-    const args = { path: 'pipe', pattern: 'x', content: 'x', edits: [] };
-    for (const tool of [
-      'read_text_file',
-      'read_media_file',
-      'grep_files',
-      'write_file',
-      'append_file',
-      'edit_file',
-    ]) {
-      expect(await refused(tool, args)).toContain('not a regular file');
+    const calls = {
+      read_text_file: {},
+      read_media_file: {},
+      grep_files: { pattern: 'x' },
+      write_file: { content: 'x' },
+      append_file: { content: 'x' },
+      edit_file: { edits: [] },
+    };
+    for (const [tool, args] of Object.entries(calls)) {
+      expect(await refused(tool, { path: 'pipe', ...args })).toContain('not a regular file');
     }
     await refused('copy_file', { source: 'pipe', destination: 'copy' });
     await expect(client.readResource({ uri: `file://${at('pipe')}` })).rejects.toThrow('not a regular file');

@@ -1,13 +1,5 @@
 import { existsSync } from 'node:fs';
-import {
-  defaultRootsMode,
-  errorCode,
-  Queues,
-  ROOTS_OPTION,
-  runServer,
-  toDirectory,
-  UsageError,
-} from '@plumbline-mcp/kit';
+import { errorCode, Queues, ROOTS_OPTION, runServer, toDirectory, UsageError } from '@plumbline-mcp/kit';
 import { grants } from './domain/access/grant.ts';
 import { Layouts } from './domain/access/layouts.ts';
 import { Repositories } from './domain/access/repositories.ts';
@@ -24,7 +16,10 @@ runServer({
       repeatable: true,
       description: 'Allow only this repository, or the repositories under this folder.',
     },
-    roots: ROOTS_OPTION,
+    roots: {
+      ...ROOTS_OPTION,
+      description: "How the client's roots combine with --repository (default: add; within on HTTP).",
+    },
     'allow-remote': { description: 'Allow fetch, pull and push to configured remotes.' },
     verbose: { short: 'v', description: 'Log the name of each git command.' },
   },
@@ -32,7 +27,7 @@ runServer({
   open({ values, env, settings, log }) {
     if (values.repository.includes('')) throw new UsageError('--repository is empty. Give it a folder.');
     const configured = values.repository.map(toDirectory);
-    const mode = values.roots ?? defaultRootsMode(settings);
+    const mode = values.roots ?? (settings.http ? 'within' : 'add');
     const takesRoots = mode === 'replace' || mode === 'add';
     if (settings.http && configured.length === 0 && !takesRoots) {
       throw new UsageError('Over HTTP the server must be confined: name a repository with --repository DIR.');
@@ -54,7 +49,7 @@ runServer({
     const grantOf = grants(configured, mode, startsOpen);
     return {
       dependenciesFor: async (caller) => ({
-        repositories: new Repositories(await grantOf(caller), machinery),
+        repositories: new Repositories(await grantOf(caller), configured, machinery),
         watchers,
         allowRemote: values['allow-remote'],
       }),

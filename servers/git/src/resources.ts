@@ -35,8 +35,8 @@ export const statusResource: Resource<Dependencies> = defineResource(
   },
   async ({ repo_path }, { repositories }, ctx) => {
     const request = { budget: ctx.budget, tool: 'git_status', toolArguments: { repo_path } };
-    const { text } = await statusPage(await repositories.open(repo_path, ctx), undefined, request);
-    return { text };
+    const { content } = await statusPage(await repositories.open(repo_path, ctx), undefined, request);
+    return { text: content[0].text };
   },
 );
 

@@ -39,7 +39,7 @@ export const gitServer: ServerDefinition<Dependencies> = {
   version: manifest.version,
   instructions: [
     "Runs the user's own git. Start with git_status.",
-    'repo_path is a repository or a folder in one; leave it out when there is only one.',
+    'repo_path is a repository or a folder in one; leave it out for the one that the server was started with.',
     'Paths are literal files or folders, never patterns, relative to repo_path. Results name them from the top of the repository.',
     'A partial result ends with the call that continues it. For a large diff, use stat, then paths.',
     'When a merge, rebase, cherry-pick or revert stops on conflicts: git_show_conflict, edit the file, git_add it, then call the same tool with action "continue". "abort" and "skip" discard the edits made since it began.',
@@ -79,5 +79,10 @@ export const gitServer: ServerDefinition<Dependencies> = {
   ],
   resources: [statusResource, commitResource, fileResource],
   prompts: [writeCommitMessage, reviewBranch],
+  optionWords:
+    `all amend author autostash cleanup date depth detach email empty ff fixup gpg identity key mirror no onto origin
+    orphan parent patch pathspec prune ref refspec rev sign signoff source squash submodule tag template track trailer upstream`.split(
+      /\s+/,
+    ),
   capabilities: { resources: { listChanged: true } },
 };

@@ -117,10 +117,15 @@ describe.each(['legacy', 'modern'])('roots (%s)', (era) => {
     }
   });
 
-  test('replace the command line on stdio, and never widen it over HTTP', async () => {
+  test('add to the command line on stdio, and never widen it over HTTP', async () => {
     const { inside, outside } = siblings();
     const local = await serve(inside, { era, roots: [outside.path] });
-    expect(await local.refused('git_status', { repo_path: inside.path })).toContain('--roots add');
+    await local.ok('git_status', { repo_path: outside.path });
+    await local.ok('git_create_branch', { branch_name: 'here' });
+    expect(await local.ok('git_branch', { repo_path: inside.path })).toContain('here');
+    expect(await local.ok('git_branch', { repo_path: outside.path })).not.toContain('here');
+    const replaced = await serve(inside, { era, roots: [outside.path], args: ['--roots', 'replace'] });
+    expect(await replaced.refused('git_status', { repo_path: inside.path })).toContain('--roots add');
     const remote = await serve(inside, { era, transport: 'http', roots: [inside.path, outside.path] });
     await remote.ok('git_status');
     await remote.refused('git_status', { repo_path: outside.path });

@@ -89,7 +89,7 @@ test('an abort asks before it discards a resolution', async () => {
   const server = await serve(repo, { elicit: () => ({ action: 'cancel' }) });
   await server.refused('git_merge', { revision: 'topic' });
   repo.write({ 'a.txt': 'half done\n' });
-  expect(await server.refused('git_merge', { action: 'abort' })).toContain('did not agree');
+  expect(await server.refused('git_merge', { action: 'abort' })).toContain('without an answer');
   expect(repo.read('a.txt')).toBe('half done\n');
 });
 

@@ -5,7 +5,6 @@ import {
   toAbsolute,
   UsageError,
   unexpandedVariable,
-  userDirectory,
 } from '@plumbline-mcp/kit';
 import type { Transfer } from './commands.ts';
 import { type Graphs, graphChooser } from './graphs.ts';
@@ -92,8 +91,8 @@ function databaseUrl({ values, env }: MemoryLaunch): string | undefined {
   return undefined;
 }
 
-function openFiles({ values, env, settings, log }: MemoryLaunch): Graphs {
-  const dataDirectory = userDirectory('data', env);
+function openFiles({ values, env, directory, settings, log }: MemoryLaunch): Graphs {
+  const dataDirectory = directory('data');
   const spelling = env.MEMORY_FILE_PATH?.trim();
   // A client chooses the working directory as it likes, so a relative name must not depend on it.
   const file = spelling ? toAbsolute(spelling, dataDirectory) : undefined;

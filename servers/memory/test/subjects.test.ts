@@ -23,7 +23,7 @@ function testSubjects(open) {
     const [ann, bo, nobody] = await clientsOf(['ann', 'Ann', undefined]);
     for (const memory of [ann, bo]) await memory.subscribe('memory://knowledge-graph');
     await ann.create(...SAMPLE.entities);
-    await ann.ask('create_relations', SAMPLE);
+    await ann.ask('create_relations', { relations: SAMPLE.relations });
     const { changeId } = await ann.ask('delete_entities', { entityNames: ['Harbour Works'] });
     await expect.poll(() => ann.updates.length).toBeGreaterThan(0);
     expect(await nobody.names()).toEqual([]);

@@ -1,10 +1,9 @@
-import { type Budget, defineResource, excerpt, UserError, without } from '@plumbline-mcp/kit';
+import { type Budget, defineResource, excerpt, fitResult, UserError } from '@plumbline-mcp/kit';
 import type { Dependencies } from './dependencies.ts';
 import type { Chain } from './domain/chain.ts';
-import { type Place, renderChain } from './domain/markdown.ts';
+import { type Position, renderChain } from './domain/markdown.ts';
 
 const mimeType = 'text/markdown';
-const NOTICE_ROOM = 130;
 
 const uriOf = ({ id }: Chain): string => `thinking://chains/${id}`;
 
@@ -35,7 +34,7 @@ export const chainResource = defineResource(
     watch({ chainId }, { chains, owner }: Dependencies, changed) {
       const { watchers } = chains.get(owner, chainId);
       watchers.add(changed);
-      return () => void watchers.delete(changed);
+      return () => watchers.delete(changed);
     },
   },
   ({ chainId }, { chains, owner }: Dependencies, { budget }) =>
@@ -58,10 +57,12 @@ export const chainPage = defineResource(
   },
 );
 
-function readPage(chain: Chain, start: Place, budget: Budget): { text: string } {
-  const { text, next } = renderChain(chain, start, without(budget, NOTICE_ROOM));
-  if (!next) return { text };
-  return {
-    text: `${text}\n[Partial result. To continue, read ${uriOf(chain)}/from/${next.section}.${next.offset}]`,
-  };
+async function readPage(chain: Chain, start: Position, budget: Budget): Promise<{ text: string }> {
+  const page = await fitResult(budget, (room) => {
+    const { text, next } = renderChain(chain, start, room);
+    return next
+      ? `${text}\n[Partial result. To continue, read ${uriOf(chain)}/from/${next.section}.${next.offset}]`
+      : text;
+  });
+  return { text: page };
 }

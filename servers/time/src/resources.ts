@@ -1,11 +1,4 @@
-import {
-  type Budget,
-  defineResource,
-  prettyJson,
-  type StopWatching,
-  takePage,
-  without,
-} from '@plumbline-mcp/kit';
+import { type Budget, defineResource, paginate, prettyJson, type StopWatching } from '@plumbline-mcp/kit';
 import type { Dependencies } from './dependencies.ts';
 import { MINUTE } from './domain/clock.ts';
 import { Interpreter } from './domain/interpreter.ts';
@@ -35,10 +28,6 @@ export const timeInZone = defineResource(
       'The time in one zone, named in any way that the tools take. A subscription ticks each minute.',
     mimeType,
     complete: { timezone: completeZone },
-    async list({ after = '', limit }) {
-      const all = (await allZoneNames()).map((name) => ({ uri: `time://zone/${name}`, name, mimeType }));
-      return all.filter(({ uri }) => uri > after).slice(0, limit);
-    },
     async watch({ timezone }, dependencies: Dependencies, changed) {
       await new Interpreter(dependencies).zone(timezone);
       return everyMinute(dependencies.now, changed);
@@ -77,12 +66,15 @@ async function readTime(timezone: string | undefined, dependencies: Dependencies
 
 async function readZones(after: string, { tzVersion }: Dependencies, budget: Budget) {
   const all = await allZoneNames();
-  const { items, hasMore } = await takePage(
-    all.filter((name) => name > after),
-    { budget: without(budget, 140), render: (name) => `    "${name}",\n` },
-  );
-  const next = hasMore ? `time://zones/after/${items.at(-1)}` : undefined;
-  return { text: prettyJson({ tz_version: tzVersion, total: all.length, zones: items, next }) };
+  const rest = all.filter((name) => name > after);
+  const text = await paginate(rest, {
+    budget,
+    render({ items, hasMore }) {
+      const next = hasMore ? `time://zones/after/${items.at(-1)}` : undefined;
+      return prettyJson({ tz_version: tzVersion, total: all.length, zones: items, next });
+    },
+  });
+  return { text };
 }
 
 /** Each wait is worked out anew, so ticks stay on the minute even after the machine has slept. */

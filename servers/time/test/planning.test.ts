@@ -258,13 +258,13 @@ describe('find_meeting_slots', () => {
 describe('resources and the prompt', () => {
   const read = async ({ client }, uri) => JSON.parse((await client.readResource({ uri })).contents[0].text);
 
-  test('the zone list pages in both forms, and a zone is read and completed', async () => {
+  test('the zone list pages, no zone is listed by itself, and a zone is read and completed', async () => {
     const server = await start({ args: ['--max-result-chars', '2000'] });
     const names = [];
     for (let page = { next: 'time://zones' }; page.next; names.push(...page.zones))
       page = await read(server, page.next);
     const { resources } = await server.client.listResources();
-    expect(resources.slice(2).map(({ name }) => name)).toEqual(names);
+    expect(resources.map(({ uri }) => uri)).toEqual(['time://now', 'time://zones']);
     expect(names).toEqual(expect.arrayContaining(['Asia/Kolkata', 'Europe/Kyiv', 'Europe/Oslo', 'UTC']));
     expect(await read(server, 'time://zone/New%20York')).toMatchObject({
       datetime: '2026-12-25T09:00:00-05:00',

@@ -1,4 +1,4 @@
-import { type Budget, fits, prettyJson } from '@plumbline-mcp/kit';
+import { type Budget, fitResult, paginate } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 
 export const REPORT_VERSION = 1;
@@ -41,15 +41,22 @@ export type Report = z.infer<typeof reportSchema>;
 const NOTICE = '[Partial result: --report FILE and GET /report have it all.]';
 
 /** Leaves out clients until the report fits: first those without findings, and among equals the oldest. */
-export function fitReport(report: Report, budget: Budget): Report {
-  if (fits(budget, prettyJson(report))) return report;
+export function fitReport(report: Report, budget: Budget): Promise<{ structuredContent: Report }> {
   const byWorth = report.clients
     .toReversed()
     .sort((a, b) => Math.sign(b.findings.length) - Math.sign(a.findings.length));
-  for (let count = byWorth.length - 1; ; count = Math.floor(count * 0.8)) {
-    const clients = byWorth.slice(0, count).sort((a, b) => a.number - b.number);
-    const omittedClients = report.omittedClients + byWorth.length - clients.length;
-    const part = { ...report, omittedClients, clients, notice: NOTICE };
-    if (count <= 0 || fits(budget, prettyJson(part))) return part;
-  }
+  // The room shrinks only when not even one client fits.
+  return fitResult(budget, (room) =>
+    paginate(room.limit < budget.limit ? [] : byWorth, {
+      budget,
+      render({ items }) {
+        const clients = items.sort((a, b) => a.number - b.number);
+        const omittedClients = report.omittedClients + byWorth.length - clients.length;
+        return {
+          structuredContent:
+            items.length < byWorth.length ? { ...report, omittedClients, clients, notice: NOTICE } : report,
+        };
+      },
+    }),
+  );
 }

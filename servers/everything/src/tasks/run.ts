@@ -41,7 +41,7 @@ export function readCall(
 ): ToolCall | undefined {
   const tool = typeof params?.name === 'string' ? service.toolbox.find(params.name) : undefined;
   const args = params?.arguments ?? {};
-  if (!tool || service.toolbox.flagAgainst(tool) || !isRecord(args)) return undefined;
+  if (!tool || service.toolbox.disabledBy(tool) || !isRecord(args)) return undefined;
   return { tool, args, support: taskSupportOf(tool) };
 }
 

@@ -13,7 +13,5 @@ export const getClientReport = defineTool(
     outputSchema: reportSchema,
     annotations: READS,
   },
-  (_args, { report }: Dependencies, ctx) => ({
-    structuredContent: fitReport(report(ctx.request), ctx.budget),
-  }),
+  (_args, { report }: Dependencies, ctx) => fitReport(report(ctx.request), ctx.budget),
 );

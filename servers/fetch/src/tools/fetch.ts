@@ -55,9 +55,13 @@ export const fetchTool: Tool<Dependencies> = defineTool(
 
     if (page.kind === 'image') return { content: imageBlocks(page) };
     if (!listsPlaces) {
-      return { content: withNotes(page, ctx.budget, (left) => sliceText(page, start, maxLength, left)) };
+      return {
+        content: await withNotes(page, ctx.budget, (left) => sliceText(page, start, maxLength, left)),
+      };
     }
     const places = await workers.run('locate', { text: page.text, syntax: page.syntax, phrase, start }, ctx);
-    return { content: withNotes(page, ctx.budget, (left) => placesText(page, places, maxLength, left)) };
+    return {
+      content: await withNotes(page, ctx.budget, (left) => placesText(page, places, maxLength, left)),
+    };
   },
 );

@@ -1,4 +1,4 @@
-import { type CallContext, createBudget, type SafePath } from '@plumbline-mcp/kit';
+import { type CallContext, createBudget, type SafePath, textBlock } from '@plumbline-mcp/kit';
 import type { Pace } from './pace.ts';
 import { type Position, readWindow, type TextWindow } from './text/read-window.ts';
 
@@ -16,11 +16,15 @@ export async function readChunks(
   encoding: string | undefined,
   pace: Pace,
 ): Promise<TextWindow[]> {
-  const request = { encoding, budget: createBudget(CHUNK_CHARS), noticeRoom: 0 };
+  const request = { encoding, budget: createBudget(CHUNK_CHARS) };
   const chunks: TextWindow[] = [];
   let position = start;
   do {
-    const chunk = await readWindow(path, { ...request, from: position ? { position } : { line: 1 } }, pace);
+    const from = position ? { position } : { line: 1 };
+    const { chunk } = await readWindow(path, { ...request, from }, pace, (chunk) => ({
+      chunk,
+      content: [textBlock(chunk.text)],
+    }));
     chunks.push(chunk);
     position = chunk.next;
     await pace.rest();

@@ -4,7 +4,7 @@ import type { Dependencies } from '../dependencies.ts';
 import { append } from '../domain/change/rewrite.ts';
 import { requireFileName } from '../domain/open-file.ts';
 import { Pace } from '../domain/pace.ts';
-import { encoding, expectedHash, path, reply, writeOutput } from './shared.ts';
+import { changeReply, encoding, expectedHash, path, shownPath, writeOutput } from './shared.ts';
 
 export const appendFile = defineTool(
   'append_file',
@@ -20,6 +20,9 @@ export const appendFile = defineTool(
     const file = workspace.sandbox.resolve(path, 'write');
     requireFileName(path);
     const written = await append(workspace, file, content, options, new Pace(ctx));
-    return reply({ content: `Successfully appended to ${path}`, ...written });
+    return changeReply({
+      content: `Successfully appended to ${shownPath(workspace.sandbox, path)}`,
+      ...written,
+    });
   },
 );

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { copy } from '../domain/change/rearrange.ts';
 import { Pace } from '../domain/pace.ts';
-import { changeOutput, path, reply, TREE_DEADLINE_MS } from './shared.ts';
+import { changeOutput, changeReply, path, shownPath, TREE_DEADLINE_MS } from './shared.ts';
 
 export const copyFile = defineTool(
   'copy_file',
@@ -18,6 +18,9 @@ export const copyFile = defineTool(
   },
   async ({ source, destination }, workspace: Dependencies, ctx) => {
     const receipt = await copy(workspace, source, destination, new Pace(ctx));
-    return reply({ content: `Successfully copied ${source} to ${destination}`, ...receipt });
+    return changeReply({
+      content: `Successfully copied ${shownPath(workspace.sandbox, source)} to ${shownPath(workspace.sandbox, destination)}`,
+      ...receipt,
+    });
   },
 );

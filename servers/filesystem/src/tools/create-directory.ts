@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { makeDirectory } from '../domain/change/rearrange.ts';
 import { Pace } from '../domain/pace.ts';
-import { path, plainOutput, reply } from './shared.ts';
+import { path, plainOutput, reply, shownPath } from './shared.ts';
 
 export const createDirectory = defineTool(
   'create_directory',
@@ -16,6 +16,6 @@ export const createDirectory = defineTool(
   },
   async ({ path }, workspace: Dependencies, ctx) => {
     await makeDirectory(workspace, workspace.sandbox.resolve(path, 'write'), new Pace(ctx));
-    return reply({ content: `Successfully created directory ${path}` });
+    return reply({ content: `Successfully created directory ${shownPath(workspace.sandbox, path)}` });
   },
 );

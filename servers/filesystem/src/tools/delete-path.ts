@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { remove } from '../domain/change/rearrange.ts';
 import { Pace } from '../domain/pace.ts';
-import { changeOutput, irreversible, path, reply, TREE_DEADLINE_MS } from './shared.ts';
+import { changeOutput, changeReply, irreversible, path, shownPath, TREE_DEADLINE_MS } from './shared.ts';
 
 export const deletePath = defineTool(
   'delete_path',
@@ -18,8 +18,15 @@ export const deletePath = defineTool(
   },
   async ({ path, recursive, irreversible = false }, workspace: Dependencies, ctx) => {
     const target = workspace.sandbox.resolveEntry(path, 'write');
-    const removal = { recursive, irreversible, confirm: ctx.clientCan.elicit ? ctx.confirm : undefined };
+    const removal = {
+      recursive,
+      irreversible,
+      confirm: ctx.clientCan.elicit ? ctx.requireConfirmation : undefined,
+    };
     const { removed, ...receipt } = await remove(workspace, target, removal, new Pace(ctx));
-    return reply({ content: `Successfully deleted ${path}: ${removed}`, ...receipt });
+    return changeReply({
+      content: `Successfully deleted ${shownPath(workspace.sandbox, path)}: ${removed}`,
+      ...receipt,
+    });
   },
 );

@@ -1,4 +1,4 @@
-import { counted, defineTool, prettyJson, READS, without } from '@plumbline-mcp/kit';
+import { counted, defineTool, fitResult, prettyJson, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { Pace } from '../domain/pace.ts';
@@ -6,8 +6,6 @@ import { Folder } from '../domain/walk/folder.ts';
 import { createMatcher } from '../domain/walk/globs.ts';
 import { buildTree, type Tree } from '../domain/walk/tree.ts';
 import { excludePatterns, path, plainOutput, reply, respectGitignore, unreadableNotice } from './shared.ts';
-
-const NOTICE_ROOM = 600;
 
 export const directoryTree = defineTool(
   'directory_tree',
@@ -32,13 +30,15 @@ export const directoryTree = defineTool(
       .filter((pattern) => !pattern.includes('*'))
       .map((pattern) => `**/${pattern}`);
     const exclude = createMatcher([...excludePatterns, ...anywhere], root);
-    const folder = Folder.open(sandbox, root, { exclude, respectGitignore });
-    const budget = without(ctx.budget, Math.min(NOTICE_ROOM, ctx.budget.limit / 2));
-    const tree = await buildTree(folder, depth ?? Number.POSITIVE_INFINITY, budget, new Pace(ctx));
-    const notice = [omissionNotice(tree), unreadableNotice(folder.unreadable.length)]
-      .filter(Boolean)
-      .join('\n');
-    return reply({ content: prettyJson(tree.nodes), notice: notice || undefined });
+    const pace = new Pace(ctx);
+    return fitResult(ctx.budget, async (room) => {
+      const folder = Folder.open(sandbox, root, { exclude, respectGitignore });
+      const tree = await buildTree(folder, depth ?? Number.POSITIVE_INFINITY, room, pace);
+      const notice = [omissionNotice(tree), unreadableNotice(folder.unreadable.length)]
+        .filter(Boolean)
+        .join('\n');
+      return reply({ content: prettyJson(tree.nodes), notice: notice || undefined });
+    });
   },
 );
 

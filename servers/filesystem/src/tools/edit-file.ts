@@ -1,10 +1,10 @@
-import { DESTROYS, defineTool, without } from '@plumbline-mcp/kit';
+import { DESTROYS, defineTool, fitResult } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { edit } from '../domain/change/rewrite.ts';
 import { formatDiff } from '../domain/edit/diff.ts';
 import { Pace } from '../domain/pace.ts';
-import { encoding, expectedHash, irreversible, path, reply, writeOutput } from './shared.ts';
+import { changeReply, encoding, expectedHash, irreversible, path, writeOutput } from './shared.ts';
 
 export const editFile = defineTool(
   'edit_file',
@@ -36,9 +36,13 @@ export const editFile = defineTool(
       options,
       new Pace(ctx),
     );
-    const notice =
-      changes.length === 0 ? 'The edits change nothing, so the file is as it was.' : edited.notice;
-    const content = formatDiff(file, original, changes, without(ctx.budget, notice ?? 0));
-    return reply({ content, hash, changeId, notice });
+    const notices = [
+      options.dryRun && 'This was a dry run: the file was not changed.',
+      changes.length === 0 ? 'The edits change nothing, so the file is as it was.' : edited.notice,
+    ];
+    const notice = notices.filter(Boolean).join(' ') || undefined;
+    return fitResult(ctx.budget, (room) =>
+      changeReply({ content: formatDiff(file, original, changes, room), hash, changeId, notice }),
+    );
   },
 );

@@ -1,21 +1,11 @@
-import { decodeCursor, defineTool, encodeCursor, partialNotice, READS } from '@plumbline-mcp/kit';
+import { decodeCursor, defineTool, encodeCursor, paginate, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { candidatesIn } from '../domain/grep/candidates.ts';
 import { grep } from '../domain/grep/grep.ts';
 import { Pace } from '../domain/pace.ts';
 import { requireEncoding } from '../domain/text/encodings.ts';
-import {
-  cursor,
-  encoding,
-  glob,
-  pageBudget,
-  pagedOutput,
-  path,
-  reply,
-  unreadableNotice,
-  withNotice,
-} from './shared.ts';
+import { cursor, encoding, glob, pagedOutput, path, reply, unreadableNotice, withNotice } from './shared.ts';
 
 export const grepFiles = defineTool(
   'grep_files',
@@ -48,16 +38,22 @@ export const grepFiles = defineTool(
     const key = ['grep_files', root, query.pattern, query.mode];
     const from = decodeCursor(key, cursor, z.object({ relative: z.string(), line: z.int().min(0) }));
     const { unreadable, ...candidates } = candidatesIn(sandbox, root, { glob, respectGitignore }, from);
-    const page = await grep(
-      searchers,
-      { query, from, ...candidates, budget: pageBudget(ctx.budget) },
-      new Pace(ctx),
-    );
+    const page = await grep(searchers, { query, from, ...candidates, budget: ctx.budget }, new Pace(ctx));
 
-    const nextCursor = page.next && encodeCursor(key, page.next);
-    const partial =
-      nextCursor && partialNotice(`${page.rows.length} lines so far`, 'grep_files', { cursor: nextCursor });
-    const content = withNotice(page.rows, partial) || 'No matches found';
-    return reply({ content, nextCursor, notice: unreadableNotice(page.unreadable + unreadable.length) });
+    return paginate(page.rows, {
+      budget: ctx.budget,
+      tool: 'grep_files',
+      continueAfter: ({ bookmark }) => ({ cursor: encodeCursor(key, bookmark) }),
+      continueAtEnd: page.next && { cursor: encodeCursor(key, page.next) },
+      describe: ({ length }) => `${length} lines so far`,
+      render({ items, nextCursor, notice }) {
+        const content =
+          withNotice(
+            items.map(({ text }) => text),
+            notice,
+          ) || 'No matches found';
+        return reply({ content, nextCursor, notice: unreadableNotice(page.unreadable + unreadable.length) });
+      },
+    });
   },
 );

@@ -1,19 +1,11 @@
-import {
-  decodeCursor,
-  defineTool,
-  encodeCursor,
-  partialNotice,
-  READS,
-  takePage,
-  without,
-} from '@plumbline-mcp/kit';
+import { decodeCursor, defineTool, encodeCursor, paginate, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { Pace } from '../domain/pace.ts';
 import { formatSize } from '../domain/sizes.ts';
 import { Folder } from '../domain/walk/folder.ts';
 import { oneLine, orderBy, type SizedEntry, tagOf, withSizes } from '../domain/walk/listing.ts';
-import { cursor, pageBudget, pagedOutput, path, reply, respectGitignore, withNotice } from './shared.ts';
+import { cursor, pagedOutput, path, reply, respectGitignore, withNotice } from './shared.ts';
 
 export const listDirectoryWithSizes = defineTool(
   'list_directory_with_sizes',
@@ -38,15 +30,15 @@ export const listDirectoryWithSizes = defineTool(
     const all = (await withSizes(sandbox, entries, new Pace(ctx))).sort(order);
 
     const totals = totalsOf(all);
-    const { items, hasMore } = await takePage(
-      all.filter((entry) => !after || order(entry, after) > 0),
-      { budget: without(pageBudget(ctx.budget), totals), render: (entry) => `${render(entry)}\n` },
-    );
-    const last = items.at(-1);
-    const nextCursor = hasMore ? encodeCursor(query, { name: last?.name, size: last?.size }) : undefined;
-    const shown = `${items.length} of ${all.length} entries`;
-    const partial = nextCursor && partialNotice(shown, 'list_directory_with_sizes', { cursor: nextCursor });
-    return reply({ content: withNotice([...items.map(render), totals], partial), nextCursor });
+    const rest = all.filter((entry) => !after || order(entry, after) > 0);
+    return paginate(rest, {
+      budget: ctx.budget,
+      tool: 'list_directory_with_sizes',
+      continueAfter: ({ name, size }) => ({ cursor: encodeCursor(query, { name, size }) }),
+      describe: ({ length }) => `${length} of ${all.length} entries`,
+      render: ({ items, nextCursor, notice }) =>
+        reply({ content: withNotice([...items.map(render), totals], notice), nextCursor }),
+    });
   },
 );
 

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { move } from '../domain/change/rearrange.ts';
 import { Pace } from '../domain/pace.ts';
-import { changeOutput, path, reply, TREE_DEADLINE_MS } from './shared.ts';
+import { changeOutput, changeReply, path, shownPath, TREE_DEADLINE_MS } from './shared.ts';
 
 export const moveFile = defineTool(
   'move_file',
@@ -18,6 +18,9 @@ export const moveFile = defineTool(
   },
   async ({ source, destination }, workspace: Dependencies, ctx) => {
     const receipt = await move(workspace, source, destination, new Pace(ctx));
-    return reply({ content: `Successfully moved ${source} to ${destination}`, ...receipt });
+    return changeReply({
+      content: `Successfully moved ${shownPath(workspace.sandbox, source)} to ${shownPath(workspace.sandbox, destination)}`,
+      ...receipt,
+    });
   },
 );

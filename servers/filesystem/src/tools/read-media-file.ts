@@ -20,7 +20,7 @@ export const readMediaFile = defineTool(
     }),
     annotations: READS,
   },
-  async ({ path }, { sandbox }: Dependencies) => {
+  async ({ path }, { sandbox }: Dependencies, { host }) => {
     const file = sandbox.resolve(path);
     const data = await readBase64(file);
     const mimeType = mediaTypeOf(file);
@@ -28,9 +28,12 @@ export const readMediaFile = defineTool(
     const block = mimeType
       ? ({ type: mimeType.startsWith('image') ? 'image' : 'audio', data, mimeType } as const)
       : ({ type: 'resource', resource } as const);
-    if (data.length <= MAX_SENT_TWICE) return { content: [block], structuredContent: { content: [block] } };
-    const notice =
-      'The file is too large to be repeated in structuredContent. It is whole in the content blocks.';
-    return { content: [block], structuredContent: { content: [], notice } };
+    // The official server repeats the block for programs. A host would show its model that copy as base64 text.
+    const isRepeated = !host && data.length <= MAX_SENT_TWICE;
+    const notice = 'The file is whole in the content blocks, and is not repeated here.';
+    return {
+      content: [block],
+      structuredContent: isRepeated ? { content: [block] } : { content: [], notice },
+    };
   },
 );

@@ -1,4 +1,4 @@
-import { defineTool, READS, without } from '@plumbline-mcp/kit';
+import { defineTool, fitResult, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { Pace } from '../domain/pace.ts';
@@ -19,9 +19,11 @@ export const readMultipleFiles = defineTool(
     annotations: READS,
   },
   async ({ paths }, { sandbox }: Dependencies, ctx) => {
-    const budget = without(ctx.budget, restNotice(paths.length, paths.length));
-    const sections = await readMany(sandbox, paths, budget, new Pace(ctx));
-    if (sections.length < paths.length) sections.push(restNotice(sections.length, paths.length));
-    return reply({ content: sections.join(SEPARATOR) });
+    const pace = new Pace(ctx);
+    return fitResult(ctx.budget, async (room) => {
+      const sections = await readMany(sandbox, paths, room, pace);
+      if (sections.length < paths.length) sections.push(restNotice(sections.length, paths.length));
+      return reply({ content: sections.join(SEPARATOR) });
+    });
   },
 );

@@ -3,9 +3,9 @@ import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { Pace } from '../domain/pace.ts';
 import { cursorAt, positionAt } from '../domain/text/excerpt.ts';
-import { continueNotice, NOTICE_ROOM, nextArguments, withNotices } from '../domain/text/notices.ts';
+import { continueNotice, nextArguments, withNotices } from '../domain/text/notices.ts';
 import { readWindow } from '../domain/text/read-window.ts';
-import { cursor, encoding, path, reply } from './shared.ts';
+import { cursor, encoding, path, readReply } from './shared.ts';
 
 const count = z.int().min(0).optional();
 
@@ -44,28 +44,25 @@ export const readTextFile = defineTool(
     const from = position ? { position } : tail ? { lastLines: tail } : { line: offset || 1 };
     // head ends at the same line on every page, where limit counts from the start of each.
     const headLines = head && Math.max(1, head - (position?.line ?? 1) + 1);
-    const request = {
-      from,
-      maxLines: limit || headLines,
-      encoding,
-      budget: ctx.budget,
-      noticeRoom: NOTICE_ROOM,
-    };
-    const window = await readWindow(file, request, new Pace(ctx));
+    const request = { from, maxLines: limit || headLines, encoding, budget: ctx.budget };
 
-    const isJustAsAsked = Boolean(head || tail) && !offset && !limit && !window.isCut;
-    const nextCursor = isJustAsAsked ? undefined : cursorAt(file, window.next);
-    const next = head || tail || cursor ? { cursor: nextCursor } : nextArguments(window, nextCursor);
-    const notice =
-      window.isWhole || isJustAsAsked ? undefined : continueNotice(window, 'read_text_file', next);
-    const lines = tail ? window.text.replaceAll('\r\n', '\n') : window.text;
-    const content = withNotices(
-      isJustAsAsked ? lines.replace(/\r?\n$|\r$/, '') : window.text,
-      window,
-      notice,
-    );
-    const { totalLines, hash } = window;
-    return reply({ content, partial: window.isWhole ? undefined : true, totalLines, nextCursor, hash });
+    return readWindow(file, request, new Pace(ctx), (window) => {
+      const isJustAsAsked = Boolean(head || tail) && !offset && !limit && !window.isCut;
+      const nextCursor = isJustAsAsked ? undefined : cursorAt(file, window.next);
+      const next = head || tail || cursor ? { cursor: nextCursor } : nextArguments(window, nextCursor);
+      const notice = window.isWhole || isJustAsAsked ? undefined : continueNotice(window, next);
+      const lines = tail ? window.text.replaceAll('\r\n', '\n') : window.text;
+      const content = withNotices(
+        isJustAsAsked ? lines.replace(/\r?\n$|\r$/, '') : window.text,
+        window,
+        notice,
+      );
+      const { totalLines, hash } = window;
+      return readReply(
+        { content, partial: window.isWhole ? undefined : true, totalLines, nextCursor, hash },
+        ctx,
+      );
+    });
   },
 );
 

@@ -1,15 +1,15 @@
-import { decodeCursor, defineTool, encodeCursor, partialNotice, READS } from '@plumbline-mcp/kit';
+import { decodeCursor, defineTool, encodeCursor, paginate, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { Pace } from '../domain/pace.ts';
 import { Folder } from '../domain/walk/folder.ts';
 import { createMatcher } from '../domain/walk/globs.ts';
+import { oneLine } from '../domain/walk/listing.ts';
 import { searchNames } from '../domain/walk/search.ts';
 import {
   cursor,
   excludePatterns,
   glob,
-  pageBudget,
   pagedOutput,
   path,
   reply,
@@ -38,18 +38,22 @@ export const searchFiles = defineTool(
       respectGitignore,
     });
     const matches = createMatcher([pattern], root);
-    const { lines, resumeAfter } = await searchNames(
-      folder,
-      matches,
-      after,
-      pageBudget(ctx.budget),
-      new Pace(ctx),
-    );
+    const { entries, resumeAfter } = await searchNames(folder, matches, after, ctx.budget, new Pace(ctx));
 
-    const nextCursor = resumeAfter === undefined ? undefined : encodeCursor(query, resumeAfter);
-    const partial =
-      nextCursor && partialNotice(`${lines.length} matches so far`, 'search_files', { cursor: nextCursor });
-    const content = withNotice(lines, partial) || 'No matches found';
-    return reply({ content, nextCursor, notice: unreadableNotice(folder.unreadable.length) });
+    return paginate(entries, {
+      budget: ctx.budget,
+      tool: 'search_files',
+      continueAfter: ({ relative }) => ({ cursor: encodeCursor(query, relative) }),
+      continueAtEnd: resumeAfter === undefined ? undefined : { cursor: encodeCursor(query, resumeAfter) },
+      describe: ({ length }) => `${length} matches so far`,
+      render({ items, nextCursor, notice }) {
+        const content =
+          withNotice(
+            items.map(({ path }) => oneLine(path)),
+            notice,
+          ) || 'No matches found';
+        return reply({ content, nextCursor, notice: unreadableNotice(folder.unreadable.length) });
+      },
+    });
   },
 );

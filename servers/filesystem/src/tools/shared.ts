@@ -1,4 +1,4 @@
-import { type Budget, counted, textBlock, without } from '@plumbline-mcp/kit';
+import { type CallContext, counted, type Sandbox, textBlock, toAbsolute } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import { MAX_GLOB_LENGTH } from '../domain/walk/globs.ts';
 
@@ -22,14 +22,35 @@ export const pagedOutput = z.object({ content, nextCursor: z.string().optional()
 export const changeOutput = z.object({ content, changeId: z.string().optional(), notice });
 export const writeOutput = changeOutput.extend({ hash: z.string().optional() });
 
-/** As the official server does, the structured content repeats the text. A notice is a second block. */
-export function reply<Fields extends { content: string; notice?: string | undefined }>(fields: Fields) {
-  const notices = fields.notice ? [textBlock(fields.notice)] : [];
-  return { structuredContent: fields, content: [textBlock(fields.content), ...notices] };
+interface Fields {
+  content: string;
+  notice?: string | undefined;
+  changeId?: string | undefined;
+  hash?: string | undefined;
 }
 
-/** Keeps room for a notice and its cursor, which holds a path. */
-export const pageBudget = (budget: Budget): Budget => without(budget, Math.min(1500, budget.limit / 2));
+/** As the official server does, the structured content repeats the text. A notice is a second block. */
+export function reply<Given extends Fields>(fields: Given, ...more: (string | undefined)[]) {
+  const notes = [fields.notice, ...more].flatMap((note) => note || []);
+  return { structuredContent: fields, content: [fields.content, ...notes].map(textBlock) };
+}
+
+/** The reply to a change. Its last block has the id and the hash, for a model that sees only text. */
+export const changeReply = <Given extends Fields>(fields: Given) => reply(fields, receiptOf(fields));
+
+/** The reply to a read. Programs join its blocks to get the file, so only a known host gets the hash as text too. */
+export const readReply = <Given extends Fields>(fields: Given, { host }: CallContext) =>
+  reply(fields, host && receiptOf(fields));
+
+function receiptOf({ changeId, hash }: Fields): string | undefined {
+  const parts = [changeId && `changeId: ${changeId}`, hash && `hash: ${hash}`].filter(Boolean);
+  return parts.length > 0 ? `[${parts.join(', ')}]` : undefined;
+}
+
+/** A path as the caller gave it, but absolute once roots have displaced a directory: it may have meant that one. */
+export function shownPath({ displaced, directories: [first] }: Sandbox, given: string): string {
+  return first && displaced.length > 0 ? toAbsolute(given, first.real) : given;
+}
 
 /** Rows, and after them the notice of a partial result if there is one. */
 export const withNotice = (rows: string[], partial: string | undefined): string =>

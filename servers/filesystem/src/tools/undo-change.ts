@@ -1,16 +1,9 @@
-import {
-  DESTROYS,
-  decodeCursor,
-  defineTool,
-  encodeCursor,
-  partialNotice,
-  takePage,
-} from '@plumbline-mcp/kit';
+import { DESTROYS, decodeCursor, defineTool, encodeCursor, paginate } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { Pace } from '../domain/pace.ts';
 import { changesFor, describeChange, findChange, type PastChange, revert } from '../domain/undo/revert.ts';
-import { cursor, pageBudget, pagedOutput, reply, TREE_DEADLINE_MS, withNotice } from './shared.ts';
+import { cursor, pagedOutput, reply, TREE_DEADLINE_MS, withNotice } from './shared.ts';
 
 const PAGE_SIZE = 50;
 
@@ -45,11 +38,14 @@ export const undoChange = defineTool(
     const older = [...changesFor(workspace, under)].filter(
       (change) => before === undefined || change.id < before,
     );
-    const limits = { budget: pageBudget(ctx.budget), render: (change: PastChange) => `${render(change)}\n` };
-    const { items, hasMore } = await takePage(older, { ...limits, maxItems: PAGE_SIZE });
-    const nextCursor = hasMore ? encodeCursor(query, items.at(-1)?.id) : undefined;
-    const shown = `${items.length} of ${older.length} changes`;
-    const partial = nextCursor && partialNotice(shown, 'undo_change', { cursor: nextCursor });
-    return reply({ content: withNotice(items.map(render), partial) || 'No changes to undo', nextCursor });
+    return paginate(older, {
+      budget: ctx.budget,
+      maxItems: PAGE_SIZE,
+      tool: 'undo_change',
+      continueAfter: (last) => ({ cursor: encodeCursor(query, last.id) }),
+      describe: ({ length }) => `${length} of ${older.length} changes`,
+      render: ({ items, nextCursor, notice }) =>
+        reply({ content: withNotice(items.map(render), notice) || 'No changes to undo', nextCursor }),
+    });
   },
 );

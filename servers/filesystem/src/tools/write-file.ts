@@ -1,11 +1,20 @@
-import { DESTROYS, defineTool } from '@plumbline-mcp/kit';
+import { DESTROYS, defineTool, prettyJson, UserError } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { write } from '../domain/change/rewrite.ts';
 import { requireFileName } from '../domain/open-file.ts';
 import { Pace } from '../domain/pace.ts';
 import { refuseEchoedRead } from '../domain/text/notices.ts';
-import { encoding, expectedHash, irreversible, path, reply, writeOutput } from './shared.ts';
+import { changeReply, encoding, expectedHash, irreversible, path, shownPath, writeOutput } from './shared.ts';
+
+/** Listed as a string, but for a JSON file models often send the value itself. */
+const textOrJson = z
+  .unknown()
+  .refine(
+    (value) => typeof value === 'string' || (typeof value === 'object' && value !== null),
+    'expected string',
+  )
+  .meta({ type: 'string' });
 
 export const writeFile = defineTool(
   'write_file',
@@ -13,15 +22,24 @@ export const writeFile = defineTool(
     title: 'Write a file',
     description:
       'Creates a file, with any missing parents, or replaces all of one. It keeps its mode, owner and encoding. To change a part, use edit_file.',
-    inputSchema: z.object({ path, content: z.string(), encoding, expectedHash, irreversible }),
+    inputSchema: z.object({ path, content: textOrJson, encoding, expectedHash, irreversible }),
     outputSchema: writeOutput,
     annotations: { ...DESTROYS, idempotentHint: true },
   },
-  async ({ path, content, ...options }, workspace: Dependencies, ctx) => {
+  async ({ path, content: given, ...options }, workspace: Dependencies, ctx) => {
     const file = workspace.sandbox.resolve(path, 'write');
     requireFileName(path);
+    if (typeof given !== 'string' && !/\.\w*json[c5]?$|\.(ipynb|webmanifest)$/i.test(file)) {
+      throw new UserError(
+        'Input validation error: content: expected string. Only a .json file takes an object or a list.',
+      );
+    }
+    const content = typeof given === 'string' ? given : `${prettyJson(given)}\n`;
     refuseEchoedRead(content);
     const written = await write(workspace, file, content, options, new Pace(ctx));
-    return reply({ content: `Successfully wrote to ${path}`, ...written });
+    return changeReply({
+      content: `Successfully wrote to ${shownPath(workspace.sandbox, path)}`,
+      ...written,
+    });
   },
 );

@@ -2,7 +2,7 @@ import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { blamePage, blameSchema } from '../domain/reading/blame.ts';
-import { lineNumber, repo_path, say, text } from './shared.ts';
+import { lineNumber, repo_path, text } from './shared.ts';
 
 export const gitBlame = defineTool(
   'git_blame',
@@ -21,7 +21,6 @@ export const gitBlame = defineTool(
   },
   async ({ repo_path, ...query }, { repositories }: Dependencies, ctx) => {
     const repo = await repositories.open(repo_path, ctx);
-    const blame = await blamePage(repo, query, { tool: 'git_blame', budget: ctx.budget });
-    return { ...say(blame.text), structuredContent: blame.fields };
+    return blamePage(repo, query, { tool: 'git_blame', budget: ctx.budget });
   },
 );

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { commitSchema } from '../domain/reading/commit.ts';
 import { logPage } from '../domain/reading/log.ts';
-import { cursor, repo_path, say, text } from './shared.ts';
+import { cursor, repo_path, text } from './shared.ts';
 
 export const gitLog = defineTool(
   'git_log',
@@ -27,8 +27,6 @@ export const gitLog = defineTool(
   },
   async ({ repo_path, cursor, ...query }, { repositories }: Dependencies, ctx) => {
     const repo = await repositories.open(repo_path, ctx);
-    const request = { tool: 'git_log', budget: ctx.budget, cursor };
-    const { text, items, ...more } = await logPage(repo, query, request);
-    return { ...say(text), structuredContent: { commits: items, ...more } };
+    return logPage(repo, query, { tool: 'git_log', budget: ctx.budget, cursor });
   },
 );

@@ -2,7 +2,7 @@ import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { statusPage, statusSchema } from '../domain/reading/status-page.ts';
-import { cursor, paths, repo_path, say } from './shared.ts';
+import { cursor, paths, repo_path } from './shared.ts';
 
 export const gitStatus = defineTool(
   'git_status',
@@ -16,8 +16,6 @@ export const gitStatus = defineTool(
   },
   async ({ repo_path, paths, cursor }, { repositories }: Dependencies, ctx) => {
     const repo = await repositories.open(repo_path, ctx);
-    const request = { tool: 'git_status', budget: ctx.budget, cursor };
-    const { text, fields } = await statusPage(repo, paths, request);
-    return { ...say(text), structuredContent: fields };
+    return statusPage(repo, paths, { tool: 'git_status', budget: ctx.budget, cursor });
   },
 );

@@ -23,7 +23,9 @@ export const addObservations = defineTool(
   },
   async ({ observations }, { store, file }: Dependencies, { signal, budget }) => {
     const { results } = await edit(store, 'add_observations', (editor) => add(editor, observations), signal);
-    const reply = echo(results, budget, file?.failure);
-    return { content: listContent(reply), structuredContent: { results: reply.shown, notice: reply.notice } };
+    return echo(results, budget, [file?.failure], (shown, notice) => ({
+      content: listContent(shown, notice),
+      structuredContent: { results: shown, notice },
+    }));
   },
 );

@@ -31,10 +31,9 @@ export const createEntities = defineTool(
     const skipNote =
       skipped.length > 0 &&
       `Skipped, because the name already exists: ${listSome(skipped.map(quote))}. Their observations were not stored; add them with add_observations.`;
-    const reply = echo(entities, budget, skipNote, file?.failure);
-    return {
-      content: listContent(reply),
-      structuredContent: { entities: reply.shown, notice: reply.notice },
-    };
+    return echo(entities, budget, [skipNote, file?.failure], (shown, notice) => ({
+      content: listContent(shown, notice),
+      structuredContent: { entities: shown, notice },
+    }));
   },
 );

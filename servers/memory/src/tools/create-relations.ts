@@ -27,10 +27,9 @@ export const createRelations = defineTool(
     );
     const missingNote =
       missing && `Stored, but with a missing end, which create_entities can add. ${missing}`;
-    const reply = echo(relations, budget, missingNote, file?.failure);
-    return {
-      content: listContent(reply),
-      structuredContent: { relations: reply.shown, notice: reply.notice },
-    };
+    return echo(relations, budget, [missingNote, file?.failure], (shown, notice) => ({
+      content: listContent(shown, notice),
+      structuredContent: { relations: shown, notice },
+    }));
   },
 );

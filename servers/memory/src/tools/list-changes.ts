@@ -23,7 +23,16 @@ export const listChanges = defineTool(
       cursor,
     }),
     outputSchema: z.object({
-      changes: z.array(z.object({ changeId: z.int(), at: text, action: text, details: z.array(text) })),
+      changes: z.array(
+        z.object({
+          changeId: z.int(),
+          at: text,
+          action: text,
+          added: z.int(),
+          removed: z.int(),
+          details: z.array(text),
+        }),
+      ),
       nextCursor: cursor,
       notice,
     }),

@@ -29,19 +29,11 @@ export const remember = defineTool(
       await ctx.sampleText(text, { systemPrompt: EXTRACTION_PROMPT, maxTokens }),
     );
     const stored = await edit(store, 'remember', (editor) => storeExtraction(editor, extraction), ctx.signal);
-    const { shown, notice } = echo(
-      [...stored.entities, ...stored.relations],
-      ctx.budget,
-      !stored.changeId && 'The text held nothing new.',
-      file?.failure,
-    );
-    const entities = stored.entities.slice(0, shown.length);
-    return {
-      structuredContent: {
-        entities,
-        relations: stored.relations.slice(0, shown.length - entities.length),
-        notice,
-      },
-    };
+    const remarks = [!stored.changeId && 'The text held nothing new.', file?.failure];
+    return echo([...stored.entities, ...stored.relations], ctx.budget, remarks, ({ length }, notice) => {
+      const entities = stored.entities.slice(0, length);
+      const relations = stored.relations.slice(0, length - entities.length);
+      return { structuredContent: { entities, relations, notice } };
+    });
   },
 );

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { edit } from '../domain/edits/editor.ts';
 import { renameEntity as rename } from '../domain/edits/reshape.ts';
-import { newName, REMOVES, text } from './shared.ts';
+import { changeId, newName, REMOVES, text } from './shared.ts';
 
 export const renameEntity = defineTool(
   'rename_entity',
@@ -15,7 +15,7 @@ export const renameEntity = defineTool(
       newName: newName.refine((name) => name.trim() !== '', 'is empty'),
       entityType: newName.optional(),
     }),
-    outputSchema: z.object({ name: text, entityType: text, relationsUpdated: z.int() }),
+    outputSchema: z.object({ changeId, name: text, entityType: text, relationsUpdated: z.int() }),
     annotations: REMOVES,
   },
   async ({ name, newName, entityType }, { store }: Dependencies, { signal }) => ({

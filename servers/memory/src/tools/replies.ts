@@ -1,27 +1,34 @@
-import { type Budget, excerpt, fits, prettyJson, textBlock, without } from '@plumbline-mcp/kit';
+import {
+  type Budget,
+  excerpt,
+  fitResult,
+  prettyJson,
+  type Sizable,
+  textBlock,
+  without,
+} from '@plumbline-mcp/kit';
 import type { Dependencies } from '../dependencies.ts';
 import type { Tally } from '../domain/edits/remove.ts';
 import { asItem } from '../domain/pages/size.ts';
 import { sentences } from '../domain/wording.ts';
 
-/** Room for the notice of a cut, and the keys around the list. */
-const ENVELOPE = 160;
-
-/** The items of a write's result that fit. Everything was stored, whatever is shown. */
-export function echo<Item extends object>(
+/** The result of a write, with as many of its items as fit. Everything was stored, whatever is shown. */
+export function echo<Item extends object, Result extends Sizable>(
   items: Item[],
   budget: Budget,
-  ...remarks: (string | false | undefined)[]
-) {
+  remarks: (string | false | undefined)[],
+  render: (shown: Item[], notice: string | undefined) => Result,
+): Promise<Result> {
   const said = sentences(...remarks);
   const remark = said && excerpt(said, Math.floor(budget.limit / 3));
-  const room = without(without(budget, JSON.stringify(remark ?? '')), ENVELOPE);
-  const shown = leading(items, room, 2);
-  if (shown.length === items.length) return { shown, notice: remark };
-  // An empty list would read as if nothing had been stored.
-  if (shown.length === 0) shown.push(...items.slice(0, 1).map((item) => withShorterLists(item, room)));
   const partial = `[Partial result: all ${items.length} were stored whole; only the start is shown. open_nodes reads them.]`;
-  return { shown, notice: sentences(remark, partial) };
+  return fitResult(budget, (room) => {
+    const shown = leading(items, room, 2);
+    if (shown.length === items.length) return render(shown, remark);
+    // An empty list would read as if nothing had been stored.
+    if (shown.length === 0) shown.push(...items.slice(0, 1).map((item) => withShorterLists(item, room)));
+    return render(shown, sentences(remark, partial));
+  });
 }
 
 function leading<Item>(items: Item[], budget: Budget, depth: number): Item[] {
@@ -43,7 +50,7 @@ function withShorterLists<Item extends object>(item: Item, budget: Budget): Item
 }
 
 /** The official text is the bare list, so anything more to say goes in a block of its own. */
-export function listContent({ shown, notice }: { shown: unknown[]; notice: string | undefined }) {
+export function listContent(shown: unknown[], notice: string | undefined) {
   return [textBlock(prettyJson(shown)), ...(notice ? [textBlock(notice)] : [])];
 }
 
@@ -58,6 +65,13 @@ export function deletionReply(
       ? `${kind} deleted successfully${missed > 0 ? `: ${deleted} of ${deleted + missed}.` : ''}`
       : `${changeId ? `No ${kind.toLowerCase()} were` : 'Nothing was'} deleted.`;
   const whole = [outcome, ...misses, file?.failure].filter(Boolean).join('\n');
-  const message = fits(without(budget, 40), whole) ? whole : excerpt(whole, Math.floor(budget.limit / 2));
-  return { content: [textBlock(message)], structuredContent: { success: true, message, deleted, changeId } };
+  // The first block is the official text, so the id that `restore` takes has a block of its own.
+  const receipt = changeId === undefined ? [] : [textBlock(`[changeId: ${changeId}]`)];
+  return fitResult(budget, (room) => {
+    const message = excerpt(whole, room.limit);
+    return {
+      content: [textBlock(message), ...receipt],
+      structuredContent: { success: true, message, deleted, changeId },
+    };
+  });
 }

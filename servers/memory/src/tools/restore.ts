@@ -3,6 +3,7 @@ import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { edit } from '../domain/edits/editor.ts';
 import { restore as putBack } from '../domain/edits/restore.ts';
+import { changeId } from './shared.ts';
 
 export const restore = defineTool(
   'restore',
@@ -11,6 +12,7 @@ export const restore = defineTool(
     description: 'Put back what a change removed. Takes nothing away.',
     inputSchema: z.object({ changeId: z.int().describe('From list_changes, or from the deletion.') }),
     outputSchema: z.object({
+      changeId,
       restored: z.object({ entities: z.int(), observations: z.int(), relations: z.int() }),
       alreadyThere: z.int(),
     }),

@@ -23,10 +23,10 @@ export const limit = z.int().min(1).optional();
 export const notice = z.string().optional();
 export const changeId = z.int().optional();
 
-/** Its objects stay open: see the README for the fields that only some pages have. */
+/** Its items stay open: see the README for the fields that only some pages have. */
 export const graphPage = z.object({
-  entities: z.array(entity),
-  relations: z.array(relation),
+  entities: z.array(entity.loose() as typeof entity),
+  relations: z.array(relation.loose() as typeof relation),
   totalEntities: z.int().optional(),
   totalObservations: z.int().optional(),
   totalRelations: z.int().optional(),

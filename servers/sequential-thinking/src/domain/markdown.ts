@@ -2,13 +2,17 @@ import { type Budget, cutAtLine, fits, without } from '@plumbline-mcp/kit';
 import type { Chain, KeptThought } from './chain.ts';
 
 /** Where a page starts: a section of the document, and how far into it, should one be longer than a page. */
-export interface Place {
+export interface Position {
   section: number;
   offset: number;
 }
 
 /** A chain as Markdown from `start` on, as far as the budget allows. */
-export function renderChain(chain: Chain, start: Place, budget: Budget): { text: string; next?: Place } {
+export function renderChain(
+  chain: Chain,
+  start: Position,
+  budget: Budget,
+): { text: string; next?: Position } {
   let text = '';
   let left = budget;
   for (let { section, offset } = start; section <= chain.thoughts.length; section++, offset = 0) {

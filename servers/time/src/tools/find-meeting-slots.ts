@@ -1,4 +1,4 @@
-import { defineTool, excerpt, READS } from '@plumbline-mcp/kit';
+import { defineTool, excerpt, paginate, READS } from '@plumbline-mcp/kit';
 import { FixedOffsetZone } from 'luxon';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
@@ -8,7 +8,7 @@ import { Interpreter } from '../domain/interpreter.ts';
 import { commonSpans, type Participant, type Span } from '../domain/meetings.ts';
 import { formatInstant } from '../domain/moment.ts';
 import { parseClock } from '../domain/parse-time.ts';
-import { firstOf, notices, time, workingDayFields, workingDaysOf, zone } from './shared.ts';
+import { notices, noticesOf, time, workingDayFields, workingDaysOf, zone } from './shared.ts';
 
 const MAX_DAYS = 366;
 
@@ -58,13 +58,20 @@ export const findMeetingSlots = defineTool(
       );
     }
     const slots = spans.slice(0, count + 1).map((found) => describeSlot(found, people));
-    const resume = (slot: { end: string }) => ({ from: slot.end, until: inUtc(end) });
-    const { items, hasMore } = await firstOf(
-      slots,
-      { tool: 'find_meeting_slots', count, budget, resume },
-      interpreter,
-    );
-    return { structuredContent: { slots: items, has_more: hasMore, notices: interpreter.notices } };
+    return paginate(slots, {
+      budget,
+      maxItems: count,
+      tool: 'find_meeting_slots',
+      continueAfter: (slot) => ({ from: slot.end, until: inUtc(end) }),
+      describe: ({ length }) => `${length} of ${count}`,
+      render: (page) => ({
+        structuredContent: {
+          slots: page.items,
+          has_more: page.hasMore,
+          notices: noticesOf(page, count, interpreter),
+        },
+      }),
+    });
   },
 );
 

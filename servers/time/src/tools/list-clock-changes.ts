@@ -1,4 +1,4 @@
-import { defineTool, READS } from '@plumbline-mcp/kit';
+import { defineTool, paginate, READS } from '@plumbline-mcp/kit';
 import { FixedOffsetZone, type Zone } from 'luxon';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
@@ -6,7 +6,7 @@ import { type Instant, offsetAt } from '../domain/clock.ts';
 import { clockChanges } from '../domain/clock-changes.ts';
 import { Interpreter } from '../domain/interpreter.ts';
 import { formatHours, formatInstant } from '../domain/moment.ts';
-import { firstOf, notices, TIME_FORMS, time, zone } from './shared.ts';
+import { notices, noticesOf, TIME_FORMS, time, zone } from './shared.ts';
 
 const changeSchema = z.object({ utc: z.string(), from: z.string(), to: z.string(), shift: z.string() });
 
@@ -33,17 +33,27 @@ export const listClockChanges = defineTool(
     const interpreter = new Interpreter(dependencies);
     const zone = await interpreter.zone(timezone);
     const changes = describeChanges(zone.rules, interpreter.time(after, zone).instant, interpreter.now);
-    const listing = {
-      tool: 'list_clock_changes',
-      count,
+    return paginate(changes, {
       budget,
-      resume: ({ utc }: { utc: string }) => ({ after: utc }),
-    };
-    const { items, hasMore } = await firstOf(changes, listing, interpreter);
-    if (!hasMore && items.length < count)
-      interpreter.note(`${zone.name} has no further clock change planned.`);
-    const about = { tz_version: dependencies.tzVersion, notices: interpreter.notices };
-    return { structuredContent: { timezone: zone.name, changes: items, ...about } };
+      maxItems: count,
+      tool: 'list_clock_changes',
+      continueAfter: ({ utc }) => ({ after: utc }),
+      describe: ({ length }) => `${length} of ${count}`,
+      render(page) {
+        const isLast = !page.hasMore && page.items.length < count;
+        const notices = isLast
+          ? [...(interpreter.notices ?? []), `${zone.name} has no further clock change planned.`]
+          : noticesOf(page, count, interpreter);
+        return {
+          structuredContent: {
+            timezone: zone.name,
+            changes: page.items,
+            tz_version: dependencies.tzVersion,
+            notices,
+          },
+        };
+      },
+    });
   },
 );
 

@@ -1,10 +1,10 @@
-import { defineTool, READS } from '@plumbline-mcp/kit';
+import { defineTool, paginate, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { Interpreter } from '../domain/interpreter.ts';
 import { formatInstant, type NamedZone } from '../domain/moment.ts';
 import { type Occurrence, occurrences } from '../domain/recurrence.ts';
-import { firstOf, notices, TIME_FORMS, time, zone } from './shared.ts';
+import { notices, noticesOf, TIME_FORMS, time, zone } from './shared.ts';
 
 const occurrenceSchema = z.object({
   datetime: z.string(),
@@ -43,20 +43,24 @@ export const listOccurrences = defineTool(
       ? interpreter.time(after, zone).instant
       : Math.min(first.instant, first.alternative ?? Infinity) - 1000;
     const series = occurrences({ rule, start: first.wall, zone }, from, interpreter, signal);
-    const resume = ({ datetime }: { datetime: string }) => ({
-      start: first.wall.toFormat("yyyy-MM-dd'T'HH:mm:ss"),
-      after: datetime,
+    return paginate(describeEach(series, zone, dependencies), {
+      budget,
+      maxItems: count,
+      tool: 'list_occurrences',
+      continueAfter: ({ datetime }) => ({
+        start: first.wall.toFormat("yyyy-MM-dd'T'HH:mm:ss"),
+        after: datetime,
+      }),
+      describe: ({ length }) => `${length} of ${count}`,
+      render: (page) => ({
+        structuredContent: {
+          timezone: zone.name,
+          occurrences: page.items,
+          has_more: page.hasMore,
+          notices: noticesOf(page, count, interpreter),
+        },
+      }),
     });
-    const listing = { tool: 'list_occurrences', count, budget, resume };
-    const { items, hasMore } = await firstOf(describeEach(series, zone, dependencies), listing, interpreter);
-    return {
-      structuredContent: {
-        timezone: zone.name,
-        occurrences: items,
-        has_more: hasMore,
-        notices: interpreter.notices,
-      },
-    };
   },
 );
 

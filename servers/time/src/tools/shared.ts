@@ -1,4 +1,4 @@
-import { type Budget, partialNotice, prettyJson, takePage, without } from '@plumbline-mcp/kit';
+import type { Page } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Interpreter } from '../domain/interpreter.ts';
 import type { NamedZone } from '../domain/moment.ts';
@@ -41,26 +41,11 @@ export function workingDaysOf(
   );
 }
 
-interface Listing<Item> {
-  tool: string;
-  count: number;
-  budget: Budget;
-  /** The arguments that continue after this item. */
-  resume(last: Item): Record<string, unknown>;
-}
-
-/** The first `count` items. If the budget has room for fewer, a notice names the call that continues. */
-export async function firstOf<Item>(
-  source: Iterable<Item> | AsyncIterable<Item>,
-  { tool, count, budget, resume }: Listing<NoInfer<Item>>,
-  interpreter: Interpreter,
-): Promise<{ items: Item[]; hasMore: boolean }> {
-  const room = without(budget, Math.min(3000, budget.limit / 2));
-  const render = (item: Item): string => prettyJson({ items: [item] }).slice('{\n  "items": ['.length, -4);
-  const page = await takePage(source, { budget: room, render, maxItems: count });
-  const last = page.items.at(-1);
-  if (page.hasMore && last !== undefined && page.items.length < count) {
-    interpreter.note(partialNotice(`${page.items.length} of ${count}`, tool, resume(last)));
-  }
-  return page;
+/** The notices of a page. The call that continues it is named only if the size limit, not `count`, ended it. */
+export function noticesOf(
+  { items, notice }: Page<unknown> & { notice?: string | undefined },
+  count: number,
+  { notices }: Interpreter,
+) {
+  return notice && items.length < count ? [...(notices ?? []), notice] : notices;
 }

@@ -1,8 +1,6 @@
 import { type Budget, excerpt, textBlock, without } from '@plumbline-mcp/kit';
 import type { Page } from '../pages.ts';
 
-type TextBlock = ReturnType<typeof textBlock>;
-
 /** What to know about the page beside its content. It takes at most a third of a small budget. */
 export function notesOf({ requestedUrl, finalUrl, notes }: Page, budget?: Budget): string {
   const wasRedirected = finalUrl.split('#')[0] !== requestedUrl.split('#')[0];
@@ -11,9 +9,9 @@ export function notesOf({ requestedUrl, finalUrl, notes }: Page, budget?: Budget
 }
 
 /** Notes get a block of their own, so that the slices of a page join up to exactly the page. */
-export function withNotes(page: Page, budget: Budget, render: (left: Budget) => string): TextBlock[] {
+export async function withNotes(page: Page, budget: Budget, render: (left: Budget) => Promise<string>) {
   const notes = notesOf(page, budget);
-  return [render(without(budget, notes)), notes].filter(Boolean).map(textBlock);
+  return [await render(without(budget, notes && `\n${notes}`)), notes].filter(Boolean).map(textBlock);
 }
 
 export function imageBlocks(page: Extract<Page, { kind: 'image' }>) {

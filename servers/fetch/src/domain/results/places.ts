@@ -1,31 +1,30 @@
-import { type Budget, excerpt, fits, partialNotice, without } from '@plumbline-mcp/kit';
+import { type Budget, excerpt, fitResult, paginate } from '@plumbline-mcp/kit';
 import type { TextPage } from '../pages.ts';
 import type { Places } from '../reading/places.ts';
 
-const MIN_LINE = 20;
-
 /** An outline or the matches of a phrase: one line each, led by the start_index that reads it. */
-export function placesText(page: TextPage, found: Places, maxLength: number, budget: Budget): string {
-  const { places, length } = found;
-  if (places.length === 0) return nothingFound(page, found);
-  const notice = (shown: number, next: number): string =>
-    `\n${partialNotice(`${shown} shown`, 'fetch', { start_index: next })}`;
-  const longestNotice = notice(places.length, length);
-  const leavesRoom = (heading: string) => fits(without(budget, MIN_LINE), heading + longestNotice);
-  const heading = [headingOf(page, found), 'start_index: text'].find(leavesRoom) ?? '';
-
-  let left = without(budget, heading + longestNotice);
-  let wanted = maxLength;
-  const lines: string[] = [];
-  for (const { offset, text } of places) {
-    const line = `\n${offset}: ${lines.length > 0 ? text : excerpt(text, Math.max(1, left.limit - 12))}`;
-    if (lines.length > 0 && (line.length > wanted || !fits(left, line))) break;
-    lines.push(line);
-    left = without(left, line);
-    wanted -= line.length;
-  }
-  const next = places[lines.length]?.offset ?? found.next;
-  return heading + lines.join('') + (next === undefined ? '' : notice(lines.length, next));
+export async function placesText(page: TextPage, found: Places, maxLength: number, budget: Budget) {
+  if (found.places.length === 0) return nothingFound(page, found);
+  const lineOf = ({ offset, text }: Places['places'][number], most = Infinity) =>
+    `${offset}: ${excerpt(text, most)}`;
+  let length = 0;
+  const overMaxLength = found.places.findIndex((place) => {
+    length += lineOf(place).length + 1;
+    return length > maxLength;
+  });
+  // The room shrinks only when not even one line fits, and then shortens the heading and that line.
+  return fitResult(budget, (room) => {
+    const heading = room.limit < budget.limit ? 'start_index: text' : headingOf(page, found);
+    return paginate(found.places, {
+      budget,
+      maxItems: overMaxLength < 0 ? undefined : Math.max(overMaxLength, 1),
+      tool: 'fetch',
+      continueAfter: (_last, next) => ({ start_index: next.offset }),
+      continueAtEnd: found.next === undefined ? undefined : { start_index: found.next },
+      render: ({ items, notice }) =>
+        [heading, ...items.map((place) => lineOf(place, room.limit)), notice].filter(Boolean).join('\n'),
+    });
+  });
 }
 
 function headingOf({ requestedUrl }: TextPage, { phrase, total, length }: Places): string {

@@ -1,4 +1,4 @@
-import { type Budget, excerpt, fits, sliceWhole, without } from '@plumbline-mcp/kit';
+import { type Budget, excerpt, fitResult, fits, sliceWhole, without } from '@plumbline-mcp/kit';
 import { advance, countCodePoints } from '../code-points.ts';
 import type { TextPage } from '../pages.ts';
 import { notesOf } from './notes.ts';
@@ -13,7 +13,7 @@ const prefixOf = ({ syntax, contentType }: TextPage): string =>
     ? ''
     : `Content type ${excerpt(contentType)} cannot be simplified to markdown, but here is the raw content:\n`;
 
-const MIN_CONTENT = 10;
+const MIN_CONTENT = 16;
 
 interface Frame {
   /** From the fullest to the shortest. The first that leaves room for content is used. */
@@ -21,7 +21,7 @@ interface Frame {
   trailer(next: number): string;
 }
 
-export function sliceText(page: TextPage, start: number, maxLength: number, budget: Budget): string {
+export function sliceText(page: TextPage, start: number, maxLength: number, budget: Budget): Promise<string> {
   const source = (url: string): string => `Contents of ${url}:\n`;
   const { requestedUrl } = page;
   const headings = [
@@ -32,16 +32,16 @@ export function sliceText(page: TextPage, start: number, maxLength: number, budg
   return framed(page, start, maxLength, budget, { headings, trailer: truncated });
 }
 
-export function promptText(page: TextPage, start: number, budget: Budget): string {
+export async function promptText(page: TextPage, start: number, budget: Budget): Promise<string> {
   const notes = notesOf(page, budget);
   const ending = notes && `\n\n${notes}`;
   const trailer = (next: number): string =>
     `\n\n<error>Content truncated. Use the fetch prompt or tool with a start_index of ${next} for more.</error>`;
   const frame = { headings: [prefixOf(page)], trailer };
-  return framed(page, start, Number.POSITIVE_INFINITY, without(budget, ending), frame) + ending;
+  return (await framed(page, start, Number.POSITIVE_INFINITY, without(budget, ending), frame)) + ending;
 }
 
-function framed(page: TextPage, start: number, maxLength: number, budget: Budget, frame: Frame): string {
+async function framed(page: TextPage, start: number, maxLength: number, budget: Budget, frame: Frame) {
   const { text } = page;
   const longestTrailer = frame.trailer(text.length);
   const leavesRoom = (heading: string) => fits(without(budget, MIN_CONTENT), heading + longestTrailer);
@@ -51,9 +51,14 @@ function framed(page: TextPage, start: number, maxLength: number, budget: Budget
   if (from === text.length) return heading + NO_MORE;
 
   const wanted = text.slice(from, advance(text, from, maxLength));
-  if (from + wanted.length === text.length && fits(without(budget, heading), wanted)) return heading + wanted;
-  const slice = longestStart(wanted, without(budget, heading + longestTrailer));
-  return heading + slice + frame.trailer(start + countCodePoints(slice));
+  return fitResult(budget, (room) => {
+    const slice = longestStart(wanted, room);
+    return (
+      heading +
+      slice +
+      (from + slice.length < text.length ? frame.trailer(start + countCodePoints(slice)) : '')
+    );
+  });
 }
 
 /** Never empty, so that paging advances. */

@@ -73,8 +73,8 @@ const alreadyExists = (path: string): UserError =>
 export interface Removal {
   recursive: boolean;
   irreversible: boolean;
-  /** Asks the user, where the client can. */
-  confirm: ((question: string) => Promise<boolean>) | undefined;
+  /** Asks the user, where the client can, and throws without a yes. */
+  confirm: ((question: string) => Promise<void>) | undefined;
 }
 
 export async function remove(
@@ -89,8 +89,7 @@ export async function remove(
   if (confirm && seen.entries.length > 1) {
     const isFinal = !journal.canKeep(storedSize(seen));
     const question = `Delete ${path} with ${describe(seen)}? This ${isFinal ? 'cannot' : 'can'} be undone.`;
-    if (!(await confirm(question)))
-      throw new UserError('The user said no, so nothing was deleted. Ask what they want.');
+    await confirm(question);
     mayBeFinal ||= isFinal;
   }
 

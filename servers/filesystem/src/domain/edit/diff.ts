@@ -1,4 +1,4 @@
-import { type Budget, cutAtLine, fits, without } from '@plumbline-mcp/kit';
+import { type Budget, cutAtLine, fits } from '@plumbline-mcp/kit';
 import { diffArrays } from 'diff';
 import { countOf } from '../text/line-breaks.ts';
 import type { Replacement } from './match.ts';
@@ -22,8 +22,7 @@ export function formatDiff(path: string, original: string, changes: Replacement[
   const fence = '`'.repeat(longestRun + 1);
   const whole = `${fence}diff\n${diff}${fence}\n\n`;
   if (fits(budget, whole)) return whole;
-  const frame = `${fence}diff\n\n${fence}\n\n${CUT_NOTICE}`;
-  return `${fence}diff\n${cutAtLine(without(budget, frame), diff).replace(/\n?$/, '\n')}${fence}\n\n${CUT_NOTICE}`;
+  return `${fence}diff\n${cutAtLine(budget, diff).replace(/\n?$/, '\n')}${fence}\n\n${CUT_NOTICE}`;
 }
 
 /** Whole lines of the original, with the changes that fall in them. */

@@ -9,9 +9,9 @@ export interface Bookmark {
   line: number;
 }
 
-/** One page of matches, written as grep writes them. */
+/** The matches that one page could hold, written as grep writes them. */
 export class GrepPage {
-  readonly rows: string[] = [];
+  readonly rows: { text: string; bookmark: Bookmark }[] = [];
   /** Set once the page is full. */
   next: Bookmark | undefined;
   searched = 0;
@@ -56,7 +56,7 @@ export class GrepPage {
       this.next = this.#shownUpTo;
       return false;
     }
-    this.rows.push(row);
+    this.rows.push({ text: row, bookmark: place });
     this.#shownUpTo = place;
     return true;
   }

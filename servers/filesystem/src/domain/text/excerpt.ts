@@ -1,7 +1,7 @@
 import { type Budget, decodeCursor, encodeCursor, type SafePath } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Pace } from '../pace.ts';
-import { describeWindow, NOTICE_ROOM, nextArguments, withNotices } from './notices.ts';
+import { continueNotice, nextArguments, withNotices } from './notices.ts';
 import { type Position, readWindow } from './read-window.ts';
 
 export const cursorAt = (path: SafePath, next: Position | undefined): string | undefined =>
@@ -15,11 +15,13 @@ export function positionAt(path: SafePath, cursor: string | undefined): Position
 }
 
 /** The start of a file, for anything but read_text_file, which a notice then names as the way on. */
-export async function readExcerpt(path: SafePath, budget: Budget, pace: Pace): Promise<string> {
-  const noticeRoom = NOTICE_ROOM + budget.sizeOf(JSON.stringify(path));
-  const window = await readWindow(path, { from: { line: 1 }, budget, noticeRoom }, pace);
-  if (window.isWhole) return withNotices(window.text, window, undefined);
-  const next = JSON.stringify({ path, ...nextArguments(window, cursorAt(path, window.next)) });
-  const notice = `[Partial result: ${describeWindow(window)}. To continue, call read_text_file with ${next}.]`;
-  return withNotices(window.text, window, notice);
+export function readExcerpt(path: SafePath, budget: Budget, pace: Pace): Promise<string> {
+  return readWindow(path, { from: { line: 1 }, budget }, pace, (window) => {
+    const next = nextArguments(window, cursorAt(path, window.next));
+    return withNotices(
+      window.text,
+      window,
+      window.isWhole ? undefined : continueNotice(window, next, { path }),
+    );
+  });
 }

@@ -7,10 +7,7 @@ import type { TextWindow } from './read-window.ts';
 export const NOT_UTF8 =
   '[This file is not UTF-8: stray bytes are shown as windows-1252. If that looks wrong, pass `encoding`, such as "gbk".]';
 
-/** Enough for the notice of a partial read, with its cursor. A path takes room of its own. */
-export const NOTICE_ROOM = 190;
-
-export function describeWindow({ start, lastLine, totalLines, size, endsMidLine }: TextWindow): string {
+function describeWindow({ start, lastLine, totalLines, size, endsMidLine }: TextWindow): string {
   const whole = totalLines === undefined ? `a ${formatSize(size)} file` : `${totalLines} lines`;
   if (start.line === null) return `some lines near the end of ${whole}`;
   return endsMidLine
@@ -23,9 +20,11 @@ export function nextArguments({ next, endsMidLine }: TextWindow, cursor: string 
   return next?.line && !endsMidLine ? { offset: next.line } : { cursor };
 }
 
-export function continueNotice(window: TextWindow, tool: string, next: Record<string, unknown>): string {
+export function continueNotice(window: TextWindow, next: object, toolArguments?: object): string {
   const shown = describeWindow(window);
-  return window.next ? partialNotice(shown, tool, next) : `[Partial result: ${shown}, up to the end.]`;
+  return window.next
+    ? partialNotice(shown, 'read_text_file', next, toolArguments)
+    : `[Partial result: ${shown}, up to the end.]`;
 }
 
 export function withNotices(text: string, window: TextWindow, partial: string | undefined): string {
@@ -35,7 +34,8 @@ export function withNotices(text: string, window: TextWindow, partial: string | 
 
 /** Writing a read back with its notice would replace a whole file by a part or a guess. */
 export function refuseEchoedRead(content: string): void {
-  const lastLine = content.slice(-2000).trimEnd().split('\n').at(-1) ?? '';
+  const ending = content.slice(-2000).replace(/\[hash: \w{64}\]\s*$/, '');
+  const lastLine = ending.trimEnd().split('\n').at(-1) ?? '';
   if (lastLine !== NOT_UTF8 && !/^\[Partial result: (lines \d|part of line|some lines).*\]$/.test(lastLine))
     return;
   throw new UserError(

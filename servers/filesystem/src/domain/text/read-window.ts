@@ -1,12 +1,20 @@
 import { isAscii } from 'node:buffer';
-import { type Budget, counted, cutAtLine, fits, type SafePath, UserError, without } from '@plumbline-mcp/kit';
+import {
+  type Budget,
+  counted,
+  cutAtLine,
+  fitResult,
+  fits,
+  type SafePath,
+  type Sizable,
+  UserError,
+} from '@plumbline-mcp/kit';
 import { hashOf } from '../hash.ts';
 import { chunksOf, type OpenFile, withFile } from '../open-file.ts';
 import type { Pace } from '../pace.ts';
 import { MEBIBYTE } from '../sizes.ts';
 import { isGuessed, requireText, SAMPLE_BYTES, type TextFormat } from './format.ts';
 import { countOf, LineBreaks } from './line-breaks.ts';
-import { NOT_UTF8 } from './notices.ts';
 
 /** Counting lines and hashing mean reading the whole file, which is done for each page only up to this size. */
 const MAX_SURVEYED_BYTES = 16 * MEBIBYTE;
@@ -24,8 +32,6 @@ export interface WindowRequest {
   maxLines?: number | undefined;
   encoding?: string | undefined;
   budget: Budget;
-  /** What to keep free for a notice, if it turns out that one is needed. */
-  noticeRoom: number;
 }
 
 export interface TextWindow {
@@ -45,8 +51,13 @@ export interface TextWindow {
   hash: string | undefined;
 }
 
-/** Reads some lines of a text file of any size, holding little more than those in memory. */
-export function readWindow(path: SafePath, request: WindowRequest, pace: Pace): Promise<TextWindow> {
+/** Reads some lines of a text file of any size: as many as let the result of `render` fit. Little more is held in memory. */
+export function readWindow<Result extends Sizable>(
+  path: SafePath,
+  request: WindowRequest,
+  pace: Pace,
+  render: (window: TextWindow) => Result,
+): Promise<Result> {
   return withFile(path, async (file) => {
     const sample = file.read(0, SAMPLE_BYTES);
     const format = await requireText(path, sample, request.encoding);
@@ -61,26 +72,30 @@ export function readWindow(path: SafePath, request: WindowRequest, pace: Pace): 
     const wanted =
       limited && limited.passed === request.maxLines ? available.subarray(0, limited.end) : available;
     const isWhole = start.byte === format.bomLength && start.byte + wanted.length >= file.size;
-    const { bytes, text } = fit(wanted, format, breaks, request, isWhole);
+    const all = { bytes: wanted, text: format.encoding.decode(wanted) };
+    const hash = whole && hashOf(whole);
 
-    const { passed, end } = breaks.skip(bytes, Number.POSITIVE_INFINITY);
-    const nextLine = start.line && start.line + passed;
-    const isCut = bytes.length < wanted.length;
-    const next = { byte: start.byte + bytes.length, line: nextLine };
-    return {
-      text,
-      start,
-      lastLine: nextLine && (end === bytes.length ? nextLine - 1 : nextLine),
-      next: next.byte < file.size ? next : undefined,
-      isCut,
-      endsMidLine: isCut && end < bytes.length,
-      isWhole: isWhole && !isCut,
-      isGuessed: isGuessed(format, bytes),
-      encoding: format.encoding.name,
-      size: file.size,
-      totalLines,
-      hash: whole && hashOf(whole),
-    };
+    return fitResult(request.budget, (room) => {
+      const { bytes, text } = fits(room, all.text) ? all : cut(all, format, breaks, room);
+      const { passed, end } = breaks.skip(bytes, Number.POSITIVE_INFINITY);
+      const nextLine = start.line && start.line + passed;
+      const isCut = bytes.length < wanted.length;
+      const next = { byte: start.byte + bytes.length, line: nextLine };
+      return render({
+        text,
+        start,
+        lastLine: nextLine && (end === bytes.length ? nextLine - 1 : nextLine),
+        next: next.byte < file.size ? next : undefined,
+        isCut,
+        endsMidLine: isCut && end < bytes.length,
+        isWhole: isWhole && !isCut,
+        isGuessed: isGuessed(format, bytes),
+        encoding: format.encoding.name,
+        size: file.size,
+        totalLines,
+        hash,
+      });
+    });
   });
 }
 
@@ -105,22 +120,14 @@ function countLines(breaks: LineBreaks, bytes: Buffer): number {
   return end < bytes.length ? passed + 1 : passed;
 }
 
-/** The part of `wanted` that the budget has room for: whole lines, or the start of a line that is too long. */
-function fit(
-  wanted: Buffer,
-  format: TextFormat,
+/** The start of some text that there is room for: whole lines, or the start of a line that is too long. */
+function cut(
+  { bytes: wanted, text }: { bytes: Buffer; text: string },
+  { encoding, lineBreak }: TextFormat,
   breaks: LineBreaks,
-  request: WindowRequest,
-  isWhole: boolean,
+  room: Budget,
 ): { bytes: Buffer; text: string } {
-  const { encoding, lineBreak } = format;
-  const all = encoding.decode(wanted);
-  const budget = without(request.budget, isGuessed(format, wanted) ? `\n${NOT_UTF8}` : 0);
-  if (isWhole && fits(budget, all)) return { bytes: wanted, text: all };
-  // Never so little that paging would stand still.
-  const room = { ...budget, limit: Math.max(budget.limit - request.noticeRoom, 16) };
-  if (fits(room, all)) return { bytes: wanted, text: all };
-  const start = cutAtLine(room, all);
+  const start = cutAtLine(room, text);
   const lines = start.slice(0, start.lastIndexOf(lineBreak) + 1);
   const end = lines ? breaks.skip(wanted, countOf(lineBreak, lines)).end : encoding.measure(wanted, start);
   return { bytes: wanted.subarray(0, end), text: lines || start };

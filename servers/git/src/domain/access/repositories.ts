@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import {
   type CallContext,
+  type Directory,
   excerpt,
   isInside,
   type Queues,
@@ -25,14 +26,16 @@ export interface Machinery {
 /** The one gate between a caller and a repository, for tools, resources, prompts and completion alike. */
 export class Repositories {
   readonly #grant: Grant;
+  readonly #configured: readonly Directory[];
   readonly #machinery: Machinery;
 
-  constructor(grant: Grant, machinery: Machinery) {
+  constructor(grant: Grant, configured: readonly Directory[], machinery: Machinery) {
+    this.#configured = configured;
     this.#grant = grant;
     this.#machinery = machinery;
   }
 
-  /** The repository that holds `spelling`, or the only one there is. Its commands end with the call. */
+  /** The repository that holds `spelling`, or else the default one. Its commands end with the call. */
   open(spelling: string | undefined, ctx?: Pick<CallContext, 'signal' | 'progress'>): Promise<Repository> {
     const startedAt = performance.now();
     const seconds = (): number => Math.round((performance.now() - startedAt) / 1000);
@@ -44,16 +47,12 @@ export class Repositories {
 
   /** The granted folders that are repositories, and the repositories directly inside the others. */
   known(): string[] {
-    if (this.#grant === 'anywhere') return [];
-    const found = this.#grant.directories.flatMap(({ real }) =>
-      looksLikeRepository(real) ? [real] : foldersIn(real).filter(looksLikeRepository),
-    );
-    return [...new Set(found)].sort();
+    return this.#grant === 'anywhere' ? [] : repositoriesIn(this.#grant.directories);
   }
 
   async #open(spelling: string | undefined, call: Call): Promise<Repository> {
     const { runner, layouts, writes } = this.#machinery;
-    const folder = this.#admit(spelling || this.#theOnlyOne());
+    const folder = this.#admit(spelling || this.#defaultFolder());
     const layout = await layouts.find(folder, (root) => this.#admit(root), call);
     this.#checkStorage(layout);
     const isInWorkTree = isInside(layout.root, folder) && !isInside(layout.gitDir, folder);
@@ -90,9 +89,13 @@ export class Repositories {
     );
   }
 
-  #theOnlyOne(): string {
-    const known = this.known();
-    const granted = this.#grant === 'anywhere' ? [] : this.#grant.directories.map(({ real }) => real);
+  /** The only repository of `--repository`, wherever the client's roots point. Without that flag, the only one granted. */
+  #defaultFolder(): string {
+    const all = this.#grant === 'anywhere' ? [] : this.#grant.directories;
+    const named = all.filter(({ real }) => this.#configured.some((directory) => directory.real === real));
+    const directories = named.length > 0 ? named : all;
+    const known = repositoriesIn(directories);
+    const granted = directories.map(({ real }) => real);
     const [only, ...others] = known.length > 0 ? known : granted;
     if (only !== undefined && others.length === 0) return only;
     // With nothing granted, the sandbox has the words for any path.
@@ -100,6 +103,13 @@ export class Repositories {
     const choices = only ? `one of ${excerpt([only, ...others].join(', '), 2000)}` : "a repository's folder";
     throw new UserError(`repo_path is needed here. Pass ${choices}.`);
   }
+}
+
+function repositoriesIn(directories: readonly Directory[]): string[] {
+  const found = directories.flatMap(({ real }) =>
+    looksLikeRepository(real) ? [real] : foldersIn(real).filter(looksLikeRepository),
+  );
+  return [...new Set(found)].sort();
 }
 
 const looksLikeRepository = (folder: string): boolean =>

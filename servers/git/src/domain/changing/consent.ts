@@ -1,7 +1,7 @@
 import { type CallContext, UserError } from '@plumbline-mcp/kit';
 import type { Repository, Writer } from '../access/repository.ts';
 
-export type User = Pick<CallContext, 'clientCan' | 'confirm'>;
+export type User = Pick<CallContext, 'clientCan' | 'requireConfirmation'>;
 
 /**
  * A write that may lose work. `loss` says what would go, if anything, and throws if the caller has not asked
@@ -15,9 +15,7 @@ export async function writeWithConsent<Result>(
 ): Promise<Result> {
   const mayAsk = user.clientCan.elicit;
   const agreed = mayAsk ? await loss() : undefined;
-  if (agreed !== undefined && !(await user.confirm(`In ${repo.root}: ${agreed}`))) {
-    throw new UserError('The user did not agree, so nothing was changed. Ask them what they want instead.');
-  }
+  if (agreed !== undefined) await user.requireConfirmation(`In ${repo.root}: ${agreed}`);
   return repo.write(async (git) => {
     const now = await loss();
     if (mayAsk && now !== undefined && now !== agreed) {

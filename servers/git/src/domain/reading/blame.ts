@@ -1,18 +1,18 @@
 import { isUtf8 } from 'node:buffer';
-import { excerpt, type Page, takePage, UserError } from '@plumbline-mcp/kit';
+import { excerpt, paginate, UserError } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import { asPath, requireInWorkTree } from '../access/arguments.ts';
 import type { Repository } from '../access/repository.ts';
 import { GitFailure } from '../git/failure.ts';
 import { NEWLINE, type Output } from '../git/output.ts';
-import { keeping, noticeFor, type PageRequest } from '../results/pages.ts';
-import { decode, largerForm, lines, NOT_UTF8 } from '../results/text.ts';
+import type { PageRequest } from '../results/pages.ts';
+import { bothForms, decode, lines, NOT_UTF8 } from '../results/text.ts';
 import { requireLineRange } from './file.ts';
 import { resolveCommit, short } from './head.ts';
 
 const MAX_LINE_CHARS = 2000;
-/** No line of the result is shorter, which bounds how many lines git needs to trace for one page. */
-const MIN_LINE_CHARS = 70;
+/** No line of the text is shorter, which bounds how many lines git needs to trace for one page. */
+const MIN_LINE_CHARS = 24;
 
 /** Many set `blame.ignoreRevsFile` for all their repositories, and git fails in those that lack the file. */
 const BAD_IGNORE_LIST = /could not open object name list|invalid object name/;
@@ -48,55 +48,48 @@ interface BlamedLine {
 }
 
 /** Lines as `git blame` shows them, then the subject of each commit. */
-export async function blamePage(
-  repo: Repository,
-  query: BlameQuery,
-  request: PageRequest,
-): Promise<{ text: string; fields: z.infer<typeof blameSchema> }> {
+export async function blamePage(repo: Repository, query: BlameQuery, request: PageRequest) {
   const { start_line: first = 1, end_line = Number.POSITIVE_INFINITY } = query;
   requireLineRange(first, end_line);
   const path = asPath(repo, query.path);
   const revision = query.revision ? [await resolveCommit(repo, query.revision)] : [];
   if (revision.length === 0) requireInWorkTree(repo, path);
 
-  const noticeAt = (next: number): string =>
-    noticeFor(request, `lines ${first} to ${next - 1}`, { start_line: next });
-  const { budget } = keeping(request, `\n\nCommits:\n${NOT_UTF8}\n${noticeAt(1e9)}`);
-  const last = Math.min(end_line, first + Math.ceil(budget.limit / MIN_LINE_CHARS) + 1);
+  const last = Math.min(end_line, first + Math.ceil(request.budget.limit / MIN_LINE_CHARS) + 1);
   const longest = Math.min(MAX_LINE_CHARS, Math.floor(request.budget.limit / 5));
-  const { items, hasMore } = await blame(repo, [`-L${first},${last}`, ...revision, '--', path], (output) =>
-    takePage(blamedLines(output, longest), { budget, render }),
+  return blame(repo, [`-L${first},${last}`, ...revision, '--', path], (output) =>
+    paginate(blamedLines(output, longest), {
+      ...request,
+      continueAfter: ({ line }) => ({ start_line: line + 1 }),
+      describe: ({ length }) => `lines ${first} to ${first + length - 1}`,
+      render,
+    }),
   );
-
-  const commits = items.filter(({ isFirst }) => isFirst).map(({ commit }) => commit);
-  const notice = lines(
-    items.some((item) => !item.isUtf8) && NOT_UTF8,
-    hasMore && noticeAt(first + items.length),
-  );
-  const legend = commits.map(({ hash, subject }) => `${short(hash)} ${subject}`);
-  return {
-    text:
-      items.length > 0
-        ? lines(...items.map(showLine), '\nCommits:', ...legend, notice)
-        : 'The file is empty.',
-    fields: {
-      lines: items.map(fieldsOf),
-      commits,
-      notice: notice || undefined,
-    },
-  };
 }
+
+function render({ items, notice: partial }: { items: BlamedLine[]; notice?: string | undefined }) {
+  const commits = items.filter(({ isFirst }) => isFirst).map(({ commit }) => commit);
+  const notice = lines(items.some((item) => !item.isUtf8) && NOT_UTF8, partial) || undefined;
+  const legend = commits.map(({ hash, subject }) => `${short(hash)} ${subject}`);
+  const text =
+    items.length > 0
+      ? lines(items.map(showLine).join('\n'), '\nCommits:', ...legend, notice)
+      : 'The file is empty.';
+  return bothForms(text, { lines: items.map(fieldsOf), commits, notice });
+}
+
+type BlamePage = ReturnType<typeof render>;
 
 async function blame(
   repo: Repository,
   args: string[],
-  toPage: (output: Output) => Promise<Page<BlamedLine>>,
-): Promise<Page<BlamedLine>> {
+  toPage: (output: Output) => Promise<BlamePage>,
+): Promise<BlamePage> {
   try {
     return await repo.read(['blame', '--porcelain', '--no-textconv', ...args], toPage);
   } catch (error) {
     const said = error instanceof GitFailure ? error.message : '';
-    if (said.includes('has only 0 lines')) return { items: [], hasMore: false };
+    if (said.includes('has only 0 lines')) return render({ items: [] });
     if (!BAD_IGNORE_LIST.test(said) || args[0] === NO_IGNORE_LIST) throw error;
     return blame(repo, [NO_IGNORE_LIST, ...args], toPage);
   }
@@ -106,9 +99,6 @@ const showLine = ({ line, text, commit: { hash, author, date } }: BlamedLine): s
   `${short(hash)} (${author} ${date} ${line}) ${text}`;
 
 const fieldsOf = ({ line, commit, text }: BlamedLine) => ({ line, hash: commit.hash, text });
-
-const render = (item: BlamedLine): string =>
-  largerForm(`${showLine(item)}\n`, fieldsOf(item)) + (item.isFirst ? JSON.stringify(item.commit) : '');
 
 /** Git gives each line a header, then its commit's facts if they are new, then a tab and the text. */
 async function* blamedLines(output: Output, longest: number): AsyncGenerator<BlamedLine> {

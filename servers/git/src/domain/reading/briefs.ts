@@ -47,14 +47,14 @@ export async function reviewBrief(
   const commits = { revision: `${base}..${branch}`, max_count: 50 };
   const logRequest = { budget, tool: 'git_log', toolArguments: { repo_path: repo.root, ...commits } };
   const log = await logPage(repo, commits, keeping(logRequest, budget.limit * 0.75));
-  if (log.items.length === 0)
+  if (log.structuredContent.commits.length === 0)
     throw new UserError(`${branch} has no commits that ${base} lacks. Name another branch or base.`);
 
   const opening = lines(
     `Review what ${branch} adds to ${base}. Look for bugs first, then for missing tests and unclear code. ` +
       'Give each finding its file and line, the most serious first, and say whether the branch is ready to merge.',
     `${UNTRUSTED}\n`,
-    `${log.text}\n`,
+    `${log.content[0].text}\n`,
   );
   const target = `${base}...${branch}`;
   const diffRequest = { budget, tool: 'git_diff', toolArguments: { repo_path: repo.root, target } };

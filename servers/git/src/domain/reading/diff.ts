@@ -1,4 +1,4 @@
-import { counted, fits, takePage } from '@plumbline-mcp/kit';
+import { counted, cutAtLine, fitResult } from '@plumbline-mcp/kit';
 import { asPathspecs, asRevision, literal } from '../access/arguments.ts';
 import type { Repository } from '../access/repository.ts';
 import { GitFailure } from '../git/failure.ts';
@@ -128,11 +128,11 @@ export async function statPage(files: FileStat[], query: unknown, request: PageR
 export async function statSummary(files: FileStat[], room: PageRequest): Promise<string> {
   const total = totalOf(files);
   const rest = (amount: number): string => ` … and ${amount} more, which "stat": true lists`;
-  const { budget } = keeping(room, `${total}\n${rest(files.length)}\n`);
-  const rows = files.map((file) => toRow(file).text);
-  const { items } = await takePage(rows, { budget, render: (row) => `${row}\n` });
-  const shown = items.filter((row) => fits(budget, row));
-  return `${lines(total, shown.join('\n'), shown.length < rows.length && rest(rows.length - shown.length))}\n`;
+  return fitResult(room.budget, (budget) => {
+    const rows = files.slice(0, budget.limit).map((file) => `${toRow(file).text}\n`);
+    const shown = cutAtLine(budget, rows.join('')).split('\n').slice(0, -1);
+    return `${lines(total, shown.join('\n'), shown.length < files.length && rest(files.length - shown.length))}\n`;
+  });
 }
 
 function toRow({ path, from, added, removed }: FileStat): Row {

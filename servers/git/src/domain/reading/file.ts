@@ -1,10 +1,10 @@
 import { isUtf8 } from 'node:buffer';
-import { counted, decodeCursor, encodeCursor, excerpt, fits, UserError } from '@plumbline-mcp/kit';
+import { counted, decodeCursor, encodeCursor, excerpt, fitResult, fits, UserError } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import { asPath, asRevision } from '../access/arguments.ts';
 import type { Repository } from '../access/repository.ts';
 import { NEWLINE, Output } from '../git/output.ts';
-import { keeping, noticeFor, type PageRequest, pageOfRows } from '../results/pages.ts';
+import { noticeFor, type PageRequest, pageOfRows } from '../results/pages.ts';
 import { decode, fittingLength, mostBytes, showPath } from '../results/text.ts';
 import { findObject, resolveCommit } from './head.ts';
 
@@ -79,17 +79,14 @@ export async function filePage(repo: Repository, query: FileQuery, request: Page
     const whole = decode(bytes) + labelFor(bytes);
     if (fits(request.budget, whole)) return whole;
 
-    const notice = (end: number, shownTo: number, nextLine: number): string =>
-      noticeFor(request, `lines ${line} to ${shownTo} of a file of ${object.size} bytes`, {
-        cursor: encodeCursor(key, [offset + end, nextLine]),
-      });
-    const room = keeping(request, `\n${notice(1e12, 1e9, 1e9)}`);
-    const unlabelled = fittingLength(bytes, room.budget);
-    const label = labelFor(bytes.subarray(0, unlabelled));
-    const end = label ? fittingLength(bytes, keeping(room, label).budget) : unlabelled;
-    const text = decode(bytes.subarray(0, end));
-    const nextLine = line + text.split('\n').length - 1;
-    return `${text}${label}\n${notice(end, text.endsWith('\n') ? nextLine - 1 : nextLine, nextLine)}`;
+    return fitResult(request.budget, (room) => {
+      const shown = bytes.subarray(0, fittingLength(bytes, room));
+      const text = decode(shown);
+      const nextLine = line + text.split('\n').length - 1;
+      const range = `lines ${line} to ${text.endsWith('\n') ? nextLine - 1 : nextLine}`;
+      const cursor = encodeCursor(key, [offset + shown.length, nextLine]);
+      return `${text}${labelFor(shown)}\n${noticeFor(request, `${range} of a file of ${object.size} bytes`, { cursor })}`;
+    });
   });
 }
 

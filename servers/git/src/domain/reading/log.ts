@@ -1,10 +1,10 @@
-import { type Budget, cutAtLine, fits, without } from '@plumbline-mcp/kit';
+import { cutAtLine, encodeCursor, fitResult } from '@plumbline-mcp/kit';
 import { asPath, asRevision, asText, isFolder, literal } from '../access/arguments.ts';
 import type { Repository } from '../access/repository.ts';
 import { GitFailure } from '../git/failure.ts';
 import { NUL, type Output } from '../git/output.ts';
-import { keeping, type ListPage, type PageRequest, pageOf } from '../results/pages.ts';
-import { largerForm, lines } from '../results/text.ts';
+import { digest, type ListPage, noticeFor, type PageRequest, pageOf } from '../results/pages.ts';
+import { bothForms, lines } from '../results/text.ts';
 import { COMMIT_FORMAT, type Commit, parseCommit, showCommit } from './commit.ts';
 import { dateOption } from './dates.ts';
 import { findObject } from './head.ts';
@@ -12,8 +12,6 @@ import { findObject } from './head.ts';
 const HEADING = 'Commit history:\n';
 const LOG = ['log', '--no-color', '--no-textconv', '--no-ext-diff'];
 const MESSAGE_CUT = '… [Message cut: git_show has all of it.]';
-/** Room for a commit's other lines and the notice, beside the longest message. */
-const RESERVED_CHARS = 500;
 
 export interface LogQuery {
   max_count: number;
@@ -26,20 +24,18 @@ export interface LogQuery {
   end_timestamp?: string | undefined;
 }
 
-export async function logPage(
-  repo: Repository,
-  query: LogQuery,
-  request: PageRequest,
-): Promise<ListPage<Commit> & { text: string }> {
-  const page = await readLog(repo, query, keeping(request, HEADING)).catch(async (error) => {
+const render = ({ items, nextCursor, notice }: ListPage<Commit>) =>
+  bothForms(HEADING + lines(...items.map(showCommit), notice), { commits: items, nextCursor, notice });
+
+export function logPage(repo: Repository, query: LogQuery, request: PageRequest) {
+  return readLog(repo, query, request).catch(async (error) => {
     const lacksHead = error instanceof GitFailure && error.message.includes("bad revision 'HEAD'");
-    if (lacksHead && !(await findObject(repo, 'HEAD'))) return { items: [] } as ListPage<Commit>;
+    if (lacksHead && !(await findObject(repo, 'HEAD'))) return render({ items: [] });
     throw error;
   });
-  return { ...page, text: HEADING + lines(...page.items.map(showCommit), page.notice) };
 }
 
-async function readLog(repo: Repository, query: LogQuery, request: PageRequest): Promise<ListPage<Commit>> {
+async function readLog(repo: Repository, query: LogQuery, request: PageRequest) {
   const { max_count, revision, author, message, changed_text, start_timestamp, end_timestamp } = query;
   const range = asRevision(revision || 'HEAD');
   const path = query.path ? asPath(repo, query.path) : undefined;
@@ -57,15 +53,15 @@ async function readLog(repo: Repository, query: LogQuery, request: PageRequest):
     noun: 'commits',
     maxItems: max_count,
     keyOf: ({ hash }: Commit) => hash,
-    render: (commit: Commit) => largerForm(`${showCommit(commit)}\n`, commit),
+    render,
   };
-  const toPage = (output: Output) => pageOf(commitsIn(output, request.budget), listing, request);
+  const toPage = (output: Output) => pageOf(commitsIn(output, request), listing, request);
 
   const follows = path !== undefined && !isFolder(repo, path);
   if (follows && filters.length > 0) {
     // Git misses a rename in a commit that a filter hides, so the file's history comes first.
     const { commits, names } = await historyOf(repo, range, path);
-    if (commits.length === 0) return { items: [] };
+    if (commits.length === 0) return render({ items: [] });
     const input = `${commits.join('\n')}\n`;
     return repo.read([...args, '--no-walk=unsorted', '--stdin', '--', ...literal(names)], toPage, { input });
   }
@@ -74,14 +70,18 @@ async function readLog(repo: Repository, query: LogQuery, request: PageRequest):
   return repo.read([...args, range, '--', ...literal(path ? [path] : [])], toPage);
 }
 
-async function* commitsIn(output: Output, budget: Budget): AsyncGenerator<Commit> {
-  const room = without(budget, Math.min(RESERVED_CHARS, budget.limit - 50));
+/** Each commit has its message cut, if need be, so that it fits a page of its own with the notice. */
+async function* commitsIn(output: Output, request: PageRequest): AsyncGenerator<Commit> {
+  const nextCursor = encodeCursor('', [digest(''), digest('')]);
+  const notice = noticeFor(request, 'more commits follow', { cursor: nextCursor });
   for await (const record of output.records(NUL)) {
     const commit = parseCommit(record);
-    // Measured as it will be shown, with its lines indented.
-    const indented = commit.message.replaceAll('\n', '\n    ');
-    if (fits(room, indented)) yield commit;
-    else yield { ...commit, message: cutAtLine(room, indented).replaceAll('\n    ', '\n') + MESSAGE_CUT };
+    const alone = await fitResult(request.budget, (room) => {
+      const start = cutAtLine(room, commit.message);
+      const message = start === commit.message ? start : start + MESSAGE_CUT;
+      return render({ items: [{ ...commit, message }], nextCursor, notice });
+    });
+    yield* alone.structuredContent.commits;
   }
 }
 

@@ -2,8 +2,8 @@ import { counted } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import { asPathspecs } from '../access/arguments.ts';
 import type { Repository } from '../access/repository.ts';
-import { keeping, type PageRequest, pageOf } from '../results/pages.ts';
-import { largerForm, lines, showPath } from '../results/text.ts';
+import { type ListPage, type PageRequest, pageOf } from '../results/pages.ts';
+import { bothForms, lines, showPath } from '../results/text.ts';
 import { inProgress, short } from './head.ts';
 import { AREAS, type Area, type Entry, readStatus, type Status } from './status.ts';
 
@@ -34,38 +34,19 @@ const TITLES: Record<Area, string> = {
 };
 
 /** The status in the words of `git status`, and as fields. */
-export async function statusPage(
-  repo: Repository,
-  paths: string[] | undefined,
-  request: PageRequest,
-): Promise<{ text: string; fields: z.infer<typeof statusSchema> }> {
+export async function statusPage(repo: Repository, paths: string[] | undefined, request: PageRequest) {
   const pathspecs = asPathspecs(repo, paths);
   const status = await readStatus(repo, pathspecs);
   const { entries, ...facts } = status;
   const opening = `Repository status:\n${describeBranch(status)}`;
   const closing = repo.layout.isBare ? 'bare repository: there is no work tree' : sumUp(status, pathspecs);
-  const titles = AREAS.filter((area) => entries.some((entry) => entry.area === area)).map((a) => TITLES[a]);
-  const { items, ...more } = await pageOf(
-    entries,
-    {
-      query: [repo.root, 'status', pathspecs],
-      noun: 'entries',
-      total: entries.length,
-      keyOf: ({ area, path }) => `${area} ${path}`,
-      render: (entry) =>
-        largerForm(`\t${showEntry(entry)}\n`, entry.area === 'untracked' ? entry.path : entry),
-    },
-    keeping(request, [opening, ...titles, closing].join('\n\n')),
-  );
-
-  const inArea = (area: Area): Entry[] => items.filter((entry) => entry.area === area);
-  const sections = AREAS.filter((area) => inArea(area).length > 0).map(
-    (area) => `${[TITLES[area], ...inArea(area).map(showEntry)].join('\n\t')}\n`,
-  );
-  const fieldsOf = (area: Area) => inArea(area).map(({ path, change, from }) => ({ path, change, from }));
-  return {
-    text: lines(opening, ...sections, closing, more.notice).trimEnd(),
-    fields: {
+  const render = ({ items, nextCursor, notice }: ListPage<Entry>) => {
+    const inArea = (area: Area): Entry[] => items.filter((entry) => entry.area === area);
+    const sections = AREAS.filter((area) => inArea(area).length > 0).map(
+      (area) => `${[TITLES[area], ...inArea(area).map(showEntry)].join('\n\t')}\n`,
+    );
+    const fieldsOf = (area: Area) => inArea(area).map(({ path, change, from }) => ({ path, change, from }));
+    return bothForms(lines(opening, ...sections, closing, notice).trimEnd(), {
       ...facts,
       detached: facts.branch === undefined,
       clean: entries.length === 0,
@@ -73,9 +54,12 @@ export async function statusPage(
       conflicts: fieldsOf('conflicts'),
       unstaged: fieldsOf('unstaged'),
       untracked: inArea('untracked').map(({ path }) => path),
-      ...more,
-    },
+      nextCursor,
+      notice,
+    });
   };
+  const listing = { query: [repo.root, 'status', pathspecs], noun: 'entries', total: entries.length, render };
+  return pageOf(entries, { ...listing, keyOf: ({ area, path }) => `${area} ${path}` }, request);
 }
 
 export function showEntry({ area, change, path, from }: Entry): string {

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { decodeCursor, encodeCursor, excerpt, fits, without } from '@plumbline-mcp/kit';
+import { decodeCursor, encodeCursor, excerpt, fitResult, fits, without } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Output } from '../git/output.ts';
 import { changedSince, digest, keeping, noticeFor, type PageRequest } from './pages.ts';
@@ -9,6 +9,8 @@ import { decode, fittingLength, lines, mostBytes, NOT_UTF8 } from './text.ts';
 const NEXT_FILE = Buffer.from('\ndiff --');
 const NEXT_HUNK = Buffer.from('\n@@');
 const MAX_HEADER_BYTES = 32 * 1024;
+/** What the summary leaves of the first page. */
+const SHARE_OF_PATCH = 0.6;
 
 /** A file's part of the patch, known by its header (which holds the blob ids), and a byte within it. */
 const positionSchema = z.tuple([z.string(), z.int().min(0)]);
@@ -33,23 +35,25 @@ export async function pageOfPatch(
   const whole = lines(continued, show(bytes), !isUtf8(bytes) && NOT_UTF8);
   if (bytes.length < mostBytes(request.budget) && fits(request.budget, whole)) return whole;
 
-  const noticeAt = (position: Position): string =>
-    noticeFor(request, 'the patch goes on', { cursor: encodeCursor(query, position) });
-  const room = keeping(request, `\n\n\n\n${noticeAt([digest(''), 1e12])}${isUtf8(bytes) ? '' : NOT_UTF8}`);
-  const opening = start ? continued : await summarise(keeping(room, Math.ceil(room.budget.limit / 2)));
-  const end = tidyEnd(bytes, fittingLength(bytes, without(room.budget, opening ?? '')));
-
-  const fileStart = bytes.lastIndexOf(NEXT_FILE, end - 1) + 1;
-  const isSameFile = start !== undefined && fileStart === 0;
-  await output.skip(fileStart);
-  const next: Position = isSameFile
-    ? [start[0], start[1] + end]
-    : [digest(await headerAt(output)), end - fileStart];
-  // A commit's header comes before its summary.
-  const lead = start || startsWithFile(bytes) ? 0 : Math.min(bytes.indexOf(NEXT_FILE) + 1 || end, end);
-  const shown = bytes.subarray(0, end);
-  const body = lines(show(shown.subarray(0, lead)), opening, show(shown.subarray(lead)));
-  return lines(body, !isUtf8(shown) && NOT_UTF8, noticeAt(next));
+  const opening = start
+    ? continued
+    : await summarise(keeping(request, Math.ceil(request.budget.limit * SHARE_OF_PATCH)));
+  // The page may end inside a header, and the cursor needs all of it.
+  const ahead = await output.peek(bytes.length + MAX_HEADER_BYTES);
+  return fitResult(request.budget, (room) => {
+    const end = tidyEnd(bytes, fittingLength(bytes, without(room, opening ?? '')));
+    const fileStart = bytes.lastIndexOf(NEXT_FILE, end - 1) + 1;
+    const next: Position =
+      start && fileStart === 0
+        ? [start[0], start[1] + end]
+        : [digest(headerOf(ahead.subarray(fileStart))), end - fileStart];
+    // A commit's header comes before its summary.
+    const lead = start || startsWithFile(bytes) ? 0 : Math.min(bytes.indexOf(NEXT_FILE) + 1 || end, end);
+    const shown = bytes.subarray(0, end);
+    const body = lines(show(shown.subarray(0, lead)), opening, show(shown.subarray(lead)));
+    const notice = noticeFor(request, 'the patch goes on', { cursor: encodeCursor(query, next) });
+    return lines(body, !isUtf8(shown) && NOT_UTF8, notice);
+  });
 }
 
 const show = (bytes: Buffer): string => decode(bytes).replace(/\n$/, '');
@@ -58,7 +62,7 @@ const startsWithFile = (bytes: Buffer): boolean => bytes.toString('latin1', 0, 7
 
 async function seek(output: Output, [file, offset]: Position): Promise<Buffer> {
   for (;;) {
-    const header = await headerAt(output);
+    const header = headerOf(await output.peek(MAX_HEADER_BYTES));
     if (digest(header) === file) {
       await output.skip(offset);
       return header;
@@ -68,8 +72,8 @@ async function seek(output: Output, [file, offset]: Position): Promise<Buffer> {
   }
 }
 
-async function headerAt(output: Output): Promise<Buffer> {
-  const bytes = await output.peek(MAX_HEADER_BYTES);
+function headerOf(patch: Buffer): Buffer {
+  const bytes = patch.subarray(0, MAX_HEADER_BYTES);
   const fileEnd = bytes.indexOf(NEXT_FILE);
   const file = fileEnd < 0 ? bytes : bytes.subarray(0, fileEnd + 1);
   return file.subarray(0, file.indexOf(NEXT_HUNK) + 1 || file.length);

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { type Budget, fits } from '@plumbline-mcp/kit';
+import { type Budget, fits, textBlock } from '@plumbline-mcp/kit';
 
 export const NOT_UTF8 = '[Some lines are not UTF-8, and are shown as Latin-1.]';
 
@@ -41,6 +41,12 @@ const continues = (bytes: Buffer, at: number): boolean => ((bytes[at] ?? 0) & 0x
 /** Quotes a path only if it could pass for several lines of a listing. */
 export const showPath = (path: string): string => (/\p{Cc}|^"/u.test(path) ? JSON.stringify(path) : path);
 
+/** A result in both forms. */
+export const bothForms = <Fields>(text: string, structuredContent: Fields) => ({
+  content: [textBlock(text)] as [ReturnType<typeof textBlock>],
+  structuredContent,
+});
+
 /** Joins the parts that are there, one to a line. */
 export const lines = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n');
 
@@ -48,10 +54,4 @@ export const lines = (...parts: (string | false | undefined)[]): string => parts
 export function indentedList(items: readonly string[], most = 50): string {
   const rest = items.length > most ? [`… and ${items.length - most} more`] : [];
   return [...items.slice(0, most), ...rest].map((item) => `\t${item}`).join('\n');
-}
-
-/** What an item costs when it is sent both as text and as fields: each form has to fit. */
-export function largerForm(text: string, fields: unknown): string {
-  const json = `${JSON.stringify(fields)},`;
-  return json.length > text.length ? json : text;
 }

@@ -1,25 +1,12 @@
-import {
-  type Budget,
-  counted,
-  decodeCursor,
-  encodeCursor,
-  excerpt,
-  partialNotice,
-  takePage,
-  without,
-} from '@plumbline-mcp/kit';
+import { counted, decodeCursor, encodeCursor, excerpt, fitResult, paginate } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import { type Entry, isoTime } from '../model.ts';
+import { collect } from '../pace.ts';
 import type { ChangeFilter, Reader } from '../store.ts';
-import { asItem } from './size.ts';
 import type { PageRequest } from './views.ts';
 
 /** A change shows this many of its entries. */
 const SHOWN_ENTRIES = 20;
-
-/** Room for the cursor and the notice, and for the fields of one change. */
-const ENVELOPE = 280;
-const CHANGE_FIELDS = 230;
 
 export async function changesPage(
   graph: Reader,
@@ -28,28 +15,29 @@ export async function changesPage(
 ) {
   const query = ['list_changes', filter];
   const before = decodeCursor(query, cursor, z.int());
-  const room = without(budget, ENVELOPE);
-  const { items: changes, hasMore } = await takePage(describeChanges(graph, { ...filter, before }, room), {
-    budget: room,
-    render: (change) => asItem(change),
-    maxItems: limit,
-  });
-  if (!hasMore) return { changes };
-  const nextCursor = encodeCursor(query, changes.at(-1)?.changeId);
-  const notice = partialNotice(`the newest ${counted(changes.length, 'change')}`, 'list_changes', {
-    cursor: nextCursor,
-  });
-  return { changes, nextCursor, notice };
+  // The room shrinks only when not even one change fits, and then fewer of its entries are shown.
+  const page = await fitResult(budget, (room) =>
+    paginate(
+      describeChanges(graph, { ...filter, before }, Math.ceil((SHOWN_ENTRIES * room.limit) / budget.limit)),
+      {
+        budget,
+        maxItems: limit,
+        tool: 'list_changes',
+        continueAfter: ({ changeId }) => ({ cursor: encodeCursor(query, changeId) }),
+        describe: ({ length }) => `the newest ${counted(length, 'change')}`,
+        render: ({ items, nextCursor, notice }) => ({
+          structuredContent: { changes: items, nextCursor, notice },
+        }),
+      },
+    ),
+  );
+  return page.structuredContent;
 }
 
-async function* describeChanges(graph: Reader, filter: ChangeFilter, budget: Budget) {
+async function* describeChanges(graph: Reader, filter: ChangeFilter, maxEntries: number) {
   for await (const { id, at, action, added, removed } of graph.changes(filter)) {
-    const { items, hasMore } = await takePage(graph.entries(id, filter.name), {
-      budget: without(budget, CHANGE_FIELDS),
-      render: (entry) => asItem(describeEntry(entry), 4),
-      maxItems: SHOWN_ENTRIES,
-    });
-    const details = [...items.map(describeEntry), ...(hasMore ? ['and more'] : [])];
+    const entries = await collect(graph.entries(id, filter.name), maxEntries + 1);
+    const details = entries.map((entry, index) => (index < maxEntries ? describeEntry(entry) : 'and more'));
     yield { changeId: id, at: isoTime(at), action, added, removed, details };
   }
 }

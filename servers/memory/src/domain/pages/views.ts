@@ -4,9 +4,8 @@ import {
   decodeCursor,
   encodeCursor,
   excerpt,
+  fitResult,
   partialNotice,
-  prettyJson,
-  without,
 } from '@plumbline-mcp/kit';
 import { missingEntities } from '../finding/near.ts';
 import { search } from '../finding/search.ts';
@@ -23,9 +22,6 @@ const DEFAULT_WORD_MATCHES = 20;
 const TIGHT_BUDGET = 1000;
 /** And under this one, so would the totals. */
 const BARE_BUDGET = 500;
-
-const LONGEST_POSITION: Position = [-99_999, 99_999_999, 1, 999_999_999, 9_999_999];
-const LARGEST_COUNTS: Counts = { entities: 1e8, observations: 1e8, relations: 1e8 };
 
 export interface PageRequest {
   budget: Budget;
@@ -67,12 +63,18 @@ export async function pageOf<Fields extends object>(view: View<Fields>, request:
     };
   };
   const hasTotals = budget.limit >= BARE_BUDGET;
-  const longest = trailer(hasTotals ? LARGEST_COUNTS : {}, LONGEST_POSITION, describe(1e5, 1e5));
-  const room = without(budget, `${prettyJson({ entities: [], relations: [], ...longest })}\n  \n  `);
   const options = { maxEntities: limit, timestamps, ...view };
-  const { entities, relations, next } = await fillPage(view.pieces(start), room, options);
-  const totals = hasTotals && (next || start || limit) ? await view.totals() : {};
-  return { entities, relations, ...trailer(totals, next, describe(entities.length, relations.length)) };
+  let totals: Partial<Counts> | undefined;
+  const page = await fitResult(budget, async (room) => {
+    const { entities, relations, next } = await fillPage(view.pieces(start), room, options);
+    const showsTotals = hasTotals && (next || start || limit);
+    if (showsTotals) totals ??= await view.totals();
+    const shown = describe(entities.length, relations.length);
+    return {
+      structuredContent: { entities, relations, ...trailer((showsTotals && totals) || {}, next, shown) },
+    };
+  });
+  return page.structuredContent;
 }
 
 const describe = (entities: number, relations: number): string =>
