@@ -142,12 +142,12 @@ test('.git can be read but not changed, unless a flag says so', async () => {
   await server.refused('move_file', { source: 'r/.git', destination: 'plain' });
   await server.refused('delete_path', argsFor('r'));
   for (const path of ['r/.gitignore', 'r/.github/x', 'r/a.git'])
-    await server.ok('write_file', { path: path, content: 'x' });
+    await server.ok('write_file', { path, content: 'x' });
   expect(await server.ok('read_text_file', { path: 'r/.git/config' })).toBe('old');
-  await (await startIn(server.root, { args: ['--allow-git-writes'] })).ok(
-    'write_file',
-    argsFor('r/.git/config'),
-  );
+  await (await startIn(server.root, { args: ['--allow-git-writes'] })).ok('write_file', {
+    path: 'r/.git/config',
+    content: 'x',
+  });
 });
 
 describe('roots', () => {

@@ -35,7 +35,7 @@ function testSubjects(open) {
       relations: [relation('Maya_Okafor', 'knows', 'José Núñez')],
     };
     expect((await bo.create(...own.entities)).entities).toEqual(own.entities);
-    expect((await bo.ask('create_relations', own)).relations).toEqual(own.relations);
+    expect((await bo.ask('create_relations', { relations: own.relations })).relations).toEqual(own.relations);
     expect(await bo.ask('open_nodes', { names: ['Maya_Okafor'] })).toEqual(own);
     for (const query of ['peanuts', 'peanut allergy', 'José']) {
       expect(await bo.names('search_nodes', { query })).toEqual([]);
