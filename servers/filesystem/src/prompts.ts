@@ -1,9 +1,8 @@
 import { pathToFileURL } from 'node:url';
-import { definePrompt, userMessage, without } from '@plumbline-mcp/kit';
+import { definePrompt, Pace, userMessage, without } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import { completePath } from './completion.ts';
 import type { Dependencies } from './dependencies.ts';
-import { Pace } from './domain/pace.ts';
 import { readExcerpt } from './domain/text/excerpt.ts';
 import { Folder } from './domain/walk/folder.ts';
 import { buildTree } from './domain/walk/tree.ts';

@@ -5,6 +5,7 @@ import {
   type CallContext,
   defineResource,
   isInside,
+  Pace,
   type ResourceBody,
   type SafePath,
   type Sandbox,
@@ -15,7 +16,6 @@ import type { Dependencies } from './dependencies.ts';
 import { advising } from './domain/failures.ts';
 import { mimeTypeOf, readBase64 } from './domain/media.ts';
 import { entryAt, withFile } from './domain/open-file.ts';
-import { Pace } from './domain/pace.ts';
 import { readExcerpt } from './domain/text/excerpt.ts';
 import { detectFormat, SAMPLE_BYTES } from './domain/text/format.ts';
 import { type Entry, Folder } from './domain/walk/folder.ts';

@@ -1,10 +1,9 @@
-import { createBudget } from '@plumbline-mcp/kit';
+import { createBudget, Pace } from '@plumbline-mcp/kit';
 import { applyPatch } from 'diff';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { applyEdits } from '../src/domain/edit/apply.ts';
 import { formatDiff } from '../src/domain/edit/diff.ts';
-import { Pace } from '../src/domain/pace.ts';
 import { latin1, numbered, start, utf16be, utf16le } from './setup.ts';
 
 const edit = (oldText, newText, more) => ({ path: 'f', edits: [{ oldText, newText, ...more }] });

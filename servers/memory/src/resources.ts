@@ -1,8 +1,8 @@
 import { type Budget, createBudget, defineResource, prettyJson, sha256 } from '@plumbline-mcp/kit';
 import { entityNames, entityTypes } from './completers.ts';
 import type { Dependencies } from './dependencies.ts';
+import { collect } from './domain/collect.ts';
 import { requireEntity } from './domain/finding/near.ts';
-import { collect } from './domain/pace.ts';
 import { graphPage, nodesPage, searchPage } from './domain/pages/views.ts';
 import type { Reader, Store } from './domain/store.ts';
 

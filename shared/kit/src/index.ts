@@ -19,6 +19,7 @@ export {
   parseOptions,
   unexpandedVariable,
 } from './common/options.ts';
+export { Pace } from './common/pace.ts';
 export { Queues } from './common/queues.ts';
 export { sha256 } from './common/sha256.ts';
 export * from './common/wording.ts';

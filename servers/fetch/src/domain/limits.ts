@@ -32,26 +32,3 @@ export async function withinTime<Result>(
     outer.removeEventListener('abort', cancel);
   }
 }
-
-/** Lets a number of jobs run at once. The others wait in order of arrival. */
-export class Slots {
-  #free: number;
-  readonly #waiting: (() => void)[] = [];
-
-  constructor(count: number) {
-    this.#free = count;
-  }
-
-  async use<Result>(signal: AbortSignal, job: () => Promise<Result>): Promise<Result> {
-    if (this.#free > 0) this.#free--;
-    else await new Promise<void>((wake) => this.#waiting.push(wake));
-    try {
-      signal.throwIfAborted();
-      return await job();
-    } finally {
-      const next = this.#waiting.shift();
-      if (next) next();
-      else this.#free++;
-    }
-  }
-}

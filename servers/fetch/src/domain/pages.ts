@@ -1,6 +1,7 @@
 import { type CallContext, excerpt, UserError } from '@plumbline-mcp/kit';
 import { LRUCache } from 'lru-cache';
-import { type Limits, Slots, withinTime } from './limits.ts';
+import pLimit from 'p-limit';
+import { type Limits, withinTime } from './limits.ts';
 import { type Download, download } from './network/download.ts';
 import type { Gate } from './network/gate.ts';
 import type { Robots } from './network/robots.ts';
@@ -43,7 +44,7 @@ interface Parts {
 /** Downloads and reads pages, and remembers them for the calls that continue them. */
 export class Pages {
   readonly #parts: Parts;
-  readonly #downloads = new Slots(MAX_DOWNLOADS);
+  readonly #downloads = pLimit(MAX_DOWNLOADS);
   readonly #cache: LRUCache<string, TextPage>;
 
   constructor(parts: Parts) {
@@ -90,15 +91,16 @@ export class Pages {
     const seconds = limits.downloadSeconds;
     const overdue = failure(url, `timed out after ${seconds} s (--timeout). Try again later.`).message;
     return withinTime({ seconds, overdue, outer: call.signal }, (signal) =>
-      this.#downloads.use(signal, () =>
-        download(gate, url, {
+      this.#downloads(() => {
+        signal.throwIfAborted();
+        return download(gate, url, {
           userAgent,
           signal,
           maxBytes: limits.maxBytes,
           beforeHop: async (hop) => (askedBy === 'model' ? robots?.check(hop, userAgent, signal) : undefined),
           onProgress: (bytes) => call.progress(bytes, undefined, 'bytes downloaded'),
-        }),
-      ),
+        });
+      }),
     );
   }
 

@@ -1,7 +1,7 @@
-import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
+import { fileURLToPath } from 'node:url';
 import { errorCode, UserError } from '@plumbline-mcp/kit';
-import { DEFAULT_LIMITS, type Limits, Slots, withinTime } from './limits.ts';
+import type { Pool } from 'workerpool';
+import { DEFAULT_LIMITS, type Limits, withinTime } from './limits.ts';
 import type { Reply, Tasks } from './reading/reading.worker.ts';
 
 const MAX_THREADS = 4;
@@ -27,10 +27,8 @@ export class Workers {
   readonly #script: URL;
   readonly #seconds: number;
   readonly #heapMb: number;
-  readonly #slots = new Slots(MAX_THREADS);
-  readonly #idle: { worker: Worker; timer: NodeJS.Timeout }[] = [];
-
-  #busy = 0;
+  #pool: Pool | undefined;
+  #idleTimer: NodeJS.Timeout | undefined;
 
   constructor(script: URL, { parseSeconds, maxBytes }: Limits) {
     this.#script = script;
@@ -46,32 +44,38 @@ export class Workers {
     const seconds = this.#seconds;
     const overdue = `Reading the page was stopped after ${seconds} s (--parse-timeout). ${ADVICE}`;
     const reply = await withinTime({ seconds, overdue, outer: options.signal }, (signal) =>
-      this.#slots.use(signal, () => this.#ask({ task, input }, { ...options, signal })),
+      this.#exec({ task, input }, { ...options, signal }),
     );
     if ('refusal' in reply) throw new UserError(reply.refusal);
     return reply.result as Awaited<ReturnType<Tasks[Name]>>;
   }
 
-  async #ask(job: object, { signal, transfer = [], mayInflate }: JobOptions): Promise<Reply> {
-    const worker = this.#take();
-    this.#busy++;
-    const watch = mayInflate ? this.#watchMemory(worker) : undefined;
+  async #exec(message: object, { signal, transfer = [], mayInflate }: JobOptions): Promise<Reply> {
+    const pool = await this.#open();
+    signal.throwIfAborted();
+    // A library's chatter may quote the page, and belongs in neither the protocol nor the log.
+    const job = pool.exec('answer', [message], { transfer, on: () => {} });
+    // A listener must not return the rejected job, which Node would report as uncaught.
+    signal.addEventListener('abort', () => void job.cancel());
+    let isTooLarge = false;
+    const stop = (): void => {
+      isTooLarge = true;
+      job.cancel();
+    };
+    const watch = mayInflate ? this.#watchMemory(pool, stop) : undefined;
     try {
-      worker.postMessage(job, transfer);
-      const [reply] = await once(worker, 'message', { signal });
-      this.#rest(worker);
-      return reply;
+      return await job;
     } catch (error) {
-      void worker.terminate();
-      throw errorCode(error) === 'ERR_WORKER_OUT_OF_MEMORY' ? outOfMemory() : error;
+      const isOutOfHeap = error instanceof Error && errorCode(error.cause) === 'ERR_WORKER_OUT_OF_MEMORY';
+      throw isTooLarge || isOutOfHeap ? outOfMemory() : error;
     } finally {
-      this.#busy--;
       clearInterval(watch);
+      this.#idleTimer?.refresh();
     }
   }
 
   /** A busy thread cannot be asked, so this watches the process, less its downloads and with room for other jobs. */
-  #watchMemory(worker: Worker): NodeJS.Timeout {
+  #watchMemory(pool: Pool, stop: () => void): NodeJS.Timeout {
     const usedMb = (): number => {
       const { rss, arrayBuffers } = process.memoryUsage();
       return (rss - arrayBuffers) / 2 ** 20;
@@ -79,32 +83,25 @@ export class Workers {
     const before = usedMb();
     let jobs = 1;
     return setInterval(() => {
-      jobs = Math.max(jobs, this.#busy);
-      if (usedMb() - before > jobs * this.#heapMb * GROWTH_PER_HEAP) worker.emit('error', outOfMemory());
+      const { activeTasks, pendingTasks } = pool.stats();
+      jobs = Math.max(jobs, activeTasks + pendingTasks);
+      if (usedMb() - before > jobs * this.#heapMb * GROWTH_PER_HEAP) stop();
     }, WATCH_EVERY_MS);
   }
 
-  /** The thread used last, whose code is the warmest. */
-  #take(): Worker {
-    const resting = this.#idle.pop();
-    clearTimeout(resting?.timer);
-    if (resting) return resting.worker;
+  async #open(): Promise<Pool> {
+    const { pool } = await import('./workerpool.lazy.ts');
     const resourceLimits = { maxOldGenerationSizeMb: this.#heapMb, maxYoungGenerationSizeMb: 12 };
-    const worker = new Worker(this.#script, { resourceLimits, stdout: true, stderr: true });
-    // A library's chatter may quote the page, and belongs in neither the protocol nor the log.
-    worker.stdout.resume();
-    worker.stderr.resume();
-    worker.on('error', () => this.#end(worker)).unref();
-    return worker;
-  }
-
-  #rest(worker: Worker): void {
-    this.#idle.push({ worker, timer: setTimeout(() => this.#end(worker), IDLE_MS).unref() });
-  }
-
-  #end(worker: Worker): void {
-    const index = this.#idle.findIndex((resting) => resting.worker === worker);
-    if (index >= 0) this.#idle.splice(index, 1);
-    void worker.terminate();
+    this.#pool ??= pool(fileURLToPath(this.#script), {
+      maxWorkers: MAX_THREADS,
+      workerTerminateTimeout: 1,
+      workerThreadOpts: { resourceLimits },
+      emitStdStreams: true,
+    });
+    this.#idleTimer ??= setTimeout(
+      () => this.#pool?.stats().activeTasks || this.#pool?.terminate(),
+      IDLE_MS,
+    ).unref();
+    return this.#pool;
   }
 }

@@ -1,6 +1,6 @@
+import type { Pace } from '@plumbline-mcp/kit';
 import { sha256, UserError } from '@plumbline-mcp/kit';
 import { chunksOf, type OpenFile } from './open-file.ts';
-import type { Pace } from './pace.ts';
 
 export const hashOf = (data: Uint8Array | string): string => sha256().update(data).digest('hex');
 

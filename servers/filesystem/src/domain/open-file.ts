@@ -1,7 +1,7 @@
 import { closeSync, constants, fstatSync, lstatSync, openSync, readSync, type Stats } from 'node:fs';
 import { sep } from 'node:path';
+import type { Pace } from '@plumbline-mcp/kit';
 import { errorCode, excerpt, type SafePath, UserError } from '@plumbline-mcp/kit';
-import type { Pace } from './pace.ts';
 import { formatSize, MEBIBYTE } from './sizes.ts';
 
 /** Should the path be swapped after its check, these keep us from following a link or hanging on a pipe. */

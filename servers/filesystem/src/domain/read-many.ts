@@ -1,7 +1,7 @@
+import type { Pace } from '@plumbline-mcp/kit';
 import { type Budget, type SafePath, type Sandbox, UserError, without } from '@plumbline-mcp/kit';
 import { withAdvice } from './failures.ts';
 import { entryAt } from './open-file.ts';
-import type { Pace } from './pace.ts';
 import { readExcerpt } from './text/excerpt.ts';
 
 export const SEPARATOR = '\n---\n';

@@ -1,9 +1,8 @@
-import { ADDS, defineTool } from '@plumbline-mcp/kit';
+import { ADDS, defineTool, Pace } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { append } from '../domain/change/rewrite.ts';
 import { requireFileName } from '../domain/open-file.ts';
-import { Pace } from '../domain/pace.ts';
 import { changeReply, encoding, expectedHash, path, shownPath, writeOutput } from './shared.ts';
 
 export const appendFile = defineTool(

@@ -1,8 +1,7 @@
-import { ADDS, defineTool } from '@plumbline-mcp/kit';
+import { ADDS, defineTool, Pace } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { copy } from '../domain/change/rearrange.ts';
-import { Pace } from '../domain/pace.ts';
 import { changeOutput, changeReply, path, shownPath, TREE_DEADLINE_MS } from './shared.ts';
 
 export const copyFile = defineTool(

@@ -1,8 +1,7 @@
-import { ADDS, defineTool } from '@plumbline-mcp/kit';
+import { ADDS, defineTool, Pace } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { makeDirectory } from '../domain/change/rearrange.ts';
-import { Pace } from '../domain/pace.ts';
 import { path, plainOutput, reply, shownPath } from './shared.ts';
 
 export const createDirectory = defineTool(

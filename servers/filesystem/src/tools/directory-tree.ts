@@ -1,7 +1,6 @@
-import { counted, defineTool, fitResult, prettyJson, READS } from '@plumbline-mcp/kit';
+import { counted, defineTool, fitResult, Pace, prettyJson, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
-import { Pace } from '../domain/pace.ts';
 import { Folder } from '../domain/walk/folder.ts';
 import { createMatcher } from '../domain/walk/globs.ts';
 import { buildTree, type Tree } from '../domain/walk/tree.ts';

@@ -1,9 +1,8 @@
-import { DESTROYS, defineTool, fitResult } from '@plumbline-mcp/kit';
+import { DESTROYS, defineTool, fitResult, Pace } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { edit } from '../domain/change/rewrite.ts';
 import { formatDiff } from '../domain/edit/diff.ts';
-import { Pace } from '../domain/pace.ts';
 import { changeReply, encoding, expectedHash, irreversible, path, writeOutput } from './shared.ts';
 
 export const editFile = defineTool(

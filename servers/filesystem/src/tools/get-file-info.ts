@@ -1,10 +1,9 @@
 import { statSync } from 'node:fs';
-import { defineTool, READS } from '@plumbline-mcp/kit';
+import { defineTool, Pace, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { hashOfFile } from '../domain/hash.ts';
 import { withFile } from '../domain/open-file.ts';
-import { Pace } from '../domain/pace.ts';
 import { MAX_HASHED_BYTES } from '../domain/undo/fingerprint.ts';
 import { path, plainOutput, reply } from './shared.ts';
 

@@ -1,9 +1,8 @@
-import { decodeCursor, defineTool, encodeCursor, paginate, READS } from '@plumbline-mcp/kit';
+import { decodeCursor, defineTool, encodeCursor, Pace, paginate, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { candidatesIn } from '../domain/grep/candidates.ts';
 import { grep } from '../domain/grep/grep.ts';
-import { Pace } from '../domain/pace.ts';
 import { requireEncoding } from '../domain/text/encodings.ts';
 import { cursor, encoding, glob, pagedOutput, path, reply, unreadableNotice, withNotice } from './shared.ts';
 

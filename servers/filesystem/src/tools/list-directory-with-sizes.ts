@@ -1,7 +1,6 @@
-import { decodeCursor, defineTool, encodeCursor, paginate, READS } from '@plumbline-mcp/kit';
+import { decodeCursor, defineTool, encodeCursor, Pace, paginate, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
-import { Pace } from '../domain/pace.ts';
 import { formatSize } from '../domain/sizes.ts';
 import { Folder } from '../domain/walk/folder.ts';
 import { oneLine, orderBy, type SizedEntry, tagOf, withSizes } from '../domain/walk/listing.ts';

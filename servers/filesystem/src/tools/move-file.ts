@@ -1,8 +1,7 @@
-import { DESTROYS, defineTool } from '@plumbline-mcp/kit';
+import { DESTROYS, defineTool, Pace } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { move } from '../domain/change/rearrange.ts';
-import { Pace } from '../domain/pace.ts';
 import { changeOutput, changeReply, path, shownPath, TREE_DEADLINE_MS } from './shared.ts';
 
 export const moveFile = defineTool(

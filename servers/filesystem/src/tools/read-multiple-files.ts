@@ -1,7 +1,6 @@
-import { defineTool, fitResult, READS } from '@plumbline-mcp/kit';
+import { defineTool, fitResult, Pace, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
-import { Pace } from '../domain/pace.ts';
 import { readMany, SEPARATOR } from '../domain/read-many.ts';
 import { plainOutput, reply } from './shared.ts';
 

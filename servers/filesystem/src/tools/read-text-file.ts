@@ -1,7 +1,6 @@
-import { defineTool, READS, type Tool, UserError } from '@plumbline-mcp/kit';
+import { defineTool, Pace, READS, type Tool, UserError } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
-import { Pace } from '../domain/pace.ts';
 import { cursorAt, positionAt } from '../domain/text/excerpt.ts';
 import { continueNotice, nextArguments, withNotices } from '../domain/text/notices.ts';
 import { readWindow } from '../domain/text/read-window.ts';

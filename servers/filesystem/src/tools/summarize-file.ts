@@ -1,7 +1,6 @@
-import { defineTool, partialNotice, READS, UserError } from '@plumbline-mcp/kit';
+import { defineTool, Pace, partialNotice, READS, UserError } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
-import { Pace } from '../domain/pace.ts';
 import { readChunks, summarize } from '../domain/summary.ts';
 import { cursorAt, positionAt } from '../domain/text/excerpt.ts';
 import { cursor, encoding, pagedOutput, path, reply, withNotice } from './shared.ts';

@@ -1,7 +1,6 @@
-import { DESTROYS, decodeCursor, defineTool, encodeCursor, paginate } from '@plumbline-mcp/kit';
+import { DESTROYS, decodeCursor, defineTool, encodeCursor, Pace, paginate } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
-import { Pace } from '../domain/pace.ts';
 import { changesFor, describeChange, findChange, type PastChange, revert } from '../domain/undo/revert.ts';
 import { cursor, pagedOutput, reply, TREE_DEADLINE_MS, withNotice } from './shared.ts';
 

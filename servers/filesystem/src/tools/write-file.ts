@@ -1,9 +1,8 @@
-import { DESTROYS, defineTool, prettyJson, UserError } from '@plumbline-mcp/kit';
+import { DESTROYS, defineTool, Pace, prettyJson, UserError } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { write } from '../domain/change/rewrite.ts';
 import { requireFileName } from '../domain/open-file.ts';
-import { Pace } from '../domain/pace.ts';
 import { refuseEchoedRead } from '../domain/text/notices.ts';
 import { changeReply, encoding, expectedHash, irreversible, path, shownPath, writeOutput } from './shared.ts';
 

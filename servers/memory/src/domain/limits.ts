@@ -8,3 +8,6 @@ export const MAX_QUERY_WORDS = 48;
 
 /** For a word in more rows than this, only the newest count. */
 export const MAX_WORD_MATCHES = 100_000;
+
+/** SQLite answers synchronously, so long work yields this often to let other calls be served. */
+export const SLICE_MS = 1;

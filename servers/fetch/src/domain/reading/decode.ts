@@ -1,10 +1,14 @@
 import { isUtf8 } from 'node:buffer';
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import sniffHtmlEncoding from 'html-encoding-sniffer';
+import iconv from 'iconv-lite';
 import { Refusal, type Source } from './content.ts';
 
 const SAMPLE_BYTES = 256 * 1024;
 const ADVICE = 'If the text is garbled, name the right character set in encoding.';
+
+/** Character sets of the web that iconv-lite does not have. */
+const BROWSER_ONLY = /^(iso-2022-jp|iso-8859-8-i|x-mac-cyrillic|x-user-defined)$/;
 
 type Hints = Pick<Source, 'contentType' | 'encoding' | 'isCut'> & { mayBeHtml: boolean };
 
@@ -23,8 +27,7 @@ export function decode(body: Buffer, hints: Hints): { text: string; notes: strin
     known(/;\s*charset\s*=\s*["']?([\w.:-]+)/i.exec(contentType)?.[1]) ??
     declaredInside(body, mayBeHtml);
   const name = declared ?? guess(body);
-  // Streaming holds back half a character at the end of a cut download.
-  const text = new TextDecoder(name).decode(body, { stream: isCut });
+  const text = toText(body, name, isCut);
 
   if (!declared && name !== 'utf-8') {
     return {
@@ -34,6 +37,14 @@ export function decode(body: Buffer, hints: Hints): { text: string; notes: strin
   }
   const isDamaged = text.includes('\ufffd') && !(name === 'utf-8' && isUtf8(body));
   return { text, notes: isDamaged ? [`Some bytes are not valid ${name} and show as \ufffd. ${ADVICE}`] : [] };
+}
+
+/** A cut download may end in half a character, which a streaming decoder holds back. */
+function toText(body: Buffer, name: string, isCut: boolean): string {
+  if (BROWSER_ONLY.test(name)) return new TextDecoder(name).decode(body, { stream: isCut });
+  // Browsers read GBK as its superset.
+  const charset = name === 'gbk' ? 'gb18030' : name;
+  return isCut ? iconv.getDecoder(charset).write(body) : iconv.decode(body, charset);
 }
 
 function known(label: string | undefined): string | undefined {
@@ -61,7 +72,7 @@ function guess(body: Buffer): string {
   if (isUtf8(body)) return 'utf-8';
   // A few bad bytes in UTF-8 must not garble all the good ones.
   let balance = 0;
-  for (const character of new TextDecoder().decode(body, { stream: true })) {
+  for (const character of toText(body, 'utf-8', true)) {
     if (character > '\x7f') balance += character === '\ufffd' ? -1 : 1;
   }
   return balance > 0 ? 'utf-8' : 'windows-1252';

@@ -1,5 +1,4 @@
-import type { Syntax } from './content.ts';
-import type { Hit } from './places.ts';
+import type { Hit, Syntax } from './content.ts';
 
 const CONTEXT = 80;
 

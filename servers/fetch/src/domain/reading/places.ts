@@ -6,12 +6,6 @@ import { matches } from './phrase.ts';
 const MAX_PLACES = 2000;
 const MAX_LINE = 700;
 
-/** A place by its UTF-16 index. Its text is made only if the place is listed. */
-export interface Hit {
-  index: number;
-  describe(): string;
-}
-
 export interface Places {
   /** Undefined for an outline. */
   phrase: string | undefined;

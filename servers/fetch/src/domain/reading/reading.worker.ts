@@ -1,4 +1,4 @@
-import { parentPort } from 'node:worker_threads';
+import { worker } from 'workerpool';
 import { Refusal } from './content.ts';
 import { locate } from './places.ts';
 import { read } from './read.ts';
@@ -18,4 +18,4 @@ async function answer({ task, input }: { task: keyof Tasks; input: never }): Pro
   }
 }
 
-parentPort?.on('message', async (job) => parentPort?.postMessage(await answer(job)));
+worker({ answer });

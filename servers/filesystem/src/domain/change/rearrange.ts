@@ -1,8 +1,8 @@
 import { mkdir, rm } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
+import type { Pace } from '@plumbline-mcp/kit';
 import { counted, isInside, type SafePath, UserError } from '@plumbline-mcp/kit';
 import { entryAt, requireFileName } from '../open-file.ts';
-import type { Pace } from '../pace.ts';
 import { formatSize } from '../sizes.ts';
 import { fingerprintOf, fingerprintOfTree } from '../undo/fingerprint.ts';
 import type { Receipt } from '../undo/journal.ts';

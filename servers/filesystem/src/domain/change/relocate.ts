@@ -1,8 +1,8 @@
 import { constants, type Stats } from 'node:fs';
 import * as fs from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import type { Pace } from '@plumbline-mcp/kit';
 import { errorCode, type SafePath, UserError } from '@plumbline-mcp/kit';
-import type { Pace } from '../pace.ts';
 import type { JournalPath } from '../undo/journal.ts';
 import { flush, temporaryBeside } from './atomic-write.ts';
 

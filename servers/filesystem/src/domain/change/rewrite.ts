@@ -1,10 +1,10 @@
 import type { Stats } from 'node:fs';
-import type { SafePath } from '@plumbline-mcp/kit';
+import type { Pace, SafePath } from '@plumbline-mcp/kit';
 import { applyEdits, type Edited } from '../edit/apply.ts';
-import { type Edit, MAX_EDITED_BYTES } from '../edit/match.ts';
+import { MAX_EDITED_BYTES } from '../edit/match.ts';
+import type { Edit } from '../edit/types.ts';
 import { hashOf, hashOfFile, requireHash } from '../hash.ts';
 import { entryAt, type OpenFile, readWhole, withFile } from '../open-file.ts';
-import type { Pace } from '../pace.ts';
 import { bytesToAppend, bytesToWrite } from '../text/new-bytes.ts';
 import { fingerprintOf, MAX_HASHED_BYTES } from '../undo/fingerprint.ts';
 import type { Receipt } from '../undo/journal.ts';

@@ -1,7 +1,7 @@
 import { lstatSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import type { Pace } from '@plumbline-mcp/kit';
 import { isInside, type SafePath, UserError } from '@plumbline-mcp/kit';
-import type { Pace } from '../pace.ts';
 import { type Entry, Folder, kindOf } from '../walk/folder.ts';
 import { walk } from '../walk/walk.ts';
 import type { Workspace } from './workspace.ts';

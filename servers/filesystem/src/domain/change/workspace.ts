@@ -1,6 +1,6 @@
+import type { Pace } from '@plumbline-mcp/kit';
 import { type SafePath, type Sandbox, UserError } from '@plumbline-mcp/kit';
 import type { Policy } from '../access.ts';
-import type { Pace } from '../pace.ts';
 import type { Journal } from '../undo/journal.ts';
 import type { Locks } from './locks.ts';
 

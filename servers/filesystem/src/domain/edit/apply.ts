@@ -1,10 +1,11 @@
+import type { Pace } from '@plumbline-mcp/kit';
 import { UserError } from '@plumbline-mcp/kit';
-import type { Pace } from '../pace.ts';
 import { encodeExactly } from '../text/encodings.ts';
 import { requireText, type TextFormat } from '../text/format.ts';
 import { encodingForWriting } from '../text/new-bytes.ts';
 import { Draft } from './draft.ts';
-import { type Edit, findReplacements, type Replacement } from './match.ts';
+import { findReplacements } from './match.ts';
+import type { Edit, Replacement } from './types.ts';
 
 export interface Edited {
   bytes: Buffer;
@@ -42,7 +43,11 @@ export async function applyEdits(
     if (pace.isDue) await pace.rest(index);
   }
   const changes = draft.changes();
-  return { bytes: splice(bytes, format, text, inOwnLineEnds(text, format, changes)), original, changes };
+  return {
+    bytes: await splice(bytes, format, text, inOwnLineEnds(text, format, changes)),
+    original,
+    changes,
+  };
 }
 
 /** Moves changes from the LF view to the real text, and gives new lines the ending of the line they are put in. */
@@ -64,9 +69,14 @@ function inOwnLineEnds(text: string, { lineBreak }: TextFormat, changes: Replace
   });
 }
 
-function splice(bytes: Buffer, format: TextFormat, text: string, changes: Replacement[]): Buffer {
+async function splice(
+  bytes: Buffer,
+  format: TextFormat,
+  text: string,
+  changes: Replacement[],
+): Promise<Buffer> {
   const { encoding, bomLength } = format;
-  const writing = encodingForWriting(format, bytes);
+  const writing = await encodingForWriting(format, bytes);
   const parts: Buffer[] = [];
   const expected: string[] = [];
   let inText = 0;

@@ -1,7 +1,7 @@
 import { type Budget, cutAtLine, fits } from '@plumbline-mcp/kit';
 import { diffArrays } from 'diff';
 import { countOf } from '../text/line-breaks.ts';
-import type { Replacement } from './match.ts';
+import type { Replacement } from './types.ts';
 
 const CONTEXT_LINES = 4;
 

@@ -1,4 +1,4 @@
-import type { Replacement } from './match.ts';
+import type { Replacement } from './types.ts';
 
 /** A run of the draft: new text, or text that the original has at `origin`. */
 interface Piece {

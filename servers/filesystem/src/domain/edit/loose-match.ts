@@ -1,5 +1,5 @@
 import { appearanceOf } from '../text/unicode.ts';
-import type { Edit, Match } from './match.ts';
+import type { Edit, Match } from './types.ts';
 
 const indentOf = (line: string): string => /^[ \t]*/.exec(line)?.[0] ?? '';
 const trailingOf = (line: string): string => line.slice(line.trimEnd().length);

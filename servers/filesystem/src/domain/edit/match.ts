@@ -4,26 +4,7 @@ import { countOf } from '../text/line-breaks.ts';
 import { unicodeForms } from '../text/unicode.ts';
 import { closestLines } from './closest.ts';
 import { looseMatches } from './loose-match.ts';
-
-export interface Edit {
-  oldText: string;
-  newText: string;
-  replaceAll?: boolean | undefined;
-}
-
-/** The characters from `start` to `end` give way to `text`. */
-export interface Replacement {
-  start: number;
-  end: number;
-  text: string;
-}
-
-/** A place that an edit fits. Its new text is made only on demand, since there may be too many to use. */
-export interface Match {
-  start: number;
-  end: number;
-  newText(): string;
-}
+import type { Edit, Match, Replacement } from './types.ts';
 
 export const MAX_EDITED_BYTES = 64 * MEBIBYTE;
 

@@ -1,5 +1,5 @@
+import type { Pace } from '@plumbline-mcp/kit';
 import { type Budget, UserError } from '@plumbline-mcp/kit';
-import type { Pace } from '../pace.ts';
 import type { Entry } from '../walk/folder.ts';
 import { inSlices, SEARCH_TIME_MS } from '../walk/walk.ts';
 import { compilePattern, type JobResult, type Query } from './job.ts';

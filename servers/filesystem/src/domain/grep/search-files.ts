@@ -4,7 +4,6 @@ import { READ_FLAGS } from '../open-file.ts';
 import { MEBIBYTE } from '../sizes.ts';
 import { detectFormat, isPlainUtf8 } from '../text/format.ts';
 import { LineBreaks } from '../text/line-breaks.ts';
-import { decodeLeniently } from '../text/stray-bytes.ts';
 import { unicodeForms } from '../text/unicode.ts';
 import type { Job, JobResult } from './job.ts';
 import { LineScanner, Pattern } from './line-scanner.ts';
@@ -51,7 +50,7 @@ export async function searchFiles(job: Job, buffer: Buffer): Promise<JobResult> 
 function quickTest({ query }: Job, { inText }: Pattern): (bytes: Buffer) => boolean {
   if (query.encoding !== undefined || !inText) return () => false;
   if (query.regex || query.ignoreCase) {
-    return (bytes) => isPlainUtf8(bytes) && !inText.test(decodeLeniently(bytes));
+    return (bytes) => isPlainUtf8(bytes) && !inText.test(bytes.toString());
   }
   const needles = unicodeForms(query.pattern).map((form) => Buffer.from(form));
   return (bytes) => !needles.some((needle) => bytes.includes(needle)) && isPlainUtf8(bytes);

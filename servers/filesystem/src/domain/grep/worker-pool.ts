@@ -1,6 +1,6 @@
-import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
-import type { Worker } from 'node:worker_threads';
+import { fileURLToPath } from 'node:url';
+import type { Pool } from 'workerpool';
 import type { Job, JobResult } from './job.ts';
 
 const IDLE_MS = 30_000;
@@ -9,56 +9,37 @@ const IDLE_MS = 30_000;
 export class WorkerPool {
   /** How many jobs one search should keep going. */
   readonly parallelism = Math.min(availableParallelism(), 4);
-  /** Enough for a few searches at once, so that one that runs away does not hold up the next. */
-  #unstarted = this.parallelism * 4;
   readonly #script: URL;
-  readonly #idle = new Map<Worker, NodeJS.Timeout>();
-  readonly #waiting: (() => void)[] = [];
+  #pool: Pool | undefined;
+  #idleTimer: NodeJS.Timeout | undefined;
 
   constructor(script: URL) {
     this.#script = script;
   }
 
   async run(job: Job, signal: AbortSignal): Promise<JobResult> {
-    const worker = await this.#take(signal);
+    const { pool } = await import('./workerpool.lazy.ts');
+    signal.throwIfAborted();
+    // Enough for a few searches at once, so that one that runs away does not hold up the next.
+    this.#pool ??= pool(fileURLToPath(this.#script), {
+      maxWorkers: this.parallelism * 4,
+      workerTerminateTimeout: 1,
+    });
+    this.#idleTimer ??= setTimeout(
+      () => this.#pool?.stats().activeTasks || this.#pool?.terminate(),
+      IDLE_MS,
+    ).unref();
+    const task = this.#pool.exec('search', [job]);
+    // A listener must not return the rejected task, which Node would report as uncaught.
+    const cancel = () => void task.cancel();
+    signal.addEventListener('abort', cancel);
     try {
-      worker.postMessage(job);
-      const [result] = await once(worker, 'message', { signal });
-      this.#idle.set(worker, setTimeout(() => this.#end(worker), IDLE_MS).unref());
-      this.#wakeWaiting();
-      return result;
+      return await task;
     } catch (error) {
-      this.#end(worker);
       throw signal.aborted ? signal.reason : error;
+    } finally {
+      signal.removeEventListener('abort', cancel);
+      this.#idleTimer.refresh();
     }
-  }
-
-  async #take(signal: AbortSignal): Promise<Worker> {
-    const { Worker } = await import('node:worker_threads');
-    for (;;) {
-      signal.throwIfAborted();
-      for (const [worker, timer] of this.#idle) {
-        clearTimeout(timer);
-        this.#idle.delete(worker);
-        return worker;
-      }
-      if (this.#unstarted > 0) break;
-      await new Promise<void>((wake) => this.#waiting.push(wake));
-    }
-    this.#unstarted--;
-    const worker = new Worker(this.#script);
-    worker.unref();
-    return worker;
-  }
-
-  #end(worker: Worker): void {
-    this.#idle.delete(worker);
-    void worker.terminate();
-    this.#unstarted++;
-    this.#wakeWaiting();
-  }
-
-  #wakeWaiting(): void {
-    for (const wake of this.#waiting.splice(0)) wake();
   }
 }

@@ -1,5 +1,5 @@
 import { excerpt, UserError } from '@plumbline-mcp/kit';
-import { decodeLeniently, encodeWindows1252, lengthInBytes } from './stray-bytes.ts';
+import { decodeLeniently, lengthInBytes } from './stray-bytes.ts';
 
 export interface Encoding {
   name: string;
@@ -13,41 +13,17 @@ export interface Encoding {
   measure(bytes: Buffer, text: string): number;
 }
 
-export const UTF8: Encoding = {
-  name: 'utf-8',
-  unit: 1,
-  isAssumed: true,
-  decode: decodeLeniently,
-  encode: (text) => Buffer.from(text),
-  measure: lengthInBytes,
-};
+const EVERY_BYTE = Buffer.from(Array.from({ length: 256 }, (_, byte) => byte));
 
-/** For a file that is plainly not UTF-8 and does not say what it is. */
-export const FALLBACK: Encoding = { ...UTF8, name: 'windows-1252', encode: encodeWindows1252 };
-
-const wholeUnits = (bytes: Buffer): Buffer => bytes.subarray(0, bytes.length & ~1);
-
-export const UTF16LE: Encoding = {
-  name: 'utf-16le',
-  unit: 2,
-  decode: (bytes) => bytes.toString('utf16le'),
-  encode: (text) => Buffer.from(text, 'utf16le'),
-  measure: (_bytes, text) => text.length * 2,
-};
-
-export const UTF16BE: Encoding = {
-  ...UTF16LE,
-  name: 'utf-16be',
-  decode: (bytes) => Buffer.from(wholeUnits(bytes)).swap16().toString('utf16le'),
-  encode: (text) => Buffer.from(text, 'utf16le').swap16(),
-};
-
-const BUILT_IN = new Map([
-  ['utf8', UTF8],
-  ['utf16', UTF16LE],
-  ['utf16le', UTF16LE],
-  ['ucs2', UTF16LE],
-  ['utf16be', UTF16BE],
+/** Names that leave the byte order open, or that iconv-lite would report in another spelling. */
+const ALIASES = new Map([
+  ['utf8', 'utf-8'],
+  ['utf16', 'utf-16le'],
+  ['utf16le', 'utf-16le'],
+  ['ucs2', 'utf-16le'],
+  ['utf16be', 'utf-16be'],
+  ['utf32', 'utf-32le'],
+  ['ucs4', 'utf-32le'],
 ]);
 
 /** iconv-lite knows these, but their bytes cannot be read from the middle of a file, or are not text at all. */
@@ -55,11 +31,20 @@ const UNSUITABLE = /^(base64|hex|utf7|utf7imap|unicode11utf7|cesu8)$/;
 
 export async function findEncoding(label: string): Promise<Encoding | undefined> {
   const key = label.toLowerCase().replaceAll(/[^a-z0-9]/g, '');
-  const builtIn = BUILT_IN.get(key);
-  if (builtIn || UNSUITABLE.test(key) || key in Object.prototype) return builtIn;
+  const name: string = ALIASES.get(key) ?? label.toLowerCase();
   const iconv = await import('./iconv.lazy.ts');
-  const name: string = /^(utf32|ucs4)$/.test(key) ? 'utf-32le' : label.toLowerCase();
-  if (!iconv.encodingExists(name)) return undefined;
+  if (UNSUITABLE.test(key) || key in Object.prototype || !iconv.encodingExists(name)) return undefined;
+  if (name === 'utf-8') {
+    const decode = (bytes: Buffer) => decodeLeniently(bytes, () => iconv.decode(EVERY_BYTE, 'windows-1252'));
+    return {
+      name,
+      unit: 1,
+      isAssumed: true,
+      decode,
+      encode: (text) => Buffer.from(text),
+      measure: lengthInBytes,
+    };
+  }
   const encode = (text: string): Buffer => iconv.encode(text, name, { addBOM: false });
   const decode = (bytes: Buffer): string => iconv.decode(bytes, name, { stripBOM: false });
   const unit = encode('\n').length as Encoding['unit'];
@@ -78,13 +63,12 @@ export async function requireEncoding(label: string): Promise<Encoding> {
 export function encodeExactly(encoding: Encoding, text: string): Buffer {
   const bytes = encoding.encode(text);
   const isExact = (part: string, encoded = encoding.encode(part)) => encoding.decode(encoded) === part;
-  if (encoding === UTF8 ? !/\p{Cs}/u.test(text) : isExact(text, bytes)) return bytes;
+  if (encoding.isAssumed ? !/\p{Cs}/u.test(text) : isExact(text, bytes)) return bytes;
   const culprit = JSON.stringify(
     [...new Set(text)].find((character) => !isExact(character)) ?? excerpt(text, 40),
   );
-  const advice =
-    encoding === FALLBACK
-      ? 'The file is not UTF-8, and windows-1252 is only a guess: pass its real encoding as `encoding`.'
-      : 'Leave that character out, or rewrite the file with write_file and encoding "utf-8".';
-  throw new UserError(`${culprit} cannot be written in ${encoding.name}, so nothing was written. ${advice}`);
+  throw new UserError(
+    `${culprit} cannot be written in ${encoding.name}, so nothing was written. ` +
+      'If the file is in another encoding, pass its real encoding as `encoding`. Otherwise leave that character out, or rewrite the file with write_file and encoding "utf-8".',
+  );
 }

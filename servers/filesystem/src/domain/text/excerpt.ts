@@ -1,6 +1,6 @@
+import type { Pace } from '@plumbline-mcp/kit';
 import { type Budget, decodeCursor, encodeCursor, type SafePath } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import type { Pace } from '../pace.ts';
 import { continueNotice, nextArguments, withNotices } from './notices.ts';
 import { type Position, readWindow } from './read-window.ts';
 

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { UserError } from '@plumbline-mcp/kit';
-import { type Encoding, findEncoding, requireEncoding, UTF8, UTF16BE, UTF16LE } from './encodings.ts';
+import { type Encoding, findEncoding, requireEncoding } from './encodings.ts';
 
 /** How much of a file's start decides what it is. */
 export const SAMPLE_BYTES = 8192;
@@ -62,11 +62,11 @@ export async function requireText(path: string, start: Buffer, requested?: strin
 async function guessEncoding(sample: Buffer): Promise<Encoding | undefined> {
   if (sample.includes(0)) return unmarkedUtf16(sample);
   if (startsWith(sample, PDF)) return undefined;
-  if (isUtf8(withoutCutCharacter(sample))) return UTF8;
+  if (isUtf8(withoutCutCharacter(sample))) return findEncoding('utf-8');
   if (hasControlBytes(sample)) return undefined;
   const label = DECLARATION.exec(sample.toString('latin1', 0, 1024))?.[1];
   const declared = label ? await findEncoding(label) : undefined;
-  return declared?.unit === 1 && !/ascii/i.test(declared.name) ? declared : UTF8;
+  return declared?.unit === 1 && !/ascii/i.test(declared.name) ? declared : findEncoding('utf-8');
 }
 
 /** A full sample may end in the middle of a UTF-8 character, which must not count as stray bytes. */
@@ -83,9 +83,9 @@ function hasControlBytes(sample: Buffer): boolean {
 }
 
 /** Windows tools write UTF-16 with no mark too. Latin text in it has a NUL in every other byte. */
-function unmarkedUtf16(sample: Buffer): Encoding | undefined {
+async function unmarkedUtf16(sample: Buffer): Promise<Encoding | undefined> {
   if (sample.length % 2 !== 0 || sample.length < 8) return undefined;
-  return [UTF16LE, UTF16BE].find((encoding) => {
+  return [await requireEncoding('utf-16le'), await requireEncoding('utf-16be')].find((encoding) => {
     const text = encoding.decode(sample);
     const printableAscii = text.replaceAll(/[^ -~\t\r\n]/g, '');
     return printableAscii.length > text.length * 0.7 && !/[^\P{Cc}\t\r\n\f]/u.test(text);

@@ -1,13 +1,18 @@
 import type { OpenFile } from '../open-file.ts';
-import { type Encoding, encodeExactly, FALLBACK, requireEncoding, UTF8 } from './encodings.ts';
+import { type Encoding, encodeExactly, requireEncoding } from './encodings.ts';
 import { detectFormat, requireText, SAMPLE_BYTES, type TextFormat, withoutCutCharacter } from './format.ts';
 import { isMostlyStray } from './stray-bytes.ts';
 
 const BOM = '\ufeff';
 
 /** New text in a file that is plainly not UTF-8 is written the way the old text is read. */
-export function encodingForWriting({ encoding, bomLength }: TextFormat, bytes: Buffer): Encoding {
-  return encoding === UTF8 && bomLength === 0 && isMostlyStray(bytes) ? FALLBACK : encoding;
+export async function encodingForWriting(
+  { encoding, bomLength }: TextFormat,
+  bytes: Buffer,
+): Promise<Encoding> {
+  return encoding.isAssumed && bomLength === 0 && isMostlyStray(bytes)
+    ? requireEncoding('windows-1252')
+    : encoding;
 }
 
 /** A whole new content. The file keeps its encoding and mark unless the caller names another encoding. */
@@ -24,12 +29,10 @@ export async function bytesToWrite(
   }
   const sample = previous?.read(0, SAMPLE_BYTES);
   const format = sample && (await detectFormat(sample));
-  if (!sample || !format) return { bytes: encode(UTF8, false) };
+  if (!sample || !format) return { bytes: encode(await requireEncoding('utf-8'), false) };
   // What the file declared about itself may be just what this write changes.
-  const isLegacy =
-    format.encoding.unit === 1 && encodingForWriting(format, withoutCutCharacter(sample)) !== UTF8;
-  if (!isLegacy) return { bytes: encode(format.encoding, format.bomLength > 0) };
-  const legacy = format.encoding === UTF8 ? FALLBACK : format.encoding;
+  const legacy = await encodingForWriting(format, withoutCutCharacter(sample));
+  if (legacy.unit > 1 || legacy.isAssumed) return { bytes: encode(format.encoding, format.bomLength > 0) };
   const asBefore = legacy.encode(text);
   if (legacy.decode(asBefore) === text && !/(coding|charset)\W{1,4}utf-?8/i.test(text.slice(0, 1024))) {
     return {
@@ -38,7 +41,7 @@ export async function bytesToWrite(
     };
   }
   return {
-    bytes: encode(UTF8, false),
+    bytes: encode(await requireEncoding('utf-8'), false),
     notice: `The file was in ${legacy.name} or the like, and is now UTF-8.`,
   };
 }
@@ -56,5 +59,5 @@ export async function bytesToAppend(
   const tail = format.encoding.decode(file.read(tailStart, 2 * SAMPLE_BYTES));
   const ending = tail[tail.lastIndexOf('\n') - 1] === '\r' ? '\r\n' : format.lineBreak;
   const converted = ending === '\n' ? text : text.replaceAll(/\r?\n/g, ending);
-  return encodeExactly(encodingForWriting(format, withoutCutCharacter(sample)), converted);
+  return encodeExactly(await encodingForWriting(format, withoutCutCharacter(sample)), converted);
 }

@@ -1,4 +1,5 @@
 import { isAscii } from 'node:buffer';
+import type { Pace } from '@plumbline-mcp/kit';
 import {
   type Budget,
   counted,
@@ -11,7 +12,6 @@ import {
 } from '@plumbline-mcp/kit';
 import { hashOf } from '../hash.ts';
 import { chunksOf, type OpenFile, withFile } from '../open-file.ts';
-import type { Pace } from '../pace.ts';
 import { MEBIBYTE } from '../sizes.ts';
 import { isGuessed, requireText, SAMPLE_BYTES, type TextFormat } from './format.ts';
 import { countOf, LineBreaks } from './line-breaks.ts';

@@ -2,22 +2,19 @@ import { isAscii, isUtf8 } from 'node:buffer';
 
 // Text that is not valid UTF-8 is read byte by byte: each valid sequence as UTF-8, each stray byte as windows-1252.
 
-/** Bytes 80 to 9f of windows-1252. All others are their own code point. */
-const HIGH_CONTROLS = '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ';
-
-const strayCharacter = (byte: number): string => HIGH_CONTROLS[byte - 0x80] ?? String.fromCharCode(byte);
-
 /** One valid multi-byte sequence, or one stray byte, in bytes viewed as Latin-1. */
 const NON_ASCII =
   /[\xc2-\xdf][\x80-\xbf]|(?:\xe0[\xa0-\xbf]|\xed[\x80-\x9f]|[\xe1-\xec\xee\xef][\x80-\xbf])[\x80-\xbf]|(?:\xf0[\x90-\xbf]|\xf4[\x80-\x8f]|[\xf1-\xf3][\x80-\xbf])[\x80-\xbf]{2}|[\x80-\xff]/g;
 
-export function decodeLeniently(bytes: Buffer): string {
+/** `strayTable` gives the character for each of the 256 bytes. */
+export function decodeLeniently(bytes: Buffer, strayTable: () => string): string {
   if (isAscii(bytes)) return bytes.toString('latin1');
   if (isUtf8(bytes)) return bytes.toString();
+  const strayCharacters = strayTable();
   return bytes
     .toString('latin1')
     .replace(NON_ASCII, (run) =>
-      run.length === 1 ? strayCharacter(run.charCodeAt(0)) : Buffer.from(run, 'latin1').toString(),
+      run.length === 1 ? strayCharacters.charAt(run.charCodeAt(0)) : Buffer.from(run, 'latin1').toString(),
     );
 }
 
@@ -39,12 +36,4 @@ export function isMostlyStray(bytes: Buffer): boolean {
   let balance = 0;
   for (const [run] of bytes.toString('latin1').matchAll(NON_ASCII)) balance += run.length === 1 ? 1 : -1;
   return balance > 0;
-}
-
-/** A character that windows-1252 lacks comes out wrong, which the caller sees by decoding again. */
-export function encodeWindows1252(text: string): Buffer {
-  const asLatin1 = text.replaceAll(/[\u0100-\uffff]/g, (character) =>
-    HIGH_CONTROLS.includes(character) ? String.fromCharCode(0x80 + HIGH_CONTROLS.indexOf(character)) : '?',
-  );
-  return Buffer.from(asLatin1, 'latin1');
 }

@@ -1,11 +1,10 @@
 import { readlinkSync } from 'node:fs';
-import type { SafePath } from '@plumbline-mcp/kit';
+import type { Pace, SafePath } from '@plumbline-mcp/kit';
 import { sha256 } from '@plumbline-mcp/kit';
 import { survey } from '../change/survey.ts';
 import type { Workspace } from '../change/workspace.ts';
 import { hashOfFile } from '../hash.ts';
 import { entryAt, withFile } from '../open-file.ts';
-import type { Pace } from '../pace.ts';
 import { MEBIBYTE } from '../sizes.ts';
 
 // How a change left things. If that is no longer so, undoing it would destroy someone's later work.

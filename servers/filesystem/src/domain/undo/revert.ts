@@ -1,13 +1,13 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { readFile, rm, rmdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import type { Pace } from '@plumbline-mcp/kit';
 import { excerpt, isInside, type SafePath, UserError } from '@plumbline-mcp/kit';
 import { flush, makeParents, truncate, writeAtomically } from '../change/atomic-write.ts';
 import { relocate } from '../change/relocate.ts';
 import { requireNoGrantInside } from '../change/survey.ts';
 import { exclusively, type Workspace } from '../change/workspace.ts';
 import { entryAt, withFile } from '../open-file.ts';
-import type { Pace } from '../pace.ts';
 import { fingerprintOf, fingerprintOfTree } from './fingerprint.ts';
 import type { Slot } from './journal.ts';
 import { type ChangeRecord, pathsOf } from './record.ts';

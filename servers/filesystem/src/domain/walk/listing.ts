@@ -1,6 +1,5 @@
 import { lstatSync } from 'node:fs';
-import type { Sandbox } from '@plumbline-mcp/kit';
-import type { Pace } from '../pace.ts';
+import type { Pace, Sandbox } from '@plumbline-mcp/kit';
 import type { Entry } from './folder.ts';
 
 /** A name with a line break in it would otherwise read as two entries. */

@@ -1,5 +1,4 @@
-import type { Budget } from '@plumbline-mcp/kit';
-import type { Pace } from '../pace.ts';
+import type { Budget, Pace } from '@plumbline-mcp/kit';
 import type { Entry, Folder } from './folder.ts';
 import type { Matcher } from './globs.ts';
 import { inSlices, SEARCH_TIME_MS, walk } from './walk.ts';

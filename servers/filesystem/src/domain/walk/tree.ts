@@ -1,5 +1,5 @@
+import type { Pace } from '@plumbline-mcp/kit';
 import { type Budget, prettyJson } from '@plumbline-mcp/kit';
-import type { Pace } from '../pace.ts';
 import type { Folder } from './folder.ts';
 import { createWatchdog } from './watchdog.ts';
 

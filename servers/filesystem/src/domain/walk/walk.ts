@@ -1,4 +1,4 @@
-import type { Pace } from '../pace.ts';
+import type { Pace } from '@plumbline-mcp/kit';
 import type { Entry, Folder } from './folder.ts';
 import { createWatchdog } from './watchdog.ts';
 

@@ -1,8 +1,8 @@
+import { collect } from '../collect.ts';
 import { type FileRecord, verbatim } from '../file/records.ts';
 import { replaceFile, requireReplaceable } from '../file/save.ts';
 import type { Progress } from '../file/transfer.ts';
 import type { Counts } from '../model.ts';
-import { collect } from '../pace.ts';
 import type { Reader, Store } from '../store.ts';
 import { ARCHIVE_VERSION, archiveVersion, formatLine, type Line } from './format.ts';
 

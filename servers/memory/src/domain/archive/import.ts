@@ -25,7 +25,7 @@ export async function importArchive(store: Store, path: string, progress: Progre
     let number = 0;
     for await (const bytes of linesOf(path)) {
       if (++number % 1000 === 0) progress(number);
-      const { text, isRecoded } = decode(bytes);
+      const { text, isRecoded } = await decode(bytes);
       if (!text.trim()) continue;
       const line = isRecoded ? undefined : parseLine(text);
       if (line && (await loader.take(line))) continue;

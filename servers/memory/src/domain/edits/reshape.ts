@@ -1,7 +1,7 @@
 import { UserError } from '@plumbline-mcp/kit';
+import { collect } from '../collect.ts';
 import { missingObservation, requireEntity } from '../finding/near.ts';
 import type { Extra, Relation } from '../model.ts';
-import { collect } from '../pace.ts';
 import { quote } from '../wording.ts';
 import type { Editor } from './editor.ts';
 

@@ -1,5 +1,5 @@
 import { UserError } from '@plumbline-mcp/kit';
-import { collect } from '../pace.ts';
+import { collect } from '../collect.ts';
 import type { ObservationDraft, Reader } from '../store.ts';
 import { quote } from '../wording.ts';
 import type { Editor } from './editor.ts';

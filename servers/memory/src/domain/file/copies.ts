@@ -1,12 +1,11 @@
-import { createReadStream, createWriteStream, existsSync } from 'node:fs';
-import { readdir, rename, rm, stat } from 'node:fs/promises';
+import { createReadStream, existsSync } from 'node:fs';
+import { readdir, rm, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import type { PurgeTargets } from '../edits/purge.ts';
 import { bareRelation } from '../model.ts';
 import { MemoryFile } from './memory-file.ts';
 import type { FileRecord } from './records.ts';
-import { replaceFile } from './save.ts';
+import { prepareFile, replaceFile } from './save.ts';
 
 /** A draft that nobody has written to for this long was left by a crash. */
 const ABANDONED_MS = 600_000;
@@ -17,13 +16,8 @@ export const firstCopyOf = (path: string): string => `${path}.plumbline-first.ba
 export async function keepCopy(path: string): Promise<string> {
   const stamp = new Date().toISOString().replaceAll(/[-:.]/g, '');
   const copy = existsSync(firstCopyOf(path)) ? `${path}.plumbline-${stamp}.bak` : firstCopyOf(path);
-  const draft = `${path}.plumbline-${stamp}.tmp`;
-  try {
-    await pipeline(createReadStream(path), createWriteStream(draft, { mode: 0o600, flush: true }));
-    await rename(draft, copy);
-  } finally {
-    await rm(draft, { force: true });
-  }
+  const draft = await prepareFile(copy, (file) => writeFile(file, createReadStream(path)).then(() => ({})));
+  await draft.commit().finally(draft.discard);
   return copy;
 }
 

@@ -24,29 +24,34 @@ export async function* linesOf(path: string): AsyncIterable<ByteString> {
 async function* utf8Chunks(path: string): AsyncIterable<ByteString> {
   let transcode: ((chunk: Buffer) => Buffer) | undefined;
   for await (const chunk of createReadStream(path)) {
-    transcode ??= transcoderFor(chunk);
+    transcode ??= await transcoderFor(chunk);
     yield transcode(chunk).toString('latin1');
   }
 }
 
-function transcoderFor([first, second]: Buffer): (chunk: Buffer) => Buffer {
+async function transcoderFor([first, second]: Buffer): Promise<(chunk: Buffer) => Buffer> {
   // JSON starts with ASCII, so a zero byte gives UTF-16 away even without a byte order mark.
   const isLittle = (first === 0xff && second === 0xfe) || (first !== 0 && second === 0);
   const isBig = (first === 0xfe && second === 0xff) || (first === 0 && second !== 0);
   if (!isLittle && !isBig) return (chunk) => chunk;
-  const decoder = new TextDecoder(isLittle ? 'utf-16le' : 'utf-16be');
-  return (chunk) => Buffer.from(decoder.decode(chunk, { stream: true }));
+  const decoder = (await import('./iconv.lazy.ts')).getDecoder(isLittle ? 'utf-16le' : 'utf-16be');
+  // A chunk may end between the halves of a surrogate pair.
+  let half = '';
+  return (chunk) => {
+    const text = half + decoder.write(chunk);
+    half = /[\ud800-\udbff]/.test(text.slice(-1)) ? text.slice(-1) : '';
+    return Buffer.from(text.slice(0, text.length - half.length));
+  };
 }
 
 /** Bytes that are not UTF-8 are read as Windows-1252, which is what older Windows editors save. */
-export function decode(line: ByteString): { text: string; isRecoded: boolean } {
-  let isRecoded = false;
+export async function decode(line: ByteString): Promise<{ text: string; isRecoded: boolean }> {
+  const whole = Buffer.from(line, 'latin1');
+  if (isUtf8(whole)) return { text: whole.toString(), isRecoded: false };
+  const iconv = await import('./iconv.lazy.ts');
   const text = line.replaceAll(HIGH_BYTES, (run) => {
     const bytes = Buffer.from(run, 'latin1');
-    if (isUtf8(bytes)) return bytes.toString();
-    isRecoded = true;
-    // Without `stream`, some Node versions take a short cut that reads Latin-1 instead.
-    return new TextDecoder('windows-1252').decode(bytes, { stream: true });
+    return iconv.decode(bytes, isUtf8(bytes) ? 'utf-8' : 'windows-1252', { stripBOM: false });
   });
-  return { text, isRecoded };
+  return { text, isRecoded: true };
 }

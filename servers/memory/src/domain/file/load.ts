@@ -1,7 +1,7 @@
+import { collect } from '../collect.ts';
 import { asDrafts, type Editor } from '../edits/editor.ts';
 import { joinExtras } from '../edits/reshape.ts';
 import type { StoredEntity } from '../model.ts';
-import { collect } from '../pace.ts';
 import type { KeptLine } from '../store.ts';
 import type { EntityRecord, FileRecord, RelationRecord } from './records.ts';
 

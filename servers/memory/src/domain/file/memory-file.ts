@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { errorCode, sha256, UserError } from '@plumbline-mcp/kit';
-import { collect } from '../pace.ts';
+import { collect } from '../collect.ts';
 import { faultyLine, type Parsed, valuesIn } from './json-text.ts';
 import { decode, linesOf } from './lines.ts';
 import { type FileRecord, isGraph, isObject, recordsIn } from './records.ts';
@@ -90,7 +90,7 @@ export class MemoryFile {
       if (isSurelyOne) throw refusal('is over 256 MiB');
       return undefined;
     }
-    const { text, isRecoded } = decode((await collect(linesOf(this.path))).join('\n'));
+    const { text, isRecoded } = await decode((await collect(linesOf(this.path))).join('\n'));
     const values = valuesIn(text);
     if (values && isRecoded) this.recodedLines.push(1);
     if (values || !isSurelyOne) return values;
@@ -102,7 +102,7 @@ export class MemoryFile {
     let number = 0;
     for await (const line of linesOf(this.path)) {
       number++;
-      const { text, isRecoded } = decode(line);
+      const { text, isRecoded } = await decode(line);
       if (!text.trim()) continue;
       const values = valuesIn(text);
       if (!values) {

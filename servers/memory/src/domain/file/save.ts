@@ -24,21 +24,25 @@ type Records = AsyncIterable<FileRecord> | FileRecord[];
 
 /** A complete new version of a file, on disk beside it until it is committed. */
 export interface Replacement {
-  hash: string;
-  damagedLines: number[];
   commit(): Promise<void>;
   /** Harmless after a commit. */
   discard(): Promise<void>;
 }
 
-/** `target` is a real path, since a link would be replaced. */
-export async function prepareReplacement(target: string, records: Records): Promise<Replacement> {
+/**
+ * `target` is a real path, since a link would be replaced. Atomic-write libraries have no step between writing and
+ * renaming, which the sync needs to check that nobody else has changed the file.
+ */
+export async function prepareFile<Written>(
+  target: string,
+  write: (file: FileHandle) => Promise<Written>,
+): Promise<Written & Replacement> {
   const draft = `${target}.plumbline-${crypto.randomUUID().slice(0, 8)}.tmp`;
   const discard = () => rm(draft, { force: true });
   await mkdir(dirname(target), { recursive: true, mode: 0o700 });
   const file = await open(draft, 'wx', 0o600);
   try {
-    const written = await writeLines(file, records);
+    const written = await write(file);
     const old = await stat(target).catch(() => undefined);
     if (old) {
       // Only root may give a file away, and only root needs to.
@@ -58,6 +62,9 @@ export async function prepareReplacement(target: string, records: Records): Prom
     await file.close();
   }
 }
+
+export const prepareReplacement = (target: string, records: Records) =>
+  prepareFile(target, (file) => writeLines(file, records));
 
 export async function replaceFile(path: string, records: Records): Promise<void> {
   const replacement = await prepareReplacement(path, records);

@@ -1,7 +1,7 @@
 import { excerpt, MAX_NAMED, UserError } from '@plumbline-mcp/kit';
 import { distance } from 'fastest-levenshtein';
+import { collect } from '../collect.ts';
 import type { Relation, StoredEntity } from '../model.ts';
-import { collect } from '../pace.ts';
 import type { Reader } from '../store.ts';
 import { looseName, wordsOf } from '../text/words.ts';
 import { describeRelation, quote, sentences } from '../wording.ts';

@@ -1,7 +1,7 @@
 import { counted, decodeCursor, encodeCursor, excerpt, fitResult, paginate } from '@plumbline-mcp/kit';
 import * as z from 'zod';
+import { collect } from '../collect.ts';
 import { type Entry, isoTime } from '../model.ts';
-import { collect } from '../pace.ts';
 import type { ChangeFilter, Reader } from '../store.ts';
 import type { PageRequest } from './views.ts';
 

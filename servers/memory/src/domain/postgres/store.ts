@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { UserError } from '@plumbline-mcp/kit';
+import { Pace, UserError } from '@plumbline-mcp/kit';
 import { graphKey } from '../graph-key.ts';
-import { createPace } from '../pace.ts';
+import { SLICE_MS } from '../limits.ts';
 import type { Reader, Store, Writer } from '../store.ts';
 import type { Connection } from './connection.ts';
 import type { Database } from './database.ts';
@@ -43,7 +43,9 @@ export class PostgresStore implements Store {
     if (writing) await Promise.race([writing, sleep(READ_PATIENCE_MS)]);
     return this.#database.use(async (db) => {
       const graph = await this.#begin(db, 'REPEATABLE READ READ ONLY', GRAPH);
-      const result = await work(new PostgresReader(db, graph ?? UNWRITTEN, createPace(signal)));
+      const result = await work(
+        new PostgresReader(db, graph ?? UNWRITTEN, new Pace({ signal }, SLICE_MS).rest),
+      );
       await db.exec('COMMIT');
       return result;
     }, signal);
@@ -89,7 +91,7 @@ export class PostgresStore implements Store {
       await db.send(insertion, this.#key, this.#subject ?? null);
       graph = (await db.get(locking, this.#key)) as GraphState;
     }
-    const writer = new PostgresWriter(db, graph, createPace(signal));
+    const writer = new PostgresWriter(db, graph, new Pace({ signal }, SLICE_MS).rest);
     const result = await work(writer);
     if (writer.hasChanged) {
       await writer.saveTotals();

@@ -1,6 +1,6 @@
+import { collect } from '../collect.ts';
 import { MAX_WORD_MATCHES } from '../limits.ts';
 import type { Link, StoredEntity, StoredObservation } from '../model.ts';
-import { collect } from '../pace.ts';
 import type { Reader } from '../store.ts';
 import { type Fact, toFact } from './fact.ts';
 import { familyOf, type Term } from './question.ts';

@@ -1,15 +1,16 @@
+import { setImmediate } from 'node:timers/promises';
+import pLimit, { type LimitFunction } from 'p-limit';
 import type { Connection } from './driver.ts';
 
 /** Lends connections, first come first served, and opens them only as they are needed. */
 export class Pool {
   readonly #open: () => Connection | Promise<Connection>;
   readonly #idle: Connection[] = [];
-  readonly #waiting: (() => void)[] = [];
   readonly #loans = new Set<Promise<unknown>>();
-  #free: number;
+  readonly #limit: LimitFunction;
 
   constructor(size: number, open: () => Connection | Promise<Connection>) {
-    this.#free = size;
+    this.#limit = pLimit(size);
     this.#open = open;
   }
 
@@ -18,7 +19,8 @@ export class Pool {
   }
 
   use<Result>(work: (db: Connection) => Promise<Result>): Promise<Result> {
-    const loan = this.#lend(work).finally(() => this.#loans.delete(loan));
+    const isQueued = this.#loans.size >= this.#limit.concurrency;
+    const loan = this.#limit(() => this.#lend(work, isQueued)).finally(() => this.#loans.delete(loan));
     this.#loans.add(loan);
     return loan;
   }
@@ -33,19 +35,14 @@ export class Pool {
     for (const db of this.#idle.splice(0)) db.close();
   }
 
-  async #lend<Result>(work: (db: Connection) => Promise<Result>): Promise<Result> {
-    if (this.#free > 0) this.#free--;
-    else await new Promise<void>((resolve) => this.#waiting.push(resolve));
-    let db: Connection | undefined;
+  async #lend<Result>(work: (db: Connection) => Promise<Result>, isQueued: boolean): Promise<Result> {
+    // On the next turn of the event loop, so that a long queue does not keep replies from being sent.
+    if (isQueued) await setImmediate();
+    const db = this.#idle.pop() ?? (await this.#open());
     try {
-      db = this.#idle.pop() ?? (await this.#open());
       return await work(db);
     } finally {
-      if (db) this.#idle.push(db);
-      const next = this.#waiting.shift();
-      // On the next turn of the event loop, so that a long queue does not keep replies from being sent.
-      if (next) setImmediate(next);
-      else this.#free++;
+      this.#idle.push(db);
     }
   }
 }

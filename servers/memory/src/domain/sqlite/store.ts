@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
-import { UserError } from '@plumbline-mcp/kit';
-import { createPace } from '../pace.ts';
+import { Pace, UserError } from '@plumbline-mcp/kit';
+import { SLICE_MS } from '../limits.ts';
 import type { Reader, Store, Writer } from '../store.ts';
 import { type Connection, loadDriver } from './driver.ts';
 import { DamagedDatabase, explainFailure } from './failures.ts';
@@ -53,7 +53,7 @@ export class SqliteStore implements Store {
       signal?.throwIfAborted();
       db.run('BEGIN');
       try {
-        return await work(new SqliteReader(db, createPace(signal)));
+        return await work(new SqliteReader(db, new Pace({ signal }, SLICE_MS).rest));
       } finally {
         db.rollBack();
       }
@@ -66,7 +66,7 @@ export class SqliteStore implements Store {
       await whenUnlocked(() => db.run('BEGIN IMMEDIATE'), signal);
       try {
         refuseNewer(db.value('PRAGMA user_version'), this.#path);
-        const writer = new SqliteWriter(db, createPace(signal));
+        const writer = new SqliteWriter(db, new Pace({ signal }, SLICE_MS).rest);
         const done = await work(writer);
         await writer.finish();
         signal?.throwIfAborted();

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { UserError } from '@plumbline-mcp/kit';
+import { LRUCache } from 'lru-cache';
 import { graphKey } from '../graph-key.ts';
 import type { Store } from '../store.ts';
 import { SqliteStore } from './store.ts';
@@ -17,13 +18,20 @@ const LIMITS: SubjectLimits = { idle: 32, watching: 256 };
 export class SubjectStores {
   readonly #directory: string;
   readonly #limits: SubjectLimits;
-  /** The most recently used is last. */
-  readonly #open = new Map<string, { store: Store; users: number }>();
+  readonly #inUse = new Map<string, { store: Store; users: number }>();
+  readonly #idle: LRUCache<string, Store>;
   readonly #watches = new Map<string, number>();
 
   constructor(directory: string, limits = LIMITS) {
     this.#directory = directory;
     this.#limits = limits;
+    this.#idle = new LRUCache({
+      max: limits.idle,
+      dispose(store, _subject, reason) {
+        // All that it wrote is on disk, whether or not it closes cleanly.
+        if (reason === 'evict') store.close().catch(() => {});
+      },
+    });
   }
 
   pathOf(subject: string): string {
@@ -46,9 +54,10 @@ export class SubjectStores {
   }
 
   async close(): Promise<void> {
-    const all = [...this.#open.values()];
-    this.#open.clear();
-    await Promise.all(all.map(({ store }) => store.close()));
+    const all = [...this.#idle.values(), ...[...this.#inUse.values()].map(({ store }) => store)];
+    this.#idle.clear();
+    this.#inUse.clear();
+    await Promise.all(all.map((store) => store.close()));
   }
 
   async #watch(subject: string, changed: () => void): Promise<() => void> {
@@ -83,22 +92,16 @@ export class SubjectStores {
   }
 
   #borrow(subject: string): { store: Store; release(): void } {
-    const held = this.#open.get(subject) ?? { store: new SqliteStore(this.pathOf(subject)), users: 0 };
-    this.#open.delete(subject);
-    this.#open.set(subject, held);
+    const held = this.#inUse.get(subject) ?? {
+      store: this.#idle.get(subject) ?? new SqliteStore(this.pathOf(subject)),
+      users: 0,
+    };
+    this.#idle.delete(subject);
+    this.#inUse.set(subject, held);
     held.users++;
     const release = (): void => {
-      if (--held.users === 0) this.#closeIdle();
+      if (--held.users === 0 && this.#inUse.delete(subject)) this.#idle.set(subject, held.store);
     };
     return { store: held.store, release };
-  }
-
-  #closeIdle(): void {
-    const idle = [...this.#open].filter(([, { users }]) => users === 0);
-    for (const [subject, { store }] of idle.slice(0, Math.max(0, idle.length - this.#limits.idle))) {
-      this.#open.delete(subject);
-      // All that it wrote is on disk, whether or not it closes cleanly.
-      store.close().catch(() => {});
-    }
   }
 }

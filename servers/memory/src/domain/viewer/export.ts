@@ -1,9 +1,9 @@
 import { UserError } from '@plumbline-mcp/kit';
+import { collect } from '../collect.ts';
 import { linesOf } from '../file/lines.ts';
 import { verbatim } from '../file/records.ts';
 import { replaceFile, requireReplaceable } from '../file/save.ts';
 import { bareRelation, type Counts, isoTime } from '../model.ts';
-import { collect } from '../pace.ts';
 import type { Reader, Store } from '../store.ts';
 import { SNAPSHOT_TAG, viewerHtml } from './html.ts';
 import type { Snapshot } from './snapshot.ts';

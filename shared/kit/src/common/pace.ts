@@ -1,26 +1,33 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
-const SLICE_MS = 10;
 const PROGRESS_MS = 250;
 
 /**
- * Reads here are synchronous, which is several times faster than a trip to the thread pool for each.
- * Long work rests between short slices, so that the server keeps answering and a cancelled call stops.
+ * Keeps long synchronous work from blocking the server: `rest` yields to the event loop once a time slice is used up,
+ * reports progress, and throws if the call was cancelled.
+ * @example
+ * const pace = new Pace(ctx);
+ * for (const [index, row] of rows.entries()) {
+ *   handle(row);
+ *   await pace.rest(index);
+ * }
  */
 export class Pace {
   readonly signal: AbortSignal;
   readonly #progress: ((done: number) => void) | undefined;
+  readonly #sliceMs: number;
   readonly #startedAt = performance.now();
   #restedAt = this.#startedAt;
   #reportedAt = Number.NEGATIVE_INFINITY;
 
-  constructor({ signal, progress }: { signal: AbortSignal; progress?: (done: number) => void }) {
-    this.signal = signal;
-    this.#progress = progress;
+  constructor(call: { signal?: AbortSignal | undefined; progress?: (done: number) => void }, sliceMs = 10) {
+    this.signal = call.signal ?? new AbortController().signal;
+    this.#progress = call.progress;
+    this.#sliceMs = sliceMs;
   }
 
   get isDue(): boolean {
-    return performance.now() - this.#restedAt >= SLICE_MS;
+    return performance.now() - this.#restedAt >= this.#sliceMs;
   }
 
   get elapsedMs(): number {
@@ -28,7 +35,7 @@ export class Pace {
   }
 
   /** `done` counts whatever the work goes through: entries, bytes or edits. */
-  async rest(done?: number): Promise<void> {
+  readonly rest = async (done?: number): Promise<void> => {
     if (!this.isDue) return;
     if (done !== undefined && performance.now() - this.#reportedAt >= PROGRESS_MS) {
       this.#reportedAt = performance.now();
@@ -37,5 +44,5 @@ export class Pace {
     await nextTurn();
     this.signal.throwIfAborted();
     this.#restedAt = performance.now();
-  }
+  };
 }
