@@ -6,6 +6,11 @@ const { join } = require('node:path');
 const name = process.argv[2] ?? '';
 const server = join(__dirname, '../../servers', name, 'dist/main.cjs');
 
+const namesMemory = ['config', 'call', 'list'].includes(name) && process.argv.includes('memory');
+if (namesMemory || ['memory', 'demo', 'doctor'].includes(name)) {
+  require('./sqlite-addon.cjs').ensureSqlite(join(__dirname, '../../servers/memory'));
+}
+
 if (/^[a-z][a-z0-9-]*$/.test(name) && existsSync(server)) {
   process.argv.splice(1, 2, server);
   require(server);

@@ -9,15 +9,15 @@ const root = fileURLToPath(new URL('../../..', import.meta.url));
 
 /**
  * Installs and builds whatever is missing or stale. Stdout stays untouched, since it may carry the protocol.
- * @param {{ sqlite: boolean }} needs SQLite's addon may take minutes to compile, so it waits until it is wanted.
+ * @param {{ sqlite: boolean, bundles?: boolean }} needs SQLite's addon may take minutes to compile, so it waits until it is wanted.
  */
-export function ensureBuilt({ sqlite }) {
+export function ensureBuilt({ sqlite, bundles = true }) {
   // A client starts all of its servers at once. The addon has its own lock, so that the others need not wait for it.
   const installLock = join(root, '.turbo/install.lock');
   takeTurns(installLock, install);
   // Before the build, which starts each server to record its code cache.
   if (sqlite) takeTurns(join(root, '.turbo/sqlite.lock'), prepareSqlite);
-  takeTurns(installLock, build);
+  if (bundles) takeTurns(installLock, build);
 }
 
 function install() {

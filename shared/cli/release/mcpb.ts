@@ -66,6 +66,7 @@ function manifestOf({ name, version, directory }: InstalledServer) {
         args: [
           `\${__dirname}/dist/main.cjs`,
           ...args.map((input) => (input.name ? `${input.name}=${filled(input)}` : filled(input))),
+          '--client=claude-desktop',
         ],
         env: Object.fromEntries(variables.map((input) => [input.name, filled(input)])),
       },

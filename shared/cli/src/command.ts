@@ -1,7 +1,7 @@
 import { formatOptions, type Options, type OptionValues, parseOptions } from '@plumbline-mcp/kit';
 
 /** The machine and the terminal that a command runs on. Passed in, so that any system can be tested anywhere. */
-export interface Host {
+export interface Machine {
   env: NodeJS.ProcessEnv;
   cwd: string;
   home: string;
@@ -28,13 +28,13 @@ interface CommandConfig<Specs extends Options> {
   /** Unknown flags stay among the words, for the server. */
   passesFlagsOn?: boolean;
   /** Returns the exit status. */
-  run(invocation: Invocation<Specs>, host: Host): Promise<number>;
+  run(invocation: Invocation<Specs>, machine: Machine): Promise<number>;
 }
 
 export interface Command {
   name: string;
   description: string;
-  run(args: string[], host: Host): Promise<number>;
+  run(args: string[], machine: Machine): Promise<number>;
 }
 
 const HELP = { help: { short: 'h', description: 'Show this text.' } } as const;
@@ -54,14 +54,14 @@ export function defineCommand<const Specs extends Options>(
   return {
     name,
     description,
-    async run(args, host) {
+    async run(args, machine) {
       const end = args.includes('--') ? args.indexOf('--') : args.length;
       const before = args.slice(0, end);
       const { own, others } = passesFlagsOn ? separate(before, options) : { own: before, others: [] };
       const { values, positionals } = parseOptions(own, options);
       const invocation = { values, words: [...positionals, ...others], rest: args.slice(end + 1) };
-      if (!values.help) return config.run(invocation as Invocation<Specs>, host);
-      host.print(help.join('\n\n'));
+      if (!values.help) return config.run(invocation as Invocation<Specs>, machine);
+      machine.print(help.join('\n\n'));
       return 0;
     },
   };

@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { basename, dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { UserError, userDirectory } from '@plumbline-mcp/kit';
-import type { Host } from './command.ts';
+import type { Machine } from './command.ts';
 import { type InstalledServer, ROOT, readJson } from './servers.ts';
 
 /** Whether a path lies where npx, pnpm, yarn or bun unpack what they run once. */
@@ -19,7 +19,7 @@ export function lastingNode(node: string = process.execPath): string {
 }
 
 /** The server's bundle, copied to the user's data directory if it runs from a cache. */
-export function lastingBundle(server: InstalledServer, { env, system }: Host): string {
+export function lastingBundle(server: InstalledServer, { env, system }: Machine): string {
   if (!isInCache()) return server.bundle;
   const dist = dirname(server.bundle);
   const addons = runtimePackages(server.directory);

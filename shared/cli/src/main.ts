@@ -2,7 +2,7 @@
 import { homedir } from 'node:os';
 import { formatRows, UsageError } from '@plumbline-mcp/kit';
 import manifest from '../../../package.json' with { type: 'json' };
-import type { Host } from './command.ts';
+import type { Machine } from './command.ts';
 import { call } from './commands/call.ts';
 import { config } from './commands/config.ts';
 import { demo } from './commands/demo.ts';
@@ -30,16 +30,16 @@ Examples:
   plumbline-mcp config claude-desktop filesystem ~/projects --write
   plumbline-mcp call time get_current_time '{"timezone":"Lisbon"}'`;
 
-async function main([first, ...args]: string[], host: Host): Promise<number> {
+async function main([first, ...args]: string[], machine: Machine): Promise<number> {
   if (first === undefined) throw new UsageError(help());
   const command = COMMANDS.find(({ name }) => name === first);
-  if (command) return command.run(args, host);
+  if (command) return command.run(args, machine);
   if (!['--help', '-h', 'help', '--version'].includes(first)) throw unknownServer(first);
-  host.print(first === '--version' ? manifest.version : help());
+  machine.print(first === '--version' ? manifest.version : help());
   return 0;
 }
 
-const host: Host = {
+const machine: Machine = {
   env: process.env,
   cwd: process.cwd(),
   home: homedir(),
@@ -51,12 +51,12 @@ const host: Host = {
 // `plumbline-mcp list git | head` closes the pipe early.
 process.stdout.on('error', () => {});
 
-main(process.argv.slice(2), host).then(
+main(process.argv.slice(2), machine).then(
   (status) => {
     process.exitCode = status;
   },
   (error: Error) => {
-    host.remark(error.message);
+    machine.remark(error.message);
     process.exitCode = error instanceof UsageError ? 2 : 1;
   },
 );

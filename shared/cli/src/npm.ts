@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { UserError } from '@plumbline-mcp/kit';
-import type { Host } from './command.ts';
+import type { Machine } from './command.ts';
 
 /** Runs npm and returns what it printed. */
-export function npm(args: string[], cwd: string, { env, system }: Pick<Host, 'env' | 'system'>): string {
+export function npm(args: string[], cwd: string, { env, system }: Pick<Machine, 'env' | 'system'>): string {
   const options = { cwd, env, encoding: 'utf8' } as const;
   const script = env.npm_execpath;
   const { status, stdout, stderr, error } = script?.endsWith('npm-cli.js')

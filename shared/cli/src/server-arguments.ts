@@ -2,20 +2,32 @@ import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { excerpt, type Options, toAbsolute, UsageError, unexpandedVariable } from '@plumbline-mcp/kit';
-import type { Host } from './command.ts';
+import type { Machine } from './command.ts';
 import type { InstalledServer } from './servers.ts';
 
 const IS_PATH = /\b(DIR|DIRECTORY|FILE)\b/;
 
-/** Checks a server's arguments and makes their paths absolute, since a client starts it in any directory. */
-export function portableArguments(server: InstalledServer, args: string[], host: Host): string[] {
+/**
+ * Checks a server's arguments and makes their paths absolute, since a client starts it in any directory.
+ * Adds `--client`, and a `--roots` mode under which the client's own folder cannot displace the named ones.
+ */
+export function portableArguments(
+  server: InstalledServer,
+  args: string[],
+  client: string,
+  machine: Machine,
+): string[] {
   const { flags, positionals } = readHelp(server);
+  let namesDirectory = false;
   const absolute = (path: string, kind: string): string => {
     if (path === '') throw new UsageError('A path is empty. Check the variables in your command.');
+    namesDirectory ||= kind.includes('DIR');
     // Some clients fill in variables such as ${workspaceFolder}, and some flags also take a URL.
-    if (unexpandedVariable(path) || /^(?!file:)[a-z][a-z\d+]+:\/\//i.test(path)) return path;
-    const resolved = toAbsolute(path, host.cwd);
-    if (kind.includes('DIR') && !existsSync(resolved)) host.remark(`Note: ${resolved} does not exist yet.`);
+    if (unexpandedVariable(path) || path.startsWith('{env:') || /^(?!file:)[a-z][a-z\d+]+:\/\//i.test(path))
+      return path;
+    const resolved = toAbsolute(path, machine.cwd);
+    if (kind.includes('DIR') && !existsSync(resolved))
+      machine.remark(`Note: ${resolved} does not exist yet.`);
     return resolved;
   };
   const options = Object.fromEntries(
@@ -24,7 +36,8 @@ export function portableArguments(server: InstalledServer, args: string[], host:
       { type: value ? ('string' as const) : ('boolean' as const), ...(short && { short }) },
     ]),
   );
-  return parseArgs({ args, options, strict: false, tokens: true }).tokens.flatMap((token) => {
+  const { tokens, values } = parseArgs({ args, options, strict: false, tokens: true });
+  const checked = tokens.flatMap((token) => {
     if (token.kind === 'option-terminator') return ['--'];
     if (token.kind === 'positional') {
       if (IS_PATH.test(positionals)) return [absolute(token.value, positionals)];
@@ -35,7 +48,10 @@ export function portableArguments(server: InstalledServer, args: string[], host:
     if (!Object.hasOwn(flags, name)) {
       throw new UsageError(`Unknown flag ${excerpt(rawName)}; see config --help and ${server.name} --help.`);
     }
-    if (name === 'http') throw new UsageError('A client starts its servers on stdio. Leave out --http.');
+    if (name === 'http')
+      throw new UsageError(
+        'A client starts its servers on stdio. Leave out --http, or name a running server with --url.',
+      );
     const kind = flags[name]?.value;
     if (!kind && value !== undefined) throw new UsageError(`${rawName} is a switch and takes no value.`);
     if (!kind) return [rawName];
@@ -45,6 +61,11 @@ export function portableArguments(server: InstalledServer, args: string[], host:
     const text = IS_PATH.test(kind) ? absolute(value, kind) : value;
     return text.startsWith('-') ? [`--${name}=${text}`] : [rawName, text];
   });
+  const added = [
+    ...(flags.roots && namesDirectory && !values.roots ? ['--roots', 'ignore'] : []),
+    ...(values.client ? [] : ['--client', client]),
+  ];
+  return checked.toSpliced(checked.includes('--') ? checked.indexOf('--') : checked.length, 0, ...added);
 }
 
 /** A server's help is generated from its flags, so it tells which of them exist and which take a path. */

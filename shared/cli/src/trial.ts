@@ -1,6 +1,6 @@
 import { UserError } from '@plumbline-mcp/kit';
 import { launch, type Session } from '@plumbline-mcp/kit/client';
-import type { Host } from './command.ts';
+import type { Machine } from './command.ts';
 import { readServerLog } from './server-log.ts';
 import type { InstalledServer } from './servers.ts';
 
@@ -8,7 +8,7 @@ import type { InstalledServer } from './servers.ts';
 export async function withServer<Result>(
   server: InstalledServer,
   args: string[],
-  { env, cwd, remark }: Host,
+  { env, cwd, remark }: Machine,
   work: (session: Session) => Promise<Result>,
 ): Promise<Result> {
   if (args.includes('--http'))

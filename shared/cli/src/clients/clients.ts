@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, posix, win32 } from 'node:path';
 import { excerpt, UsageError } from '@plumbline-mcp/kit';
-import type { Host } from '../command.ts';
+import type { Machine } from '../command.ts';
 import type { Format, Table } from './format.ts';
 import { json } from './json.ts';
 import { toml } from './toml.ts';
@@ -16,17 +16,32 @@ export interface Client {
   section: string;
   /** What each entry has beside its command. */
   fields: Record<string, string>;
+  /** Whether the command and its arguments are one list, with the variables under `environment`. */
+  hasCommandList?: boolean;
+  /** The entry for a server on HTTP, whose bearer token is in that variable. Undefined if the config takes none. */
+  remote?(url: string, tokenVariable: string | undefined): Table;
+  /** Whether it names the folder that it works in as a root. */
+  sendsRoots: boolean;
   /** How much of the user's environment a server gets: all, a few basics, or those with the system's PATH. */
   environment: 'all' | 'basic' | 'desktop';
-  /** The `${…}` forms that it fills in. */
-  variables: 'none' | 'shell' | 'editor';
+  /** What it fills in: `${NAME}`, `${env:NAME}` and the workspace, or `{env:NAME}`. */
+  variables: 'none' | 'shell' | 'editor' | 'braces';
   /** How long it waits for a server, unless `startLimit` says otherwise. */
   startSeconds: number;
   /** The user's own setting for that, in seconds. */
-  startLimit?(entry: Table, host: Host): number;
+  startLimit?(entry: Table, machine: Machine): number;
   /** The config that holds for all of the user's projects. */
-  file(host: Host): string;
+  file(machine: Machine): string;
 }
+
+const bearer = (reference: string | undefined): Table =>
+  reference ? { headers: { Authorization: `Bearer ${reference}` } } : {};
+
+const typedHttp: Client['remote'] = (url, token) => ({
+  type: 'http',
+  url,
+  ...bearer(token && `\${${token}}`),
+});
 
 const strictJson = { format: json({ allowTrailingComma: false }), isStrict: true, section: 'mcpServers' };
 const editor = {
@@ -35,6 +50,7 @@ const editor = {
   fields: { type: 'stdio' },
   environment: 'all',
   variables: 'editor',
+  sendsRoots: true,
   startSeconds: 60,
 } as const;
 
@@ -44,35 +60,41 @@ export const CLIENTS: Client[] = [
     name: 'claude-desktop',
     title: 'Claude Desktop',
     fields: {},
+    sendsRoots: false,
     environment: 'desktop',
     variables: 'none',
     startSeconds: 60,
-    file: (host) => under(host, storeSettings(host) ?? settings(host), 'Claude/claude_desktop_config.json'),
+    file: (machine) =>
+      under(machine, storeSettings(machine) ?? settings(machine), 'Claude/claude_desktop_config.json'),
   },
   {
     ...strictJson,
     name: 'claude-code',
     title: 'Claude Code',
     fields: { type: 'stdio' },
+    remote: typedHttp,
+    sendsRoots: true,
     environment: 'all',
     variables: 'shell',
     startSeconds: 30,
     startLimit: (_entry, { env }) => Number(env.MCP_TIMEOUT) / 1000,
-    file: (host) => under(host, host.env.CLAUDE_CONFIG_DIR || host.home, '.claude.json'),
+    file: (machine) => under(machine, machine.env.CLAUDE_CONFIG_DIR || machine.home, '.claude.json'),
   },
   {
     ...editor,
     name: 'vscode',
     title: 'VS Code',
     section: 'servers',
-    file: (host) => under(host, settings(host), 'Code/User/mcp.json'),
+    remote: (url, token) => ({ type: 'http', url, ...bearer(token && `\${env:${token}}`) }),
+    file: (machine) => under(machine, settings(machine), 'Code/User/mcp.json'),
   },
   {
     ...editor,
     name: 'cursor',
     title: 'Cursor',
     section: 'mcpServers',
-    file: (host) => under(host, host.home, '.cursor/mcp.json'),
+    remote: (url, token) => ({ url, ...bearer(token && `\${env:${token}}`) }),
+    file: (machine) => under(machine, machine.home, '.cursor/mcp.json'),
   },
   {
     name: 'codex',
@@ -81,11 +103,46 @@ export const CLIENTS: Client[] = [
     isStrict: false,
     section: 'mcp_servers',
     fields: {},
+    remote: (url, token) => ({ url, ...(token && { bearer_token_env_var: token }) }),
+    sendsRoots: false,
     environment: 'basic',
     variables: 'none',
     startSeconds: 10,
     startLimit: (entry) => Number(entry.startup_timeout_sec ?? Number(entry.startup_timeout_ms) / 1000),
-    file: (host) => under(host, host.env.CODEX_HOME || under(host, host.home, '.codex'), 'config.toml'),
+    file: (machine) =>
+      under(machine, machine.env.CODEX_HOME || under(machine, machine.home, '.codex'), 'config.toml'),
+  },
+  {
+    ...strictJson,
+    name: 'gemini',
+    title: 'Gemini CLI',
+    isStrict: false,
+    fields: {},
+    remote: typedHttp,
+    sendsRoots: true,
+    environment: 'all',
+    variables: 'shell',
+    startSeconds: 60,
+    startLimit: (entry) => Number(entry.timeout) / 1000,
+    file: (machine) => under(machine, machine.env.GEMINI_CLI_HOME || machine.home, '.gemini/settings.json'),
+  },
+  {
+    ...editor,
+    name: 'opencode',
+    title: 'opencode',
+    section: 'mcp',
+    fields: { type: 'local' },
+    hasCommandList: true,
+    remote: (url, token) => ({ type: 'remote', url, ...bearer(token && `{env:${token}}`) }),
+    variables: 'braces',
+    startSeconds: 30,
+    startLimit: (entry) => Number(entry.timeout) / 1000,
+    file(machine) {
+      // It keeps to the XDG layout on every system.
+      const base = machine.env.XDG_CONFIG_HOME || under(machine, machine.home, '.config');
+      const file = under(machine, base, 'opencode/opencode.json');
+      return existsSync(`${file}c`) ? `${file}c` : file;
+    },
   },
 ];
 
@@ -101,27 +158,27 @@ export function findClient(name: string | undefined): Client {
 /** VS Code also reads two portable files, which are laid out like Claude Code's. */
 export function asReaderOf(path: string, client: Client): Client {
   const isPortable = client.name === 'vscode' && ['.mcp.json', 'mcp-config.json'].includes(basename(path));
-  return isPortable ? { ...client, ...strictJson, variables: 'shell' } : client;
+  return isPortable ? { ...client, ...strictJson, variables: 'shell', remote: typedHttp } : client;
 }
 
-function under({ system }: Host, ...parts: string[]): string {
+function under({ system }: Machine, ...parts: string[]): string {
   return (system === 'win32' ? win32 : posix).join(...parts);
 }
 
 /** Where desktop applications keep their settings. */
-function settings(host: Host): string {
-  const { system, env, home } = host;
-  if (system === 'win32') return env.APPDATA || under(host, home, 'AppData/Roaming');
-  if (system === 'darwin') return under(host, home, 'Library/Application Support');
-  return env.XDG_CONFIG_HOME || under(host, home, '.config');
+function settings(machine: Machine): string {
+  const { system, env, home } = machine;
+  if (system === 'win32') return env.APPDATA || under(machine, home, 'AppData/Roaming');
+  if (system === 'darwin') return under(machine, home, 'Library/Application Support');
+  return env.XDG_CONFIG_HOME || under(machine, home, '.config');
 }
 
 /** Installed as a Windows package, Claude Desktop reads a private copy of the settings folder. */
-function storeSettings(host: Host): string | undefined {
-  if (host.system !== 'win32' || !host.env.LOCALAPPDATA) return undefined;
-  const packages = under(host, host.env.LOCALAPPDATA, 'Packages');
+function storeSettings(machine: Machine): string | undefined {
+  if (machine.system !== 'win32' || !machine.env.LOCALAPPDATA) return undefined;
+  const packages = under(machine, machine.env.LOCALAPPDATA, 'Packages');
   return (existsSync(packages) ? readdirSync(packages) : [])
     .filter((name) => name.startsWith('Claude_'))
-    .map((name) => under(host, packages, name, 'LocalCache/Roaming'))
-    .find((directory) => existsSync(under(host, directory, 'Claude')));
+    .map((name) => under(machine, packages, name, 'LocalCache/Roaming'))
+    .find((directory) => existsSync(under(machine, directory, 'Claude')));
 }

@@ -1,18 +1,8 @@
 import { isUtf8 } from 'node:buffer';
-import {
-  accessSync,
-  chmodSync,
-  constants,
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { errorCode, realPathOf, UserError } from '@plumbline-mcp/kit';
+import { writeFileSync as writeAtomically } from 'atomically';
 import type { Client } from './clients.ts';
 import { isTable, lineAt, ParseFault, type Table } from './format.ts';
 import { hasComments } from './json.ts';
@@ -41,7 +31,7 @@ export function readConfig(client: Client, path: string): ConfigFile {
   } catch (error) {
     if (!(error instanceof ParseFault)) throw error;
     throw new UserError(
-      `${path}, line ${error.line}: ${error.message}. Mend it and try again; nothing was changed.`,
+      `${path}, line ${error.line}: ${error.message}. Fix it and try again; nothing was changed.`,
     );
   }
 }
@@ -94,20 +84,16 @@ function decode(bytes: Buffer): { text: string; encoding: string | undefined } {
 export function writeConfig({ path, bytes }: ConfigFile, text: string): string | undefined {
   // A config is often a link into a folder of dotfiles, and must stay one.
   const target = realPathOf(path);
-  const draft = `${target}.${process.pid}.tmp`;
   try {
     mkdirSync(dirname(target), { recursive: true });
     if (bytes) accessSync(target, constants.W_OK);
     const backup = bytes && writeBackup(path, bytes);
-    writeFileSync(draft, text, { mode: 0o600, flush: true });
-    if (bytes) chmodSync(draft, statSync(target).mode);
     if (readIfThere(path)?.toString('hex') !== bytes?.toString('hex')) {
       throw new UserError(`${path} was changed by another program just now. Try again.`);
     }
-    renameSync(draft, target);
+    writeAtomically(target, text, { mode: bytes ? statSync(target).mode : 0o600 });
     return backup;
   } catch (error) {
-    if (existsSync(draft)) rmSync(draft);
     if (error instanceof UserError) throw error;
     throw new UserError(
       `${path} cannot be written (${errorCode(error)}), and is unchanged. Without --write, the entry is printed.`,

@@ -1,35 +1,25 @@
 import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '@plumbline-mcp/kit';
 import type { Client } from './clients.ts';
-import { isTable, ParseFault, valueAt } from './format.ts';
-
-export interface Entry {
-  command: string;
-  args: string[];
-  env?: Record<string, string>;
-}
+import { isTable, ParseFault, type Table, valueAt } from './format.ts';
 
 type Change = [path: string[], value: unknown];
 
+const isRemote = (entry: Table): boolean => 'url' in entry || 'httpUrl' in entry;
+
 /** A config's text with the entry in it. One of that name keeps its variables and its other settings. */
-export function mergeEntry(
-  { format, section, fields }: Client,
-  text: string,
-  name: string,
-  entry: Entry,
-): string {
+export function mergeEntry({ format, section }: Client, text: string, name: string, entry: Table): string {
   const path = [section, name];
   const present = valueAt(format.parse(text), path);
-  if (isTable(present) && 'url' in present) {
-    throw new UserError(`"${name}" is already the name of a remote server. Choose another with --name.`);
+  if (isTable(present) && isRemote(present) !== isRemote(entry)) {
+    const kind = isRemote(present) ? 'remote' : 'local';
+    throw new UserError(`"${name}" is already the name of a ${kind} server. Choose another with --name.`);
   }
-  const { env = {}, ...launch } = entry;
-  const changes: Change[] = isTable(present)
-    ? [
-        ...Object.entries({ ...fields, ...launch }).map(([key, value]): Change => [[...path, key], value]),
-        ...Object.entries(env).map(([key, value]): Change => [[...path, 'env', key], value]),
-      ]
-    : [[path, { ...fields, ...entry }]];
+  const changesFor = (at: string[], value: unknown): Change[] =>
+    isTable(value)
+      ? Object.entries(value).flatMap(([key, inner]) => changesFor([...at, key], inner))
+      : [[at, value]];
+  const changes: Change[] = isTable(present) ? changesFor(path, entry) : [[path, entry]];
 
   const holds = (candidate: string, [at, value]: Change): boolean =>
     isDeepStrictEqual(structuredClone(valueAt(format.parse(candidate), at)), value);

@@ -21,22 +21,22 @@ Without arguments of its own, the filesystem server is given the working directo
     'git git_status --json -- --repository .',
   ],
 
-  async run({ values, words: [serverName, tool, json = '{}', ...extra], rest }, host) {
+  async run({ values, words: [serverName, tool, json = '{}', ...extra], rest }, machine) {
     const server = findServer(serverName);
     if (tool === undefined) throw new UsageError(`Name a tool; "list ${server.name}" shows them.`);
     if (extra.length > 0) {
       throw new UsageError("Quote the JSON as one argument, and put the server's arguments after --.");
     }
     const args = readArguments(json === '-' ? await readAll(process.stdin) : json);
-    const serverArgs = rest.length === 0 && server.name === 'filesystem' ? [host.cwd] : rest;
+    const serverArgs = rest.length === 0 && server.name === 'filesystem' ? [machine.cwd] : rest;
 
-    const { text: _, ...result } = await withServer(server, serverArgs, host, async (session) => {
+    const { text: _, ...result } = await withServer(server, serverArgs, machine, async (session) => {
       const names = (await session.client.listTools()).tools.map(({ name }) => name);
       if (names.includes(tool)) return session.call(tool, args, { timeout: NO_TIMEOUT });
       throw new UsageError(`${server.name} offers no "${excerpt(tool)}"; choose one of ${names.join(', ')}.`);
     });
-    if (values.json) host.print(prettyJson(result));
-    else (result.isError ? host.remark : host.print)(result.content.map(asText).join('\n'));
+    if (values.json) machine.print(prettyJson(result));
+    else (result.isError ? machine.remark : machine.print)(result.content.map(asText).join('\n'));
     return result.isError ? 1 : 0;
   },
 });

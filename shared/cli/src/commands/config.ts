@@ -1,9 +1,10 @@
-import { toAbsolute, UsageError, unexpandedVariable } from '@plumbline-mcp/kit';
+import { excerpt, toAbsolute, UsageError, unexpandedVariable } from '@plumbline-mcp/kit';
 import { asReaderOf, CLIENT_NAMES, type Client, findClient } from '../clients/clients.ts';
 import { commentWarning, readConfig, writeConfig } from '../clients/config-file.ts';
-import { valueAt } from '../clients/format.ts';
-import { type Entry, mergeEntry } from '../clients/merge.ts';
-import { defineCommand, type Host } from '../command.ts';
+import { localEntry } from '../clients/entry.ts';
+import { isTable, type Table, valueAt } from '../clients/format.ts';
+import { mergeEntry } from '../clients/merge.ts';
+import { defineCommand, type Machine } from '../command.ts';
 import { lastingBundle, lastingNode, npxArguments } from '../installation.ts';
 import { portableArguments } from '../server-arguments.ts';
 import { findServer, type InstalledServer } from '../servers.ts';
@@ -15,6 +16,11 @@ export const config = defineCommand('config', {
   options: {
     write: { description: "Merge the entry into the client's config, after making a backup." },
     npx: { description: 'Start the server by npx, from where this package was installed.' },
+    url: {
+      value: 'URL',
+      description: 'Connect to a server that is running with --http, instead of starting one.',
+    },
+    'token-env': { value: 'NAME', description: 'With --url: the variable that holds the bearer token.' },
     name: { value: 'NAME', description: "The entry's name (default: the server's)." },
     env: ENV_OPTION,
     file: { value: 'FILE', description: "Use this config, such as a project's, instead of the user's." },
@@ -23,45 +29,86 @@ export const config = defineCommand('config', {
   examples: [
     'claude-desktop filesystem ~/projects --write',
     'codex git --repository . --read-only',
+    'gemini memory --url https://memory.example.com/mcp --token-env MEMORY_TOKEN',
     'vscode memory --name notes --env MEMORY_FILE_PATH=~/notes.jsonl --file .vscode/mcp.json --write',
   ],
 
-  async run({ values, words: [clientName, serverName, ...words], rest }, host) {
+  async run({ values, words: [clientName, serverName, ...words], rest }, machine) {
     const named = findClient(clientName);
     if (values.file === '') throw new UsageError('--file is empty. Give it the path of a config.');
-    const path = values.file ? toAbsolute(values.file, host.cwd) : named.file(host);
+    const path = values.file ? toAbsolute(values.file, machine.cwd) : named.file(machine);
     const client = asReaderOf(path, named);
     const server = findServer(serverName);
     const name = values.name ?? server.name;
     if (!/^[a-z\d][\w-]*$/i.test(name)) throw new UsageError('--name takes letters, digits, - and _.');
-    const serverArgs = portableArguments(server, [...words, ...rest], host);
-    const env = readVariables(values.env);
-    const variable = [...serverArgs, ...Object.values(env)].find(unexpandedVariable);
-    if (variable && client.variables === 'none') {
-      host.remark(
-        `Note: ${client.title} does not fill in variables, so the server gets ${variable} as it is.`,
+    const given = [...words, ...rest];
+    if (values.url !== undefined && (given.length > 0 || values.env.length > 0 || values.npx)) {
+      throw new UsageError(
+        "With --url the client starts nothing. Give the server's arguments where you start it.",
       );
     }
+    if (values.url === undefined && values['token-env'] !== undefined)
+      throw new UsageError('--token-env needs --url.');
 
-    const [command = '', ...args] = [...launcher(server, values.npx, host), ...serverArgs];
-    const entry = { command, args, ...(values.env.length > 0 && { env }) };
-    if (values.write) write(client, path, name, entry, host);
+    const entryFor = (present: Table): Table => {
+      if (values.url !== undefined) return remoteEntry(client, values.url, values['token-env']);
+      const serverArgs = portableArguments(server, given, client.name, machine);
+      const env = readVariables(values.env);
+      const variable = [...serverArgs, ...Object.values(env)].find(unexpandedVariable);
+      if (variable && ['none', 'braces'].includes(client.variables)) {
+        machine.remark(
+          `Note: ${client.title} does not fill in such variables, so the server gets ${variable} as it is.`,
+        );
+      }
+      return localEntry(
+        client,
+        server.name,
+        [...launcher(server, values.npx, machine), ...serverArgs],
+        env,
+        present,
+      );
+    };
+    if (values.write) write(client, path, name, entryFor, machine);
     else {
-      host.print(mergeEntry(client, '', name, entry).trimEnd());
-      host.remark(`\nThis belongs in ${path}. Add --write to put it there.`);
+      machine.print(mergeEntry(client, '', name, entryFor({})).trimEnd());
+      machine.remark(`\nThis belongs in ${path}. Add --write to put it there.`);
     }
     return 0;
   },
 });
 
-function launcher(server: InstalledServer, byNpx: boolean, host: Host): string[] {
-  if (!byNpx) return [lastingNode(), lastingBundle(server, host)];
-  // On Windows npx is a batch file, which only cmd can start.
-  return [...(host.system === 'win32' ? ['cmd', '/c'] : []), 'npx', ...npxArguments(), server.name];
+function remoteEntry({ remote, title }: Client, text: string, tokenVariable: string | undefined): Table {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol)) {
+    throw new UsageError(
+      `--url takes an http or https URL, such as http://127.0.0.1:3001/mcp, not "${excerpt(text)}".`,
+    );
+  }
+  if (tokenVariable !== undefined && !/^[A-Z_][A-Z\d_]*$/i.test(tokenVariable)) {
+    throw new UsageError('--token-env takes the name of a variable, not the token.');
+  }
+  if (!remote)
+    throw new UsageError(`${title}'s config takes no URL. Add the server under Settings, Connectors.`);
+  if (url.pathname === '/') url.pathname = '/mcp';
+  return remote(url.href, tokenVariable);
 }
 
-function write(client: Client, path: string, name: string, entry: Entry, { print, remark }: Host): void {
+function launcher(server: InstalledServer, byNpx: boolean, machine: Machine): string[] {
+  if (!byNpx) return [lastingNode(), lastingBundle(server, machine)];
+  // On Windows npx is a batch file, which only cmd can start.
+  return [...(machine.system === 'win32' ? ['cmd', '/c'] : []), 'npx', ...npxArguments(), server.name];
+}
+
+function write(
+  client: Client,
+  path: string,
+  name: string,
+  entryFor: (present: Table) => Table,
+  { print, remark }: Machine,
+): void {
   const file = readConfig(client, path);
+  const present = valueAt(file.content, [client.section, name]);
+  const entry = entryFor(isTable(present) ? present : {});
   const text = mergeEntry(client, file.text, name, entry);
   const warning = commentWarning(client, file);
   if (warning) remark(`Note: ${warning}`);
@@ -70,9 +117,11 @@ function write(client: Client, path: string, name: string, entry: Entry, { print
     return;
   }
   const backup = writeConfig(file, text);
-  const isNew = valueAt(file.content, [client.section, name]) === undefined;
+  const replaced = 'url' in entry ? 'URL' : 'command and arguments';
   print(
-    isNew ? `Added "${name}" to ${path}.` : `Replaced the command and arguments of "${name}" in ${path}.`,
+    present === undefined
+      ? `Added "${name}" to ${path}.`
+      : `Replaced the ${replaced} of "${name}" in ${path}.`,
   );
   if (file.encoding) print(`The file was ${file.encoding}. It is now plain UTF-8, which every client reads.`);
   if (backup) print(`The file as it was: ${backup}`);

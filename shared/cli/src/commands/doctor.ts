@@ -1,8 +1,8 @@
-import { counted, toAbsolute, UsageError, UserError } from '@plumbline-mcp/kit';
+import { counted, HOSTS, toAbsolute, UsageError, UserError } from '@plumbline-mcp/kit';
 import { asReaderOf, CLIENT_NAMES, CLIENTS, type Client, findClient } from '../clients/clients.ts';
 import { commentWarning, readConfig } from '../clients/config-file.ts';
 import type { Table } from '../clients/format.ts';
-import { defineCommand, type Host } from '../command.ts';
+import { defineCommand, type Machine } from '../command.ts';
 import { commandLineOf, entriesOf, ourServer, projectOf } from '../doctor/entries.ts';
 import { type Finding, fault, formatFinding, good, warning } from '../doctor/finding.ts';
 import { checkGit, checkNode, checkSqlite } from '../doctor/machine.ts';
@@ -16,7 +16,7 @@ export const doctor = defineCommand('doctor', {
   },
   examples: ['', 'claude-desktop', 'vscode --file .vscode/mcp.json'],
 
-  async run({ values, words }, host) {
+  async run({ values, words }, machine) {
     const named = words.map(findClient);
     if (values.file !== undefined && named.length !== 1) {
       throw new UsageError('Name the one client that reads this file, as in: doctor cursor --file FILE.');
@@ -24,19 +24,19 @@ export const doctor = defineCommand('doctor', {
     let faults = 0;
     const report = (heading: string, findings: Finding[]): void => {
       faults += findings.filter(({ verdict }) => verdict === 'fault').length;
-      host.print(`${heading}\n${findings.map(formatFinding).join('\n')}\n`);
+      machine.print(`${heading}\n${findings.map(formatFinding).join('\n')}\n`);
     };
-    report('This machine', [checkNode(), checkGit(host.env), await checkSqlite(host)]);
+    report('This machine', [checkNode(), checkGit(machine.env), await checkSqlite(machine)]);
     for (const client of named.length > 0 ? named : CLIENTS) {
-      const path = values.file ? toAbsolute(values.file, host.cwd) : client.file(host);
-      const there = { ...host, cwd: projectOf(path, host) };
+      const path = values.file ? toAbsolute(values.file, machine.cwd) : client.file(machine);
+      const there = { ...machine, cwd: projectOf(path, machine) };
       const findings = await orFault(() =>
         checkConfig(asReaderOf(path, client), path, named.length > 0, there),
       );
       if (findings.length > 0) report(`${client.title}: ${path}`, findings);
-      else host.print(`${client.title} has no config at ${path}\n`);
+      else machine.print(`${client.title} has no config at ${path}\n`);
     }
-    host.print(faults === 0 ? 'No faults found.' : `${counted(faults, 'fault')} found.`);
+    machine.print(faults === 0 ? 'No faults found.' : `${counted(faults, 'fault')} found.`);
     return faults === 0 ? 0 : 1;
   },
 });
@@ -45,7 +45,12 @@ async function orFault(check: () => Promise<Finding[]>): Promise<Finding[]> {
   return check().catch((error) => [fault(error instanceof UserError ? error.message : String(error))]);
 }
 
-async function checkConfig(client: Client, path: string, isNamed: boolean, host: Host): Promise<Finding[]> {
+async function checkConfig(
+  client: Client,
+  path: string,
+  isNamed: boolean,
+  machine: Machine,
+): Promise<Finding[]> {
   const file = readConfig(client, path);
   const add = `Add one with: config ${client.name} <server> --write`;
   if (!file.bytes) return isNamed ? [fault(`There is no such file, so no server is set up. ${add}`)] : [];
@@ -59,21 +64,22 @@ async function checkConfig(client: Client, path: string, isNamed: boolean, host:
     );
   }
   for (const section of new Set(CLIENTS.map((other) => other.section))) {
-    const misplaced = section === client.section ? [] : entriesOf({ ...client, section }, file.content, host);
+    const misplaced =
+      section === client.section ? [] : entriesOf({ ...client, section }, file.content, machine);
     for (const [name] of misplaced.filter(([, entry]) => ourServer(entry))) {
       findings.push(
         fault(`${name}: it is under "${section}", but ${client.title} reads "${client.section}".`),
       );
     }
   }
-  for (const [name, entry] of entriesOf(client, file.content, host)) {
-    const results = await orFault(() => checkEntry(client, name, entry, host));
+  for (const [name, entry] of entriesOf(client, file.content, machine)) {
+    const results = await orFault(() => checkEntry(client, name, entry, machine));
     findings.push(...results.map((finding) => ({ ...finding, text: `${name}: ${finding.text}` })));
   }
   return findings.length > 0 ? findings : [good(`The file parses, and has no server of ours. ${add}`)];
 }
 
-async function checkEntry(client: Client, name: string, entry: Table, host: Host): Promise<Finding[]> {
+async function checkEntry(client: Client, name: string, entry: Table, machine: Machine): Promise<Finding[]> {
   const server = ourServer(entry);
   if (!server) return [];
   if (entry.enabled === false || entry.disabled === true)
@@ -81,11 +87,16 @@ async function checkEntry(client: Client, name: string, entry: Table, host: Host
   if (JSON.stringify(entry).includes('${input:')) {
     return [warning(`not started, because ${client.title} asks you for one of its values.`)];
   }
-  const line = commandLineOf(client, entry, host);
+  const line = commandLineOf(client, entry, machine);
   if (line.args.includes('--http')) return [fault('the client talks to it on stdio. Remove --http.')];
   const naming = name === server ? '' : ` --name ${name}`;
   const rewrite = `To write the entry anew: config ${client.name} ${server} [arguments]${naming} --write`;
-  const findings = await startEntry(line, client.startLimit?.(entry, host) || client.startSeconds, rewrite);
+  const limitSeconds = client.startLimit?.(entry, machine) || client.startSeconds;
+  const features = {
+    name: HOSTS[client.name]?.clientName,
+    roots: client.sendsRoots ? [machine.cwd] : undefined,
+  };
+  const findings = await startEntry({ server, line, features, limitSeconds, rewrite });
   const git = server === 'git' ? [checkGit(line.env)] : [];
   return [...findings, ...git.filter(({ verdict }) => verdict !== 'good')];
 }

@@ -14,14 +14,14 @@ export const list = defineCommand('list', {
   passesFlagsOn: true,
   examples: ['time', 'git --read-only', 'memory --json'],
 
-  async run({ values, words: [name, ...args], rest }, host) {
+  async run({ values, words: [name, ...args], rest }, machine) {
     if (name === undefined) {
       const rows = findServers().map((server): [string, string] => [server.name, server.description]);
-      host.print(values.json ? prettyJson(Object.fromEntries(rows)) : formatRows(rows));
+      machine.print(values.json ? prettyJson(Object.fromEntries(rows)) : formatRows(rows));
       return 0;
     }
-    const offers = await withServer(findServer(name), [...args, ...rest], host, readOffers);
-    host.print(values.json ? prettyJson(offers) : describe(offers));
+    const offers = await withServer(findServer(name), [...args, ...rest], machine, readOffers);
+    machine.print(values.json ? prettyJson(offers) : describe(offers));
     return 0;
   },
 });

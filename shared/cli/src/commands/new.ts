@@ -19,9 +19,9 @@ Inside a clone of Plumbline this adds the workspace servers/<name>. Anywhere els
   options: { from: { value: 'SERVER', description: 'Copy this server of ours, with its tests.' } },
   examples: ['notes', '~/code/team-files --from filesystem'],
 
-  async run({ values, words: [path, ...extra] }, host) {
+  async run({ values, words: [path, ...extra] }, machine) {
     if (!path || extra.length > 0) throw new UsageError('new takes one name, as in: new notes.');
-    const place = toAbsolute(path, host.cwd);
+    const place = toAbsolute(path, machine.cwd);
     const name = basename(place);
     if (!/^[a-z][a-z\d-]{0,63}$/.test(name)) {
       throw new UsageError(
@@ -32,18 +32,20 @@ Inside a clone of Plumbline this adds the workspace servers/<name>. Anywhere els
       values.from === undefined ? join(ROOT, 'shared/cli/template') : findServer(values.from).directory;
     const checkout = checkoutAround(dirname(place));
     if (!checkout) {
-      writeProject(place, () => standaloneFiles(source, name, host));
-      host.print(`Made ${place}. Next, in that folder:\n  npm install\n  npm test`);
+      writeProject(place, () => standaloneFiles(source, name, machine));
+      machine.print(`Made ${place}. Next, in that folder:\n  npm install\n  npm test`);
     } else {
       if (COMMAND_NAMES.includes(name)) throw new UsageError(`${name} is a command. Choose another name.`);
       const directory = join(checkout, 'servers', name);
       writeProject(directory, () => workspaceFiles(source, name, checkout));
-      host.print(`Made ${directory}. Adding it to the lock file…`);
-      npm(['install', '--ignore-scripts', '--prefer-offline', '--no-audit', '--no-fund'], checkout, host);
-      host.print(`Next:\n  npm run snapshots\n  npm start -s -- list ${name}\n  npm test`);
+      machine.print(`Made ${directory}. Adding it to the lock file…`);
+      npm(['install', '--ignore-scripts', '--prefer-offline', '--no-audit', '--no-fund'], checkout, machine);
+      machine.print(`Next:\n  npm run snapshots\n  npm start -s -- list ${name}\n  npm test`);
     }
-    if (values.from === 'memory' || values.from === 'filesystem') {
-      host.remark(`Note: the copy keeps its data where ${values.from} does. src/main.ts chooses the place.`);
+    if (checkout && (values.from === 'memory' || values.from === 'filesystem')) {
+      machine.remark(
+        `Note: inside Plumbline, the copy keeps its data where ${values.from} does. src/main.ts chooses the place.`,
+      );
     }
     return 0;
   },

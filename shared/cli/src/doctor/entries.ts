@@ -4,8 +4,9 @@ import { parseEnv } from 'node:util';
 import { UserError } from '@plumbline-mcp/kit';
 import type { CommandLine } from '@plumbline-mcp/kit/client';
 import type { Client } from '../clients/clients.ts';
+import { inCommonForm } from '../clients/entry.ts';
 import { isTable, type Table, valueAt } from '../clients/format.ts';
-import type { Host } from '../command.ts';
+import type { Machine } from '../command.ts';
 import { findServers, ROOT } from '../servers.ts';
 
 const BASIC_VARIABLES =
@@ -15,17 +16,21 @@ const BASIC_VARIABLES =
 const DESKTOP_PATH = '/usr/local/bin:/opt/homebrew/bin:/usr/bin:/bin:/usr/sbin:/sbin';
 
 /** Where the client works when it reads this config: in the project that holds it, or else where the user stands. */
-export function projectOf(config: string, { cwd, home }: Host): string {
-  if (basename(config) === '.mcp.json') return dirname(config);
+export function projectOf(config: string, { cwd, home }: Machine): string {
+  if (/^(\.mcp\.json|opencode\.jsonc?)$/.test(basename(config)) && basename(dirname(config)) !== 'opencode')
+    return dirname(config);
   const holder = dirname(dirname(config));
-  return /^\.(vscode|cursor|codex)$/.test(basename(dirname(config))) && holder !== home ? holder : cwd;
+  return /^\.(vscode|cursor|codex|gemini)$/.test(basename(dirname(config))) && holder !== home ? holder : cwd;
 }
 
 /** The entries that hold in the working directory: Claude Code also keeps some for each project. */
-export function entriesOf({ section }: Client, content: Table, { cwd }: Host): [string, Table][] {
+export function entriesOf(client: Client, content: Table, { cwd }: Machine): [string, Table][] {
+  const { section } = client;
   return [content[section], valueAt(content, ['projects', cwd, section])]
     .flatMap((table) => Object.entries(isTable(table) ? table : {}))
-    .filter((pair): pair is [string, Table] => isTable(pair[1]));
+    .flatMap(([name, entry]): [string, Table][] =>
+      isTable(entry) ? [[name, inCommonForm(client, entry)]] : [],
+    );
 }
 
 /** Which of our servers an entry starts, if any: other people's programs are never run. */
@@ -45,7 +50,7 @@ export function ourServer(entry: Table): string | undefined {
 }
 
 /** The process that the client would start for this entry. */
-export function commandLineOf(client: Client, entry: Table, host: Host): Required<CommandLine> {
+export function commandLineOf(client: Client, entry: Table, machine: Machine): Required<CommandLine> {
   const { command, args = [], env = {}, cwd, envFile, env_vars: forwarded } = entry;
   if (typeof command !== 'string') throw new UserError('"command" must be the path of one program.');
   if (!Array.isArray(args) || args.some((word) => typeof word !== 'string')) {
@@ -56,18 +61,18 @@ export function commandLineOf(client: Client, entry: Table, host: Host): Require
   // Only the editors take numbers and null there.
   if (unquoted && client.variables !== 'editor')
     throw new UserError(`Put the value of ${unquoted} in quotes.`);
-  const fill = (text: unknown): string => fillVariables(client, String(text), host);
+  const fill = (text: unknown): string => fillVariables(client, String(text), machine);
   const isDesktop = client.environment === 'desktop';
-  const inherited = Object.entries(host.env).filter(
+  const inherited = Object.entries(machine.env).filter(
     ([name]) =>
       client.environment === 'all' || BASIC_VARIABLES.test(name) || [forwarded].flat().includes(name),
   );
-  const file = envFile === undefined ? undefined : resolve(host.cwd, fill(envFile));
+  const file = envFile === undefined ? undefined : resolve(machine.cwd, fill(envFile));
   if (file && !existsSync(file)) throw new UserError(`Its envFile, ${file}, does not exist.`);
-  const directory = resolve(host.cwd, fill(cwd ?? (isDesktop ? sep : '.')));
+  const directory = resolve(machine.cwd, fill(cwd ?? (isDesktop ? sep : '.')));
   if (!existsSync(directory)) throw new UserError(`Its cwd, ${directory}, does not exist.`);
 
-  const isBatchFile = host.system === 'win32' && /^np[mx]$|\.cmd$/i.test(command);
+  const isBatchFile = machine.system === 'win32' && /^np[mx]$|\.cmd$/i.test(command);
   const [program = '', ...words] = [...(isBatchFile ? ['cmd', '/c'] : []), command, ...args].map(fill);
   return {
     command: program,
@@ -75,7 +80,7 @@ export function commandLineOf(client: Client, entry: Table, host: Host): Require
     cwd: directory,
     env: {
       ...Object.fromEntries(inherited),
-      ...(isDesktop && host.system !== 'win32' && { PATH: DESKTOP_PATH }),
+      ...(isDesktop && machine.system !== 'win32' && { PATH: DESKTOP_PATH }),
       ...(file && parseEnv(readFileSync(file, 'utf8'))),
       // A null takes the variable away.
       ...Object.fromEntries(
@@ -85,8 +90,10 @@ export function commandLineOf(client: Client, entry: Table, host: Host): Require
   };
 }
 
-function fillVariables({ variables }: Client, text: string, { env, cwd, home }: Host): string {
+function fillVariables({ variables }: Client, text: string, { env, cwd, home }: Machine): string {
   if (variables === 'none') return text;
+  if (variables === 'braces')
+    return text.replaceAll(/\{env:([^}]+)\}/g, (_, name: string) => env[name] ?? '');
   const editorValues: NodeJS.ProcessEnv = {
     userHome: home,
     workspaceFolder: cwd,

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { messageOf } from '@plumbline-mcp/kit';
 import { launch } from '@plumbline-mcp/kit/client';
-import type { Host } from '../command.ts';
+import type { Machine } from '../command.ts';
 import { findServer, ROOT } from '../servers.ts';
 import { type Finding, fault, good } from './finding.ts';
 
@@ -28,7 +28,7 @@ export function checkGit(env: NodeJS.ProcessEnv): Finding {
 }
 
 /** Asks the memory server itself, on a scratch database, since only it knows which drivers it can use. */
-export async function checkSqlite({ env }: Host): Promise<Finding> {
+export async function checkSqlite({ env }: Machine): Promise<Finding> {
   const scratch = mkdtempSync(join(tmpdir(), 'plumbline-doctor-'));
   try {
     const session = await launch({

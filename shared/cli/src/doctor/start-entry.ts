@@ -1,7 +1,13 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import { counted, excerpt } from '@plumbline-mcp/kit';
-import { type CommandLine, ServerProcess, Session, StreamTransport } from '@plumbline-mcp/kit/client';
+import {
+  type ClientFeatures,
+  type CommandLine,
+  ServerProcess,
+  Session,
+  StreamTransport,
+} from '@plumbline-mcp/kit/client';
 import { isInCache } from '../installation.ts';
 import { readServerLog } from '../server-log.ts';
 import { type Finding, fault, good, warning } from './finding.ts';
@@ -9,12 +15,30 @@ import { type Finding, fault, good, warning } from './finding.ts';
 /** The least patient clients wait this long. */
 const SLOW_SECONDS = 10;
 
-/** Starts a server, lists its tools and stops it. `rewrite` is the advice that mends a broken command. */
-export async function startEntry(
-  line: Required<CommandLine>,
-  limitSeconds: number,
-  rewrite: string,
-): Promise<Finding[]> {
+/** A call whose reply says so if the client's roots displaced a configured directory. */
+const ROOTS_PROBES: Record<string, [tool: string, args: Record<string, unknown>]> = {
+  filesystem: ['list_allowed_directories', {}],
+  git: ['git_status', { repo_path: resolve('/no such repository') }],
+};
+
+interface Trial {
+  server: string;
+  line: Required<CommandLine>;
+  /** The client to play. */
+  features: ClientFeatures;
+  limitSeconds: number;
+  /** How to replace a broken command. */
+  rewrite: string;
+}
+
+/** Starts a server as its client would, lists its tools and stops it. */
+export async function startEntry({
+  server: name,
+  line,
+  features,
+  limitSeconds,
+  rewrite,
+}: Trial): Promise<Finding[]> {
   const script = line.args.find((word) => /(main|bin)\.cjs$/.test(word));
   if (script && !existsSync(resolve(line.cwd, script))) {
     const reason = isAbsolute(script) ? 'does not exist' : 'is not an absolute path';
@@ -26,7 +50,7 @@ export async function startEntry(
   server.child.stdout.on('data', (chunk) => {
     output ||= String(chunk).trim();
   });
-  const session = new Session({});
+  const session = new Session(features);
   const tools = session
     .connect(new StreamTransport(server.child.stdout, server.child.stdin))
     .then(() => session.client.listTools());
@@ -36,6 +60,7 @@ export async function startEntry(
     new Promise<'late'>((done) => setTimeout(done, limitSeconds * 1000, 'late').unref()),
   ]);
   const seconds = (Date.now() - began) / 1000;
+  const displaced = typeof outcome === 'object' && features.roots ? await checkRoots(session, name) : [];
   await session.client.close();
   await stop(server, outcome === 'late');
 
@@ -50,6 +75,7 @@ export async function startEntry(
   const findings = [
     good(`${counted(outcome.tools.length, 'tool')} in ${seconds.toFixed(1)} s`),
     ...warnings.map(warning),
+    ...displaced,
   ];
   if (!output.startsWith('{')) {
     findings.push(
@@ -61,6 +87,15 @@ export async function startEntry(
   if (script && isInCache(script))
     findings.push(warning(`it runs from a cache that npm may clean. ${rewrite}`));
   return findings;
+}
+
+async function checkRoots(session: Session, server: string): Promise<Finding[]> {
+  const probe = ROOTS_PROBES[server];
+  const reply = probe && (await session.call(...probe).catch(() => undefined));
+  const lines =
+    reply?.content.flatMap((block) => (block.type === 'text' ? block.text.split('\n') : [])) ?? [];
+  const note = lines.find((line) => line.includes('roots displaced'));
+  return note ? [warning(`this client sends the folder that it works in as a root. ${note}`)] : [];
 }
 
 async function stop(server: ServerProcess, isStuck: boolean): Promise<void> {

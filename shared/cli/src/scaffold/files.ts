@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import { basename, join, sep } from 'node:path';
 import { readJson } from '../servers.ts';
 
 /** A project's files by their paths. */
@@ -23,7 +23,13 @@ export function serverFiles(
   for (const folder of ['src', 'test']) {
     for (const file of readdirSync(join(source, folder), { recursive: true, encoding: 'utf8' })) {
       const path = join(source, folder, file);
-      if (statSync(path).isFile()) files[`${folder}/${file.replaceAll(sep, '/')}`] = readFileSync(path);
+      if (!statSync(path).isFile()) continue;
+      const bytes = readFileSync(path);
+      // Some messages carry the name of the official server, which programs match. A fork signs its own.
+      const renamed =
+        file.endsWith('.ts') &&
+        String(bytes).replaceAll(`mcp-server-${basename(source)} query`, `${command} query`);
+      files[`${folder}/${file.replaceAll(sep, '/')}`] = renamed || bytes;
     }
   }
   if (existsSync(join(source, 'LICENSE'))) files.LICENSE = readFileSync(join(source, 'LICENSE'));
@@ -52,7 +58,7 @@ export function serverFiles(
     engines,
     bin: { [command]: 'dist/main.cjs' },
     files: ['dist', 'server.json'],
-    scripts: { build: 'plumbline-bundle', typecheck: 'tsc' },
+    scripts: { build: 'plumbline-bundle', dev: 'plumbline-dev', typecheck: 'tsc' },
     devDependencies,
     optionalDependencies,
     plumbline,

@@ -2,7 +2,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
-import type { Host } from '../command.ts';
+import type { Machine } from '../command.ts';
 import { npm } from '../npm.ts';
 import { ROOT, readJson } from '../servers.ts';
 import { type Files, jsonFile, manualOf, serverFiles, tsconfigOf } from './files.ts';
@@ -11,6 +11,7 @@ const TOOLS = ['@biomejs/biome', '@types/node', 'fast-check', 'typescript', 'vit
 
 const SCRIPTS = {
   build: 'plumbline-bundle',
+  dev: 'plumbline-dev',
   start: 'plumbline-bundle && node dist/main.cjs',
   test: 'plumbline-bundle && vitest run',
   typecheck: 'tsc',
@@ -28,8 +29,8 @@ export default defineConfig({
 `;
 
 /** A project that needs nothing of ours from a registry: it carries the kit as a tarball. */
-export function standaloneFiles(source: string, name: string, host: Host): Files {
-  const kit = packKit(host);
+export function standaloneFiles(source: string, name: string, machine: Machine): Files {
+  const kit = packKit(machine);
   const versions = readJson(ROOT, 'package.json').devDependencies;
   const { customConditions: _, ...compilerOptions } = readJson(ROOT, 'tsconfig.base.json').compilerOptions;
   const { extends: _extends, ...own } = parse(tsconfigOf(source));
@@ -70,10 +71,10 @@ export function standaloneFiles(source: string, name: string, host: Host): Files
 const sorted = (table: object): object =>
   Object.fromEntries(Object.entries(table).sort(([a], [b]) => a.localeCompare(b, 'en')));
 
-function packKit(host: Host): { path: string; bytes: Buffer } {
+function packKit(machine: Machine): { path: string; bytes: Buffer } {
   const scratch = mkdtempSync(join(tmpdir(), 'plumbline-kit-'));
   try {
-    npm(['pack', '--ignore-scripts', join(ROOT, 'shared/kit')], scratch, host);
+    npm(['pack', '--ignore-scripts', join(ROOT, 'shared/kit')], scratch, machine);
     const [file = ''] = readdirSync(scratch);
     return { path: `vendor/${file}`, bytes: readFileSync(join(scratch, file)) };
   } finally {
@@ -89,6 +90,7 @@ An MCP server built on the Plumbline kit. It needs Node 20.19 or later.
 |---|---|
 | \`npm install\` | Installs the tools, and the kit from \`vendor/\`. Commit that folder |
 | \`npm test\` | Builds the server and tests it through a real client |
+| \`npm run dev\` | Runs it from source, and restarts on a save. With \`-- --inspector\`, opens the MCP Inspector on it |
 | \`npm run build\` | Builds \`dist/main.cjs\` |
 | \`npm start -s -- --help\` | Builds and runs it, here to list its flags |
 | \`npm run lint\`, \`npm run format\`, \`npm run typecheck\` | Biome and TypeScript |

@@ -1,0 +1,36 @@
+import type { Client } from './clients.ts';
+import type { Table } from './format.ts';
+
+const PROXIES = ['HTTPS_PROXY', 'HTTP_PROXY', 'ALL_PROXY', 'NO_PROXY'].flatMap((name) => [
+  name,
+  name.toLowerCase(),
+]);
+const NETWORK = [...PROXIES, 'SSL_CERT_FILE', 'SSL_CERT_DIR'];
+
+/** What a server needs of the user's environment, for a client that passes on only what its entry names. */
+const NEEDED_VARIABLES: Record<string, string[]> = {
+  fetch: [...NETWORK, 'NODE_EXTRA_CA_CERTS'],
+  git: [...NETWORK, 'GIT_SSL_CAINFO', 'SSH_AUTH_SOCK', 'GIT_SSH_COMMAND', 'GNUPGHOME', 'XDG_CONFIG_HOME'],
+};
+
+/** The entry that starts a server on stdio, as this client spells it. `present` is the one that it replaces. */
+export function localEntry(
+  client: Client,
+  server: string,
+  [command, ...args]: string[],
+  env: Record<string, string>,
+  present: Table,
+): Table {
+  const variables = Object.keys(env).length > 0 && { [client.hasCommandList ? 'environment' : 'env']: env };
+  const launch = client.hasCommandList ? { command: [command, ...args] } : { command, args };
+  const needed = client.environment === 'basic' && NEEDED_VARIABLES[server];
+  const forwarded = needed && { env_vars: [...new Set([present.env_vars ?? [], needed].flat())] };
+  return { ...client.fields, ...launch, ...variables, ...forwarded };
+}
+
+/** Any client's entry with `command`, `args` and `env`, as most of them spell it. */
+export function inCommonForm({ hasCommandList }: Client, entry: Table): Table {
+  if (!hasCommandList || !Array.isArray(entry.command)) return entry;
+  const [command, ...args] = entry.command;
+  return { ...entry, command, args, env: entry.environment };
+}
