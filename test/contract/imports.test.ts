@@ -43,6 +43,51 @@ describe.each(SERVERS)('$name', ({ directory }) => {
   });
 });
 
+/** One cycle among the files, if there is any. */
+function cycleIn(sources) {
+  const importsOf = new Map(sources.map(({ file, imports }) => [file, imports]));
+  const clear = new Set();
+  const visit = (file, trail) => {
+    if (trail.includes(file)) return [...trail.slice(trail.indexOf(file)), file];
+    if (clear.has(file)) return undefined;
+    for (const target of importsOf.get(file) ?? []) {
+      const cycle = visit(target, [...trail, file]);
+      if (cycle) return cycle;
+    }
+    clear.add(file);
+  };
+  return sources.map(({ file }) => visit(file, [])).find(Boolean);
+}
+
+const SHARED = readdirSync(join(ROOT, 'shared')).map((name) => ({
+  name,
+  directory: join(ROOT, 'shared', name),
+}));
+
+test.each([...SHARED, ...SERVERS])('$name has no import cycle, not even of types', ({ directory }) => {
+  expect(cycleIn(sourcesOf(directory))).toBeUndefined();
+});
+
+test("the kit's folders import one way, and stdio needs nothing of HTTP", () => {
+  const order = [
+    'common',
+    'results',
+    'definitions',
+    'calls',
+    'protocol',
+    'stdio',
+    'http',
+    'paths',
+    'launch',
+    'client',
+    'testing',
+  ];
+  const rankOf = (path) => order.indexOf(path.split('/')[0]);
+  const isWrong = (file, target) =>
+    file.includes('/') && target.endsWith('.ts') && (rankOf(target) < 0 || rankOf(target) > rankOf(file));
+  expect(offending(sourcesOf(join(ROOT, 'shared/kit')), isWrong)).toEqual([]);
+});
+
 test('the kit imports no server', () => {
   const isWrong = (_, target) => target.startsWith('@plumbline-mcp/') || target.includes('servers/');
   expect(offending(sourcesOf(join(ROOT, 'shared/kit')), isWrong)).toEqual([]);

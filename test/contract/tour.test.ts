@@ -51,6 +51,23 @@ describe.each(SERVERS)('$name', (server) => {
     await play(client, tour.calls);
   });
 
+  test('no changing tool carries out a dry run that it does not have', async () => {
+    const session = await start(server);
+    const { tools } = await session.client.listTools();
+    const lacking = tools.filter(
+      ({ annotations, inputSchema, execution }) =>
+ execution?.taskSupport !== 'required' && !annotations.readOnlyHint &&
+        !Object.keys(inputSchema.properties).some((name) => /^dry_?run$/i.test(name)),
+    );
+    const replies = [];
+    for (const { name } of lacking) replies.push((await session.call(name, { dry_run: true })).text);
+    expect(replies).toEqual(
+      lacking.map(({ name }) =>
+        expect.stringContaining(`Nothing was changed: ${name} has no argument dry_run`),
+      ),
+    );
+  });
+
   test('reports a wrong argument to the model, and names an unknown one', async () => {
     const session = await start(server);
     const [name, args] = session.calls.find(([, given]) => Object.keys(given).length > 0);

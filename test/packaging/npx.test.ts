@@ -11,7 +11,7 @@ const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 test('the filesystem tarball runs by npx outside the checkout, offline, and works on a repository', async () => {
   const home = temporaryDirectory({ 'my project/': '' });
   const project = join(home, 'my project');
-  cpSync(join(ROOT, 'shared/kit/src'), project, { recursive: true });
+  cpSync(join(ROOT, 'shared/kit/src/common'), project, { recursive: true });
   const { tarball } = pack(join(ROOT, 'servers/filesystem'), home);
   const env = { PATH: process.env.PATH, HOME: home, npm_config_offline: 'true' };
   const server = await launch({ command: 'npx', args: ['-y', `file:${tarball}`, project], env, cwd: home });

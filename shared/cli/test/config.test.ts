@@ -4,6 +4,7 @@ import { launch } from '@plumbline-mcp/kit/client';
 import { temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { expect, onTestFinished, test } from 'vitest';
 import { CLIENTS, findClient } from '../src/clients/clients.ts';
+import { inCommonForm } from '../src/clients/entry.ts';
 import { ROOT } from '../src/servers.ts';
 import { run } from './run.ts';
 
@@ -24,7 +25,7 @@ test.each(CLIENTS)(
     const words = ['config', client.name, 'filesystem', 'my "files"'];
     const { stdout } = run(words, { home });
     expect(readdirSync(home)).toEqual(['my "files"']);
-    const session = await start(client.format.parse(stdout)[client.section].filesystem);
+    const session = await start(inCommonForm(client, client.format.parse(stdout)[client.section].filesystem));
     expect((await session.call('read_text_file', { path: 'a.txt' })).text).toBe('text');
     expect(run([...words, '--write'], { home }).status).toBe(0);
     expect(readFileSync(client.file({ home, env: {}, system: process.platform }), 'utf8')).toBe(stdout);
@@ -39,6 +40,8 @@ test.each([
   ['vscode', 'linux', { XDG_CONFIG_HOME: '/x' }, '/x/Code/User/mcp.json'],
   ['vscode', 'win32', {}, '\\u\\AppData\\Roaming\\Code\\User\\mcp.json'],
   ['cursor', 'darwin', {}, '/u/.cursor/mcp.json'],
+  ['gemini', 'linux', {}, '/u/.gemini/settings.json'],
+  ['opencode', 'darwin', {}, '/u/.config/opencode/opencode.json'],
   ['codex', 'linux', {}, '/u/.codex/config.toml'],
   ['codex', 'win32', { CODEX_HOME: 'D:\\c' }, 'D:\\c\\config.toml'],
 ])('%s on %s with %j', (name, system, env, path) => {
@@ -52,13 +55,47 @@ test('only paths are made absolute', () => {
   expect(entryIn(stdout, 'filesystem').args.slice(1)).toEqual([
     ...[home, '--deny', '.env', '--read-only-dir', join(home, 'ref')],
     ...words.slice(-2),
+    ...['--roots', 'ignore', '--client', 'cursor'],
   ]);
+});
+
+test.each([
+  [['filesystem'], ['--client', 'cursor']],
+  [
+    ['git', '-r', '/r'],
+    ['-r', '/r', '--roots', 'ignore', '--client', 'cursor'],
+  ],
+  [
+    ['git', '-r', '/r', '--roots', 'add', '--client', 'none'],
+    ['-r', '/r', '--roots', 'add', '--client', 'none'],
+  ],
+])('the entry for %j names its client and keeps its folders, unless told otherwise', (words, args) => {
+  expect(entryIn(run(['config', 'cursor', ...words]).stdout, words[0]).args.slice(1)).toEqual(args);
+});
+
+test("Codex is told to pass on the variables that git needs, beside the user's own", () => {
+  const home = temporaryDirectory({ config: '[mcp_servers.git]\ncommand = "uvx"\nenv_vars = ["MINE"]\n' });
+  run(['config', 'codex', 'git', '--file', 'config', '--write'], { home });
+  const { env_vars } = findClient('codex').format.parse(readFileSync(join(home, 'config'), 'utf8'))
+    .mcp_servers.git;
+  expect(env_vars).toEqual(expect.arrayContaining(['MINE', 'SSH_AUTH_SOCK', 'HTTPS_PROXY', 'SSL_CERT_FILE']));
+});
+
+test('an HTTP entry gets /mcp, and never takes the place of a local one', () => {
+  const home = temporaryDirectory();
+  write(home, 'claude-code', '--url', 'http://127.0.0.1:3001', '--name', 'far');
+  write(home, 'claude-code');
+  expect(write(home, 'claude-code', '--url', 'http://127.0.0.1:3001').stderr).toContain('local server');
+  expect(entryIn(readFileSync(join(home, 'config'), 'utf8'), 'far')).toEqual({
+    type: 'http',
+    url: 'http://127.0.0.1:3001/mcp',
+  });
 });
 
 test('a URL is not taken for a path', () => {
   const url = 'postgres://127.0.0.1/notes';
   const { stdout } = run(['config', 'cursor', 'memory', '--database', url]);
-  expect(entryIn(stdout, 'memory').args.at(-1)).toBe(url);
+  expect(entryIn(stdout, 'memory').args).toContain(url);
 });
 
 test.each([
@@ -66,6 +103,10 @@ test.each([
   [['cursor'], 'Name a server'],
   [['cursor', 'time', '--wirte'], '--wirte'],
   [['cursor', 'time', '--http'], 'stdio'],
+  [['cursor', 'time', '--url', 'localhost:3001'], 'http or https'],
+  [['cursor', 'time', '--url', 'http://a.example', '--read-only'], 'where you start it'],
+  [['cursor', 'time', '--url', 'http://a.example', '--token-env', 'a-secret'], 'not the token'],
+  [['claude-desktop', 'time', '--url', 'http://a.example'], 'Connectors'],
   [['cursor', 'git', '.'], 'git --help'],
   [['cursor', 'git', '-r'], 'needs a value'],
   [['cursor', 'time', '--env', 'TZ'], 'NAME=VALUE'],
@@ -138,7 +179,7 @@ test("run from npx's cache, the entry outlives that cache, and --npx names the s
   const bin = join(installed, 'shared/cli/bin.cjs');
   const config = (...flags) =>
     entryIn(run(['config', 'cursor', 'time', ...flags], { home, bin }).stdout, 'time');
-  expect(config('--npx').args.slice(-3)).toEqual(['-y', `file:${join(home, 'plumbline.tgz')}`, 'time']);
+  expect(config('--npx').args.slice(-5, -2)).toEqual(['-y', `file:${join(home, 'plumbline.tgz')}`, 'time']);
   const entry = config();
   rmSync(join(home, '_npx'), { recursive: true });
   const { text } = await (await start(entry)).call('get_current_time', { timezone: 'Porto' });

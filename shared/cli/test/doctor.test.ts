@@ -28,6 +28,18 @@ test('what config wrote for each client passes', () => {
   expect(status).toBe(0);
 });
 
+test.each([
+  ['claude-code', ['filesystem', '/'], false],
+  ['claude-code', ['filesystem', '/', '--roots', 'add'], true],
+  ['claude-desktop', ['filesystem', '/'], true],
+  ['gemini', ['git', '-r', '/elsewhere', '--roots', 'replace'], false],
+  ['gemini', ['git', '-r', '/elsewhere'], true],
+])("%s's roots and %j: the named folder is kept: %s", (client, [server, ...args], isKept) => {
+  const { stdout } = examine(client, { mcpServers: { a: node(findServer(server).bundle, ...args) } });
+  expect(stdout).toContain('✓ a:');
+  expect(stdout.includes('roots displaced')).toBe(!isKept);
+});
+
 test("each broken entry gets its cause, and other people's servers are not run", () => {
   const mcpServers = {
     moved: node('/gone/servers/time/dist/main.cjs'),

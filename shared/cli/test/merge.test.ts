@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { CLIENTS, findClient } from '../src/clients/clients.ts';
 import { mergeEntry } from '../src/clients/merge.ts';
 
-const entry = { command: 'node', args: ['x'] };
+const entry = { type: 'stdio', command: 'node', args: ['x'] };
 
 test('JSON keeps its comments where they are, its indentation and its line endings', () => {
   const before = [

@@ -1,28 +1,10 @@
-import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { connect, temporaryDirectory, writeFiles } from '@plumbline-mcp/kit/testing';
 import { expect, test } from 'vitest';
 import { ROOT, readJson } from '../src/servers.ts';
+import { build, runTool, scaffold } from './project.ts';
 import { run } from './run.ts';
-
-/** A new project that borrows this checkout's packages. The packaging proof installs them for real. */
-function scaffold(...flags) {
-  const home = temporaryDirectory();
-  expect(run(['new', 'my work/notes', ...flags], { home }).status).toBe(0);
-  const project = join(home, 'my work/notes');
-  symlinkSync(join(ROOT, 'node_modules'), join(project, 'node_modules'), 'junction');
-  return project;
-}
-
-function runTool(project, script, ...args) {
-  const options = { cwd: project, encoding: 'utf8', env: { ...process.env, NO_COLOR: '1' } };
-  const { status, stdout, stderr } = spawnSync(process.execPath, [join(ROOT, script), ...args], options);
-  expect(status, stdout + stderr).toBe(0);
-  return stdout;
-}
-
-const build = (project) => runTool(project, 'shared/kit/bundle/bundle.js');
 
 test('the tutorial, followed in a new project, gives a server that passes every check', () => {
   const project = scaffold();
@@ -61,6 +43,24 @@ test('--from copies a server under the new name', async () => {
   expect(client.getServerVersion().name).toBe('notes');
   expect((await client.listTools()).tools[0].name).toBe('sequentialthinking');
   expect(readJson(project, 'server.json').name).toBe(readJson(project, 'package.json').mcpName);
+});
+
+test('a copy of the time server signs its errors with its own name', async () => {
+  const project = scaffold('--from', 'time');
+  build(project);
+  const server = await connect(join(project, 'dist/main.cjs'));
+  expect((await server.call('get_current_time', { timezone: 'Nowhere/Land' })).text).toMatch(
+    /^Error processing notes query/,
+  );
+});
+
+test('a copy of the memory server keeps its data in a folder of its own', async () => {
+  const project = scaffold('--from', 'memory');
+  build(project);
+  const data = temporaryDirectory();
+  const server = await connect(join(project, 'dist/main.cjs'), { env: { XDG_DATA_HOME: data } });
+  await server.call('create_entities', { entities: [{ name: 'a', entityType: 'b', observations: [] }] });
+  expect(readdirSync(data)).toEqual(['notes']);
 });
 
 test.each([

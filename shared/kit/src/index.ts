@@ -10,27 +10,16 @@
 export { errorCode, messageOf, UsageError, UserError } from './common/errors.ts';
 export { prettyJson } from './common/json.ts';
 export { type Log, logFault } from './common/log.ts';
-export {
-  formatOptions,
-  formatRows,
-  type Option,
-  type Options,
-  type OptionValues,
-  parseOptions,
-  unexpandedVariable,
-} from './common/options.ts';
+export type { Option, Options, OptionValues } from './common/options.ts';
+export { formatOptions, formatRows, parseOptions, unexpandedVariable } from './common/options.ts';
 export { Pace } from './common/pace.ts';
 export { Queues } from './common/queues.ts';
 export { sha256 } from './common/sha256.ts';
 export * from './common/wording.ts';
 export type { CallContext, Caller, Completer, Era, FormAnswer } from './definitions/context.ts';
 export { definePrompt, type Prompt } from './definitions/prompt.ts';
-export {
-  defineResource,
-  type Resource,
-  type ResourceBody,
-  type StopWatching,
-} from './definitions/resource.ts';
+export type { Resource, ResourceBody, StopWatching } from './definitions/resource.ts';
+export { defineResource } from './definitions/resource.ts';
 export type { DependenciesFor, ServerDefinition } from './definitions/server.ts';
 export { ADDS, DESTROYS, defineTool, READS, type Tool, type ToolResult } from './definitions/tool.ts';
 export type { Command, Launch, Opened, Program } from './launch/program.ts';
@@ -41,15 +30,8 @@ export { confine, defaultRootsMode, ROOTS_OPTION, type RootsMode, toDirectory } 
 export { realPathOf } from './paths/real-path.ts';
 export * from './paths/sandbox.ts';
 export { userDirectory } from './paths/user-directory.ts';
-export {
-  type Budget,
-  createBudget,
-  cutAtLine,
-  fits,
-  MAX_MESSAGE_BYTES,
-  type Sizable,
-  without,
-} from './results/budget.ts';
+export type { Budget, Sizable } from './results/budget.ts';
+export { createBudget, cutAtLine, fits, MAX_MESSAGE_BYTES, without } from './results/budget.ts';
 export { textBlock, userMessage } from './results/content.ts';
 export { decodeCursor, encodeCursor } from './results/cursors.ts';
 export { HOSTS, type Host } from './results/hosts.ts';

@@ -171,3 +171,39 @@ test.each([
     (await answerProbe('/healthz', isReady)).status,
   ]).toEqual([status, 200]);
 });
+
+describe('a refusal', () => {
+  const post = async ({ url }, body, headers) => {
+    const all = {
+      'content-type': 'application/json',
+      accept: 'application/json, text/event-stream',
+      ...headers,
+    };
+    const response = await fetch(url, { method: 'POST', body, headers: all });
+    return { status: response.status, ...(await response.json()) };
+  };
+  const ping = (padding = 0) =>
+    JSON.stringify({ jsonrpc: '2.0', id: 'mine', method: 'ping', params: { pad: 'x'.repeat(padding) } });
+
+  test.each([
+    [401, [], {}, 0, { MCP_AUTH_TOKEN: token }],
+    [401, [], {}, 400_000, { MCP_AUTH_TOKEN: token }],
+    [403, [], { origin: 'https://foreign.example' }, 0],
+    [404, [], { 'mcp-session-id': 'gone' }, 0],
+    [413, ['--max-body-megabytes', '1'], {}, 1_100_000],
+    [415, [], { 'content-type': 'text/plain' }, 0],
+    [429, ['--rate-limit', '2'], {}, 0],
+  ])("with status %i carries the request's id", async (status, args, headers, padding, env) => {
+    const session = await listen(args, { env, token: env && token });
+    expect(await post(session, ping(padding), headers)).toMatchObject({ status, id: 'mine' });
+  });
+
+  test.each([
+    ['2025-06-18', null],
+    ['2025-11-25', undefined],
+    ['2026-07-28', undefined],
+  ])('of a body with no id, in %s, has the id %s', async (revision, id) => {
+    const reply = await post(await listen(), '{', { 'mcp-protocol-version': revision });
+    expect([reply.error.code, reply.id]).toEqual([-32700, id]);
+  });
+});

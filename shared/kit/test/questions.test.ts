@@ -139,3 +139,25 @@ describe('state between rounds', () => {
     }
   });
 });
+
+describe.each(['legacy', 'modern'])('a required confirmation (%s)', (era) => {
+  const server = asking((ctx) => ctx.requireConfirmation('Delete?'));
+
+  test.each([
+    [{ action: 'accept' }, /^null$/],
+    [{ action: 'accept', content: { confirm: false } }, /user said no/],
+    [{ action: 'decline' }, /user said no/],
+    [{ action: 'cancel' }, /without an answer.*--unattended/],
+  ])('%j', async (answer, expected) => {
+    expect((await (await serve(server, { era, elicit: () => answer })).call('ask')).text).toMatch(expected);
+  });
+
+  test('--unattended does not ask', async () => {
+    const session = await serve(server, {
+      era,
+      args: ['--unattended'],
+      elicit: () => ({ action: 'decline' }),
+    });
+    expect((await session.call('ask')).isError).toBeFalsy();
+  });
+});

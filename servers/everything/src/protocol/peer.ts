@@ -6,11 +6,12 @@ import type {
 } from '@modelcontextprotocol/server';
 import { type Caller, UserError } from '@plumbline-mcp/kit';
 import type { Connection, ListName } from '@plumbline-mcp/kit/extend';
-import type { Dependencies } from '../dependencies.ts';
 import { Chance } from '../domain/chance.ts';
 import { Recent } from '../domain/recent.ts';
 import { SessionFiles } from '../domain/session-files.ts';
 import { TaskStore } from '../domain/task-store.ts';
+
+type ClientConnection = Omit<Connection<unknown>, 'service'>;
 
 type Repeating = 'logging' | 'updates';
 
@@ -24,7 +25,7 @@ export class Peer {
   /** URL elicitations that were refused once and may now be repeated. */
   readonly demandedLinks = new Recent<string>(100);
   /** One for a session; one for each listen stream of the clients without. */
-  readonly connections = new Set<Connection<Dependencies>>();
+  readonly connections = new Set<ClientConnection>();
   updates = 0;
   cachedReads = 0;
   readonly #watches = new Set<{ uri: string; changed: () => void }>();
@@ -110,7 +111,7 @@ export class Peers {
   }
 
   /** Returns the function that lets the connection go. */
-  join(connection: Connection<Dependencies>): () => void {
+  join(connection: ClientConnection): () => void {
     const { id } = connection;
     if (id !== undefined) this.#bySession.set(id, new Peer(this.#seed));
     const peer = this.of(connection);

@@ -1,8 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import { accessSync, constants, existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { Readable } from 'node:stream';
 import { errorCode, realPathOf, UserError } from '@plumbline-mcp/kit';
-import { writeFileSync as writeAtomically } from 'atomically';
+import { writeFile as writeAtomically } from 'atomically';
 import type { Client } from './clients.ts';
 import { isTable, lineAt, ParseFault, type Table } from './format.ts';
 import { hasComments } from './json.ts';
@@ -81,7 +82,7 @@ function decode(bytes: Buffer): { text: string; encoding: string | undefined } {
 }
 
 /** Replaces the file in one step, after making a backup, whose path it returns. */
-export function writeConfig({ path, bytes }: ConfigFile, text: string): string | undefined {
+export async function writeConfig({ path, bytes }: ConfigFile, text: string): Promise<string | undefined> {
   // A config is often a link into a folder of dotfiles, and must stay one.
   const target = realPathOf(path);
   try {
@@ -91,7 +92,8 @@ export function writeConfig({ path, bytes }: ConfigFile, text: string): string |
     if (readIfThere(path)?.toString('hex') !== bytes?.toString('hex')) {
       throw new UserError(`${path} was changed by another program just now. Try again.`);
     }
-    writeAtomically(target, text, { mode: bytes ? statSync(target).mode : 0o600 });
+    // As a stream, because given a string the library overlooks a short write on a full disk.
+    await writeAtomically(target, Readable.from([text]), { mode: bytes ? statSync(target).mode : 0o600 });
     return backup;
   } catch (error) {
     if (error instanceof UserError) throw error;

@@ -68,7 +68,7 @@ export const config = defineCommand('config', {
         present,
       );
     };
-    if (values.write) write(client, path, name, entryFor, machine);
+    if (values.write) await write(client, path, name, entryFor, machine);
     else {
       machine.print(mergeEntry(client, '', name, entryFor({})).trimEnd());
       machine.remark(`\nThis belongs in ${path}. Add --write to put it there.`);
@@ -99,13 +99,13 @@ function launcher(server: InstalledServer, byNpx: boolean, machine: Machine): st
   return [...(machine.system === 'win32' ? ['cmd', '/c'] : []), 'npx', ...npxArguments(), server.name];
 }
 
-function write(
+async function write(
   client: Client,
   path: string,
   name: string,
   entryFor: (present: Table) => Table,
   { print, remark }: Machine,
-): void {
+): Promise<void> {
   const file = readConfig(client, path);
   const present = valueAt(file.content, [client.section, name]);
   const entry = entryFor(isTable(present) ? present : {});
@@ -116,7 +116,7 @@ function write(
     print(`"${name}" is already in ${path}.`);
     return;
   }
-  const backup = writeConfig(file, text);
+  const backup = await writeConfig(file, text);
   const replaced = 'url' in entry ? 'URL' : 'command and arguments';
   print(
     present === undefined

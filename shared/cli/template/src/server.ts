@@ -4,6 +4,7 @@ import type { Dependencies } from './dependencies.ts';
 import { reviewNotes } from './prompts.ts';
 import { topicNotes } from './resources.ts';
 import { addNote } from './tools/add-note.ts';
+import { listNotes } from './tools/list-notes.ts';
 import { summarizeNotes } from './tools/summarize-notes.ts';
 
 export const server: ServerDefinition<Dependencies> = {
@@ -11,7 +12,7 @@ export const server: ServerDefinition<Dependencies> = {
   title: 'Notes',
   version: manifest.version,
   instructions: 'Keeps short notes by topic. Read the notes on a topic at notes://topics/{topic}.',
-  tools: [addNote, summarizeNotes],
+  tools: [addNote, listNotes, summarizeNotes],
   resources: [topicNotes],
   prompts: [reviewNotes],
 };

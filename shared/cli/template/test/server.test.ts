@@ -46,6 +46,17 @@ describe.each(EVERY_MODE)('$era client on $transport', (mode) => {
   });
 });
 
+test('the pages of a long list add up to every note', async () => {
+  const server = await connect(BUNDLE);
+  const texts = Array.from({ length: 50 }, (_, index) => `${index} `.padEnd(2000, '"'));
+  for (const text of texts) await server.call('add_note', { topic: 'long', text });
+  const pages = [];
+  do pages.push((await server.call('list_notes', { cursor: pages.at(-1)?.nextCursor })).structuredContent);
+  while (pages.at(-1).nextCursor);
+  expect(pages.length).toBeGreaterThan(1);
+  expect(pages.flatMap(({ notes }) => notes.map(({ text }) => text))).toEqual(texts);
+});
+
 test('a full notebook says what to do', async () => {
   const server = await connect(BUNDLE, { args: ['--max-notes', '1'] });
   await server.call('add_note', note);

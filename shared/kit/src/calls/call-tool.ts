@@ -1,23 +1,17 @@
 // https://modelcontextprotocol.io/specification/2026-07-28/server/tools#calling-tools
-import {
-  type CallToolResult,
-  type InputRequiredResult,
-  isInputRequiredResult,
-  ProtocolError,
-  type ServerContext,
-} from '@modelcontextprotocol/server';
+import type { CallToolResult, InputRequiredResult, ServerContext } from '@modelcontextprotocol/server';
+import { isInputRequiredResult, ProtocolError } from '@modelcontextprotocol/server';
 import { UserError } from '../common/errors.ts';
 import { isRecord } from '../common/json.ts';
 import type { CallContext } from '../definitions/context.ts';
 import type { AnyToolResult, Tool } from '../definitions/tool.ts';
-import { without } from '../results/budget.ts';
+import { type Budget, without } from '../results/budget.ts';
 import { fitToolResult, textBlock } from '../results/content.ts';
 import { fitResult } from '../results/pager.ts';
 import { truncateText } from '../results/truncate.ts';
 import { describeIssues, parseArguments, safeParse } from './arguments.ts';
-import { recordCall } from './records.ts';
 import { repairArguments } from './repair.ts';
-import { budgetFor, explain, runCall } from './run.ts';
+import { explain, recordCall, runCall } from './run.ts';
 import type { ClientInfo } from './runtime.ts';
 import { listNames, refuseIgnoredOptions } from './unknown-arguments.ts';
 
@@ -31,9 +25,9 @@ export async function callTool<Dependencies>(
   const { toolbox, definition, log } = client.service;
   const { name, deadlineMs } = tool;
   const record = recordCall(client, request, name);
-  const host = client.hostOf(request);
-  let budget = budgetFor(client, host);
+  let budget = client.budgetOf(request);
   let ignored = '';
+  const notice = (): string => `Ignored unknown arguments: ${ignored}.`;
   let result: CallToolResult;
   try {
     const flag = toolbox.disabledBy(tool);
@@ -41,7 +35,7 @@ export async function callTool<Dependencies>(
     const { value, unknown, size } = repairArguments(tool.inputSchema, given);
     refuseIgnoredOptions(definition, tool, unknown);
     ignored = listNames(unknown);
-    if (ignored) budget = without(budget, `\n${ignoredNotice(ignored)}`);
+    if (ignored) budget = without(budget, `\n${notice()}`);
     const args = await parseArguments(name, tool.inputSchema, value, size);
     const outcome = await runCall(client, request, { name, args, budget, deadlineMs }, (dependencies, ctx) =>
       runHandler(tool, args, dependencies, ctx),
@@ -51,7 +45,7 @@ export async function callTool<Dependencies>(
       return outcome;
     }
     await checkOutput(tool, outcome);
-    result = fitToolResult(outcome, budget, client.revision, host);
+    result = fitToolResult(outcome, budget, client.revision, client.hostOf(request));
   } catch (error) {
     if (error instanceof ProtocolError || request.mcpReq.signal.aborted) {
       record('error');
@@ -61,17 +55,12 @@ export async function callTool<Dependencies>(
   }
   record(result.isError ? 'error' : 'ok');
   if (!ignored) return result;
-  const isOpen = isRecord(result.structuredContent) && !isClosed(toolbox.listingOf(tool).outputSchema);
-  const structuredContent = isOpen
-    ? { ...(result.structuredContent as object), ignoredArguments: ignored }
-    : result.structuredContent;
-  return { ...result, structuredContent, content: [...result.content, textBlock(ignoredNotice(ignored))] };
+  const { structuredContent: value, content } = result;
+  const isOpen =
+    isRecord(value) && (toolbox.listingOf(tool).outputSchema?.additionalProperties ?? true) === true;
+  const structuredContent = isOpen ? { ...value, ignoredArguments: ignored } : value;
+  return { ...result, structuredContent, content: [...content, textBlock(notice())] };
 }
-
-const ignoredNotice = (names: string): string => `Ignored unknown arguments: ${names}.`;
-
-const isClosed = (schema?: Record<string, unknown>): boolean =>
-  (schema?.additionalProperties ?? true) !== true;
 
 /** `takePage` only estimates. If its page comes out too large, a tool that changes nothing runs again with less room. */
 async function runHandler<Dependencies>(
@@ -81,13 +70,10 @@ async function runHandler<Dependencies>(
   ctx: CallContext,
 ): Promise<AnyToolResult | InputRequiredResult> {
   const first = await handler(args, dependencies, ctx);
-  if (ctx.budget.paging?.by !== 'takePage' || !annotations.readOnlyHint || isInputRequiredResult(first))
-    return first;
-  return fitResult(ctx.budget, async (budget) =>
-    budget.limit === ctx.budget.limit
-      ? first
-      : ((await handler(args, dependencies, { ...ctx, budget })) as AnyToolResult),
-  );
+  const mayRunAgain = ctx.budget.paging?.by === 'takePage' && annotations.readOnlyHint;
+  if (!mayRunAgain || isInputRequiredResult(first)) return first;
+  const again = (budget: Budget) => handler(args, dependencies, { ...ctx, budget }) as AnyToolResult;
+  return fitResult(ctx.budget, (room) => (room.limit === ctx.budget.limit ? first : again(room)));
 }
 
 /** A client would reject such a result with no hint of why. This is the server's bug, so it is logged under an id. */

@@ -1,5 +1,4 @@
 import type { ServerContext } from '@modelcontextprotocol/server';
-import type { ClientInfo } from './runtime.ts';
 
 export type Outcome = 'ok' | 'error' | 'cancelled' | 'input_required' | 'forbidden';
 
@@ -21,21 +20,4 @@ export class CallRecords {
   report(record: CallRecord): void {
     for (const observe of this.observers) observe(record);
   }
-}
-
-/** Starts the clock of a call. The function that it returns tells the log, the client and the observers. */
-export function recordCall<Dependencies>(
-  client: ClientInfo<Dependencies>,
-  request: ServerContext,
-  name: string,
-) {
-  const startedAt = performance.now();
-  return (result: Outcome): void => {
-    const { method, signal } = request.mcpReq;
-    const ms = Math.round((performance.now() - startedAt) * 10) / 10;
-    const record = { method, name, outcome: signal.aborted ? ('cancelled' as const) : result, ms };
-    client.service.log('debug', 'call', record);
-    if (!signal.aborted) client.sendLog(request, 'debug', record);
-    client.service.calls.report({ subject: client.subject, request, ...record });
-  };
 }

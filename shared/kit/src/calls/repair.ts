@@ -5,6 +5,7 @@ import { isRecord, orUndefined } from '../common/json.ts';
 
 /** Validation keeps an issue for each wrong value, so their number must be bounded. */
 const MAX_VALUES = 1_000_000;
+const LIMIT = 'the limit of 1,000,000 items and fields';
 
 /** A key that the schema does not have. */
 export interface UnknownArgument {
@@ -29,11 +30,8 @@ export function repairArguments(inputSchema: Schema, args: unknown) {
     const value = typeof given === 'string' ? fromText(def.type, given) : given;
     if (typeof value !== 'object' || value === null) return value;
     size += Array.isArray(value) ? value.length : Object.keys(value).length;
-    if (size > MAX_VALUES) {
-      throw new UserError(
-        `The arguments are over the limit of ${MAX_VALUES.toLocaleString('en')} items and fields. Send them in several calls.`,
-      );
-    }
+    if (size > MAX_VALUES)
+      throw new UserError(`The arguments are over ${LIMIT}. Send them in several calls.`);
     if (def.type === 'array' && Array.isArray(value)) {
       return value.map((item, index) => repair(def.element, item, `${path}[${index}]`));
     }
@@ -41,11 +39,10 @@ export function repairArguments(inputSchema: Schema, args: unknown) {
   }
 
   function repairFields({ shape, catchall }: z.core.$ZodObjectDef, fields: object, prefix: string): object {
+    const names = Object.keys(shape);
     const repaired = new Map<string, unknown>();
     for (const [key, given] of Object.entries(fields)) {
-      const name = Object.hasOwn(shape, key)
-        ? key
-        : Object.keys(shape).find((known) => squash(known) === squash(key));
+      const name = Object.hasOwn(shape, key) ? key : names.find((known) => squash(known) === squash(key));
       if (name === undefined) {
         if (catchall && catchall._zod.def.type !== 'never') repaired.set(key, given);
         else unknown.push({ path: prefix + key, key, value: given });
@@ -54,9 +51,8 @@ export function repairArguments(inputSchema: Schema, args: unknown) {
       const value = repair(shape[name] as Schema, given, prefix + name);
       if (isPlaceholder(shape[name] as Schema, value)) continue;
       if (repaired.has(name) && !isDeepStrictEqual(repaired.get(name), value)) {
-        throw new UserError(
-          `Input validation error: ${prefix}${name} is given in two spellings with different values. Send it once.`,
-        );
+        const problem = `${prefix}${name} is given in two spellings with different values`;
+        throw new UserError(`Input validation error: ${problem}. Send it once.`);
       }
       repaired.set(name, value);
     }
@@ -87,10 +83,8 @@ function isPlaceholder(schema: Schema, value: unknown): boolean {
   if (!schema._zod.optin || !(value === null || value === 0 || value === '')) return false;
   // Coercion would accept null by making a 0 or "null" of it.
   const parsed = orUndefined(() => z.safeParse(schema, value));
-  return (
-    parsed?.success === false ||
-    (value === null && parsed?.data !== null && 'coerce' in innerDefinition(schema))
-  );
+  const isCoerced = value === null && parsed?.data !== null && 'coerce' in innerDefinition(schema);
+  return parsed?.success === false || isCoerced;
 }
 
 /** One spelling for `dryRun`, `dry_run` and `--dry-run`. */

@@ -2,16 +2,13 @@
 // ends with `input_required`, and the client repeats the call with the answer. The handler then runs from its first
 // line, and this time `ask` returns. Answers from earlier rounds travel with the client, in a signed `requestState`.
 // https://modelcontextprotocol.io/specification/2026-07-28/basic/patterns/mrtr
-import {
-  type InputRequest,
-  type InputRequiredResult,
-  inputRequired,
-  isSpecType,
-  ProtocolError,
-  ProtocolErrorCode,
-  type RequestStateCodec,
-  type ServerContext,
+import type {
+  InputRequest,
+  InputRequiredResult,
+  RequestStateCodec,
+  ServerContext,
 } from '@modelcontextprotocol/server';
+import { inputRequired, isSpecType, ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import { sha256 } from '../common/sha256.ts';
 

@@ -1,21 +1,14 @@
-import {
-  type InputRequest,
-  type InputRequiredResult,
-  ProtocolError,
-  ProtocolErrorCode,
-  ResourceNotFoundError,
-  type ServerContext,
-} from '@modelcontextprotocol/server';
+import type { InputRequest, InputRequiredResult, ServerContext } from '@modelcontextprotocol/server';
+import { ProtocolError, ProtocolErrorCode, ResourceNotFoundError } from '@modelcontextprotocol/server';
 import { messageOf, UserError } from '../common/errors.ts';
 import { type Log, logFault } from '../common/log.ts';
 import { excerpt } from '../common/wording.ts';
 import type { CallContext } from '../definitions/context.ts';
-import { type Budget, createBudget } from '../results/budget.ts';
+import type { Budget } from '../results/budget.ts';
 import { withCursorsOf } from '../results/cursors.ts';
-import type { Host } from '../results/hosts.ts';
 import { DEFAULT_DEADLINE_MS, Deadline } from './deadline.ts';
 import { type Ask, createQuestions } from './questions.ts';
-import { type Outcome, recordCall } from './records.ts';
+import type { Outcome } from './records.ts';
 import { createRounds } from './rounds.ts';
 import type { ClientInfo } from './runtime.ts';
 
@@ -30,15 +23,6 @@ interface Call {
   args?: unknown;
   budget?: Budget;
   deadlineMs?: number | undefined;
-}
-
-/** A new budget for one call. */
-export function budgetFor<Dependencies>(
-  { service }: ClientInfo<Dependencies>,
-  host: Host | undefined,
-): Budget {
-  const { maxResultChars, isMaxResultCharsSet } = service.settings;
-  return { ...createBudget(isMaxResultCharsSet ? maxResultChars : undefined, host), paging: {} };
 }
 
 /** Runs any handler: with the caller's dependencies, a context, and a deadline. */
@@ -57,12 +41,11 @@ export async function runCall<Dependencies, Result>(
   const rounds = hasRounds ? createRounds(request, service.stateCodec, [subject, method, name, args]) : null;
   const ask: Ask = (question) => rounds?.ask(question) ?? deadline.waitForClient(askNow(request, question));
 
-  const host = client.hostOf(request);
   const ctx: CallContext = {
     caller: client.callerOf(request, rounds ? ask : undefined),
     signal: deadline.signal,
-    budget: budget ?? budgetFor(client, host),
-    host,
+    budget: budget ?? client.budgetOf(request),
+    host: client.hostOf(request),
     offers: (tool) => service.toolbox.offered.some((offered) => offered.name === tool),
     progress: createProgress(request, deadline),
     log: (level, data) => (deadline.isOver ? undefined : client.sendLog(request, level, data)),
@@ -84,14 +67,25 @@ export async function runCall<Dependencies, Result>(
   return rounds.nextRound();
 }
 
+/** Starts the clock of a call. The function that it returns tells the log, the client and the observers. */
+export function recordCall<D>(client: ClientInfo<D>, request: ServerContext, name: string) {
+  const startedAt = performance.now();
+  return (result: Outcome): void => {
+    const { method, signal } = request.mcpReq;
+    const ms = Math.round((performance.now() - startedAt) * 10) / 10;
+    const record = { method, name, outcome: signal.aborted ? ('cancelled' as const) : result, ms };
+    client.service.log('debug', 'call', record);
+    if (!signal.aborted) client.sendLog(request, 'debug', record);
+    client.service.calls.report({ subject: client.subject, request, ...record });
+  };
+}
+
 /** Before 2026, a server simply sends its question as a request. */
-async function askNow<Answer>({ mcpReq }: ServerContext, question: InputRequest): Promise<Answer> {
-  try {
-    return (await mcpReq.send(question, { signal: mcpReq.signal, timeout: ANSWER_TIMEOUT_MS })) as Answer;
-  } catch (error) {
+function askNow<Answer>({ mcpReq }: ServerContext, question: InputRequest): Promise<Answer> {
+  return mcpReq.send(question, { signal: mcpReq.signal, timeout: ANSWER_TIMEOUT_MS }).catch((error) => {
     const reason = excerpt(messageOf(error));
     throw new UserError(`The client did not answer ${question.method}: ${reason}. Try again or do without.`);
-  }
+  }) as Promise<Answer>;
 }
 
 /** https://modelcontextprotocol.io/specification/2026-07-28/basic/patterns/progress */

@@ -1,14 +1,14 @@
-import {
-  type ClientCapabilities,
-  createRequestStateCodec,
-  type LoggingLevel,
-  type RequestStateCodec,
-  type ServerContext,
+import type {
+  ClientCapabilities,
+  LoggingLevel,
+  RequestStateCodec,
+  ServerContext,
 } from '@modelcontextprotocol/server';
+import { createRequestStateCodec } from '@modelcontextprotocol/server';
 import type { Log } from '../common/log.ts';
 import type { Caller, Era } from '../definitions/context.ts';
 import type { DependenciesFor, ServerDefinition } from '../definitions/server.ts';
-import { createBudget } from '../results/budget.ts';
+import { type Budget, createBudget } from '../results/budget.ts';
 import type { Host } from '../results/hosts.ts';
 import type { Ask } from './questions.ts';
 import { CallRecords } from './records.ts';
@@ -33,6 +33,8 @@ export interface CallSettings extends ToolFilter {
 /** A definition with its dependencies and settings: what all calls of one process share. */
 export type Runtime<Dependencies> = ReturnType<typeof createRuntime<Dependencies>>;
 
+const randomKey = () => crypto.getRandomValues(new Uint8Array(32));
+
 export function createRuntime<Dependencies>(
   definition: ServerDefinition<Dependencies>,
   dependenciesFor: DependenciesFor<Dependencies>,
@@ -40,22 +42,11 @@ export function createRuntime<Dependencies>(
   log: Log,
 ) {
   let codec: RequestStateCodec<RoundState> | undefined;
-  const stateCodec = (): RequestStateCodec<RoundState> =>
-    (codec ??= createRequestStateCodec({
-      key: settings.stateSecret ?? crypto.getRandomValues(new Uint8Array(32)),
-    }));
+  const stateCodec = () => (codec ??= createRequestStateCodec({ key: settings.stateSecret ?? randomKey() }));
   const toolbox = new Toolbox(definition.tools, settings);
   const budget = createBudget(settings.maxResultChars);
-  return {
-    definition,
-    dependenciesFor,
-    settings,
-    log,
-    toolbox,
-    budget,
-    stateCodec,
-    calls: new CallRecords(),
-  };
+  const calls = new CallRecords();
+  return { definition, dependenciesFor, settings, log, toolbox, budget, stateCodec, calls };
 }
 
 /** What running a call needs to know of its client. `request` is there because a 2026 client says it all anew each time. */
@@ -67,6 +58,8 @@ export interface ClientInfo<Dependencies> {
   readonly subject: string | undefined;
   capabilitiesOf(request?: ServerContext): ClientCapabilities;
   hostOf(request: ServerContext): Host | undefined;
+  /** A new budget for one call. */
+  budgetOf(request: ServerContext): Budget;
   /** `askInRounds` is given when the request is one that a 2026 server may answer with a question. */
   callerOf(request?: ServerContext, askInRounds?: Ask): Caller;
   sendLog(request: ServerContext | undefined, level: LoggingLevel, data: unknown): void;

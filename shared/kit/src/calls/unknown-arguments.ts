@@ -9,26 +9,25 @@ import { squash, type UnknownArgument } from './repair.ts';
 // changes something must not carry out half a request: `delete {dryRun: true}` would delete. There, a key that may
 // be meant to alter or limit the action is refused before anything runs.
 
-const words = (text: string): string[] => text.trim().split(/\s+/);
-
 /** When false, these ask for what the tool does anyway. */
-const OFF_BY_DEFAULT = words('dry dryrun preview simulate simulation pretend whatif noop force append');
+const OFF_BY_DEFAULT = 'dry dryrun preview simulate simulation pretend whatif noop force append'.split(' ');
 
-const ACTION_WORDS = words(`
-  ${OFF_BY_DEFAULT.join(' ')} check test validate verify plan confirm ask interactive apply execute commit
+const ACTION_WORDS =
+  `${OFF_BY_DEFAULT.join(' ')} check test validate verify plan confirm ask interactive apply execute commit
   mode action operation op strategy method flag option opt arg argument parameter param
   prepend insert overwrite replace merge upsert create update delete remove keep preserve backup trash permanent
   soft hard recursive cascade exclusive clobber exist existing missing permission chmod owner encoding
   only except exclude include skip ignore filter where if unless when match pattern glob regex subset partial
   limit max count first last range line start end offset position index occurrence depth before after since until
-  older newer expected expire ttl hunk file path dir directory folder cwd target dest destination
-`);
+  older newer expected expire ttl hunk file path dir directory folder cwd target dest destination body`.split(
+    /\s+/,
+  );
 
 /** What hosts and agents add to say which call this is, or why it is made. */
-const LABEL_WORDS = words(`
-  id uuid host client meta metadata trace session request wait label tag note comment
-  reason reasoning rationale explanation justification description summary intent purpose thought
-`);
+const LABEL_WORDS = `id uuid host client meta metadata trace session request wait label tag note comment
+  reason reasoning rationale explanation justification description summary intent purpose thought`.split(
+  /\s+/,
+);
 
 /** Throws if a changing tool was given an unknown argument that may matter. */
 export function refuseIgnoredOptions<Dependencies>(
@@ -37,18 +36,16 @@ export function refuseIgnoredOptions<Dependencies>(
   unknown: UnknownArgument[],
 ): void {
   if (tool.annotations.readOnlyHint || unknown.length === 0) return;
-  const knownElsewhere = new Set(
-    tools.flatMap(({ inputSchema }) => Object.keys(inputSchema.shape).map(squash)),
-  );
+  const names = tools.flatMap(({ inputSchema }) => Object.keys(inputSchema.shape));
   const mayMatter = ({ path, key, value }: UnknownArgument): boolean => {
     const parts = key.split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/).map((part) => part.toLowerCase());
     const has = (list: readonly string[]) =>
       parts.some((part) => list.includes(part) || list.includes(part.replace(/s$/, '')));
     // n8n adds `action: "sendMessage"` to every call.
     if (value === null || value === 'sendMessage' || (value === false && has(OFF_BY_DEFAULT))) return false;
-    if (knownElsewhere.has(squash(key))) return true;
-    if (/^(_|x-)/.test(key) || ['id', 'uuid'].includes(parts.at(-1) ?? '')) return has(OFF_BY_DEFAULT);
-    if (has(ACTION_WORDS) || has(optionWords)) return true;
+    if (names.some((name) => squash(name) === squash(key))) return true;
+    if (/^(_|x-|tool)/.test(key)) return has(OFF_BY_DEFAULT);
+    if (has(ACTION_WORDS) || (has(optionWords) && !has(['id']))) return true;
     // Any other switch or list is more likely an option than a label.
     return path === key && !has(LABEL_WORDS) && (typeof value === 'boolean' || Array.isArray(value));
   };
@@ -60,8 +57,7 @@ export function refuseIgnoredOptions<Dependencies>(
   );
 }
 
-export const listNames = (unknown: UnknownArgument[]): string =>
-  listSome(
-    unknown.slice(0, MAX_NAMED).map(({ path }) => excerpt(path, 40)),
-    unknown.length,
-  );
+export function listNames(unknown: UnknownArgument[]): string {
+  const names = unknown.slice(0, MAX_NAMED).map(({ path }) => excerpt(path, 40));
+  return listSome(names, unknown.length);
+}

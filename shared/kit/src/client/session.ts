@@ -1,14 +1,14 @@
 import { pathToFileURL } from 'node:url';
-import {
-  type CallToolResult,
-  Client,
-  type ClientCapabilities,
-  type CreateMessageRequestParams,
-  type ElicitRequestParams,
-  type ElicitResult,
-  type RequestOptions,
-  type Transport,
+import type {
+  CallToolResult,
+  ClientCapabilities,
+  CreateMessageRequestParams,
+  ElicitRequestParams,
+  ElicitResult,
+  RequestOptions,
+  Transport,
 } from '@modelcontextprotocol/client';
+import { Client } from '@modelcontextprotocol/client';
 import type { Era } from '../definitions/context.ts';
 
 type Awaitable<Value> = Value | Promise<Value>;

@@ -13,31 +13,22 @@ const SUBSCHEMAS = ['items', 'additionalProperties', 'prefixItems', 'anyOf', 'on
 /** Zod spells a format out as a pattern too, and a long one only costs the model context. */
 const MAX_FORMAT_PATTERN = 40;
 
-const FORMAT_EXAMPLES: JsonSchema = {
-  date: '2027-03-14',
-  'date-time': '2027-03-14T09:30:00Z',
-  duration: 'PT90M',
-};
+const FORMAT_EXAMPLES: JsonSchema = { date: '2027-03-14', 'date-time': '2027-03-14T09:30:00Z' };
 
 /** `warn` gets the path of each part that is not portable. Results are sent unparsed, so both sides are zod's input. */
-export function toJsonSchema(
-  schema: z.ZodType,
-  path: string,
-  warn = (_path: string): void => {},
-): JsonSchema {
+export function toJsonSchema(schema: z.ZodType, path: string, warn?: (path: string) => void): JsonSchema {
   const simplify = (given: JsonSchema, path: string): JsonSchema => {
     const { node, rules } = extractRules(given);
     const isPlain = typeof node.type === 'string' && node.type !== 'null' && !node.prefixItems;
-    if (!isPlain) warn(path);
+    if (!isPlain) warn?.(path);
     const plain: JsonSchema = {};
     for (const key of [...KEPT, ...BOUNDS]) if ((node[key] ?? null) !== null) plain[key] = node[key];
     if (rules.length > 0) plain.description = [node.description, ...rules].filter(Boolean).join(' ');
     for (const key of ['properties', '$defs']) {
       const fields = Object.entries((node[key] ?? {}) as Record<string, JsonSchema>);
       if (!node[key] && !(key === 'properties' && node.type === 'object')) continue;
-      plain[key] = Object.fromEntries(
-        fields.map(([name, field]) => [name, simplify(field, `${path}.${name}`)]),
-      );
+      const simplified = fields.map(([name, field]) => [name, simplify(field, `${path}.${name}`)]);
+      plain[key] = Object.fromEntries(simplified);
     }
     for (const key of SUBSCHEMAS) {
       const child = node[key];
@@ -64,6 +55,7 @@ function extractRules(given: JsonSchema): { node: JsonSchema; rules: string[] } 
   if (format && String(node.pattern).length > MAX_FORMAT_PATTERN) node.pattern = undefined;
   const choices = 'const' in node ? [node.const] : (node.enum as unknown[] | undefined);
   node.enum = node.type === 'string' ? choices : undefined;
+  const propertyNames = node.propertyNames ?? {};
   const example = FORMAT_EXAMPLES[String(format)];
   const rules = [
     format && `Format: ${format}${example ? `, such as ${example}` : ''}.`,
@@ -71,9 +63,7 @@ function extractRules(given: JsonSchema): { node: JsonSchema; rules: string[] } 
     below !== undefined && !step && `Less than ${below}.`,
     multipleOf && `A multiple of ${multipleOf}.`,
     choices && !node.enum && `One of ${JSON.stringify(choices)}.`,
-    isRecord(node.propertyNames) &&
-      Object.keys(node.propertyNames).length > 1 &&
-      `Keys: ${JSON.stringify(node.propertyNames)}.`,
+    Object.keys(propertyNames).length > 1 && `Keys: ${JSON.stringify(propertyNames)}.`,
   ];
   return { node, rules: rules.filter((rule) => typeof rule === 'string') };
 }

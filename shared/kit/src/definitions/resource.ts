@@ -1,37 +1,24 @@
 // https://modelcontextprotocol.io/specification/2026-07-28/server/resources
-import {
-  type Annotations,
-  type Icon,
-  type Resource as ListedResource,
-  UriTemplate,
-} from '@modelcontextprotocol/server';
+import type { Annotations, Icon, Resource as ListedResource } from '@modelcontextprotocol/server';
+import { UriTemplate } from '@modelcontextprotocol/server';
 import type { Completers, Handler } from './context.ts';
 
 /** `'a' | 'b'` from `'a,b*'`. */
-type Names<List> = List extends `${infer Name},${infer Rest}`
-  ? Names<Name> | Names<Rest>
-  : List extends `${infer Name}*`
-    ? Name
-    : List;
+type Names<List> = List extends `${infer Name},${infer Rest}` ? Names<Name> | Names<Rest> : Unstarred<List>;
+type Unstarred<Name> = Name extends `${infer Bare}*` ? Bare : Name;
 
-/** The variables of a template's expressions that start with one of these operators. */
-type Variables<
-  Template,
-  Operator extends string,
-> = Template extends `${string}{${infer Expression}}${infer Rest}`
-  ? (Expression extends `${Operator}${infer List}` ? Names<List> : never) | Variables<Rest, Operator>
-  : never;
+/** The variables of one expression, such as `+path` or `?q,page`. Those of a query are optional. */
+type Variables<Expression> = Expression extends `${'?' | '&'}${infer List}`
+  ? Partial<Record<Names<List>, string>>
+  : Record<
+      Names<Expression extends `${'+' | '#' | '.' | '/'}${infer List}` ? List : Expression> & string,
+      string
+    >;
 
-type PathOperator = '+' | '#' | '.' | '/';
-type QueryVariables<Template> = Variables<Template, '?' | '&'>;
-type PathVariables<Template> = Exclude<
-  Variables<Template, '' | PathOperator>,
-  `${PathOperator | '?' | '&'}${string}` | QueryVariables<Template>
->;
-
-/** The URI as the client wrote it, and the template's variables, percent-decoded. Those of a query are optional. */
-export type ResourceAddress<Template = never> = { uri: string } & Record<PathVariables<Template>, string> &
-  Partial<Record<QueryVariables<Template>, string>>;
+/** The URI as the client wrote it, and the template's variables, percent-decoded. */
+export type ResourceAddress<Template = ''> = Template extends `${string}{${infer Expression}}${infer Rest}`
+  ? Variables<Expression> & ResourceAddress<Rest>
+  : { uri: string };
 
 /** What reading a resource gives: text, or bytes as base64. */
 export type ResourceBody = ({ text: string } | { blob: string }) & {
@@ -54,7 +41,7 @@ export interface ResourceConfig<Template, Dependencies> {
   cache?: { ttlMs: number; cacheScope: 'public' | 'private' };
   /** For a template: up to `limit` of its resources in a stable order, starting after the URI `after`. */
   list?: Handler<{ after: string | undefined; limit: number }, Dependencies, ListedResource[]>;
-  complete?: Completers<PathVariables<Template> | QueryVariables<Template>, Dependencies>;
+  complete?: Completers<Exclude<keyof ResourceAddress<Template>, 'uri'> & string, Dependencies>;
   /** Runs while a client is subscribed to this address. Throw a UserError to refuse. */
   watch?: (
     address: ResourceAddress<Template>,
@@ -64,7 +51,7 @@ export interface ResourceConfig<Template, Dependencies> {
 }
 
 /** A resource or a template, as `defineResource` returns it. */
-export interface Resource<Dependencies> extends ResourceConfig<never, Dependencies> {
+export interface Resource<Dependencies> extends ResourceConfig<'', Dependencies> {
   uri: string;
   template: UriTemplate | undefined;
   read: Handler<ResourceAddress, Dependencies, ResourceBody>;

@@ -10,20 +10,16 @@ const PEEK_MS = 500;
 
 export const pathOf = ({ url = '' }: IncomingMessage): string => url.split('?', 1)[0] ?? '';
 
+type Fields = Record<string, string>;
+
 const requestIdOf = (body: unknown) => (isRecord(body) && 'method' in body ? idOf(body) : null);
 
 /** An HTTP error with a JSON-RPC error as its body, under the id of the request `body` if that is given. */
-export function refusal(
-  status: number,
-  code: number,
-  message: string,
-  headers?: Record<string, string>,
-  body?: unknown,
-): Response {
+export function refusal(status: number, code: number, message: string, headers?: Fields, body?: unknown) {
   return Response.json(errorResponse(requestIdOf(body), code, message), { status, headers });
 }
 
-export const badRequest = (status: number, message: string, headers?: Record<string, string>): Response =>
+export const badRequest = (status: number, message: string, headers?: Fields): Response =>
   refusal(status, ProtocolErrorCode.InvalidRequest, message, headers);
 
 export const tryLater = (status: 429 | 503, message: string, seconds = 5): Response =>
@@ -33,11 +29,7 @@ export const tryLater = (status: 429 | 503, message: string, seconds = 5): Respo
  * Puts the request's id on a refusal, the SDK's included: without it some clients wait for an answer until they time out.
  * Where no id can be read, JSON-RPC says null, but the schemas from 2025-11-25 say to leave it out.
  */
-export async function withRequestId(
-  response: Response,
-  incoming: IncomingMessage,
-  read?: Body,
-): Promise<Response> {
+export async function withRequestId(response: Response, incoming: IncomingMessage, read?: Body) {
   if (response.status < 400 || !isJsonContentType(response.headers.get('content-type'))) return response;
   const { body, unusable } = read ?? (await readBody(incoming, PEEK_BYTES, PEEK_MS));
   const none = String(incoming.headers['mcp-protocol-version'] ?? '') >= '2025-11-25' ? undefined : null;
@@ -47,29 +39,19 @@ export async function withRequestId(
 }
 
 /** Reads from Node's own stream, which is several times cheaper than reading the web Request. */
-export async function readBody(
-  incoming: IncomingMessage,
-  maxBytes: number,
-  timeoutMs?: number,
-): Promise<Body> {
+export async function readBody(incoming: IncomingMessage, maxBytes: number, ms?: number): Promise<Body> {
   if (incoming.method !== 'POST') return { body: undefined };
   const isJson = isJsonContentType(incoming.headers['content-type'] ?? null);
   const isRefused = !isJson || Number(incoming.headers['content-length']) > maxBytes;
-  const { bytes, isWhole } = await (isRefused
-    ? collect(incoming, PEEK_BYTES, PEEK_MS)
-    : collect(incoming, maxBytes, timeoutMs));
+  const reading = isRefused ? collect(incoming, PEEK_BYTES, PEEK_MS) : collect(incoming, maxBytes, ms);
+  const { bytes, isWhole } = await reading;
   const body = isWhole && !isRefused ? orUndefined(() => parseJson(bytes)) : undefined;
   if (body !== undefined) return { body };
 
-  const id = idAtEdges(
-    bytes.subarray(0, EDGE_BYTES).toString(),
-    isWhole ? bytes.subarray(-EDGE_BYTES).toString() : '',
-  );
-  if (!isJson)
-    return {
-      body,
-      unusable: { id, refusal: badRequest(415, 'Send the body as Content-Type: application/json.') },
-    };
+  const tail = isWhole ? bytes.subarray(-EDGE_BYTES).toString() : '';
+  const id = idAtEdges(bytes.subarray(0, EDGE_BYTES).toString(), tail);
+  const needsJson = 'Send the body as Content-Type: application/json.';
+  if (!isJson) return { body, unusable: { id, refusal: badRequest(415, needsJson) } };
   if (isRefused || !isWhole) return { body, unusable: { id, refusal: badRequest(413, tooLarge(maxBytes)) } };
   const message = 'Parse error: the body must be one UTF-8 JSON message.';
   return { body, unusable: { bytes, refusal: refusal(400, ProtocolErrorCode.ParseError, message) } };

@@ -14,18 +14,12 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 type Admission = { exchange: Exchange; answer?: undefined } | { exchange?: Exchange; answer: Response };
 
 /** A body may be a batch. */
-const requestsIn = (body: unknown) =>
-  [body]
-    .flat()
-    .filter(isRecord)
-    .filter((one) => 'method' in one && 'id' in one);
+const requestsIn = (body: unknown) => [body].flat().filter(isRequest);
+const isRequest = (one: unknown): one is Record<string, unknown> =>
+  isRecord(one) && 'method' in one && 'id' in one;
 
 /** Checks who a request is from, that caller's limits, and its scope. `url` is where the server listens. */
-export async function createGate<Dependencies>(
-  service: Service<Dependencies>,
-  settings: HttpSettings,
-  url: string,
-) {
+export async function createGate<D>(service: Service<D>, settings: HttpSettings, url: string) {
   const { oauth, sharedToken, publicUrl = url } = settings;
   const limiter = createLimiter(settings);
   let authenticator: Authenticator = { authenticate: () => ({}) };
@@ -34,10 +28,8 @@ export async function createGate<Dependencies>(
 
   function addressOf({ headers, socket }: IncomingMessage): string | undefined {
     // Only the last entry was written by our proxy. The caller can put anything before it.
-    const forwarded = String(headers['x-forwarded-for'] ?? '')
-      .split(',')
-      .at(-1);
-    return (settings.trustsProxy && forwarded?.trim()) || socket.remoteAddress;
+    const forwarded = String(headers['x-forwarded-for'] ?? '').split(',');
+    return (settings.trustsProxy && forwarded.at(-1)?.trim()) || socket.remoteAddress;
   }
 
   function checkScope({ body, subject }: Exchange, { refuseWriting }: Identity): Response | undefined {
@@ -51,11 +43,7 @@ export async function createGate<Dependencies>(
   }
 
   /** Notifications and responses do not count toward `--max-concurrent`, so a caller can always cancel or reply. */
-  function checkConcurrency(
-    exchange: Exchange,
-    caller: string,
-    { expiresAt }: Identity,
-  ): Response | undefined {
+  function checkConcurrency(exchange: Exchange, caller: string, { expiresAt }: Identity) {
     const { request, body, outgoing, onEnd } = exchange;
     const isStream = request.method === 'GET' || isListenRequest(body);
     if (!isStream) return limiter.acquire(caller, 'calls', requestsIn(body).length, onEnd);
@@ -72,9 +60,8 @@ export async function createGate<Dependencies>(
     const document = authenticator.publicDocument?.(path);
     if (document) return { answer: document };
 
-    const identity = await authenticator.authenticate(
-      /^Bearer +(.+)$/i.exec(incoming.headers.authorization ?? '')?.[1],
-    );
+    const token = /^Bearer +(.+)$/i.exec(incoming.headers.authorization ?? '')?.[1];
+    const identity = await authenticator.authenticate(token);
     const { subject } = identity;
     const caller = subject === undefined ? `address ${addressOf(incoming)}` : `subject ${subject}`;
     // The rate comes first, so that guessing a shared token is limited too.
@@ -84,9 +71,7 @@ export async function createGate<Dependencies>(
     const onEnd = (callback: () => void) => (outgoing.closed ? callback() : outgoing.once('close', callback));
     const body = await readBody(incoming, settings.maxBodyBytes);
     const exchange: Exchange = { request, path, outgoing, subject, onEnd, ...body };
-    return {
-      exchange,
-      answer: checkScope(exchange, identity) ?? checkConcurrency(exchange, caller, identity),
-    };
+    const answer = checkScope(exchange, identity) ?? checkConcurrency(exchange, caller, identity);
+    return { exchange, answer };
   };
 }

@@ -1,9 +1,8 @@
 // https://modelcontextprotocol.io/specification/2025-11-25/basic/transports#session-management
+import type { JSONRPCMessage, RequestId } from '@modelcontextprotocol/server';
 import {
   isInitializeRequest,
-  type JSONRPCMessage,
   ProtocolErrorCode,
-  type RequestId,
   WebStandardStreamableHTTPServerTransport,
 } from '@modelcontextprotocol/server';
 import { isRecord } from '../common/json.ts';
@@ -75,11 +74,8 @@ export class Sessions<Dependencies> {
       return refusal(400, ProtocolErrorCode.InvalidParams, `initialize needs ${needs}.`);
     }
     if (!this.#makeRoom()) {
-      const { maxSessions } = this.#limits;
-      return tryLater(
-        503,
-        `All ${maxSessions} sessions are in use. Try again later, or raise --max-sessions.`,
-      );
+      const advice = 'Try again later, or raise --max-sessions.';
+      return tryLater(503, `All ${this.#limits.maxSessions} sessions are in use. ${advice}`);
     }
     const id = crypto.randomUUID();
     const session = await this.#create(id, exchange.subject);

@@ -8,46 +8,21 @@ export const HTTP_OPTIONS = {
   http: { description: 'Serve Streamable HTTP at /mcp instead of stdio.' },
   port: { value: 'N', range: [0, 65_535], description: 'Port (default: PORT, else 3001; 0 picks one).' },
   host: { value: 'ADDRESS', description: 'Address to listen on (default 127.0.0.1).' },
-  'public-url': {
-    value: 'URL',
-    description: 'Where clients reach /mcp, if through a proxy or another name.',
-  },
-  'public-name': {
-    value: 'NAME',
-    repeatable: true,
-    description: 'Also accept this name as Host and Origin.',
-  },
-  'allow-origin': {
-    value: 'ORIGIN',
-    repeatable: true,
-    description: 'Let web pages of this origin in, with CORS.',
-  },
-  'allow-unauthenticated': {
-    description: 'Listen beyond loopback although anyone there can call the tools.',
-  },
+  'public-url': { value: 'URL', description: 'Where clients reach /mcp, if by a proxy or another name.' },
+  'public-name': { value: 'NAME', repeatable: true, description: 'Also accept this as Host and Origin.' },
+  'allow-origin': { value: 'ORIGIN', repeatable: true, description: 'Let its web pages in, with CORS.' },
+  'allow-unauthenticated': { description: 'Listen beyond loopback although anyone there can call tools.' },
   'auth-issuer': { value: 'URL', description: 'Require OAuth access tokens (JWTs) from this issuer.' },
   'auth-audience': { value: 'TEXT', description: "The tokens' audience (default: the URL of /mcp)." },
   'auth-read-scope': { value: 'SCOPE', description: 'The scope for reading (default mcp:read).' },
   'auth-write-scope': { value: 'SCOPE', description: 'The scope for all tools (default mcp:write).' },
-  'rate-limit': {
-    value: 'N',
-    range: COUNT,
-    description: 'Requests a minute for each caller; 0 for no limit.',
-  },
+  'rate-limit': { value: 'N', range: COUNT, description: 'Requests a minute per caller; 0 for no limit.' },
   'max-concurrent': { value: 'N', range: COUNT, description: 'Open calls for each caller; 0 for no limit.' },
   'max-body-megabytes': { value: 'N', range: [1, 64], description: 'Largest request body.' },
   'trust-proxy': { description: "Take a caller's address from the last entry of X-Forwarded-For." },
   'max-sessions': { value: 'N', range: [1, 1e6], description: 'Most sessions at once (default 1000).' },
-  'session-idle': {
-    value: 'SECONDS',
-    range: [1, 604_800],
-    description: 'End an unused session (default 1800).',
-  },
-  'drain-seconds': {
-    value: 'N',
-    range: [0, 3600],
-    description: 'Time for open calls after a signal (default 25).',
-  },
+  'session-idle': { value: 'SECONDS', range: [1, 604_800], description: 'Session expiry (default 1800).' },
+  'drain-seconds': { value: 'N', range: [0, 3600], description: 'Time to finish on a signal (default 25).' },
   audit: { description: 'Log each call (default: with authentication, or beyond loopback).' },
 } as const satisfies Options;
 
@@ -103,18 +78,14 @@ function readSharedToken({ MCP_AUTH_TOKEN }: NodeJS.ProcessEnv): string | undefi
   // A secret read from a file often ends in a newline. An empty one must not switch authentication off.
   const token = MCP_AUTH_TOKEN?.trim();
   if (token === undefined || /^[ -~]+$/.test(token)) return token;
-  throw new UsageError(
-    'MCP_AUTH_TOKEN is empty or not plain ASCII. Set it to a long random text, or unset it.',
-  );
+  throw new UsageError('MCP_AUTH_TOKEN is empty or not plain ASCII. Set a long random text, or unset it.');
 }
 
 function readOAuth(values: Values) {
   const { 'auth-issuer': issuer, 'auth-audience': audience } = values;
   const { 'auth-read-scope': readScope = 'mcp:read', 'auth-write-scope': writeScope = 'mcp:write' } = values;
-  if (issuer === undefined) {
-    if (audience === undefined) return undefined;
-    throw new UsageError('--auth-audience needs --auth-issuer.');
-  }
+  if (issuer === undefined && audience === undefined) return undefined;
+  if (issuer === undefined) throw new UsageError('--auth-audience needs --auth-issuer.');
   const { protocol, hostname } = readUrl('--auth-issuer', issuer);
   if (protocol !== 'https:' && !isLoopback(hostname)) {
     throw new UsageError('--auth-issuer must be an https URL, since its keys decide who gets in.');

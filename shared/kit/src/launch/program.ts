@@ -48,14 +48,11 @@ export interface Program<Dependencies, Specs extends Options> {
   open(launch: Launch<Specs>): Opened<Dependencies> | Promise<Opened<Dependencies>>;
 }
 
-export function formatHelp<Dependencies, Specs extends Options>(
-  program: Program<Dependencies, Specs>,
-): string {
+export function formatHelp<D, Specs extends Options>(program: Program<D, Specs>): string {
   const { server, options, positionals, examples = [], commands = {} } = program;
-  const commandRows = Object.entries(commands).map(([name, command]): [string, string] => [
-    `${name} ${command.positionals}`,
-    command.description,
-  ]);
+  const commandRows = Object.entries(commands).map(
+    ([name, { positionals, description }]): [string, string] => [`${name} ${positionals}`, description],
+  );
   const sections = [
     `${server.title} ${server.version}, an MCP server`,
     `Usage: ${server.name} [flags] ${positionals ?? ''}`.trimEnd(),

@@ -12,13 +12,7 @@ import type { Service } from '../protocol/extension.ts';
 import type { Serving } from '../protocol/json-rpc.ts';
 import { serveStdio } from '../stdio/serve.ts';
 import { formatHelp, type Launch, type Opened, type Program } from './program.ts';
-import {
-  COMMON_OPTIONS,
-  type CommonValues,
-  readSettings,
-  SECRET_VARIABLES,
-  type Settings,
-} from './settings.ts';
+import { COMMON_OPTIONS, readSettings, type Settings } from './settings.ts';
 
 /** How long open calls may take to finish after a signal. A host that started us on stdio will not wait long. */
 const STDIO_DRAIN_SECONDS = 5;
@@ -55,13 +49,10 @@ function exit(status: number): void {
   process.stderr.write('', () => process.stdout.write('', () => process.exit(status)));
 }
 
-async function run<Dependencies, Specs extends Options>(
-  program: Program<Dependencies, Specs>,
-  args: string[],
-) {
+async function run<D, Specs extends Options>(program: Program<D, Specs>, args: string[]): Promise<void> {
   const { server, commands = {} } = program;
   const parsed = parseOptions(args, { ...COMMON_OPTIONS, ...program.options });
-  const values = parsed.values as CommonValues & OptionValues<Specs>;
+  const values = parsed.values as OptionValues<typeof COMMON_OPTIONS> & OptionValues<Specs>;
   if (values.help || values.version) {
     process.stdout.write(values.help ? formatHelp(program) : `${server.version}\n`);
     return;
@@ -70,15 +61,13 @@ async function run<Dependencies, Specs extends Options>(
   const [first, ...rest] = parsed.positionals;
   const http = values.http || (program.httpAliases ?? []).some((alias) => alias === first);
   const settings = readSettings({ ...values, http }, process.env);
-  for (const name of SECRET_VARIABLES) delete process.env[name];
+  // The kit's own secrets leave the environment, so that no child process sees them.
+  for (const name of ['MCP_AUTH_TOKEN', 'MCP_STATE_SECRET']) delete process.env[name];
   const log = createLog(server.name, settings.logLevel);
   const { env } = process;
   const directory: Launch<Specs>['directory'] = (kind) => serverDirectory(server.name, kind, env);
   const launch: Launch<Specs> = { values, positionals: parsed.positionals, env, settings, log, directory };
-  for (const argument of args) {
-    const warning = unexpandedVariable(argument);
-    if (warning) log('warning', warning);
-  }
+  for (const warning of args.map(unexpandedVariable)) if (warning) log('warning', warning);
 
   if (first !== undefined && Object.hasOwn(commands, first)) {
     return commands[first]?.run({ ...launch, positionals: rest });
@@ -97,11 +86,7 @@ async function run<Dependencies, Specs extends Options>(
   }
 }
 
-async function serve<Dependencies>(
-  service: Service<Dependencies>,
-  { http }: Settings,
-  { isReady }: Opened<Dependencies>,
-): Promise<void> {
+async function serve<D>(service: Service<D>, { http }: Settings, { isReady }: Opened<D>): Promise<void> {
   const { log } = service;
   const signalled = new Promise<void>((resolve) => {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => resolve());
@@ -143,7 +128,6 @@ function checkTools<Dependencies>(tools: readonly Tool<Dependencies>[]): void {
       throw new UserError(`Two tools are named ${tool.name}.`);
     JSON.stringify(describeTool(tool, (path) => paths.add(path)));
   }
-  const advice =
-    'is not portable: some clients reject a field without one plain type. Prefer .optional() or z.enum().';
-  for (const path of paths) process.stderr.write(`Warning: ${path} ${advice}\n`);
+  const advice = 'some clients reject a field without one plain type. Prefer .optional() or z.enum().';
+  for (const path of paths) process.stderr.write(`Warning: ${path} is not portable: ${advice}\n`);
 }

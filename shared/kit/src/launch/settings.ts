@@ -24,11 +24,7 @@ export const GENERAL_OPTIONS = {
     description: "Fit results to this host (default: sizes follow the client's name).",
   },
   unattended: { description: 'Answer yes to confirmations, for a host that runs with no user.' },
-  'page-size': {
-    value: 'N',
-    range: [1, 10_000],
-    description: 'Items in a page of a list method (default 100).',
-  },
+  'page-size': { value: 'N', range: [1, 10_000], description: 'Items in a page of a list (default 100).' },
   'log-level': { value: 'LEVEL', choices: LOG_LEVELS, description: 'What reaches stderr (default info).' },
   'check-tools': { description: 'Build the tool list, warn of schemas that are not portable, and exit.' },
   help: { short: 'h', description: 'Show this help.' },
@@ -38,11 +34,6 @@ export const GENERAL_OPTIONS = {
 /** The flags of every server. */
 export const COMMON_OPTIONS = { ...GENERAL_OPTIONS, ...HTTP_OPTIONS };
 
-export type CommonValues = OptionValues<typeof COMMON_OPTIONS>;
-
-/** The kit's own secrets. They are removed from the environment, so that no child process sees them. */
-export const SECRET_VARIABLES = ['MCP_AUTH_TOKEN', 'MCP_STATE_SECRET'];
-
 /** The values of the flags that every server has. */
 export interface Settings extends CallSettings {
   logLevel: LoggingLevel;
@@ -50,7 +41,7 @@ export interface Settings extends CallSettings {
   http: HttpSettings | undefined;
 }
 
-export function readSettings(values: CommonValues, env: NodeJS.ProcessEnv): Settings {
+export function readSettings(values: OptionValues<typeof COMMON_OPTIONS>, env: NodeJS.ProcessEnv): Settings {
   const maxResultChars = values['max-result-chars'] ?? DEFAULT_RESULT_CHARS;
   if (maxResultChars > 0 && maxResultChars < MIN_RESULT_CHARS) {
     throw new UsageError(`--max-result-chars must be 0 or at least ${MIN_RESULT_CHARS}.`);

@@ -1,16 +1,18 @@
+import type {
+  ClientCapabilities,
+  Implementation,
+  ListRootsResult,
+  LoggingLevel,
+  ServerCapabilities,
+  ServerContext,
+  ServerNotifier,
+} from '@modelcontextprotocol/server';
 import {
   CLIENT_CAPABILITIES_META_KEY,
   CLIENT_INFO_META_KEY,
-  type ClientCapabilities,
-  type Implementation,
   inputRequired,
-  type ListRootsResult,
-  type LoggingLevel,
   mergeCapabilities,
   Server,
-  type ServerCapabilities,
-  type ServerContext,
-  type ServerNotifier,
 } from '@modelcontextprotocol/server';
 import type { Ask } from '../calls/questions.ts';
 import { rootsSchema } from '../calls/rounds.ts';
@@ -18,12 +20,13 @@ import { logProtocolError, reaches } from '../common/log.ts';
 import type { Caller, Era } from '../definitions/context.ts';
 import type { StopWatching } from '../definitions/resource.ts';
 import type { ServerDefinition } from '../definitions/server.ts';
+import { type Budget, createBudget } from '../results/budget.ts';
 import { findHost, type Host } from '../results/hosts.ts';
 import { serveCompletion } from './completion.ts';
 import type { Connection, ListName, Service } from './extension.ts';
 import { servePrompts } from './prompts.ts';
 import { findResource, serveResources } from './resources.ts';
-import { ClientRoots } from './roots.ts';
+import { trackRoots } from './roots.ts';
 import { fromEnvelope } from './sdk-workarounds.ts';
 import { Subscriptions } from './subscriptions.ts';
 import { serveTools } from './tools.ts';
@@ -44,7 +47,7 @@ export class ClientConnection<Dependencies> implements Connection<Dependencies> 
   era: Era = 'modern';
   readonly #notifier: ServerNotifier | undefined;
   readonly #onClose: (() => void) | undefined;
-  readonly #roots: ClientRoots;
+  readonly #roots: ReturnType<typeof trackRoots>;
   #server: Server | undefined;
   #logLevel: LoggingLevel = 'info';
 
@@ -53,7 +56,7 @@ export class ClientConnection<Dependencies> implements Connection<Dependencies> 
     this.id = id;
     this.subject = subject;
     this.#notifier = notifier;
-    this.#roots = new ClientRoots(() => this.#onRootsChanged(), service.log);
+    this.#roots = trackRoots(() => this.#onRootsChanged(), service.log);
     this.subscriptions = new Subscriptions(
       (uri, changed, request) => this.#watch(uri, changed, request),
       notifier?.resourceUpdated ?? ((uri) => this.#deliver(this.#server?.sendResourceUpdated({ uri }))),
@@ -90,17 +93,21 @@ export class ClientConnection<Dependencies> implements Connection<Dependencies> 
   }
 
   capabilitiesOf(request?: ServerContext): ClientCapabilities {
-    return (
-      fromEnvelope(this.era === 'modern' ? request : undefined, CLIENT_CAPABILITIES_META_KEY) ??
-      this.#server?.getClientCapabilities() ??
-      {}
-    );
+    const declared =
+      this.era === 'modern' && fromEnvelope<ClientCapabilities>(request, CLIENT_CAPABILITIES_META_KEY);
+    return declared || (this.#server?.getClientCapabilities() ?? {});
   }
 
   hostOf(request: ServerContext): Host | undefined {
     const info =
       fromEnvelope<Implementation>(request, CLIENT_INFO_META_KEY) ?? this.#server?.getClientVersion();
     return findHost(this.service.settings.client, info?.name);
+  }
+
+  budgetOf(request: ServerContext): Budget {
+    const { maxResultChars, isMaxResultCharsSet } = this.service.settings;
+    const budget = createBudget(isMaxResultCharsSet ? maxResultChars : undefined, this.hostOf(request));
+    return { ...budget, paging: {} };
   }
 
   callerOf(request?: ServerContext, askInRounds?: Ask): Caller {
@@ -111,7 +118,7 @@ export class ClientConnection<Dependencies> implements Connection<Dependencies> 
         const options = { relatedRequestId: request?.mcpReq.id };
         return this.#roots.current(() => server.request({ method: 'roots/list' }, rootsSchema, options));
       }
-      if (!askInRounds) return this.#roots.known;
+      if (!askInRounds) return this.#roots.known();
       if (!declaresRoots) return undefined;
       return this.#roots.remember((await askInRounds<ListRootsResult>(inputRequired.listRoots())).roots);
     };

@@ -25,8 +25,6 @@ export function pageOfNamed<Item extends { name: string }>(
   const start = all.findIndex((item) => item.name === after) + 1;
   if (after !== undefined && start === 0) throw invalidListCursor();
   const items = all.slice(start, start + pageSize);
-  return {
-    items,
-    nextCursor: start + pageSize < all.length ? encodeCursor(list, items.at(-1)?.name) : undefined,
-  };
+  const hasMore = start + pageSize < all.length;
+  return { items, nextCursor: hasMore ? encodeCursor(list, items.at(-1)?.name) : undefined };
 }

@@ -23,25 +23,17 @@ export function servePrompts<Dependencies>(server: Server, client: ClientInfo<De
   server.setRequestHandler('prompts/get', ({ params: { name, arguments: given = {} } }, request) =>
     withProtocolErrors(log, request, async () => {
       const prompt = prompts.find((candidate) => candidate.name === name);
-      if (!prompt)
-        throw new UserError(`Prompt ${excerpt(name)} not found. prompts/list shows what there is.`);
+      if (!prompt) throw new UserError(`Prompt ${excerpt(name)} not found. prompts/list names them.`);
       // A form sends an optional field that was left blank as an empty string.
-      const filledIn = Object.entries(given).filter(
-        ([key, value]) => value || isRequired(prompt.argsSchema, key),
-      );
-      const args = await parseArguments(name, prompt.argsSchema, Object.fromEntries(filledIn));
+      const { argsSchema } = prompt;
+      const filledIn = Object.entries(given).filter(([key, value]) => value || isRequired(argsSchema, key));
+      const args = await parseArguments(name, argsSchema, Object.fromEntries(filledIn));
       return runCall(client, request, { name, args }, async (dependencies, ctx) => {
         const result = await prompt.handler(args, dependencies, ctx);
         if (isInputRequiredResult(result)) return result;
-        const blocks = fitContentBlocks(
-          result.messages.map(({ content }) => content),
-          ctx.budget,
-          client.revision,
-        );
-        const messages = result.messages.map((one, index) => ({
-          ...one,
-          content: blocks[index] ?? one.content,
-        }));
+        const contents = result.messages.map(({ content }) => content);
+        const blocks = fitContentBlocks(contents, ctx.budget, client.revision);
+        const messages = result.messages.map((one, at) => ({ ...one, content: blocks[at] ?? one.content }));
         return { ...result, messages: ctx.host?.onePromptMessage ? textFirst(messages) : messages };
       });
     }),

@@ -15,11 +15,7 @@ import type { Subscriptions } from './subscriptions.ts';
 
 const MAX_URI_LENGTH = 65_536;
 
-export function serveResources<Dependencies>(
-  server: Server,
-  client: ClientInfo<Dependencies>,
-  subscriptions: Subscriptions,
-): void {
+export function serveResources<D>(server: Server, client: ClientInfo<D>, subscriptions: Subscriptions): void {
   const { definition, settings, log } = client.service;
   const { resources = [] } = definition;
 
@@ -94,18 +90,13 @@ async function listPage<Dependencies>(
   const found: { source: string; listed: ListedResource }[] = [];
   for (const resource of resources.slice(start)) {
     if (found.length > pageSize) break;
-    const page = {
-      after: resource.name === lastSource ? lastUri : undefined,
-      limit: pageSize + 1 - found.length,
-    };
-    const itself = resource.template || page.after ? [] : [{ uri: resource.uri, ...describe(resource) }];
-    for (const listed of (await resource.list?.(page, dependencies, ctx)) ?? itself) {
-      found.push({ source: resource.name, listed });
-    }
+    const after = resource.name === lastSource ? lastUri : undefined;
+    const page = { after, limit: pageSize + 1 - found.length };
+    const itself = resource.template || after ? [] : [{ uri: resource.uri, ...describe(resource) }];
+    const all = (await resource.list?.(page, dependencies, ctx)) ?? itself;
+    for (const listed of all) found.push({ source: resource.name, listed });
   }
   const last = found.length > pageSize ? found[pageSize - 1] : undefined;
-  return {
-    resources: found.slice(0, pageSize).map(({ listed }) => listed),
-    nextCursor: last && encodeCursor('resources', [last.source, last.listed.uri]),
-  };
+  const nextCursor = last && encodeCursor('resources', [last.source, last.listed.uri]);
+  return { resources: found.slice(0, pageSize).map(({ listed }) => listed), nextCursor };
 }

@@ -4,12 +4,10 @@
 // - Its stdio transport ignores a malformed line, and exits on one over 10 MiB: ../stdio/transport.ts.
 // - It serves 2025 HTTP clients without sessions, so without roots, sampling or subscriptions: ../http/sessions.ts.
 // - On Node it loads a JSON Schema validator ten times the size of its portable one: the alias in bundle/bundle.js.
+import type { JSONRPCMessage, JSONRPCRequest, ServerContext } from '@modelcontextprotocol/server';
 import {
-  type JSONRPCMessage,
-  type JSONRPCRequest,
   PROTOCOL_VERSION_META_KEY,
   ProtocolErrorCode,
-  type ServerContext,
   UnsupportedProtocolVersionError,
   UriTemplate,
 } from '@modelcontextprotocol/server';

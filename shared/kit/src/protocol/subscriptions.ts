@@ -78,9 +78,7 @@ export class Subscriptions {
       throw new UserError(`A client may hold ${MAX_SUBSCRIPTIONS} subscriptions. End one first.`);
     }
     const isCurrent = (): boolean => this.#watches.get(uri) === watch;
-    const changed = (): void => {
-      if (isCurrent()) this.#notify(uri);
-    };
+    const changed = (): void => void (isCurrent() && this.#notify(uri));
     const watch: Watch = { listeners, started: this.#start(uri, changed, request) };
     watch.started.catch(() => isCurrent() && this.#watches.delete(uri));
     this.#watches.set(uri, watch);
@@ -88,11 +86,7 @@ export class Subscriptions {
   }
 
   async #stop(watches: Watch[]): Promise<void> {
-    const stop = ({ started }: Watch) =>
-      started.then(
-        (stopWatching) => stopWatching(),
-        () => {},
-      );
+    const stop = async ({ started }: Watch) => (await started.catch(() => undefined))?.();
     await Promise.all(watches.map((watch) => stop(watch).catch((error) => logFault(this.#log, error))));
   }
 }

@@ -17,12 +17,9 @@ export function userMessage(content: string | ContentBlock): PromptMessage {
   return { role: 'user', content: typeof content === 'string' ? textBlock(content) : content };
 }
 
-export function fitToolResult(
-  result: Exclude<Sizable, string>,
-  budget: Budget,
-  revision: string,
-  host?: Host,
-) {
+type ToolOutput = Exclude<Sizable, string>;
+
+export function fitToolResult(result: ToolOutput, budget: Budget, revision: string, host?: Host) {
   let { structuredContent: value, content } = result;
   const hasMedia = content?.some((block) => block.type !== 'text');
   // A tool may page by itself, without the kit's help.
@@ -34,35 +31,31 @@ export function fitToolResult(
     if (size > budget.limit) value = truncateJson(budget, value);
   }
   content = content ? fitContentBlocks(content, budget, revision) : [textBlock(prettyJson(value))];
-  if (host?.textOnly || (host?.hidesImages && content.some(({ type }) => type === 'image')))
-    value = undefined;
+  const wouldHideImage = host?.hidesImages && content.some(({ type }) => type === 'image');
+  if (host?.textOnly || wouldHideImage) value = undefined;
 
   const fitted = { ...result, content, structuredContent: value } as CallToolResult;
   const maxBytes = host?.maxBytes ?? MAX_MESSAGE_BYTES;
   const bytes = host?.maxBytes || budget.paging?.by ? Buffer.byteLength(JSON.stringify(fitted)) : 0;
   if (bytes <= maxBytes) return fitted;
-  throw new UserError(
-    `The result has ${bytes} bytes, and this client takes ${maxBytes}. Ask for something smaller.`,
-  );
+  throw new UserError(`The result has ${bytes} bytes, and this client takes ${maxBytes}. Ask for less.`);
 }
 
 /** Blocks of the kinds that `revision` knows, with their text truncated to the budget unless they are a page. */
 export function fitContentBlocks(blocks: ContentBlock[], budget: Budget, revision: string): ContentBlock[] {
   const known = blocks.map((block) => forRevision(revision, block));
+  if (budget.paging?.by) return known;
   const minRoomOf = (block: ContentBlock): number => Math.min(textOf(block).length, MIN_BLOCK_ROOM);
   let reserved = known.reduce((total, block) => total + minRoomOf(block), 0);
   let left = budget;
-  return budget.paging?.by
-    ? known
-    : known.map((block) => {
-        reserved -= minRoomOf(block);
-        const text = truncateText(without(left, reserved), textOf(block));
-        left = without(left, text);
-        if (block.type === 'text') return { ...block, text };
-        return block.type === 'resource' && text
-          ? { ...block, resource: { ...block.resource, text } }
-          : block;
-      });
+  return known.map((block) => {
+    reserved -= minRoomOf(block);
+    const text = truncateText(without(left, reserved), textOf(block));
+    left = without(left, text);
+    if (block.type === 'text') return { ...block, text };
+    if (block.type === 'resource' && text) return { ...block, resource: { ...block.resource, text } };
+    return block;
+  });
 }
 
 /** An older client rejects a whole result for one block of a kind that came after its revision. */

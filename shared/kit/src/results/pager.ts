@@ -44,27 +44,17 @@ export async function paginate<Item, Result extends Sizable>(
   source: Iterable<Item> | AsyncIterable<Item>,
   pager: Pager<NoInfer<Item>, Result>,
 ): Promise<Result> {
-  const {
-    budget,
-    tool = 'this tool',
-    maxItems = Infinity,
-    describe = ({ length }) => `${length} shown`,
-  } = pager;
+  const { budget, tool = 'this tool', maxItems = Infinity, continueAfter, describe } = pager;
   const all: Item[] = [];
   const isTooLarge = (result: Result): boolean => sizeOfResult(budget, result) > budget.limit;
   const render = (count: number): Result => {
     const items = all.slice(0, count);
-    const next =
-      count < all.length
-        ? pager.continueAfter?.(all[count - 1] as Item, all[count] as Item)
-        : pager.continueAtEnd;
-    const notice = next && partialNotice(describe(items), tool, next, pager.toolArguments);
-    return pager.render({
-      items,
-      hasMore: count < all.length || Boolean(next),
-      nextCursor: next?.cursor as string,
-      notice,
-    });
+    const isCut = count < all.length;
+    const next = isCut ? continueAfter?.(all[count - 1] as Item, all[count] as Item) : pager.continueAtEnd;
+    const shown = describe?.(items) ?? `${count} shown`;
+    const notice = next && partialNotice(shown, tool, next, pager.toolArguments);
+    const nextCursor = next?.cursor as string | undefined;
+    return pager.render({ items, hasMore: isCut || next !== undefined, nextCursor, notice });
   };
 
   let checkAt = FIRST_CHECK;

@@ -15,21 +15,18 @@ import {
 import { listenerOf } from '../protocol/subscriptions.ts';
 import { StdioTransport } from './transport.ts';
 
-/** `finished` resolves when the client has gone and has been answered. */
-type ServingOne = Serving & { finished: Promise<void> };
-
 export function serveStdio<Dependencies>(service: Service<Dependencies>, input: Readable, output: Writable) {
   const streams = { input, output };
   return serveStreams(service, service.extension.wrapStdio?.(streams) ?? streams, 'stdio');
 }
 
-/** Serves one client, a message to a line, in the era that it opens with. */
+/** Serves one client, a message to a line, in the era that it opens with. `finished` resolves when it has gone. */
 export function serveStreams<Dependencies>(
   service: Service<Dependencies>,
   { input, output }: Streams,
   id: string,
   subject?: string,
-): ServingOne {
+): Serving & { finished: Promise<void> } {
   const connection = new ClientConnection(service, { id, subject });
   const transport = new ConnectionTransport(connection, input, output);
   const sdk = startSdk(connection, transport);

@@ -3,14 +3,12 @@
 // and `finished` resolves after the last of the client's has been answered.
 // https://modelcontextprotocol.io/specification/2026-07-28/basic/transports/stdio
 import type { Readable, Writable } from 'node:stream';
+import type { JSONRPCMessage, RequestId, Transport } from '@modelcontextprotocol/server';
 import {
   isJSONRPCNotification,
   isJSONRPCRequest,
   isJSONRPCResponse,
-  type JSONRPCMessage,
   ProtocolErrorCode,
-  type RequestId,
-  type Transport,
 } from '@modelcontextprotocol/server';
 import { isRecord, orUndefined, parseJson } from '../common/json.ts';
 import {

@@ -1,11 +1,5 @@
-export {
-  bundleCommand,
-  type ConnectOptions,
-  connect,
-  connectInProcess,
-  connectToUrl,
-  EVERY_MODE,
-} from './connect.ts';
+export type { ConnectOptions } from './connect.ts';
+export { bundleCommand, connect, connectInProcess, connectToUrl, EVERY_MODE } from './connect.ts';
 export { type Files, temporaryDirectory, writeFiles } from './files.ts';
 export { RawClient } from './raw-client.ts';
 export type { Tour } from './tour.ts';

@@ -1,7 +1,13 @@
 import { excerpt, UserError } from '@plumbline-mcp/kit';
 
+export interface Note {
+  id: number;
+  topic: string;
+  text: string;
+}
+
 export class Notebook {
-  readonly #notes: { topic: string; text: string }[] = [];
+  readonly #notes: Note[] = [];
   readonly #listeners = new Set<(topic: string) => void>();
   readonly #capacity: number;
 
@@ -14,7 +20,7 @@ export class Notebook {
     if (this.#notes.length >= this.#capacity) {
       throw new UserError('The notebook is full. Ask the user to raise --max-notes.');
     }
-    this.#notes.push({ topic, text });
+    this.#notes.push({ id: this.#notes.length + 1, topic, text });
     for (const listener of this.#listeners) listener(topic);
     return this.read(topic).length;
   }
@@ -25,6 +31,11 @@ export class Notebook {
     throw new UserError(`There are no notes on "${excerpt(topic)}". Add one first.`, { notFound: true });
   }
 
+  /** The notes that came after the one with this id, oldest first. */
+  after(id = 0): Note[] {
+    return this.#notes.filter((note) => note.id > id);
+  }
+
   topics(prefix = ''): string[] {
     const all = new Set(this.#notes.map((note) => note.topic));
     return [...all].filter((topic) => topic.startsWith(prefix)).sort();
@@ -33,6 +44,6 @@ export class Notebook {
   /** Returns the function that stops listening. */
   onChange(listener: (topic: string) => void): () => void {
     this.#listeners.add(listener);
-    return () => void this.#listeners.delete(listener);
+    return () => this.#listeners.delete(listener);
   }
 }

@@ -8,8 +8,6 @@ import type { OAuthSettings } from '../settings.ts';
 import { type Authenticator, challenge, type Identity } from './authenticator.ts';
 import { issuerFinder } from './issuer.ts';
 
-const METADATA_PATH = '/.well-known/oauth-protected-resource';
-
 /** Public-key algorithms only: with a shared key, whoever can check a token can make one. */
 const ALGORITHMS = ['RS', 'PS', 'ES'].flatMap((family) => [256, 384, 512].map((bits) => `${family}${bits}`));
 
@@ -20,10 +18,8 @@ const CLOCK_TOLERANCE_SECONDS = 30;
 const ISSUER_FAULTS = new Set(['ERR_JOSE_GENERIC', 'ERR_JWKS_INVALID', 'ERR_JWKS_TIMEOUT']);
 
 /** A client may write the scheme and host of a resource in capitals, and the issuer repeats what it wrote. */
-const canonical = (audience: unknown): unknown =>
-  typeof audience === 'string'
-    ? audience.replace(/^https?:\/\/[^/?#]*/i, (origin) => origin.toLowerCase())
-    : audience;
+const canonical = (audience: string): string =>
+  audience.replace(/^https?:\/\/[^/?#]*/i, (origin) => origin.toLowerCase());
 
 /** Verifies bearer JWTs for `resource`, the URL of /mcp. Handlers get the subject, never the token. */
 export function oauthAuthenticator<Dependencies>(
@@ -33,8 +29,8 @@ export function oauthAuthenticator<Dependencies>(
 ): Authenticator {
   const hasWritingTools = toolbox.offered.some(({ annotations }) => !annotations.readOnlyHint);
   const { issuer: issuerUrl, audience = resource, readScope, writeScope } = settings;
-  const resourceServerUrl = new URL(resource);
-  const resource_metadata = getOAuthProtectedResourceMetadataUrl(resourceServerUrl);
+  const resource_metadata = getOAuthProtectedResourceMetadataUrl(new URL(resource));
+  const metadataPaths = ['/.well-known/oauth-protected-resource', new URL(resource_metadata).pathname];
   // A client registers for what the first challenge names, and an issuer may never let it ask for more.
   const wantedScopes = hasWritingTools ? [readScope, writeScope] : [readScope];
   const findIssuer = issuerFinder(issuerUrl);
@@ -49,19 +45,14 @@ export function oauthAuthenticator<Dependencies>(
   });
   const invalid = (reason: string) =>
     unauthorized(`The access token ${reason}. Get a new one.`, 'invalid_token');
-  const needs = (scope: string): Response =>
-    challenge(403, `This needs the scope ${scope}.`, {
-      error: 'insufficient_scope',
-      scope,
-      resource_metadata,
-    });
+  const forbidden = { error: 'insufficient_scope', scope: '', resource_metadata };
+  const needs = (scope: string) => challenge(403, `This needs the scope ${scope}.`, { ...forbidden, scope });
 
   function admit(claims: JWTPayload): Identity {
     const expiresAt = (claims.exp ?? 0) * 1000;
     const subject = claims.sub ?? claims.client_id;
-    if (![claims.aud].flat().some((named) => canonical(named) === canonical(audience))) {
-      return invalid('has a wrong "aud" claim');
-    }
+    const audiences = [claims.aud].flat().filter((named) => typeof named === 'string');
+    if (!audiences.map(canonical).includes(canonical(audience))) return invalid('has a wrong "aud" claim');
     if (expiresAt <= Date.now()) return invalid('has expired');
     if (typeof subject !== 'string' || subject === '') return invalid('names no subject');
     const scopes = [claims.scope ?? claims.scp].flat().flatMap((scope) => String(scope).split(' '));
@@ -92,21 +83,10 @@ export function oauthAuthenticator<Dependencies>(
     },
 
     publicDocument(path) {
-      if (
-        ![
-          METADATA_PATH,
-          METADATA_PATH + resourceServerUrl.pathname,
-          new URL(resource_metadata).pathname,
-        ].includes(path)
-      )
-        return undefined;
+      if (!metadataPaths.includes(path)) return undefined;
       // The SDK's builder throws for a plain http issuer on 127.0.0.2 or ::1, which --auth-issuer accepts.
-      return Response.json({
-        resource,
-        authorization_servers: [issuerUrl],
-        scopes_supported: wantedScopes,
-        bearer_methods_supported: ['header'],
-      });
+      const metadata = { resource, authorization_servers: [issuerUrl], scopes_supported: wantedScopes };
+      return Response.json({ ...metadata, bearer_methods_supported: ['header'] });
     },
   };
 }

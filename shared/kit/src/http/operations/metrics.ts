@@ -6,24 +6,14 @@ const BUCKET_SECONDS = [0.005, 0.025, 0.1, 0.5, 2.5, 10, 60];
 export async function createMetrics(countSessions: () => number) {
   const { Counter, Gauge, Histogram, Registry } = await import('./prometheus.lazy.ts');
   const registry = new Registry();
-  const about = (name: string, help: string, ...labelNames: string[]) => ({
-    name,
-    help,
-    labelNames,
-    registers: [registry],
-  });
-  const calls = new Counter(
-    about('mcp_tool_calls_total', 'Tool calls by how they ended.', 'tool', 'outcome'),
-  );
-  const durations = new Histogram({
-    ...about('mcp_tool_duration_seconds', 'How long tool calls took.', 'tool'),
-    buckets: BUCKET_SECONDS,
-  });
-  const refusals = new Counter(
-    about('mcp_http_refusals_total', 'Requests refused for their origin, token, scope or rate.', 'status'),
-  );
-  const sessions = new Gauge(about('mcp_sessions', 'Open 2025-era sessions.'));
-  const memory = new Gauge(about('process_resident_memory_bytes', 'Resident memory.'));
+  const registers = [registry];
+  const about = (name: string, help: string, labelNames: string[]) => ({ name, help, labelNames, registers });
+  const calls = new Counter(about('mcp_tool_calls_total', 'Tool calls by outcome.', ['tool', 'outcome']));
+  const duration = about('mcp_tool_duration_seconds', 'How long tool calls took.', ['tool']);
+  const durations = new Histogram({ ...duration, buckets: BUCKET_SECONDS });
+  const refusals = new Counter(about('mcp_http_refusals_total', 'Requests refused by the gate.', ['status']));
+  const sessions = new Gauge(about('mcp_sessions', 'Open 2025-era sessions.', []));
+  const memory = new Gauge(about('process_resident_memory_bytes', 'Resident memory.', []));
   return {
     observe({ method, name, outcome, ms }: CallRecord): void {
       if (method !== 'tools/call') return;
