@@ -56,7 +56,8 @@ describe.each(SERVERS)('$name', (server) => {
     const { tools } = await session.client.listTools();
     const lacking = tools.filter(
       ({ annotations, inputSchema, execution }) =>
- execution?.taskSupport !== 'required' && !annotations.readOnlyHint &&
+        execution?.taskSupport !== 'required' &&
+        !annotations.readOnlyHint &&
         !Object.keys(inputSchema.properties).some((name) => /^dry_?run$/i.test(name)),
     );
     const replies = [];
