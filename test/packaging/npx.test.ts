@@ -4,9 +4,26 @@ import { fileURLToPath } from 'node:url';
 import { launch } from '@plumbline-mcp/kit/client';
 import { temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { expect, onTestFinished, test } from 'vitest';
+import { readJson } from '../../shared/cli/src/servers.ts';
 import { pack } from './pack.ts';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+
+test("the root's tarball is few files with no dependency, so that npx starts a server with no registry", async () => {
+  const home = temporaryDirectory();
+  const { tarball, files } = pack(ROOT, home);
+  expect(files.length).toBeLessThan(200);
+  const env = { PATH: process.env.PATH, HOME: home, npm_config_offline: 'true' };
+  const server = await launch({
+    command: 'npx',
+    args: ['-y', `file:${tarball}`, 'filesystem', home],
+    env,
+    cwd: home,
+  });
+  onTestFinished(server.close);
+  expect((await server.call('list_allowed_directories')).text).toContain(home);
+  expect(readJson(ROOT, 'package.json')).not.toHaveProperty('optionalDependencies');
+});
 
 test('the filesystem tarball runs by npx outside the checkout, offline, and works on a repository', async () => {
   const home = temporaryDirectory({ 'my project/': '' });

@@ -1,24 +1,16 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
-export const KIT_SOURCE = fileURLToPath(new URL('../src', import.meta.url));
+/** @param {string} file */
+const entryFor = (file) => ({ in: file, out: basename(file, '.ts') });
 
 /** @param {RegExp} pattern */
 const sourcesLike = (pattern) =>
-  ['src', KIT_SOURCE]
-    .flatMap((root) =>
-      readdirSync(root, { recursive: true, encoding: 'utf8' }).map((file) => join(root, file)),
-    )
+  readdirSync('src', { recursive: true, encoding: 'utf8' })
     .filter((file) => pattern.test(file))
-    .map((file) => ({ in: file, out: basename(file, '.ts') }));
-
-/** @type {import('esbuild').Plugin['setup']} */
-const keepLazyFilesApart = ({ onResolve }) =>
-  onResolve({ filter: /\.lazy\.ts$/ }, ({ kind, path }) =>
-    kind === 'dynamic-import' ? { path: `./${basename(path, '.ts')}.cjs`, external: true } : undefined,
-  );
+    .map((file) => entryFor(resolve('src', file)));
 
 /**
  * Compiles the package in the working directory, and returns what went into each file. esbuild prints any error.
@@ -28,6 +20,14 @@ export async function compile(options) {
   const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
   const sdk = import.meta.resolve('@modelcontextprotocol/server');
   const common = /** @type {const} */ ({ ...options, bundle: true, metafile: true, sourcesContent: false });
+  const lazyFiles = new Set(sourcesLike(/\.lazy\.ts$/).map((entry) => entry.in));
+  /** @type {import('esbuild').Plugin['setup']} */
+  const keepLazyFilesApart = ({ onResolve }) =>
+    onResolve({ filter: /\.lazy\.ts$/ }, ({ kind, path, resolveDir }) => {
+      if (kind !== 'dynamic-import') return undefined;
+      lazyFiles.add(resolve(resolveDir, path));
+      return { path: `./${basename(path, '.ts')}.cjs`, external: true };
+    });
   /** @type {import('esbuild').BuildOptions} */
   const forNode = {
     outExtension: { '.js': '.cjs' },
@@ -49,8 +49,10 @@ export async function compile(options) {
   const ownCode = [{ in: 'src/main.ts', out: 'bundle' }, ...sourcesLike(/\.worker\.ts$/)];
   const builds = await Promise.all([
     build({ ...forNode, ...common, entryPoints: ownCode, sourcemap: true }),
-    build({ ...forNode, ...common, entryPoints: sourcesLike(/\.lazy\.ts$/) }),
     build({ ...common, entryPoints: sourcesLike(/\.page\.ts$/), target: 'es2023' }),
   ]);
+  // The set grows as the loop goes, since one lazy file may import another, also from a library.
+  for (const file of lazyFiles)
+    builds.push(await build({ ...forNode, ...common, entryPoints: [entryFor(file)] }));
   return builds.flatMap(({ metafile }) => Object.values(metafile.outputs));
 }

@@ -4,8 +4,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { watch } from 'chokidar';
-import { compile, KIT_SOURCE } from './compile.js';
+import { compile } from './compile.js';
 
 const outdir = resolve('node_modules/.cache/plumbline-dev');
 const args = process.argv.slice(2).filter((arg) => arg !== '--inspector');
@@ -39,5 +40,6 @@ const timer = setTimeout(() => {
   restarting = restarting.then(restart);
 }, 50);
 // Node's own recursive watch loses track of a file that an editor replaces.
-watch(['src', KIT_SOURCE], { ignoreInitial: true }).on('all', () => timer.refresh());
+const folders = ['src', fileURLToPath(new URL('../src', import.meta.url))];
+watch(folders, { ignoreInitial: true }).on('all', () => timer.refresh());
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => server?.kill() || process.exit());

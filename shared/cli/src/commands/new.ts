@@ -4,9 +4,10 @@ import { errorCode, excerpt, toAbsolute, UsageError, UserError } from '@plumblin
 import { defineCommand } from '../command.ts';
 import { npm } from '../npm.ts';
 import type { Files } from '../scaffold/files.ts';
+import { withSources } from '../scaffold/sources.ts';
 import { standaloneFiles } from '../scaffold/standalone.ts';
 import { checkoutAround, workspaceFiles } from '../scaffold/workspace.ts';
-import { findServer, ROOT } from '../servers.ts';
+import { findServer } from '../servers.ts';
 
 /** A workspace of one of these names would hide the command. */
 const COMMAND_NAMES = ['config', 'doctor', 'list', 'call', 'new', 'demo', 'help'];
@@ -29,15 +30,15 @@ Inside a clone of Plumbline this adds the workspace servers/<name>. Anywhere els
       );
     }
     const source =
-      values.from === undefined ? join(ROOT, 'shared/cli/template') : findServer(values.from).directory;
+      values.from === undefined ? 'shared/cli/template' : `servers/${findServer(values.from).name}`;
     const checkout = checkoutAround(dirname(place));
     if (!checkout) {
-      writeProject(place, () => standaloneFiles(source, name, machine));
+      writeProject(place, (root) => standaloneFiles(root, join(root, source), name, machine));
       machine.print(`Made ${place}. Next, in that folder:\n  npm install\n  npm test`);
     } else {
       if (COMMAND_NAMES.includes(name)) throw new UsageError(`${name} is a command. Choose another name.`);
       const directory = join(checkout, 'servers', name);
-      writeProject(directory, () => workspaceFiles(source, name, checkout));
+      writeProject(directory, (root) => workspaceFiles(join(root, source), name, checkout));
       machine.print(`Made ${directory}. Adding it to the lock file…`);
       npm(['install', '--ignore-scripts', '--prefer-offline', '--no-audit', '--no-fund'], checkout, machine);
       machine.print(`Next:\n  npm run snapshots\n  npm start -s -- list ${name}\n  npm test`);
@@ -52,7 +53,7 @@ Inside a clone of Plumbline this adds the workspace servers/<name>. Anywhere els
 });
 
 /** Makes the whole project or nothing, and only in a directory that it creates itself. */
-function writeProject(directory: string, gather: () => Files): void {
+function writeProject(directory: string, gather: (root: string) => Files): void {
   try {
     mkdirSync(dirname(directory), { recursive: true });
     mkdirSync(directory);
@@ -61,7 +62,7 @@ function writeProject(directory: string, gather: () => Files): void {
     throw new UserError(`${directory} ${problem}. Choose another name or place.`);
   }
   try {
-    for (const [path, content] of Object.entries(gather())) {
+    for (const [path, content] of Object.entries(withSources(gather))) {
       mkdirSync(dirname(join(directory, path)), { recursive: true });
       writeFileSync(join(directory, path), content);
     }

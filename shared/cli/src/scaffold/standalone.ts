@@ -1,10 +1,10 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import type { Machine } from '../command.ts';
 import { npm } from '../npm.ts';
-import { ROOT, readJson } from '../servers.ts';
+import { readJson } from '../servers.ts';
 import { type Files, jsonFile, manualOf, serverFiles, tsconfigOf } from './files.ts';
 
 const TOOLS = ['@biomejs/biome', '@types/node', 'fast-check', 'typescript', 'vitest'];
@@ -28,13 +28,15 @@ export default defineConfig({
 });
 `;
 
-/** A project that needs nothing of ours from a registry: it carries the kit as a tarball. */
-export function standaloneFiles(source: string, name: string, machine: Machine): Files {
-  const kit = packKit(machine);
-  const versions = readJson(ROOT, 'package.json').devDependencies;
-  const { customConditions: _, ...compilerOptions } = readJson(ROOT, 'tsconfig.base.json').compilerOptions;
+/** A project that needs nothing of ours from a registry: it carries our packages as tarballs. */
+export function standaloneFiles(root: string, source: string, name: string, machine: Machine): Files {
+  const vendored = Object.keys(readJson(source, 'package.json').devDependencies)
+    .filter((dependency) => dependency.startsWith('@plumbline-mcp/'))
+    .map((dependency) => ({ dependency, ...pack(join(root, 'shared', basename(dependency)), machine) }));
+  const versions = readJson(root, 'package.json').devDependencies;
+  const { customConditions: _, ...compilerOptions } = readJson(root, 'tsconfig.base.json').compilerOptions;
   const { extends: _extends, ...own } = parse(tsconfigOf(source));
-  const { vcs: _vcs, ...biome } = readJson(ROOT, 'biome.json');
+  const { vcs: _vcs, ...biome } = readJson(root, 'biome.json');
   return {
     ...serverFiles(
       source,
@@ -44,7 +46,7 @@ export function standaloneFiles(source: string, name: string, machine: Machine):
         devDependencies: sorted({
           ...Object.fromEntries(TOOLS.map((tool) => [tool, versions[tool]])),
           ...devDependencies,
-          '@plumbline-mcp/kit': `file:${kit.path}`,
+          ...Object.fromEntries(vendored.map(({ dependency, path }) => [dependency, `file:${path}`])),
         }),
         // npm warns of each install script that is not named. An addon needs its script, and esbuild does not.
         allowScripts: {
@@ -54,7 +56,7 @@ export function standaloneFiles(source: string, name: string, machine: Machine):
         plumbline: undefined,
       }),
     ),
-    [kit.path]: kit.bytes,
+    ...Object.fromEntries(vendored.map(({ path, bytes }) => [path, bytes])),
     '.gitignore': 'node_modules/\ndist/\n',
     'tsconfig.json': jsonFile({ ...own, compilerOptions: { ...compilerOptions, ...own.compilerOptions } }),
     'biome.json': jsonFile({
@@ -71,10 +73,10 @@ export function standaloneFiles(source: string, name: string, machine: Machine):
 const sorted = (table: object): object =>
   Object.fromEntries(Object.entries(table).sort(([a], [b]) => a.localeCompare(b, 'en')));
 
-function packKit(machine: Machine): { path: string; bytes: Buffer } {
+function pack(directory: string, machine: Machine): { path: string; bytes: Buffer } {
   const scratch = mkdtempSync(join(tmpdir(), 'plumbline-kit-'));
   try {
-    npm(['pack', '--ignore-scripts', join(ROOT, 'shared/kit')], scratch, machine);
+    npm(['pack', '--ignore-scripts', directory], scratch, machine);
     const [file = ''] = readdirSync(scratch);
     return { path: `vendor/${file}`, bytes: readFileSync(join(scratch, file)) };
   } finally {
