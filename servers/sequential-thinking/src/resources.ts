@@ -13,7 +13,7 @@ export const chainResource = defineResource(
     name: 'chain',
     title: 'Chain of thoughts',
     description:
-      'One of your chains, with its branches and revisions. Subscribe to hear of each new thought.',
+      'One of your chains, with its branches and revisions. Subscribe to be notified of new thoughts.',
     mimeType,
     list: ({ after = '', limit }, { chains, owner }: Dependencies) =>
       chains
@@ -46,13 +46,13 @@ export const chainPage = defineResource(
   {
     name: 'chain-page',
     title: 'Chain of thoughts, continued',
-    description: 'The page that the one before it names.',
+    description: 'A later page of a long chain. Each page ends with the URI of the next.',
     mimeType,
   },
   ({ chainId, place }, { chains, owner }: Dependencies, { budget }) => {
     const [, section, offset] = /^(\d{1,9})\.(\d{1,9})$/.exec(place) ?? [];
     if (!section)
-      throw new UserError('That is not a page of the chain. Use the URI at the end of the page before.');
+      throw new UserError('That is not a page of the chain. Use the URI at the end of the previous page.');
     return readPage(chains.get(owner, chainId), { section: Number(section), offset: Number(offset) }, budget);
   },
 );

@@ -52,7 +52,7 @@ test.each([
   [{ branchFromThought: 5, branchId: 'a' }, 'thought 5, which does not exist'],
   [{ branchFromThought: 1 }, 'needs a branchId'],
   [{ branchId: 'a' }, 'needs branchFromThought'],
-  [{ isRevision: true }, 'does not say of what'],
+  [{ isRevision: true }, 'does not say which thought'],
 ])('%j is kept and flagged', async (more, warning) => {
   const session = await connect(BUNDLE);
   expect((await think(session, 1)).warnings).toBeUndefined();
@@ -162,13 +162,13 @@ describe('limits', () => {
     expect(chains.ownedBy('c')).toEqual([]);
   });
 
-  test('a chain that is out of room for thoughts or branches says to start anew', () => {
+  test('a chain that is out of room for thoughts or branches says to start a new one', () => {
     const chains = new Chains(() => 0);
     const branch = (number) => step(number, { branchFromThought: 1, branchId: `b${number}` });
     for (let number = 1; number <= 200; number++) chains.record('a', undefined, branch(number));
-    expect(() => chains.record('a', undefined, branch(201))).toThrow('start a new one');
+    expect(() => chains.record('a', undefined, branch(201))).toThrow('start a new chain');
     for (let number = 201; number <= 10_000; number++) chains.record('a', undefined, step(number));
-    expect(() => chains.record('a', undefined, step(10_001))).toThrow('start a new one');
+    expect(() => chains.record('a', undefined, step(10_001))).toThrow('start a new chain');
   });
 });
 

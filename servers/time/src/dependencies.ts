@@ -1,6 +1,6 @@
-import type { Surroundings } from './domain/interpreter.ts';
+import type { Environment } from './domain/interpreter.ts';
+import type { RuleWorkers } from './domain/recurrence/workers.ts';
 
-export interface Dependencies extends Surroundings {
-  /** The release of the tz database inside this Node, such as 2025c. */
-  tzVersion: string;
+export interface Dependencies extends Environment {
+  ruleWorkers: RuleWorkers;
 }

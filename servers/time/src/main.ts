@@ -1,4 +1,5 @@
 import { runServer } from '@plumbline-mcp/kit';
+import { RuleWorkers } from './domain/recurrence/workers.ts';
 import { findZone, systemZone } from './domain/zones/find.ts';
 import type { FoundZone } from './domain/zones/named-zone.ts';
 import { timeServer } from './server.ts';
@@ -18,7 +19,8 @@ runServer({
       local ??= await systemZone(env.TZ, Date.now(), (notice) => log('warning', notice));
       return local;
     };
-    const dependencies = { now: Date.now, localZone, tzVersion: process.versions.tz ?? 'unknown' };
+    const ruleWorkers = new RuleWorkers(new URL('./expand.worker.cjs', import.meta.url));
+    const dependencies = { now: Date.now, localZone, ruleWorkers };
     return { dependenciesFor: () => dependencies };
   },
 });

@@ -34,7 +34,7 @@ export const planMeeting = definePrompt(
       `Find a time for a meeting of ${duration}, ${when}, for: ${participants}.`,
       `For me it is now ${day_of_week}, ${datetime} (${timezone}).`,
       'Use find_meeting_slots, and offer the best three times, each on every clock.',
-      'If working hours do not overlap, widen them a little and share the burden fairly.',
+      'If no slot suits everyone, offer its compromises and say who would be early or late.',
       'If the meeting repeats, check list_clock_changes and say in which weeks it shifts for whom.',
     ];
     return { messages: [userMessage(request.join('\n'))] };

@@ -4,6 +4,7 @@ import { MINUTE } from './domain/clock.ts';
 import { Interpreter } from './domain/interpreter.ts';
 import { allZoneNames, completeZone } from './domain/zones/catalogue.ts';
 import { currentTime } from './tools/get-current-time.ts';
+import { tzRelease } from './tools/shared.ts';
 
 const mimeType = 'application/json';
 
@@ -44,7 +45,7 @@ export const zoneList = defineResource(
     description: 'The IANA zone names, and the version of the zone data.',
     mimeType,
   },
-  (_address, dependencies: Dependencies, { budget }) => readZones('', dependencies, budget),
+  (_address, _dependencies: Dependencies, { budget }) => readZones('', budget),
 );
 
 export const zoneListPage = defineResource(
@@ -55,29 +56,28 @@ export const zoneListPage = defineResource(
     description: 'The zone names after this one.',
     mimeType,
   },
-  ({ timezone }, dependencies: Dependencies, { budget }) => readZones(timezone, dependencies, budget),
+  ({ timezone }, _dependencies: Dependencies, { budget }) => readZones(timezone, budget),
 );
 
 async function readTime(timezone: string | undefined, dependencies: Dependencies) {
-  return {
-    text: prettyJson({ ...(await currentTime(timezone, dependencies)), tz_version: dependencies.tzVersion }),
-  };
+  return { text: prettyJson({ ...(await currentTime(timezone, dependencies)), ...(await tzRelease()) }) };
 }
 
-async function readZones(after: string, { tzVersion }: Dependencies, budget: Budget) {
+async function readZones(after: string, budget: Budget) {
   const all = await allZoneNames();
+  const release = await tzRelease();
   const rest = all.filter((name) => name > after);
   const text = await paginate(rest, {
     budget,
     render({ items, hasMore }) {
       const next = hasMore ? `time://zones/after/${items.at(-1)}` : undefined;
-      return prettyJson({ tz_version: tzVersion, total: all.length, zones: items, next });
+      return prettyJson({ ...release, total: all.length, zones: items, next });
     },
   });
   return { text };
 }
 
-/** Each wait is worked out anew, so ticks stay on the minute even after the machine has slept. */
+/** Each delay is recalculated, so ticks stay on the minute even after the machine has slept. */
 function everyMinute(now: () => number, tick: () => void): StopWatching {
   let timer: NodeJS.Timeout;
   const wait = (): void => {

@@ -18,8 +18,9 @@ export const timeServer: ServerDefinition<Dependencies> = {
   instructions: [
     'Tells the time and does calendar arithmetic across time zones. Use it instead of working out offsets yourself.',
     "A zone may be an IANA name, a city, a country, an offset or a Windows name; left out, it is the user's own.",
+    'A time may be ISO 8601, Unix seconds or words, such as "next Tuesday 3pm ET".',
     'Give the date whenever it is not today, since offsets change during the year.',
-    'Pass on any "notices" to the user: they flag times that are skipped or happen twice, and guesses.',
+    'Pass on any "notices" to the user: they say how words were read, which holidays were counted, and when a time is skipped or happens twice.',
   ].join(' '),
   tools: [
     getCurrentTime,

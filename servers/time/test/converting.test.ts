@@ -17,11 +17,13 @@ test('results have the official shape', async () => {
     datetime: '2026-12-25T09:00:00-05:00',
     day_of_week: 'Friday',
     is_dst: false,
+    iso_week: '2026-W52',
+    unix_time: 1798207200,
   };
   expect(await ok('get_current_time', { timezone: 'America/New_York' })).toEqual(source);
   expect(await ok('convert_time', fromNewYork('9:0'))).toEqual({
     source,
-    target: { timezone: 'UTC', datetime: '2026-12-25T14:00:00+00:00', day_of_week: 'Friday', is_dst: false },
+    target: { ...source, timezone: 'UTC', datetime: '2026-12-25T14:00:00+00:00' },
     time_difference: '+5.0h',
   });
   for (const [target_timezone, difference] of [
@@ -65,7 +67,52 @@ test.each([
 ])('%s on %s is %s UTC', async (time, date, utc) => {
   const result = await (await start()).ok('convert_time', fromNewYork(time, { date }));
   expect(result.target.datetime).toBe(`${utc}:00+00:00`);
-  expect(result.notices).toBeUndefined();
+  for (const notice of result.notices ?? []) expect(notice).toContain('is read as');
+});
+
+// Now is Friday 2026-12-25, 09:00 in New York.
+test.each([
+  ['next Tuesday 3pm', '2026-12-29T20:00'],
+  ['Tuesday 3pm', '2026-12-29T20:00'],
+  ['last Thursday at noon', '2026-12-24T17:00'],
+  ['3pm tomorrow', '2026-12-26T20:00'],
+  ['tomorrow evening at 8:30', '2026-12-27T01:30'],
+  ['March 4 3pm', '2027-03-04T20:00'],
+  ['July 4 3pm', '2027-07-04T19:00'],
+  ['in 2000 hours', '2027-03-18T22:00'],
+  ['3 days ago', '2026-12-22T14:00'],
+  ['3pm EST', '2026-12-25T20:00'],
+  ['3pm PT tomorrow', '2026-12-26T23:00'],
+  ['9am London time', '2026-12-25T09:00'],
+  ['tomorrow 9am in Auckland', '2026-12-26T20:00'],
+  ['2027-07-01 15:00 Europe/Paris', '2027-07-01T13:00'],
+  ['2027-07-01T15:00+02:00[Europe/Paris]', '2027-07-01T13:00'],
+  ['Thu Mar 4 15:00:00 JST 2027', '2027-03-04T06:00'],
+  ['24:00', '2026-12-26T05:00'],
+  ['2027-03-04T24:00', '2027-03-05T05:00'],
+  ['2027-W05-3', '2027-02-03T05:00'],
+  ['2027-W05-3T10:00', '2027-02-03T15:00'],
+  ['4. März 2027 15:00', '2027-03-04T20:00'],
+  ['4 mars 2027 à 15h30', '2027-03-04T20:30'],
+  ['4 de marzo de 2027 a las 15:00', '2027-03-04T20:00'],
+  ['4 de março de 2027 às 15h', '2027-03-04T20:00'],
+  ['4 марта 2027 в 15:00', '2027-03-04T20:00'],
+  ['morgen um 15 Uhr', '2026-12-26T20:00'],
+  ['2027年3月4日下午3点', '2027-03-04T20:00'],
+])('%s is %s UTC, and the reading is stated', async (time, utc) => {
+  const { target, notices } = await (await start()).ok('convert_time', fromNewYork(time));
+  expect(target.datetime).toBe(`${utc}:00+00:00`);
+  expect(notices).toContainEqual(expect.stringContaining(`"${time}" is read as`));
+});
+
+test('a second fair reading is flagged, and an abbreviation is read in context', async () => {
+  const { ok } = await start();
+  expect((await ok('convert_time', fromNewYork('next Tuesday'))).notices[0]).toContain('2027-01-05');
+  expect((await ok('convert_time', fromNewYork('tomorrow at 3'))).notices[0]).toContain('no am or pm');
+  expect((await ok('convert_time', fromNewYork('3pm'))).notices).toBeUndefined();
+  expect((await ok('convert_time', { time: '3pm Tokyo' })).source.timezone).toBe('Asia/Tokyo');
+  const { target } = await ok('convert_time', fromNewYork('3pm CST', { source_timezone: 'Chicago' }));
+  expect(target.datetime).toBe('2026-12-25T21:00:00+00:00');
 });
 
 test.each([
@@ -74,6 +121,14 @@ test.each([
   ['13pm', undefined, 'Invalid time format'],
   ['1530', undefined, 'Invalid time format'],
   ['', undefined, 'Invalid time format'],
+  ['24:30', undefined, 'Invalid time format'],
+  ['3pm-5pm', undefined, 'Invalid time format'],
+  ['March 2027', undefined, 'Invalid time format'],
+  ['February 30 3pm', undefined, 'Invalid time format'],
+  ['3pm IST', undefined, 'is ambiguous'],
+  ['3/4 3pm', undefined, 'is ambiguous'],
+  ['2027-W53-1', undefined, 'does not exist'],
+  ['Monday March 4', undefined, 'is a Thursday'],
   ['soon 3pm', undefined, 'Invalid time format'],
   ['15:00+25:00', undefined, 'Invalid time format'],
   ['15:00', '2027-02-29', 'does not exist'],
@@ -95,7 +150,7 @@ describe('a wall time in a clock change is flagged, with both instants', () => {
     ['America/New_York', '2026-11-01T01:30', 'happens twice', '2026-11-01T05:30', '2026-11-01T06:30'],
     ['America/New_York', '2027-03-14T02:30', 'is skipped', '2027-03-14T07:30', '2027-03-14T06:30'],
     ['Australia/Lord_Howe', '2027-04-04T01:45', 'happens twice', '2027-04-03T14:45', '2027-04-03T15:15'],
-    ['America/Havana', '2027-03-14T00:00', 'is skipped', '2027-03-14T05:00', '2027-03-14T04:00'],
+    ['America/Havana', '2025-03-09T00:00', 'is skipped', '2025-03-09T05:00', '2025-03-09T04:00'],
     ['Pacific/Apia', '2011-12-30T12:00', 'is skipped', '2011-12-30T22:00', '2011-12-29T22:00'],
   ])('%s at %s', async (source_timezone, time, flag, used, other) => {
     const { target, alternative, notices } = await (await start()).ok(

@@ -18,7 +18,8 @@ describe('add_duration', () => {
     ['1969-12-26T09:00', { business_days: 1 }, '1969-12-29T09:00:00-05:00'],
   ])('%s with %j', async (time, amounts, datetime) => {
     const { result, notices } = await (await start()).ok('add_duration', { time, timezone, ...amounts });
-    expect([result.datetime, notices]).toEqual([datetime, undefined]);
+    const expected = amounts.business_days && [expect.stringContaining('Public holidays were not counted')];
+    expect([result.datetime, notices]).toEqual([datetime, expected]);
   });
 
   test.each([
@@ -38,6 +39,35 @@ describe('add_duration', () => {
     { business_days: 1, working_days: [] },
   ])('%j is refused', async (amounts) => {
     await (await start()).refused('add_duration', amounts);
+  });
+});
+
+describe('public holidays', () => {
+  test.each([
+    ['GB', '2026-12-23', 3, '2026-12-30'],
+    ['Scotland', '2026-12-31', 1, '2027-01-05'],
+    ['Bayern, Germany', '2027-01-05', 1, '2027-01-07'],
+    ['DE', '2027-01-05', 1, '2027-01-06'],
+    ['us-ca', '2027-07-06', -1, '2027-07-02'],
+    ['Hong Kong', '2026-02-16', 1, '2026-02-20'],
+    ['JP', '2027-03-19', 1, '2027-03-23'],
+  ])('in %s, %s and %i business days is %s', async (holiday_region, time, business_days, date) => {
+    const { ok } = await start();
+    const { result, notices } = await ok('add_duration', { time, business_days, holiday_region });
+    expect(result.datetime).toContain(date);
+    expect(notices).toEqual([expect.stringContaining('Public holidays in')]);
+    const back = await ok('get_time_difference', { start: time, end: result.datetime, holiday_region });
+    expect(back.business_days).toBe(business_days);
+  });
+
+  test.each([
+    ['Atlantis', 1, 'such as GB'],
+    ['GB-XX', 1, 'GB-SCT'],
+    ['GB', 100_000, '30 years'],
+  ])('%s for %i days is refused', async (holiday_region, business_days, advice) => {
+    expect(await (await start()).refused('add_duration', { business_days, holiday_region })).toContain(
+      advice,
+    );
   });
 });
 
@@ -102,7 +132,8 @@ test('list_clock_changes gives the jumps, or says that there are none', async ()
         shift: '-1.0h',
       },
     ],
-    tz_version: '2099z',
+    tz_version: expect.stringMatching(/^20\d\d[a-z]$/),
+    tz_source: expect.stringMatching(/^(bundled|node)$/),
   });
   expect(await ok('list_clock_changes', { timezone: 'Tokyo' })).toMatchObject({
     changes: [],
@@ -164,6 +195,65 @@ describe('list_occurrences', () => {
     ]);
   });
 
+  const lines = [
+    'DTSTART;TZID=Europe/Berlin:20270322T090000',
+    'RRULE:FREQ=WEEKLY;COUNT=3',
+    'EXDATE:20270329T070000Z',
+  ];
+  const file = `BEGIN:VCALENDAR
+BEGIN:VTIMEZONE
+BEGIN:STANDARD
+DTSTART:16010101T030000
+RRULE:FREQ=YEARLY;BYDAY=-1SU;BYMONTH=10
+END:STANDARD
+END:VTIMEZONE
+BEGIN:VEVENT
+DTSTART;TZID="W. Europe Standard Time":20270322T090000
+RRULE:FREQ=WEE
+ KLY;COUNT=3
+EXDATE;VALUE=DATE:20270329
+RDATE:20270323T120000Z
+END:VEVENT
+BEGIN:VEVENT
+RECURRENCE-ID:20270405T070000Z
+DTSTART:20270406T070000Z
+END:VEVENT
+END:VCALENDAR`.replaceAll('\n', '\r\n');
+
+  test.each([
+    [lines.join('\n'), ['03-22T09:00:00+01:00', '04-05T09:00:00+02:00']],
+    [lines.join(' '), ['03-22T09:00:00+01:00', '04-05T09:00:00+02:00']],
+    [file, ['03-22T09:00:00+01:00', '03-23T13:00:00+01:00', '04-06T09:00:00+02:00']],
+    [
+      'CRON_TZ=Europe/Berlin 0 9 * * MON',
+      ['03-22T09:00:00+01:00', '03-29T09:00:00+02:00', '04-05T09:00:00+02:00'],
+    ],
+    ['@monthly', ['04-01T00:00:00+01:00', '05-01T00:00:00+01:00', '06-01T00:00:00+01:00']],
+  ])('reads calendar text and cron: %#', async (rule, expected) => {
+    const { occurrences } = await list({ rule, timezone: undefined, after: '2027-03-20', count: 3 });
+    expect(occurrences.map(({ datetime }) => datetime.slice(5))).toEqual(expected);
+  });
+
+  test('a large COUNT ends where it should', async () => {
+    const args = { rule: 'FREQ=DAILY;COUNT=3653', start: '1990-01-01', after: '1999-01-01', count: 500 };
+    const { occurrences, has_more } = await list(args);
+    expect([occurrences.length, occurrences.at(-1).datetime, has_more]).toEqual([
+      365,
+      '2000-01-01T00:00:00-05:00',
+      false,
+    ]);
+  });
+
+  test('a slow rule is refused, and other calls are answered meanwhile', async () => {
+    const { ok, refused } = await start();
+    const weeks = Array.from({ length: 20 }, (_, week) => week + 1);
+    const rule = `FREQ=YEARLY;BYDAY=MO,TU,WE,TH,FR,SA,SU;BYWEEKNO=${weeks};BYMONTH=11`;
+    const slow = refused('list_occurrences', { rule });
+    expect(await Promise.race([slow, ok('get_current_time', {})])).toHaveProperty('datetime');
+    expect(await slow).toContain('can all hold at once');
+    expect((await list({ rule: 'FREQ=DAILY' })).occurrences).toHaveLength(10);
+  });
+
   test('a small budget gives pages that add up', async () => {
     const args = { rule: 'FREQ=DAILY;COUNT=30', start: '2027-03-01T09:00', count: 30 };
     const paged = [];
@@ -181,6 +271,10 @@ describe('list_occurrences', () => {
   test.each([
     'every day',
     'BYDAY=MO',
+    '0 9 * *',
+    '61 9 * * *',
+    '0 0 30 2 *',
+    'DTSTART:20270101T090000\nEXRULE:FREQ=DAILY',
     'FREQ=DAILY;BYHOUR=25',
     'FREQ=DAILY;FOO=1',
     'FREQ=DAILY;INTERVAL=0',
@@ -244,10 +338,33 @@ describe('find_meeting_slots', () => {
     ]);
   });
 
+  test('leaves out busy times', async () => {
+    const ann = { timezone: 'London', busy: [{ start: '2027-01-04T15:00', end: '16:00' }] };
+    const found = await slots({ participants: [ann, { timezone }], from: '2027-01-04', until: '2027-01-05' });
+    expect(found.slots.map(({ start, minutes }) => [start.slice(11, 16), minutes])).toEqual([
+      ['14:00', 60],
+      ['16:00', 60],
+    ]);
+  });
+
+  test('offers the least bad times, and says who pays how much', async () => {
+    const people = ['San Francisco', 'New York', 'London', 'Bangalore'].map((timezone) => ({ timezone }));
+    const found = await slots({ participants: people, from: '2027-01-09' });
+    expect([found.slots, found.compromises.length]).toEqual([[], 3]);
+    const [best] = found.compromises;
+    expect(best.start).toBe('2027-01-11T15:00:00+00:00');
+    expect(best.local.map((one) => [one.minutes_early, one.minutes_late])).toEqual([
+      [120, 0],
+      [0, 0],
+      [0, 0],
+      [0, 270],
+    ]);
+  });
+
   test('says when there is none, and refuses a range that is too long', async () => {
     expect(await slots({ participants, duration_minutes: 300 })).toMatchObject({
       slots: [],
-      notices: [expect.stringContaining('never overlap')],
+      notices: expect.arrayContaining([expect.stringContaining('never overlap')]),
     });
     expect(
       await (await start()).refused('find_meeting_slots', { participants, until: '2030-01-01' }),
@@ -268,7 +385,7 @@ describe('resources and the prompt', () => {
     expect(names).toEqual(expect.arrayContaining(['Asia/Kolkata', 'Europe/Kyiv', 'Europe/Oslo', 'UTC']));
     expect(await read(server, 'time://zone/New%20York')).toMatchObject({
       datetime: '2026-12-25T09:00:00-05:00',
-      tz_version: '2099z',
+      tz_version: expect.stringMatching(/^20\d\d[a-z]$/),
     });
     await expect(read(server, 'time://zone/Nowhere')).rejects.toThrow('Invalid timezone');
 

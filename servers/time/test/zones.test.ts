@@ -1,6 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { IANAZone } from 'luxon';
 import { expect, test } from 'vitest';
 import { offsetAt } from '../src/domain/clock.ts';
 import { clockChanges } from '../src/domain/clock-changes.ts';
@@ -8,7 +7,10 @@ import { toMoment } from '../src/domain/moment.ts';
 import { allZoneNames } from '../src/domain/zones/catalogue.ts';
 import { findZone } from '../src/domain/zones/find.ts';
 import { WINDOWS_NAMES } from '../src/domain/zones/names.lazy.ts';
+import { loadTzDatabase } from '../src/domain/zones/tz-database.ts';
 import { NOW } from './setup.ts';
+
+const database = await loadTzDatabase('2020a');
 
 test.each([
   ['europe/london', 'Europe/London'],
@@ -19,6 +21,15 @@ test.each([
   ['utc', 'UTC'],
   ['Z', 'UTC'],
   ['Tokyo', 'Asia/Tokyo'],
+  ['Asia/Mumbai', 'Asia/Kolkata'],
+  ['Asia/Beijing', 'Asia/Shanghai'],
+  ['America/San_Francisco', 'America/Los_Angeles'],
+  ['India/Mumbai', 'Asia/Kolkata'],
+  ['München', 'Europe/Berlin'],
+  ['東京', 'Asia/Tokyo'],
+  ['Deutschland', 'Europe/Berlin'],
+  ['ET', 'America/New_York'],
+  ['PT', 'America/Los_Angeles'],
   ['São Paulo', 'America/Sao_Paulo'],
   ['Kiev', 'Europe/Kyiv'],
   ['Mumbai', 'Asia/Kolkata'],
@@ -61,7 +72,6 @@ test.each([
   ['IST', ['Asia/Kolkata', 'Asia/Jerusalem', 'Europe/Dublin']],
   ['BST', ['Europe/London', 'Asia/Dhaka']],
   ['CST', ['America/Chicago', 'Asia/Shanghai']],
-  ['PT', ['America/Los_Angeles', 'Europe/Lisbon']],
   ['United States', ['America/New_York', 'America/Los_Angeles']],
   ['Australia', ['Australia/Sydney', 'Australia/Perth']],
   ['Georgia', ['Asia/Tbilisi', 'America/New_York']],
@@ -70,7 +80,9 @@ test.each([
   ['Birmingham', ['Europe/London', 'America/Chicago']],
   ['Europe/Londn', ['Did you mean Europe/London']],
   ['UTC+15', ['Use an IANA name']],
-  ['東京', ['Use an IANA name']],
+  ['constructor', ['Use an IANA name']],
+  ['Europe/Tokyo', ['Did you mean Asia/Tokyo']],
+  ['火星', ['Use an IANA name']],
 ])('%s is refused, with what to use instead', async (text, candidates) => {
   const { message } = await findZone(text, NOW).catch((error) => error);
   for (const part of ['Invalid timezone', ...candidates]) expect(message).toContain(part);
@@ -85,19 +97,33 @@ test.each([
   expect((await findZone(text, NOW)).notices).toEqual([expect.stringContaining(notice)]);
 });
 
-test('a zone whose rules differ from the newer list of names says so', async () => {
-  const { notices } = await findZone('America/Sao_Paulo', Date.UTC(2015, 0));
-  expect(notices).toEqual([expect.stringContaining('another source gives UTC-03:00 all year')]);
+test.each([
+  ['Vancouver', '2026-12-25', '-07:00', false],
+  ['Vancouver', '2026-07-01', '-07:00', true],
+  ['Edmonton', '2026-12-25', '-06:00', false],
+  ['Casablanca', '2026-12-25', '+00:00', false],
+  ['New York', '9000-07-01', '-04:00', true],
+])('%s on %s is at %s, whatever Node believes', async (name, date, offset, isDst) => {
+  const zone = await findZone(name, NOW);
+  const { datetime, is_dst } = toMoment(Date.parse(date), zone);
+  expect([datetime.slice(19), is_dst, zone.notices]).toEqual([offset, isDst, []]);
+});
+
+test('the newer copy of the tz database is used', async () => {
+  expect([database.source, database.zone('Asia/Tokyo').type]).toEqual(['bundled', 'bundled']);
+  const newer = await loadTzDatabase('2099a');
+  expect([newer.source, newer.version, newer.zone('Asia/Tokyo').type]).toEqual(['node', '2099a', 'iana']);
 });
 
 test('every listed zone and every Windows name is found', async () => {
   for (const name of await allZoneNames()) expect((await findZone(name.toLowerCase(), NOW)).name).toBe(name);
-  for (const [windows, iana] of WINDOWS_NAMES.filter(([, zone]) => IANAZone.isValidZone(zone))) {
-    expect((await findZone(windows, NOW)).rules.offset(NOW), windows).toBe(IANAZone.create(iana).offset(NOW));
+  for (const [windows, iana] of WINDOWS_NAMES.filter(([, zone]) => database.zone(zone).isValid)) {
+    expect((await findZone(windows, NOW)).rules.offset(NOW), windows).toBe(database.zone(iana).offset(NOW));
   }
 });
 
-const hasZdump = existsSync('/usr/share/zoneinfo/UTC') && spawnSync('zdump', ['UTC']).status === 0;
+const ZONEINFO = process.env.TZDIR ?? '/usr/share/zoneinfo';
+const hasZdump = existsSync(`${ZONEINFO}/UTC`) && spawnSync('zdump', ['UTC']).status === 0;
 
 /** Each change of offset as [instant, new offset, whether that is daylight saving]. */
 function changesByZdump(zone, fromYear, toYear) {
@@ -109,10 +135,10 @@ function changesByZdump(zone, fromYear, toYear) {
 }
 
 test.runIf(hasZdump)('offsets and clock changes agree with zdump in every zone', async () => {
-  const zones = (await allZoneNames()).filter((name) => existsSync(`/usr/share/zoneinfo/${name}`));
+  const zones = (await allZoneNames()).filter((name) => existsSync(`${ZONEINFO}/${name}`));
   const differing = (fromYear, toYear) =>
     zones.filter((name) => {
-      const rules = IANAZone.create(name);
+      const rules = database.zone(name);
       const ours = [];
       for (const instant of clockChanges(rules, Date.UTC(fromYear, 0), Date.UTC(toYear, 0))) {
         if (instant > Date.UTC(toYear, 0)) break;
@@ -125,7 +151,7 @@ test.runIf(hasZdump)('offsets and clock changes agree with zdump in every zone',
   expect(zones.length).toBeGreaterThan(400);
   // Releases of the tz database agree on the recent past, but each knows of a few more plans than the last.
   expect(differing(2012, 2022)).toEqual([]);
-  expect(differing(2026, 2029).length).toBeLessThan(15);
+  expect(differing(2026, 2029).length).toBeLessThan(20);
 });
 
 test
@@ -139,7 +165,7 @@ test
   ])('is_dst agrees with zdump in %s', (name) => {
   for (const [instant, , isDst] of changesByZdump(name, 2005, 2022)) {
     expect(
-      toMoment(instant, { name, rules: IANAZone.create(name) }).is_dst,
+      toMoment(instant, { name, rules: database.zone(name) }).is_dst,
       new Date(instant).toISOString(),
     ).toBe(isDst);
   }

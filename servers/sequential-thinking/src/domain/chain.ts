@@ -12,29 +12,29 @@ export interface Thought {
   branchId?: string | undefined;
 }
 
-export interface KeptThought extends Thought {
+export interface StoredThought extends Thought {
   warnings: string[];
   /** The numbers of later thoughts that correct it. */
   revisedBy: number[];
-  /** Its text gave way to later thoughts. */
+  /** Its text was deleted to keep the chain under its size limit. */
   isDropped?: boolean;
 }
 
-/** What a thought takes up beside its text, so that many empty ones are bounded too. */
+/** Added to the size of each thought, so that empty thoughts count toward the limits too. */
 const OVERHEAD_CHARS = 200;
 
 /** One line of reasoning. */
 export class Chain {
   readonly id = crypto.randomUUID();
-  readonly thoughts: KeptThought[] = [];
+  readonly thoughts: StoredThought[] = [];
   readonly branches: string[] = [];
   readonly watchers = new Set<() => void>();
   size = 0;
-  /** Branches reuse numbers, and a number then means its latest thought. */
-  readonly #byNumber = new Map<number | undefined, KeptThought>();
+  /** Branches reuse numbers, so a number maps to the latest thought that has it. */
+  readonly #byNumber = new Map<number | undefined, StoredThought>();
   #dropped = 0;
 
-  /** A thought with a doubtful reference is kept all the same. Returns what is doubtful. */
+  /** Stores the thought, even if it refers to a missing thought or branch, and returns warnings about those. */
   add(thought: Thought): string[] {
     const { branchId, branchFromThought } = thought;
     const opensBranch = branchId && branchFromThought && !this.branches.includes(branchId);
@@ -43,28 +43,28 @@ export class Chain {
       (opensBranch && this.branches.length >= LIMITS.branchesInChain)
     ) {
       throw new UserError(
-        `A chain holds ${LIMITS.thoughtsInChain} thoughts and ${LIMITS.branchesInChain} branches. Sum up, and start a new one with thought 1.`,
+        `A chain holds ${LIMITS.thoughtsInChain} thoughts and ${LIMITS.branchesInChain} branches. Summarize it, then start a new chain with thought 1.`,
       );
     }
-    const warnings = this.#check(thought);
+    const warnings = this.#checkReferences(thought);
     if (opensBranch) this.branches.push(branchId);
     this.#byNumber.get(thought.revisesThought)?.revisedBy.push(thought.thoughtNumber);
-    const kept = { ...thought, warnings, revisedBy: [] };
-    this.#byNumber.set(thought.thoughtNumber, kept);
-    this.thoughts.push(kept);
+    const stored = { ...thought, warnings, revisedBy: [] };
+    this.#byNumber.set(thought.thoughtNumber, stored);
+    this.thoughts.push(stored);
     this.size += thought.thought.length + OVERHEAD_CHARS;
     this.#dropOldestText();
-    this.announceChange();
+    this.notifyWatchers();
     if (this.#dropped === 0) return warnings;
     const full = `The chain is full, so the text of its first ${this.#dropped} thoughts is no longer kept.`;
     return [...warnings, full];
   }
 
-  announceChange(): void {
+  notifyWatchers(): void {
     for (const watcher of this.watchers) watcher();
   }
 
-  #check({ isRevision, revisesThought, branchFromThought, branchId }: Thought): string[] {
+  #checkReferences({ isRevision, revisesThought, branchFromThought, branchId }: Thought): string[] {
     const missing = (field: string, number: number | undefined) =>
       number !== undefined &&
       !this.#byNumber.has(number) &&
@@ -74,7 +74,7 @@ export class Chain {
       missing('branchFromThought', branchFromThought),
       isRevision &&
         revisesThought === undefined &&
-        'isRevision is set, but revisesThought does not say of what.',
+        'isRevision is set, but revisesThought does not say which thought is revised.',
       branchFromThought && !branchId && 'No branch was recorded: branchFromThought needs a branchId.',
       branchId &&
         !branchFromThought &&
@@ -85,7 +85,7 @@ export class Chain {
 
   #dropOldestText(): void {
     while (this.size > LIMITS.charsInChain) {
-      const oldest = this.thoughts[this.#dropped++] as KeptThought;
+      const oldest = this.thoughts[this.#dropped++] as StoredThought;
       this.size -= oldest.thought.length;
       oldest.thought = '';
       oldest.isDropped = true;

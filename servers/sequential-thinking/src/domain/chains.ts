@@ -2,7 +2,7 @@ import { excerpt, UserError } from '@plumbline-mcp/kit';
 import { Chain, type Thought } from './chain.ts';
 import { LIMITS } from './limits.ts';
 
-/** A stdio client, an HTTP session, or a token's subject. Anyone else has no claim but knowing a chain's id. */
+/** A stdio client, an HTTP session, or a token's subject. A chain with no owner is open to anyone who knows its id. */
 export type Owner = string | undefined;
 
 interface Entry {
@@ -13,7 +13,7 @@ interface Entry {
 
 /** The chains of all clients, within one set of limits. */
 export class Chains {
-  /** Longest idle first. */
+  /** Least recently used first. */
   readonly #entries = new Map<string, Entry>();
   readonly #now: () => number;
 
@@ -24,8 +24,12 @@ export class Chains {
   /** Adds to a new chain for a new thought 1, else to the named chain, else to the owner's latest. */
   record(owner: Owner, chainId: string | undefined, thought: Thought): { chain: Chain; warnings: string[] } {
     const { thoughtNumber, isRevision, revisesThought, branchFromThought } = thought;
-    const startsAnew = thoughtNumber === 1 && !isRevision && !revisesThought && !branchFromThought;
-    const earlier = startsAnew ? undefined : chainId ? this.get(owner, chainId) : this.ownedBy(owner).at(-1);
+    const startsNewChain = thoughtNumber === 1 && !isRevision && !revisesThought && !branchFromThought;
+    const earlier = startsNewChain
+      ? undefined
+      : chainId
+        ? this.get(owner, chainId)
+        : this.ownedBy(owner).at(-1);
     const chain = earlier ?? new Chain();
     const warnings = chain.add(thought);
 
@@ -39,7 +43,7 @@ export class Chains {
     return { chain, warnings: [notice, ...warnings] };
   }
 
-  /** Another client's chain gets the same answer as one that never was. */
+  /** Another client's chain gets the same error as one that does not exist. */
   get(owner: Owner, id: string): Chain {
     this.enforceLimits();
     const entry = this.#entries.get(id);
@@ -50,7 +54,7 @@ export class Chains {
     );
   }
 
-  /** Longest idle first. */
+  /** Least recently used first. */
   ownedBy(owner: Owner): Chain[] {
     this.enforceLimits();
     const entries = owner === undefined ? [] : [...this.#entries.values()];
@@ -62,10 +66,10 @@ export class Chains {
     let size = 0;
     for (const { chain } of this.#entries.values()) size += chain.size;
     for (const { chain, usedAt } of this.#entries.values()) {
-      if (usedAt > expiry && size <= LIMITS.charsInAll && this.#entries.size <= LIMITS.chains) return;
+      if (usedAt > expiry && size <= LIMITS.charsInAllChains && this.#entries.size <= LIMITS.chains) return;
       this.#entries.delete(chain.id);
       size -= chain.size;
-      chain.announceChange();
+      chain.notifyWatchers();
     }
   }
 }

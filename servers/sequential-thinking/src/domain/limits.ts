@@ -3,10 +3,10 @@ export const LIMITS = {
   charsInBranchId: 200,
   thoughtsInChain: 10_000,
   branchesInChain: 200,
-  /** Past this, a chain lets go of the text of its oldest thoughts. */
+  /** Past this, a chain deletes the text of its oldest thoughts. */
   charsInChain: 4_000_000,
-  /** Past either of these, the chain that has been idle longest goes. */
+  /** Past either of these, the least recently used chain is deleted. */
   chains: 1000,
-  charsInAll: 32_000_000,
+  charsInAllChains: 32_000_000,
   idleHours: 24,
 };

@@ -1,7 +1,7 @@
 import { type Budget, cutAtLine, fits, without } from '@plumbline-mcp/kit';
-import type { Chain, KeptThought } from './chain.ts';
+import type { Chain, StoredThought } from './chain.ts';
 
-/** Where a page starts: a section of the document, and how far into it, should one be longer than a page. */
+/** Where a page starts: a section of the document, and an offset for sections longer than a page. */
 export interface Position {
   section: number;
   offset: number;
@@ -32,25 +32,28 @@ function renderSection(chain: Chain, section: number): string {
   const thought = chain.thoughts[section - 1];
   if (thought) return renderThought(thought);
   const state = chain.thoughts.at(-1)?.nextThoughtNeeded ? 'in progress' : 'concluded';
-  const branches = chain.branches.length > 0 ? `\nBranches: ${chain.branches.map(literal).join(', ')}\n` : '';
+  const branches =
+    chain.branches.length > 0 ? `\nBranches: ${chain.branches.map(escapeMarkdown).join(', ')}\n` : '';
   return `# Chain ${chain.id}\n\nThoughts: ${chain.thoughts.length}, ${state}\n${branches}`;
 }
 
-function renderThought(kept: KeptThought): string {
+function renderThought(stored: StoredThought): string {
   const { thought, thoughtNumber, totalThoughts, isRevision, revisesThought, branchId, branchFromThought } =
-    kept;
-  const revisedBy = kept.revisedBy;
+    stored;
+  const revisedBy = stored.revisedBy;
   const labels = [
-    branchId && `branch ${literal(branchId)}${branchFromThought ? ` from thought ${branchFromThought}` : ''}`,
+    branchId &&
+      `branch ${escapeMarkdown(branchId)}${branchFromThought ? ` from thought ${branchFromThought}` : ''}`,
     revisesThought ? `revises thought ${revisesThought}` : isRevision && 'a revision',
     revisedBy.length > 0 && `revised by thought ${revisedBy.join(', ')}`,
   ].filter(Boolean);
   const heading = `## Thought ${thoughtNumber} of ${totalThoughts}${labels.length > 0 ? ` (${labels.join('; ')})` : ''}`;
-  // Quoted, so that a heading inside a thought cannot pass for one of ours.
-  const body = kept.isDropped
+  // Quoted, so that a heading inside a thought is not mistaken for a section heading.
+  const body = stored.isDropped
     ? 'Its text is no longer kept.'
     : `> ${thought.replaceAll(/\r\n?|\n/g, '\n> ')}`;
-  return `\n${[heading, body, ...kept.warnings.map((warning) => `Warning: ${warning}`)].join('\n\n')}\n`;
+  return `\n${[heading, body, ...stored.warnings.map((warning) => `Warning: ${warning}`)].join('\n\n')}\n`;
 }
 
-const literal = (text: string): string => text.replaceAll(/\s/g, ' ').replaceAll(/[\\`*[\]<>]/g, '\\$&');
+const escapeMarkdown = (text: string): string =>
+  text.replaceAll(/\s/g, ' ').replaceAll(/[\\`*[\]<>]/g, '\\$&');

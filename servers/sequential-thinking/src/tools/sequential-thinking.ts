@@ -10,10 +10,10 @@ export const sequentialThinking = defineTool(
   {
     title: 'Sequential thinking',
     description: [
-      'Think through a hard problem one step a call: for plans, analyses and designs whose scope is unclear or that may need a change of course.',
-      'Thought 1 starts a new chain. Number the later ones on, and send back the chainId.',
+      'Think through a hard problem one step per call: for plans, analyses and designs whose scope is unclear or that may need a change of course.',
+      'Thought 1 starts a new chain. Number later thoughts in order, and send back the chainId.',
       'totalThoughts is only an estimate: change it as you learn.',
-      'To correct an earlier thought, set isRevision and revisesThought. To try another way from one, set branchFromThought and branchId.',
+      'To correct an earlier thought, set isRevision and revisesThought. To explore an alternative, set branchFromThought and branchId.',
       'State a hypothesis, check it against the earlier steps, and set nextThoughtNeeded to false only once you are satisfied.',
     ].join(' '),
     inputSchema: z.object({
@@ -23,7 +23,7 @@ export const sequentialThinking = defineTool(
       totalThoughts: number.describe('Your estimate so far.'),
       isRevision: z.boolean().optional(),
       revisesThought: number.optional().describe('The thought that this one corrects.'),
-      branchFromThought: number.optional().describe('The thought that this branch leaves from.'),
+      branchFromThought: number.optional().describe('The thought that this branch starts from.'),
       branchId: z.string().max(LIMITS.charsInBranchId).optional().describe('A short name for the branch.'),
       needsMoreThoughts: z.boolean().optional().describe('The estimate turned out too low.'),
       chainId: z.string().optional().describe('From the last result. Default: your latest chain.'),
@@ -37,7 +37,7 @@ export const sequentialThinking = defineTool(
       chainId: z.string(),
       warnings: z.array(z.string()).optional(),
     }),
-    // It changes nothing but its own notes, where a repeated call is one more thought.
+    // It only changes its own in-memory chain. Repeating a call adds another thought.
     annotations: { ...READS, idempotentHint: false },
   },
   ({ chainId, ...given }, { chains, owner, logThought }: Dependencies) => {

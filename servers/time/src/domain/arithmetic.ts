@@ -1,5 +1,5 @@
 import { Duration } from 'luxon';
-import { DAY, HOUR, type Instant, MINUTE, readingsOf, requireInRange, wallTimeAt } from './clock.ts';
+import { DAY, HOUR, type Instant, instantsOf, MINUTE, requireInRange, wallTimeAt } from './clock.ts';
 import { queryError } from './errors.ts';
 import type { Interpreter, Time } from './interpreter.ts';
 import type { NamedZone } from './moment.ts';
@@ -11,7 +11,7 @@ export type Amounts = { [Key in Unit]?: number | undefined };
 const elapsedPart = ({ hours = 0, minutes = 0, seconds = 0 }: Amounts): number =>
   Math.round(hours * HOUR + minutes * MINUTE + seconds * 1000);
 
-/** Days and longer move the date and keep the time of day. Hours and shorter then pass on a stopwatch. */
+/** Days and longer move the date and keep the time of day. Hours and shorter are then added as elapsed time. */
 export function addOnCalendar(
   start: Time,
   zone: NamedZone,
@@ -39,7 +39,7 @@ export function addElapsed(start: Time, amounts: Amounts): Instant {
   );
 }
 
-/** The span from `start` to `end`, as a stopwatch and as the calendar of `zone` see it. */
+/** The span from `start` to `end`, as elapsed time and on the calendar of `zone`. */
 export function difference(start: Instant, end: Instant, zone: NamedZone, working: WorkingDays) {
   const [from, to] = [wallTimeAt(zone.rules, start), wallTimeAt(zone.rules, end)];
   const sign = end < start ? '-' : '';
@@ -56,10 +56,10 @@ export function difference(start: Instant, end: Instant, zone: NamedZone, workin
 /** What `addOnCalendar` would have to add to `start` to arrive at `end`. */
 function calendarSpan(start: Instant, end: Instant, { rules }: NamedZone): Duration {
   const from = wallTimeAt(rules, start);
-  // A clock change can put the same time on the last date beyond the end, and then one day fewer is whole.
+  // A clock change can put the same time on the last date beyond the end, so try one day fewer.
   for (let date = wallTimeAt(rules, end).startOf('day'); date > from; date = date.minus({ days: 1 })) {
     const { years, months, days } = date.diff(from.startOf('day'), ['years', 'months', 'days']);
-    const rest = end - readingsOf(from.plus({ years, months, days }), rules).usual;
+    const rest = end - instantsOf(from.plus({ years, months, days }), rules).preferred;
     if (rest >= 0)
       return Duration.fromMillis(rest).shiftTo('hours', 'minutes', 'seconds').set({ years, months, days });
   }

@@ -9,7 +9,7 @@ const HORIZON = 3 * 366 * DAY;
 
 const BEFORE_ALL_ZONES = Date.UTC(1844, 0, 1);
 
-/** The instants after `after` at which the zone's offset changes. Node tells only offsets, so they are searched for. */
+/** The instants after `after` at which the zone's offset changes. A luxon Zone only gives offsets, so they are searched for. */
 export function* clockChanges(zone: Zone, after: Instant, now: Instant): Generator<Instant> {
   let position = Math.max(Math.floor(after / 1000) * 1000, BEFORE_ALL_ZONES);
   let offset = zone.offset(position);

@@ -8,10 +8,10 @@ export const DAY = 24 * HOUR;
 /** Milliseconds since the Unix epoch. */
 export type Instant = number;
 
-/** What a clock on the wall reads. It is held as a UTC time, where calendar arithmetic meets no clock change. */
+/** What a clock on the wall reads. It is held as a UTC time, so that clock changes do not affect calendar arithmetic. */
 export type WallTime = DateTime;
 
-/** A fixed locale spares luxon from asking the system for one, and keeps names in English. */
+/** A fixed locale skips a slow system lookup, and keeps names in English. */
 export const WALL = { zone: 'utc', locale: 'en-US' } as const;
 
 export const wallTimeOf = (milliseconds: number): WallTime => DateTime.fromMillis(milliseconds, WALL);
@@ -21,26 +21,26 @@ export const offsetAt = (zone: Zone, instant: Instant): number => Math.round(zon
 export const wallTimeAt = (zone: Zone, instant: Instant): WallTime =>
   wallTimeOf(instant + offsetAt(zone, instant));
 
-export interface Readings {
+export interface PossibleInstants {
   kind: 'unique' | 'repeated' | 'skipped';
   /** By the offset from before the clock change: the first of a repeated time, or just as far past a gap's start. */
-  usual: Instant;
+  preferred: Instant;
   /** By the offset from after it. */
   other: Instant;
 }
 
 /** When clocks in `zone` read `wall`: once, twice if they go back then, or never if they go forward. */
-export function readingsOf(wall: WallTime, zone: Zone): Readings {
+export function instantsOf(wall: WallTime, zone: Zone): PossibleInstants {
   const reading = requireInRange(wall.toMillis());
-  const usual = reading - offsetAt(zone, reading - DAY);
+  const preferred = reading - offsetAt(zone, reading - DAY);
   const other = reading - offsetAt(zone, reading + DAY);
-  const [first, second] = [...new Set([usual, other])].filter(
+  const [first, second] = [...new Set([preferred, other])].filter(
     (instant) => instant + offsetAt(zone, instant) === reading,
   );
-  if (first === undefined) return { kind: 'skipped', usual, other };
+  if (first === undefined) return { kind: 'skipped', preferred, other };
   return second === undefined
-    ? { kind: 'unique', usual: first, other: first }
-    : { kind: 'repeated', usual, other };
+    ? { kind: 'unique', preferred: first, other: first }
+    : { kind: 'repeated', preferred, other };
 }
 
 const EARLIEST = Date.UTC(1583, 0, 1);

@@ -13,16 +13,21 @@ export const momentSchema = z.object({
   datetime: z.string(),
   day_of_week: z.string(),
   is_dst: z.boolean(),
+  iso_week: z.string(),
+  unix_time: z.number(),
 });
 
 export type Moment = z.infer<typeof momentSchema>;
 
 export function toMoment(instant: Instant, { name, rules }: NamedZone): Moment {
+  const wall = wallTimeAt(rules, instant);
   return {
     timezone: name,
     datetime: formatInstant(instant, rules),
-    day_of_week: wallTimeAt(rules, instant).toFormat('cccc'),
+    day_of_week: wall.toFormat('cccc'),
     is_dst: isDaylightSaving(rules, instant),
+    iso_week: wall.toFormat("kkkk-'W'WW"),
+    unix_time: Math.floor(instant / 1000),
   };
 }
 
@@ -44,8 +49,9 @@ export function formatHours(milliseconds: number): string {
   return `${milliseconds < 0 ? '-' : '+'}${Number.isInteger(hours) ? hours.toFixed(1) : hours}h`;
 }
 
-/** Node does not tell, so: the clocks were behind this within the last year, and will be again within the next. */
+/** Neither source has the flag. It is true for a name like PDT, or if clocks were behind this within a year and will be again. */
 function isDaylightSaving(zone: Zone, instant: Instant): boolean {
+  if (zone.offsetName(instant, { format: 'short', locale: 'en-US' })?.endsWith('DT')) return true;
   const offset = zone.offset(instant);
   const isEverBehind = (direction: number): boolean =>
     Array.from({ length: 14 }, (_, step) => instant + direction * (step + 1) * 26 * DAY).some(

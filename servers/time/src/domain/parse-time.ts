@@ -1,19 +1,24 @@
-import { excerpt } from '@plumbline-mcp/kit';
-import { HOUR, type Instant, MINUTE, type WallTime } from './clock.ts';
-import { queryError } from './errors.ts';
+import { DAY, HOUR, type Instant, MINUTE, type WallTime } from './clock.ts';
 import { parseDate } from './parse-date.ts';
+import type { Phrase } from './parse-phrase.ts';
 
-/** What a text says about a time. Whatever it leaves out, the caller's date and zone supply. */
-export type ParsedTime = { instant: Instant } | { date?: WallTime; sinceMidnight: number; offset?: number };
+export interface ParsedTime extends Phrase {
+  /** Set for a Unix time. */
+  instant?: Instant;
+  /** Milliseconds ahead of UTC, if the text has an offset. */
+  offset?: number;
+}
 
-const CLOCK = String.raw`(?:\d\d?:\d\d?(?::\d\d?(?:[.,]\d+)?)?(?: ?[ap]\.?m\.?)?|\d\d?(?:\.\d\d)? ?[ap]\.?m\.?|noon|midnight)`;
+const CLOCK = String.raw`(?:\d\d?:\d\d?(?::\d\d?(?:[.,]\d+)?)?(?: ?[ap]\.?m\.?)?|\d\d?(?:\.\d\d)? ?[ap]\.?m\.?|\d\d?h(?:\d\d)?|noon|midnight)`;
+const AT = 'at|@|um|à|às|a las|alle|om|kl.?|в';
 const OFFSET = String.raw`z|utc|gmt|(?:utc|gmt)?[+-]\d\d?(?::?\d\d)?`;
-const DATE_AND_CLOCK = new RegExp(`^(?:(.+?)(?:t|,? at |,? ))??(${CLOCK}) ?(${OFFSET})?$`);
+const DATE_AND_CLOCK = new RegExp(`^(?:(.+?)(?:(?<=\\d)t|,? (?:${AT}) |,? ))??(${CLOCK}) ?(${OFFSET})?$`);
 
 /** Eight digits or fewer are more likely a date or a clock time, and twelve or more are milliseconds. */
 const UNIX = /^(?:@(-?\d{1,11}(?:\.\d+)?)|(-?\d{9,11}(?:\.\d+)?|0)|(-?\d{12,14}))$/;
 
-export function parseTime(text: string, today: WallTime): ParsedTime {
+/** Undefined if `text` is not a time. A clock time at the end is read here, and the rest as a date. */
+export async function parseTime(text: string, today: WallTime): Promise<ParsedTime | undefined> {
   const plain = text.trim().toLowerCase().replaceAll(/\s+/g, ' ').replace('−', '-');
   const [, marked, seconds = marked, milliseconds] = UNIX.exec(plain) ?? [];
   if (seconds ?? milliseconds)
@@ -25,20 +30,32 @@ export function parseTime(text: string, today: WallTime): ParsedTime {
     (_, day, h, m, s) => `${day}t${h}:${m}:${s ?? '00'}`,
   );
   const [, dateText, clock, offsetText] = DATE_AND_CLOCK.exec(extended) ?? [];
-  const date = clock && !dateText ? undefined : parseDate(dateText ?? plain, today);
-  if (!clock && date) return { date, sinceMidnight: 0 };
-  const sinceMidnight = clock && (date || !dateText) ? parseClock(clock) : undefined;
+  if (!clock) return parseDate(plain, today);
+  const sinceMidnight = parseClock(clock);
   const offset = offsetText ? parseOffset(offsetText) : undefined;
-  if (sinceMidnight !== undefined && (offset !== undefined || !offsetText))
-    return { date, sinceMidnight, offset };
-  throw queryError(
-    `Invalid time format. Expected HH:MM [24-hour format], 3pm, an ISO date-time such as 2027-03-14T09:30, or Unix seconds; got "${excerpt(text)}".`,
-  );
+  if (sinceMidnight === undefined || (offsetText && offset === undefined)) return undefined;
+  if (!dateText) return { sinceMidnight, offset };
+
+  const day = await parseDate(dateText, today);
+  // In "tonight at 8:30", the words change what the clock time means.
+  if (!day?.date || day.sinceMidnight !== undefined) {
+    const whole = await parseDate(
+      extended.slice(0, extended.length - (offsetText?.length ?? 0)).trim(),
+      today,
+    );
+    return whole && { ...whole, offset };
+  }
+  return { ...day, sinceMidnight, offset };
 }
 
-/** Milliseconds since midnight, or undefined if no clock reads so. */
+/** Milliseconds since midnight, or undefined if it is not a clock time. 24:00 is the end of the day. */
 export function parseClock(text: string): number | undefined {
-  const plain = text.trim().toLowerCase();
+  const plain = text
+    .trim()
+    .toLowerCase()
+    .replace(/h$/, '')
+    .replace(/(?<=\d)h/, ':');
+  if (/^24(:00){0,2}$/.test(plain)) return DAY;
   if (plain === 'noon' || plain === 'midnight') return plain === 'noon' ? 12 * HOUR : 0;
   const [, hours, minutes = '0', seconds = '0', half] =
     /^(\d\d?)(?:[:.](\d\d?)(?::(\d\d?(?:[.,]\d+)?))?)? ?(?:([ap])\.?m\.?)?$/.exec(plain) ?? [];

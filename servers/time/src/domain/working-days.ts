@@ -1,4 +1,6 @@
-import { DAY, type WallTime } from './clock.ts';
+import { listSome } from '@plumbline-mcp/kit';
+import { DAY, type WallTime, wallTimeOf } from './clock.ts';
+import type { HolidayCalendar } from './holidays.ts';
 
 /** In luxon's order, where Monday is 1. */
 export const WEEKDAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'] as const;
@@ -10,10 +12,31 @@ const dayNumber = (wall: WallTime): number => Math.floor(wall.toMillis() / DAY);
 export class WorkingDays {
   readonly #weekdays: Set<Weekday | undefined>;
   readonly #holidays: Set<number>;
+  readonly #calendar: HolidayCalendar | undefined;
+  /** The public holidays that fell on a working day, by day number. */
+  readonly #skipped = new Map<number, string>();
 
-  constructor(weekdays: readonly Weekday[] = WEEKDAYS.slice(0, 5), holidays: readonly WallTime[] = []) {
+  constructor(
+    weekdays: readonly Weekday[] = WEEKDAYS.slice(0, 5),
+    holidays: readonly WallTime[] = [],
+    calendar?: HolidayCalendar,
+  ) {
+    this.#calendar = calendar;
     this.#weekdays = new Set(weekdays);
     this.#holidays = new Set(holidays.map(dayNumber));
+  }
+
+  /** Says which public holidays the calculations so far have skipped, or that none were looked up. */
+  get notice(): string {
+    if (!this.#calendar) {
+      const but = this.#holidays.size > 0 ? ', only the dates in holidays' : '';
+      return `Public holidays were not counted${but}. Set holiday_region to count them.`;
+    }
+    const { code, regions } = this.#calendar;
+    const days = [...this.#skipped].map(([day, name]) => `${wallTimeOf(day * DAY).toISODate()} ${name}`);
+    const regional =
+      regions.length > 0 ? ` Regional ones were not counted; for those, use ${listSome(regions)}.` : '';
+    return `Public holidays in ${code} on working days: ${days.length > 0 ? listSome(days) : 'none'}.${regional}`;
   }
 
   includes(date: WallTime): boolean {
@@ -41,6 +64,9 @@ export class WorkingDays {
 
   #isWorked(day: number): boolean {
     // Day 0, 1 January 1970, was a Thursday.
-    return this.#weekdays.has(WEEKDAYS[((day % 7) + 10) % 7]) && !this.#holidays.has(day);
+    if (!this.#weekdays.has(WEEKDAYS[((day % 7) + 10) % 7]) || this.#holidays.has(day)) return false;
+    const holiday = this.#calendar?.holidayOn(day);
+    if (holiday !== undefined) this.#skipped.set(day, holiday);
+    return holiday === undefined;
   }
 }

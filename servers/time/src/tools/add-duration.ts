@@ -7,7 +7,7 @@ import { Interpreter } from '../domain/interpreter.ts';
 import { momentSchema, toMoment } from '../domain/moment.ts';
 import { notices, TIME_FORMS, time, workingDayFields, workingDaysOf, zone } from './shared.ts';
 
-const whole = (most: number) => z.int().min(-most).max(most).optional();
+const whole = (max: number) => z.int().min(-max).max(max).optional();
 
 export const addDuration = defineTool(
   'add_duration',
@@ -38,7 +38,10 @@ export const addDuration = defineTool(
     }),
     annotations: READS,
   },
-  async ({ time, timezone, mode, working_days, holidays, ...amounts }, dependencies: Dependencies) => {
+  async (
+    { time, timezone, mode, working_days, holidays, holiday_region, ...amounts },
+    dependencies: Dependencies,
+  ) => {
     if (Object.keys(amounts).length === 0) {
       throw queryError(
         'No amount was given. Pass years, months, weeks, days, business_days, hours, minutes or seconds.',
@@ -46,12 +49,14 @@ export const addDuration = defineTool(
     }
     const interpreter = new Interpreter(dependencies);
     const zone = await interpreter.zone(timezone);
-    const start = interpreter.time(time, zone);
-    const working = workingDaysOf({ working_days, holidays }, zone, interpreter);
+    const start = await interpreter.time(time, zone);
+    const working = await workingDaysOf({ working_days, holidays, holiday_region }, zone, interpreter);
     const end =
       mode === 'elapsed'
         ? addElapsed(start, amounts)
         : addOnCalendar(start, zone, amounts, working, interpreter);
+    if (amounts.business_days) interpreter.note(working.notice);
+    else if (holiday_region) interpreter.note('holiday_region only affects business_days.');
     return {
       structuredContent: {
         start: toMoment(start.instant, zone),

@@ -29,14 +29,18 @@ export const convertTime = defineTool(
     if (time.trim() === '')
       throw queryError('Invalid time format. Expected HH:MM [24-hour format], or "now".');
     const interpreter = new Interpreter(dependencies);
-    const source = await interpreter.zone(source_timezone);
+    const given = await interpreter.zone(source_timezone);
     const target = await interpreter.zone(target_timezone);
+    const {
+      instant,
+      alternative,
+      zone: source,
+    } = await interpreter.time(time, given, { date, preferWrittenZone: !source_timezone });
     const convert = (instant: Instant) => ({
       source: toMoment(instant, source),
       target: toMoment(instant, target),
       time_difference: formatHours(offsetAt(target.rules, instant) - offsetAt(source.rules, instant)),
     });
-    const { instant, alternative } = interpreter.time(time, source, date);
     const other = alternative === undefined ? undefined : convert(alternative);
     return { structuredContent: { ...convert(instant), alternative: other, notices: interpreter.notices } };
   },

@@ -35,9 +35,11 @@ export const getTimeDifference = defineTool(
     const interpreter = new Interpreter(dependencies);
     const zone = await interpreter.zone(timezone);
     const endZone = end_timezone ? await interpreter.zone(end_timezone) : zone;
-    const from = interpreter.time(start, zone).instant;
-    const to = interpreter.time(end, endZone).instant;
-    const span = difference(from, to, zone, workingDaysOf(days, zone, interpreter));
+    const from = (await interpreter.time(start, zone)).instant;
+    const to = (await interpreter.time(end, endZone)).instant;
+    const working = await workingDaysOf(days, zone, interpreter);
+    const span = difference(from, to, zone, working);
+    if (span.calendar_days !== 0) interpreter.note(working.notice);
     const ends = { start: toMoment(from, zone), end: toMoment(to, endZone) };
     return { structuredContent: { ...ends, ...span, notices: interpreter.notices } };
   },

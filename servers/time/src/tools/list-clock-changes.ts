@@ -6,7 +6,7 @@ import { type Instant, offsetAt } from '../domain/clock.ts';
 import { clockChanges } from '../domain/clock-changes.ts';
 import { Interpreter } from '../domain/interpreter.ts';
 import { formatHours, formatInstant } from '../domain/moment.ts';
-import { notices, noticesOf, TIME_FORMS, time, zone } from './shared.ts';
+import { notices, noticesOf, TIME_FORMS, time, tzRelease, zone } from './shared.ts';
 
 const changeSchema = z.object({ utc: z.string(), from: z.string(), to: z.string(), shift: z.string() });
 
@@ -25,6 +25,7 @@ export const listClockChanges = defineTool(
       timezone: z.string(),
       changes: z.array(changeSchema),
       tz_version: z.string(),
+      tz_source: z.string(),
       notices,
     }),
     annotations: READS,
@@ -32,7 +33,9 @@ export const listClockChanges = defineTool(
   async ({ timezone, after, count }, dependencies: Dependencies, { budget }) => {
     const interpreter = new Interpreter(dependencies);
     const zone = await interpreter.zone(timezone);
-    const changes = describeChanges(zone.rules, interpreter.time(after, zone).instant, interpreter.now);
+    const { instant } = await interpreter.time(after, zone);
+    const changes = describeChanges(zone.rules, instant, interpreter.now);
+    const release = await tzRelease();
     return paginate(changes, {
       budget,
       maxItems: count,
@@ -48,7 +51,7 @@ export const listClockChanges = defineTool(
           structuredContent: {
             timezone: zone.name,
             changes: page.items,
-            tz_version: dependencies.tzVersion,
+            ...release,
             notices,
           },
         };

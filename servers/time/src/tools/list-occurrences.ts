@@ -1,10 +1,12 @@
 import { defineTool, paginate, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
+import { wallTimeAt } from '../domain/clock.ts';
 import { Interpreter } from '../domain/interpreter.ts';
 import { formatInstant, type NamedZone } from '../domain/moment.ts';
-import { type Occurrence, occurrences } from '../domain/recurrence.ts';
-import { notices, noticesOf, TIME_FORMS, time, zone } from './shared.ts';
+import { type Occurrence, occurrences } from '../domain/recurrence/occurrences.ts';
+import { readSeries } from '../domain/recurrence/series.ts';
+import { notices, noticesOf, time, zone } from './shared.ts';
 
 const occurrenceSchema = z.object({
   datetime: z.string(),
@@ -17,12 +19,13 @@ export const listOccurrences = defineTool(
   {
     title: 'Occurrences of a recurrence rule',
     description:
-      'The next occurrences of an iCalendar (RFC 5545) rule in a zone. They keep their time of day when the clocks change.',
+      'The next occurrences of an iCalendar rule or event, or a cron expression. They keep their time of day when the clocks change.',
     inputSchema: z.object({
-      rule: z.string().max(2000).describe('Such as FREQ=MONTHLY;BYDAY=-1FR.'),
-      start: time
-        .optional()
-        .describe(`When the series begins, and its time of day. ${TIME_FORMS} Default: now.`),
+      rule: z
+        .string()
+        .max(100_000)
+        .describe('FREQ=MONTHLY;BYDAY=-1FR, with any DTSTART and EXDATE lines; or 0 9 * * 1-5.'),
+      start: time.optional().describe('The first date and the time of day. Default: DTSTART, else now.'),
       timezone: zone.optional(),
       after: time.optional().describe('List only later ones. Default: from start.'),
       count: z.int().min(1).max(500).default(10),
@@ -37,18 +40,28 @@ export const listOccurrences = defineTool(
   },
   async ({ rule, start, timezone, after, count }, dependencies: Dependencies, { budget, signal }) => {
     const interpreter = new Interpreter(dependencies);
-    const zone = await interpreter.zone(timezone);
-    const first = interpreter.time(start, zone);
+    const series = await readSeries({ rule, start, timezone }, interpreter);
+    const zone = timezone ? await interpreter.zone(timezone) : series.zone;
+    const first = series.start;
     const from = after
-      ? interpreter.time(after, zone).instant
-      : Math.min(first.instant, first.alternative ?? Infinity) - 1000;
-    const series = occurrences({ rule, start: first.wall, zone }, from, interpreter, signal);
-    return paginate(describeEach(series, zone, dependencies), {
+      ? (await interpreter.time(after, zone)).instant
+      : Math.min(first.instant, first.alternative ?? Infinity, ...series.added) - 1000;
+    const found = occurrences(series, {
+      after: from,
+      batchSize: count + 1,
+      workers: dependencies.ruleWorkers,
+      signal,
+    });
+    // "now" and "tomorrow" must not move between pages.
+    const fixedStart =
+      first.wall.toFormat("yyyy-MM-dd'T'HH:mm:ss") +
+      (series.start.isZoneWritten ? `[${series.zone.name}]` : '');
+    return paginate(describeEach(found, series.zone, zone, dependencies), {
       budget,
       maxItems: count,
       tool: 'list_occurrences',
       continueAfter: ({ datetime }) => ({
-        start: first.wall.toFormat("yyyy-MM-dd'T'HH:mm:ss"),
+        start: /\bDTSTART/i.test(rule) ? undefined : fixedStart,
         after: datetime,
       }),
       describe: ({ length }) => `${length} of ${count}`,
@@ -65,13 +78,18 @@ export const listOccurrences = defineTool(
 );
 
 /** An occurrence in a clock change carries its own notice. */
-async function* describeEach(series: AsyncIterable<Occurrence>, zone: NamedZone, dependencies: Dependencies) {
+async function* describeEach(
+  series: AsyncIterable<Occurrence>,
+  ruleZone: NamedZone,
+  zone: NamedZone,
+  dependencies: Dependencies,
+) {
   for await (const { instant, wall } of series) {
     const own = new Interpreter(dependencies);
-    own.resolve(wall, zone);
+    if (wall) own.resolve(wall, ruleZone);
     yield {
       datetime: formatInstant(instant, zone.rules),
-      day_of_week: wall.toFormat('cccc'),
+      day_of_week: wallTimeAt(zone.rules, instant).toFormat('cccc'),
       notice: own.notices?.[0],
     };
   }

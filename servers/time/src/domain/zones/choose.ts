@@ -2,22 +2,26 @@ import { excerpt } from '@plumbline-mcp/kit';
 import type { Instant } from '../clock.ts';
 import { queryError } from '../errors.ts';
 import { canonical, currentName, loadNames } from './catalogue.ts';
-import type { Meaning } from './meanings.ts';
 import { type FoundZone, fixedNotice, fixedZone, ianaZone, offsetsThroughYear } from './named-zone.ts';
+import { loadTzDatabase, type TzDatabase } from './tz-database.ts';
+import type { ZoneMatch } from './zone-match.ts';
 
-/** Towns of one name count as one place if this share of their people keep the same time. */
+/** Towns of one name count as one place if this share of their population has the same offsets. */
 const CLEAR_MAJORITY = 0.9;
 const MAX_CANDIDATES = 12;
 
-const peopleIn = (meanings: Meaning[]): number => meanings.reduce((sum, { people = 0 }) => sum + people, 0);
+const populationOf = (matches: ZoneMatch[]): number =>
+  matches.reduce((sum, { population = 0 }) => sum + population, 0);
 
-/** The one zone that `meanings` come down to, or an error that lists the candidates. */
-export async function choose(name: string, meanings: Meaning[], now: Instant): Promise<FoundZone> {
+/** The one zone that `matches` agree on, or an error that lists the candidates. */
+export async function choose(name: string, matches: ZoneMatch[], now: Instant): Promise<FoundZone> {
   const { ZONES } = await loadNames();
-  const groups = groupByClock(meanings, now).sort((a, b) => peopleIn(b) - peopleIn(a));
+  const groups = groupByOffsets(matches, await loadTzDatabase(), now).sort(
+    (a, b) => populationOf(b) - populationOf(a),
+  );
   const [best = [], ...others] = groups;
   const candidates = groups.map(([leader]) => currentName(ZONES, successorOf(leader?.zone ?? 'UTC')));
-  if (others.length > 0 && !(peopleIn(best) > CLEAR_MAJORITY * peopleIn(meanings))) {
+  if (others.length > 0 && !(populationOf(best) > CLEAR_MAJORITY * populationOf(matches))) {
     const message = `Invalid timezone: "${excerpt(name)}" is ambiguous. Use one of the candidates: ${list(candidates)}.`;
     throw queryError(message, { notFound: true });
   }
@@ -30,7 +34,7 @@ export async function choose(name: string, meanings: Meaning[], now: Instant): P
   const [chosen = 'UTC', ...smaller] = candidates;
   const zone = await ianaZone(chosen, now);
   if (smaller.length > 0)
-    zone.notices.push(`${name} is read as ${chosen}. Smaller places of that name keep ${list(smaller)}.`);
+    zone.notices.push(`${name} is read as ${chosen}. Smaller places of that name use ${list(smaller)}.`);
   return zone;
 }
 
@@ -41,14 +45,14 @@ const list = (names: string[]): string =>
 const successorOf = (zone: string): string =>
   zone.includes('/') && !Intl.supportedValuesOf('timeZone').includes(zone) ? canonical(zone) : zone;
 
-/** Meanings whose clocks agree for the coming year are as good as one. The most populous leads each group. */
-function groupByClock(meanings: Meaning[], now: Instant): Meaning[][] {
-  const zones = new Set(meanings.map(({ zone }) => zone));
-  const offsets = new Map([...zones].map((zone) => [zone, offsetsThroughYear(zone, now)]));
-  const groups = new Map<string, Meaning[]>();
-  for (const meaning of meanings.toSorted((a, b) => peopleIn([b]) - peopleIn([a]))) {
-    const clock = String(offsets.get(meaning.zone)?.map((offset) => meaning.offsetMinutes ?? offset));
-    groups.set(clock, [...(groups.get(clock) ?? []), meaning]);
+/** Groups the matches that have the same offsets for the coming year, the most populous first in each group. */
+function groupByOffsets(matches: ZoneMatch[], database: TzDatabase, now: Instant): ZoneMatch[][] {
+  const zones = new Set(matches.map(({ zone }) => zone));
+  const offsets = new Map([...zones].map((zone) => [zone, offsetsThroughYear(database.zone(zone), now)]));
+  const groups = new Map<string, ZoneMatch[]>();
+  for (const match of matches.toSorted((a, b) => populationOf([b]) - populationOf([a]))) {
+    const clock = String(offsets.get(match.zone)?.map((offset) => match.offsetMinutes ?? offset));
+    groups.set(clock, [...(groups.get(clock) ?? []), match]);
   }
   return [...groups.values()];
 }

@@ -4,7 +4,7 @@ import cldr from 'cldr-core/supplemental/windowsZones.json' with { type: 'json' 
 
 // What zones are called, from the tz database and GeoNames (by way of @vvo/tzdb) and from Unicode's CLDR.
 
-export interface ZoneFacts {
+export interface ZoneInfo {
   name: string;
   /** Other names of the same rules, old ones included. */
   group: string[];
@@ -17,7 +17,7 @@ export interface ZoneFacts {
   dstAbbreviation?: string;
 }
 
-export const ZONES: readonly ZoneFacts[] = zones;
+export const ZONES: readonly ZoneInfo[] = zones;
 
 /** Such as "Pacific Daylight Time": "PDT". */
 export const ABBREVIATIONS: Readonly<Record<string, string>> = abbreviations;

@@ -1,6 +1,7 @@
 import { excerpt } from '@plumbline-mcp/kit';
-import { queryError } from './errors.ts';
+import { queryError } from '../errors.ts';
 
+const MAX_LENGTH = 2000;
 const EXAMPLE = 'FREQ=WEEKLY;INTERVAL=2;BYDAY=TU,TH';
 
 const matching = (pattern: RegExp) => (value: string) => pattern.test(value);
@@ -10,7 +11,7 @@ const within = (min: number, max: number) => (item: string) =>
 /** Counted from the start, or from the end if negative. */
 const ordinal = (max: number) => (item: string) => within(-max, max)(item) && Number(item) !== 0;
 
-/** The parts of an RFC 5545 rule. The library passes over wrong ones in silence, so they are checked here. */
+/** The parts of an RFC 5545 rule. The library silently ignores invalid ones, so they are checked here. */
 const PARTS: Record<string, (value: string) => boolean> = {
   FREQ: matching(/^(SECONDLY|MINUTELY|HOURLY|DAILY|WEEKLY|MONTHLY|YEARLY)$/),
   INTERVAL: within(1, 100_000),
@@ -28,7 +29,9 @@ const PARTS: Record<string, (value: string) => boolean> = {
   BYSETPOS: listOf(ordinal(366)),
 };
 
-export function parseRule(text: string): Map<string, string> {
+export function parseRrule(text: string): Map<string, string> {
+  if (text.length > MAX_LENGTH)
+    throw queryError(`An RRULE has at most ${MAX_LENGTH} characters. Shorten it.`);
   const parts = new Map<string, string>();
   for (const part of text
     .toUpperCase()
@@ -39,7 +42,7 @@ export function parseRule(text: string): Map<string, string> {
     const [, name = '', value = ''] = /^([A-Z]+)=(.*)$/.exec(part) ?? [];
     if (!PARTS[name]?.(value) || parts.has(name)) {
       throw queryError(
-        `Invalid rule part "${excerpt(part)}". A rule has each of ${Object.keys(PARTS).join(', ')} at most once, as in ${EXAMPLE}. The first time goes in start.`,
+        `Invalid rule part "${excerpt(part)}". A rule has each of ${Object.keys(PARTS).join(', ')} at most once, as in ${EXAMPLE}. The first time goes in start, or on a DTSTART line. A cron expression works too.`,
       );
     }
     parts.set(name, value);

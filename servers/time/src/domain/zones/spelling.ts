@@ -1,13 +1,13 @@
 /** Makes São Paulo, sao_paulo and SAO-PAULO the same key. */
-export const fold = (name: string): string =>
+export const normalize = (name: string): string =>
   name
     .normalize('NFD')
     .toLowerCase()
     .replaceAll(/\bsaint\b/g, 'st')
-    .replaceAll(/[^a-z0-9]/g, '');
+    .replaceAll(/[^\p{L}\p{N}]/gu, '');
 
 /** How many single-letter changes turn one key into the other. */
-export function distance(one: string, other: string): number {
+export function editDistance(one: string, other: string): number {
   let row = Array.from({ length: other.length + 1 }, (_, column) => column);
   for (const [index, letter] of [...one].entries()) {
     const next = [index + 1];

@@ -1,0 +1,51 @@
+import { parentPort } from 'node:worker_threads';
+import { CronExpressionParser } from 'cron-parser';
+import { DateTime } from 'luxon';
+import { RRuleTemporal } from 'rrule-temporal';
+import { type Job, type JobResult, MAX_PERIODS } from './job.ts';
+
+parentPort?.on('message', (job: Job) => parentPort?.postMessage(expand(job)));
+
+function expand(job: Job): JobResult {
+  const times: number[] = [];
+  try {
+    for (const time of job.syntax === 'cron' ? cronTimes(job) : rruleTimes(job)) {
+      if (times.push(time) === job.limit || time > job.until) break;
+    }
+    return { times };
+  } catch (error) {
+    // The times so far may be all that the caller needs. If not, it asks again and gets the error.
+    return times.length > 0 ? { times } : { error: (error as Error).message };
+  }
+}
+
+function* cronTimes({ expression, start, after }: Job): Generator<number> {
+  const cron = CronExpressionParser.parse(expression, { currentDate: Math.max(after, start - 1), tz: 'UTC' });
+  while (true) yield cron.next().getTime();
+}
+
+function* rruleTimes(job: Job): Generator<number> {
+  const endless = job.expression.replace(/COUNT=[^;]+;|;COUNT=[^;]+/, '');
+  if (endless === job.expression) {
+    const rule = compile(endless, job.start);
+    for (let next = rule.next(new Date(job.after)); next; next = rule.next(next))
+      yield next.epochMilliseconds;
+    return;
+  }
+  // With COUNT, each search starts over from the first date. So find the batch's end without it, then search once.
+  const batch = expand({ ...job, expression: endless });
+  if ('error' in batch) throw new Error(batch.error);
+  const end = (batch.times.at(-1) ?? job.after) + 1;
+  const times = compile(job.expression, job.start).between(new Date(job.after), new Date(end));
+  for (const time of times) yield time.epochMilliseconds;
+}
+
+function compile(expression: string, start: number) {
+  const first = DateTime.fromMillis(start, { zone: 'utc', locale: 'en-US' }).toFormat("yyyyMMdd'T'HHmmss");
+  return new RRuleTemporal({
+    rruleString: `DTSTART:${first}Z\nRRULE:${expression}`,
+    maxIterations: MAX_PERIODS,
+    maxCandidateEvaluations: 200_000,
+    strict: true,
+  });
+}

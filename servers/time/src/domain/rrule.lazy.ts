@@ -1,1 +1,0 @@
-export { RRuleTemporal } from 'rrule-temporal';

@@ -1,0 +1,80 @@
+// Where offsets come from. Node's copy of the tz database is as old as that Node, so the server ships its own
+// and uses whichever is the newer release. The rest of the code only sees a luxon Zone.
+import { FixedOffsetZone, IANAZone, Zone, type ZoneOffsetFormat } from 'luxon';
+import type { MomentZone } from 'moment-timezone';
+import { DAY, type Instant } from '../clock.ts';
+
+export interface TzDatabase {
+  /** The release, such as 2026f. */
+  version: string;
+  source: 'bundled' | 'node';
+  /** The rules of an IANA zone, named in any case. An unknown name gives a zone that is not `isValid`. */
+  zone(name: string): Zone;
+  /** The name in its proper case. */
+  spelling(name: string): string;
+}
+
+export async function loadTzDatabase(nodeVersion = process.versions.tz ?? ''): Promise<TzDatabase> {
+  const { tz } = await import('./tz-data.lazy.ts');
+  // The package looks names up in a plain object, so "constructor" must not reach it.
+  const find = (name: string) => (name.toLowerCase() in Object.prototype ? null : tz.zone(name));
+  const usesNode = nodeVersion > tz.dataVersion;
+  return {
+    version: usesNode ? nodeVersion : tz.dataVersion,
+    source: usesNode ? 'node' : 'bundled',
+    spelling: (name) => find(name)?.name ?? name,
+    zone(name) {
+      const data = usesNode ? null : find(name);
+      return data ? new BundledZone(data) : IANAZone.create(name);
+    },
+  };
+}
+
+/** The data lists clock changes up to 2499. The calendar repeats every 400 years, weekdays included. */
+const END_OF_DATA = Date.UTC(2499, 0, 1);
+const CALENDAR_CYCLE = 146_097 * DAY;
+
+const withinData = (instant: Instant): Instant =>
+  instant - Math.max(0, Math.ceil((instant - END_OF_DATA) / CALENDAR_CYCLE)) * CALENDAR_CYCLE;
+
+class BundledZone extends Zone {
+  readonly #data: MomentZone;
+
+  constructor(data: MomentZone) {
+    super();
+    this.#data = data;
+  }
+
+  override get type() {
+    return 'bundled';
+  }
+
+  override get name() {
+    return this.#data.name;
+  }
+
+  override get isUniversal() {
+    return false;
+  }
+
+  override get isValid() {
+    return true as const;
+  }
+
+  /** Minutes east of UTC. The data counts them west. */
+  override offset(instant: Instant): number {
+    return 0 - this.#data.utcOffset(withinData(instant));
+  }
+
+  override offsetName(instant: Instant): string {
+    return this.#data.abbr(withinData(instant));
+  }
+
+  override formatOffset(instant: Instant, format: ZoneOffsetFormat): string {
+    return FixedOffsetZone.instance(this.offset(instant)).formatOffset(instant, format);
+  }
+
+  override equals(other: Zone): boolean {
+    return other.type === this.type && other.name === this.name;
+  }
+}
