@@ -108,3 +108,45 @@ for (const scale of SCALES) {
 }
 printTable('Git: a call against the same git command spawned from a bare Node process, median of 101', times);
 printTable('Git: large results', pages);
+
+/** The same calls with recording on and off. Each pair leaves the repository as it found it. */
+async function timeRecording({ cwd, git }) {
+  git(['branch', 'other', 'HEAD~1']);
+  const start = (...flags) => startServer(ours('git'), ['-r', cwd, ...flags], CONFIG);
+  const [recording, plain] = [await start(), await start('--no-undo')];
+  const rows = [];
+  for (const [name, ...calls] of [
+    ['Create and delete a tag', ['git_tag', { name: 'v' }], ['git_tag', { name: 'v', action: 'delete' }]],
+    ['Stage and unstage', ['git_add', { files: ['d1/f1.txt'] }], ['git_reset', {}]],
+    [
+      'Switch and switch back',
+      ['git_checkout', { branch_name: 'other' }],
+      ['git_checkout', { branch_name: 'main' }],
+    ],
+  ]) {
+    writeFileSync(join(cwd, 'd1/f1.txt'), name);
+    const play = (server) => async () => {
+      const startedAt = performance.now();
+      for (const call of calls) assert.ok(!(await server.call(...call)).isError, name);
+      return (performance.now() - startedAt) / calls.length;
+    };
+    const { on, off } = await interleave(
+      { on: play(recording), off: play(plain) },
+      { rounds: 31, warmUps: 3 },
+    );
+    rows.push({
+      Calls: name,
+      'With --no-undo, ms': off,
+      'Recording, ms': on,
+      'Added, ms': on - off,
+      'Target, ms': 30,
+    });
+  }
+  const { content } = await plain.call('git_log', { oneline: true, max_count: 200 });
+  const ratio = content[0].text.length / git(['log', '--oneline', '-200']).length;
+  await Promise.all([recording.stop(), plain.stop()]);
+  printTable('Git: what recording for undo adds to one call, 2,000 files, median of 31', rows);
+  printTable('Git: a one-line log of 200 commits', [{ 'Characters, against --oneline': ratio, Target: 1.2 }]);
+}
+
+await timeRecording(await repository(2000, 300));

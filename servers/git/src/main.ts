@@ -20,7 +20,8 @@ runServer({
       ...ROOTS_OPTION,
       description: "How the client's roots combine with --repository (default: add; within on HTTP).",
     },
-    'allow-remote': { description: 'Allow fetch, pull and push to configured remotes.' },
+    'allow-remote': { description: 'Allow clone, and fetch, pull and push with configured remotes.' },
+    'no-undo': { description: 'Record nothing for git_undo.' },
     verbose: { short: 'v', description: 'Log the name of each git command.' },
   },
   examples: ['--repository ~/code/shop', '-r ~/code --read-only', '-r ~/code/shop --allow-remote'],
@@ -44,12 +45,13 @@ runServer({
     const runner = new Runner(env, (command, cwd) =>
       log(values.verbose ? 'info' : 'debug', 'git', { command, cwd }),
     );
-    const machinery = { runner, layouts: new Layouts(runner), writes: new Queues() };
+    const undo = values['no-undo'] ? undefined : new Map<string, number>();
+    const services = { runner, layouts: new Layouts(runner), writes: new Queues(), undo };
     const watchers = new Watchers((error) => log('warning', 'watching failed', { code: errorCode(error) }));
     const grantOf = grants(configured, mode, startsOpen);
     return {
       dependenciesFor: async (caller) => ({
-        repositories: new Repositories(await grantOf(caller), configured, machinery),
+        repositories: new Repositories(await grantOf(caller), configured, services),
         watchers,
         allowRemote: values['allow-remote'],
       }),

@@ -107,7 +107,7 @@ test('one very long line is paged without losing a character', async () => {
   expect(patchOf(pages).replaceAll('\n', '')).toBe(repo.git('diff').replaceAll('\n', ''));
 });
 
-test('a Latin-1 byte affects only its own line, and is labelled', async () => {
+test('a windows-1252 byte affects only its own line, and is labelled', async () => {
   const repo = repository();
   repo.write({ 'a.txt': Buffer.concat([Buffer.from('caf\xe9\n', 'latin1'), Buffer.from('thé\n')]) });
   expect(await (await serve(repo)).ok('git_diff_unstaged')).toMatch(

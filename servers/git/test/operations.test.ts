@@ -1,15 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { diverged, numbered, repository, serve } from './repository.ts';
-
-const REMOTE = { args: ['--allow-remote'] };
-
-/** Two clones of one bare repository. */
-function team() {
-  const remote = repository().clone('--bare');
-  return { remote, mine: remote.clone(), theirs: remote.clone() };
-}
+import { diverged, numbered, REMOTE, repository, serve, team } from './repository.ts';
 
 test.each(['legacy', 'modern'])(
   'a whole session: branch, edit, conflict, resolve, commit, push (%s)',
@@ -29,7 +21,7 @@ test.each(['legacy', 'modern'])(
       'The merge stopped on conflicts:\n\tboth modified:   a.txt',
     );
     expect(await server.ok('git_show_conflict', { path: 'a.txt' })).toContain(
-      'one\n<<<<<<< ours\nmine\n||||||| base\ntwo\n=======\ntheirs\n>>>>>>> theirs\nthree',
+      `Lines 1 to 7:\n${mine.read('a.txt')}\nNot in the file: the base of conflict 1 was\ntwo`,
     );
     expect(await server.refused('git_commit', { message: 'Too soon' })).toContain('Resolve the conflicts');
     expect(await server.ok('git_add', { files: ['a.txt'] })).toContain('conflict markers remain');

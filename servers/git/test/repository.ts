@@ -77,6 +77,14 @@ export function diverged() {
   return repo;
 }
 
+/** Two clones of one bare repository. */
+export function team() {
+  const remote = repository().clone('--bare');
+  return { remote, mine: remote.clone(), theirs: remote.clone() };
+}
+
+export const REMOTE = { args: ['--allow-remote'] };
+
 /** Starts the server, confined to `repo` if there is one. */
 export async function serve(repo, { args = [], env, ...options } = {}) {
   const session = await connect(BUNDLE, {

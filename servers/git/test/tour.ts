@@ -47,6 +47,12 @@ export function tour() {
       ['git_push', {}],
       ['git_fetch', {}],
       ['git_pull', {}],
+      ['git_grep', { pattern: 'one' }],
+      ['git_reset', { target: 'HEAD~1', mode: 'hard' }],
+      ['git_undo', { id: 'last' }],
+      ['git_worktree', { action: 'add', path: 'second', branch_name: 'side' }],
+      ['git_init', { repo_path: 'fresh' }],
+      ['git_clone', { url: repo.path, path: 'copy' }],
     ],
   };
 }

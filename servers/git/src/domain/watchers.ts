@@ -5,7 +5,7 @@ import type { Layout } from './access/layouts.ts';
 
 /** One git command moves several files. Longer than chokidar's own 50 ms, in which it drops repeats. */
 const SETTLE_MS = 75;
-const OWN_STATE = /^(\w*HEAD|index|reftable(\/.*)?|rebase-(merge|apply)|sequencer|BISECT_LOG)$/;
+const OWN_STATE = /^((?!PLUMBLINE)\w*HEAD|index|reftable(\/.*)?|rebase-(merge|apply)|sequencer|BISECT_LOG)$/;
 const SHARED_STATE = /^(packed-refs|(refs|reftable)(\/.*)?)$/;
 
 interface Watch {

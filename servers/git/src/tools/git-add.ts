@@ -1,8 +1,9 @@
 import { ADDS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
+import { moveHunks } from '../domain/changing/hunks.ts';
 import { stage } from '../domain/changing/staging.ts';
-import { flag, LONG_DEADLINE_MS, repo_path, say } from './shared.ts';
+import { flag, hunks, LONG_DEADLINE_MS, repo_path, textResult } from './shared.ts';
 
 export const gitAdd = defineTool(
   'git_add',
@@ -13,13 +14,14 @@ export const gitAdd = defineTool(
     inputSchema: z.object({
       repo_path,
       files: z.array(z.string()).min(1),
+      hunks,
       force: flag.describe('Stage ignored files too.'),
     }),
     annotations: { ...ADDS, idempotentHint: true },
     deadlineMs: LONG_DEADLINE_MS,
   },
-  async ({ repo_path, files, force }, { repositories }: Dependencies, ctx) => {
+  async ({ repo_path, files, hunks, force }, { repositories }: Dependencies, ctx) => {
     const repo = await repositories.open(repo_path, ctx);
-    return say(await stage(repo, files, force));
+    return textResult(await (hunks ? moveHunks(repo, 'stage', files, hunks) : stage(repo, files, force)));
   },
 );

@@ -2,7 +2,7 @@ import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { branchPage } from '../domain/reading/lists.ts';
-import { cursor, repo_path, say, text } from './shared.ts';
+import { cursor, repo_path, text, textResult } from './shared.ts';
 
 export const gitBranch = defineTool(
   'git_branch',
@@ -21,6 +21,6 @@ export const gitBranch = defineTool(
   async ({ repo_path, cursor, ...query }, { repositories }: Dependencies, ctx) => {
     const repo = await repositories.open(repo_path, ctx);
     const request = { tool: 'git_branch', budget: ctx.budget, cursor };
-    return say(await branchPage(repo, query, request));
+    return textResult(await branchPage(repo, query, request));
   },
 );

@@ -2,7 +2,7 @@ import { ADDS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { checkout } from '../domain/changing/branches.ts';
-import { LONG_DEADLINE_MS, repo_path, say } from './shared.ts';
+import { branchCreation, LONG_DEADLINE_MS, repo_path, textResult } from './shared.ts';
 
 export const gitCheckout = defineTool(
   'git_checkout',
@@ -10,12 +10,12 @@ export const gitCheckout = defineTool(
     title: 'Switch branch',
     description:
       'Switches to a local or remote branch, or detaches HEAD at a tag or commit. Keeps uncommitted work.',
-    inputSchema: z.object({ repo_path, branch_name: z.string() }),
+    inputSchema: z.object({ repo_path, branch_name: z.string(), ...branchCreation }),
     annotations: ADDS,
     deadlineMs: LONG_DEADLINE_MS,
   },
-  async ({ repo_path, branch_name }, { repositories }: Dependencies, ctx) => {
+  async ({ repo_path, ...wanted }, { repositories }: Dependencies, ctx) => {
     const repo = await repositories.open(repo_path, ctx);
-    return say(await checkout(repo, branch_name));
+    return textResult(await checkout(repo, wanted));
   },
 );

@@ -1,7 +1,7 @@
 import { DESTROYS, defineTool } from '@plumbline-mcp/kit';
 import type { Dependencies } from '../dependencies.ts';
 import { replay } from '../domain/changing/operations.ts';
-import { LONG_DEADLINE_MS, replaying, say } from './shared.ts';
+import { LONG_DEADLINE_MS, replaying, textResult } from './shared.ts';
 
 export const gitCherryPick = defineTool(
   'git_cherry_pick',
@@ -14,6 +14,6 @@ export const gitCherryPick = defineTool(
   },
   async ({ repo_path, ...wanted }, { repositories }: Dependencies, ctx) => {
     const repo = await repositories.open(repo_path, ctx);
-    return say(await replay(repo, 'cherry-pick', wanted, ctx));
+    return textResult(await replay(repo, 'cherry-pick', wanted, ctx));
   },
 );

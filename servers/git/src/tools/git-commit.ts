@@ -2,7 +2,7 @@ import { ADDS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { commit } from '../domain/changing/staging.ts';
-import { flag, LONG_DEADLINE_MS, repo_path, say, text } from './shared.ts';
+import { flag, LONG_DEADLINE_MS, paths, repo_path, text, textResult } from './shared.ts';
 
 export const gitCommit = defineTool(
   'git_commit',
@@ -10,14 +10,19 @@ export const gitCommit = defineTool(
     title: 'Commit',
     description:
       'Commits what is staged, with hooks and signing. amend replaces the last commit, and keeps its message if none is given.',
-    inputSchema: z.object({ repo_path, message: text, amend: flag }),
+    inputSchema: z.object({
+      repo_path,
+      message: text,
+      amend: flag,
+      files: paths.describe('Commit only these, as they are on disk.'),
+    }),
     annotations: ADDS,
     deadlineMs: LONG_DEADLINE_MS,
   },
-  async ({ repo_path, message, amend }, { repositories }: Dependencies, ctx) => {
+  async ({ repo_path, message, amend, files }, { repositories }: Dependencies, ctx) => {
     const repo = await repositories.open(repo_path, ctx);
-    const { hash, details } = await commit(repo, message, amend);
+    const { hash, details } = await commit(repo, message, amend, files);
     // Scripts take the hash from the end of the first block.
-    return say(`Changes committed successfully with hash ${hash}`, details);
+    return textResult(`Changes committed successfully with hash ${hash}`, details);
   },
 );

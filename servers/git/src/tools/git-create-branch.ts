@@ -2,7 +2,7 @@ import { ADDS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { createBranch } from '../domain/changing/branches.ts';
-import { repo_path, say, text } from './shared.ts';
+import { repo_path, text, textResult } from './shared.ts';
 
 export const gitCreateBranch = defineTool(
   'git_create_branch',
@@ -18,6 +18,6 @@ export const gitCreateBranch = defineTool(
   },
   async ({ repo_path, branch_name, base_branch }, { repositories }: Dependencies, ctx) => {
     const repo = await repositories.open(repo_path, ctx);
-    return say(await createBranch(repo, branch_name, base_branch));
+    return textResult(await createBranch(repo, branch_name, base_branch));
   },
 );

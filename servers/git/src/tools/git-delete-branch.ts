@@ -2,7 +2,7 @@ import { DESTROYS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { deleteBranch } from '../domain/changing/branches.ts';
-import { flag, repo_path, say } from './shared.ts';
+import { flag, repo_path, textResult } from './shared.ts';
 
 export const gitDeleteBranch = defineTool(
   'git_delete_branch',
@@ -14,6 +14,6 @@ export const gitDeleteBranch = defineTool(
   },
   async ({ repo_path, branch_name, force = false }, { repositories }: Dependencies, ctx) => {
     const repo = await repositories.open(repo_path, ctx);
-    return say(await deleteBranch(repo, branch_name, force, ctx));
+    return textResult(await deleteBranch(repo, branch_name, force, ctx));
   },
 );

@@ -2,7 +2,7 @@ import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { diffPage } from '../domain/reading/diff.ts';
-import { diffView, repo_path, say } from './shared.ts';
+import { diffView, repo_path, textResult } from './shared.ts';
 
 export const gitDiffStaged = defineTool(
   'git_diff_staged',
@@ -15,6 +15,6 @@ export const gitDiffStaged = defineTool(
   async ({ repo_path, cursor, ...view }, { repositories }: Dependencies, ctx) => {
     const repo = await repositories.open(repo_path, ctx);
     const request = { tool: 'git_diff_staged', budget: ctx.budget, cursor };
-    return say(await diffPage(repo, 'staged', view, request));
+    return textResult(await diffPage(repo, 'staged', view, request));
   },
 );

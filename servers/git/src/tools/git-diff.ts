@@ -2,7 +2,7 @@ import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { diffPage } from '../domain/reading/diff.ts';
-import { diffView, repo_path, say } from './shared.ts';
+import { diffView, repo_path, textResult } from './shared.ts';
 
 export const gitDiff = defineTool(
   'git_diff',
@@ -16,6 +16,6 @@ export const gitDiff = defineTool(
   async ({ repo_path, target, cursor, ...view }, { repositories }: Dependencies, ctx) => {
     const repo = await repositories.open(repo_path, ctx);
     const request = { tool: 'git_diff', budget: ctx.budget, cursor };
-    return say(await diffPage(repo, { target }, view, request));
+    return textResult(await diffPage(repo, { target }, view, request));
   },
 );

@@ -2,7 +2,7 @@ import { defineTool, READS, UserError, without } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { commitBrief } from '../domain/reading/briefs.ts';
-import { repo_path, say, text } from './shared.ts';
+import { repo_path, text, textResult } from './shared.ts';
 
 const NO_SAMPLING = 'No draft was made, because this client does not offer sampling. Write it yourself:\n\n';
 
@@ -18,13 +18,13 @@ export const gitDraftCommitMessage = defineTool(
   async ({ repo_path, intent }, { repositories }: Dependencies, ctx) => {
     const repo = await repositories.open(repo_path, ctx);
     if (!ctx.clientCan.sample) {
-      return say(NO_SAMPLING + (await commitBrief(repo, without(ctx.budget, NO_SAMPLING), intent)));
+      return textResult(NO_SAMPLING + (await commitBrief(repo, without(ctx.budget, NO_SAMPLING), intent)));
     }
     const answer = await ctx.sampleText(await commitBrief(repo, ctx.budget, intent), { maxTokens: 1000 });
     // Models like to put their answer in a code fence.
     const draft = answer.trim().replace(/^```\w*\n(.*?)\n?```$/s, '$1');
     if (draft === '')
       throw new UserError("The client's model gave an empty draft. Call again, or write it yourself.");
-    return say(draft);
+    return textResult(draft);
   },
 );

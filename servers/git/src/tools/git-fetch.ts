@@ -2,7 +2,7 @@ import { ADDS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { fetchRemote } from '../domain/changing/remotes.ts';
-import { flag, LONG_DEADLINE_MS, repo_path, requireRemoteAccess, say, text } from './shared.ts';
+import { flag, LONG_DEADLINE_MS, repo_path, requireRemoteAccess, text, textResult } from './shared.ts';
 
 export const gitFetch = defineTool(
   'git_fetch',
@@ -20,6 +20,6 @@ export const gitFetch = defineTool(
   async ({ repo_path, remote, prune }, dependencies: Dependencies, ctx) => {
     requireRemoteAccess(dependencies);
     const repo = await dependencies.repositories.open(repo_path, ctx);
-    return say(await fetchRemote(repo, remote, prune));
+    return textResult(await fetchRemote(repo, remote, prune));
   },
 );

@@ -2,7 +2,7 @@ import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { LIST_KINDS, listPage } from '../domain/reading/lists.ts';
-import { cursor, repo_path, say, text } from './shared.ts';
+import { cursor, repo_path, text, textResult } from './shared.ts';
 
 export const gitList = defineTool(
   'git_list',
@@ -22,6 +22,6 @@ export const gitList = defineTool(
   async ({ repo_path, cursor, ...query }, { repositories }: Dependencies, ctx) => {
     const repo = await repositories.open(repo_path, ctx);
     const request = { tool: 'git_list', budget: ctx.budget, cursor };
-    return say(await listPage(repo, query, request));
+    return textResult(await listPage(repo, query, request));
   },
 );

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { commitSchema } from '../domain/reading/commit.ts';
 import { logPage } from '../domain/reading/log.ts';
-import { cursor, repo_path, text } from './shared.ts';
+import { cursor, flag, repo_path, text } from './shared.ts';
 
 export const gitLog = defineTool(
   'git_log',
@@ -20,9 +20,12 @@ export const gitLog = defineTool(
       changed_text: text.describe('Exact text that the commit added or removed.'),
       start_timestamp: text.describe('Such as 2024-01-15, 2024-01-15T14:30Z or 2 weeks ago.'),
       end_timestamp: text,
+      oneline: flag.describe('Only the id and subject: far shorter.'),
+      stat: flag,
+      all: flag.describe('Every branch and tag.'),
       cursor,
     }),
-    outputSchema: z.object({ commits: z.array(commitSchema), nextCursor: text, notice: text }),
+    outputSchema: z.object({ commits: z.array(commitSchema), oneline: text, nextCursor: text, notice: text }),
     annotations: READS,
   },
   async ({ repo_path, cursor, ...query }, { repositories }: Dependencies, ctx) => {

@@ -2,7 +2,7 @@ import { DESTROYS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { merge } from '../domain/changing/operations.ts';
-import { flag, LONG_DEADLINE_MS, repo_path, say, text } from './shared.ts';
+import { flag, LONG_DEADLINE_MS, repo_path, text, textResult } from './shared.ts';
 
 export const gitMerge = defineTool(
   'git_merge',
@@ -22,6 +22,6 @@ export const gitMerge = defineTool(
   },
   async ({ repo_path, ...wanted }, { repositories }: Dependencies, ctx) => {
     const repo = await repositories.open(repo_path, ctx);
-    return say(await merge(repo, wanted, ctx));
+    return textResult(await merge(repo, wanted, ctx));
   },
 );

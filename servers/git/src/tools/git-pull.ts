@@ -2,7 +2,7 @@ import { DESTROYS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { pull } from '../domain/changing/remotes.ts';
-import { LONG_DEADLINE_MS, repo_path, requireRemoteAccess, say, text } from './shared.ts';
+import { LONG_DEADLINE_MS, repo_path, requireRemoteAccess, text, textResult } from './shared.ts';
 
 export const gitPull = defineTool(
   'git_pull',
@@ -22,6 +22,6 @@ export const gitPull = defineTool(
   async ({ repo_path, ...wanted }, dependencies: Dependencies, ctx) => {
     requireRemoteAccess(dependencies);
     const repo = await dependencies.repositories.open(repo_path, ctx);
-    return say(await pull(repo, wanted));
+    return textResult(await pull(repo, wanted));
   },
 );

@@ -1,8 +1,8 @@
 import { DESTROYS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
-import { push } from '../domain/changing/remotes.ts';
-import { flag, LONG_DEADLINE_MS, repo_path, requireRemoteAccess, say, text } from './shared.ts';
+import { deleteRemoteBranch, push } from '../domain/changing/push.ts';
+import { flag, LONG_DEADLINE_MS, repo_path, requireRemoteAccess, text, textResult } from './shared.ts';
 
 export const gitPush = defineTool(
   'git_push',
@@ -16,13 +16,15 @@ export const gitPush = defineTool(
       branch: text,
       tag: text,
       force_with_lease: flag.describe('Replace remote commits, if this branch has had them all.'),
+      delete: flag.describe('Delete branch on the remote.'),
     }),
     annotations: { ...DESTROYS, idempotentHint: true, openWorldHint: true },
     deadlineMs: LONG_DEADLINE_MS,
   },
-  async ({ repo_path, ...wanted }, dependencies: Dependencies, ctx) => {
+  async ({ repo_path, delete: deletes, ...wanted }, dependencies: Dependencies, ctx) => {
     requireRemoteAccess(dependencies);
     const repo = await dependencies.repositories.open(repo_path, ctx);
-    return say(await push(repo, wanted, ctx));
+    if (deletes) dependencies.repositories.requireGrant();
+    return textResult(await (deletes ? deleteRemoteBranch : push)(repo, wanted, ctx));
   },
 );

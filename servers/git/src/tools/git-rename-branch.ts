@@ -2,7 +2,7 @@ import { ADDS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { renameBranch } from '../domain/changing/branches.ts';
-import { repo_path, say } from './shared.ts';
+import { repo_path, textResult } from './shared.ts';
 
 export const gitRenameBranch = defineTool(
   'git_rename_branch',
@@ -14,6 +14,6 @@ export const gitRenameBranch = defineTool(
   },
   async ({ repo_path, branch_name, new_name }, { repositories }: Dependencies, ctx) => {
     const repo = await repositories.open(repo_path, ctx);
-    return say(await renameBranch(repo, branch_name, new_name));
+    return textResult(await renameBranch(repo, branch_name, new_name));
   },
 );

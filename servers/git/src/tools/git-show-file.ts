@@ -2,7 +2,7 @@ import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { filePage } from '../domain/reading/file.ts';
-import { cursor, lineNumber, repo_path, say, text } from './shared.ts';
+import { cursor, lineNumber, repo_path, text, textResult } from './shared.ts';
 
 export const gitShowFile = defineTool(
   'git_show_file',
@@ -23,6 +23,6 @@ export const gitShowFile = defineTool(
   async ({ repo_path, cursor, ...query }, { repositories }: Dependencies, ctx) => {
     const repo = await repositories.open(repo_path, ctx);
     const request = { tool: 'git_show_file', budget: ctx.budget, cursor };
-    return say(await filePage(repo, query, request));
+    return textResult(await filePage(repo, query, request));
   },
 );

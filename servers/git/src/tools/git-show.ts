@@ -2,7 +2,7 @@ import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { showPage } from '../domain/reading/show.ts';
-import { diffView, repo_path, say } from './shared.ts';
+import { diffView, repo_path, textResult } from './shared.ts';
 
 export const gitShow = defineTool(
   'git_show',
@@ -15,6 +15,6 @@ export const gitShow = defineTool(
   async ({ repo_path, revision, cursor, ...view }, { repositories }: Dependencies, ctx) => {
     const repo = await repositories.open(repo_path, ctx);
     const request = { tool: 'git_show', budget: ctx.budget, cursor };
-    return say(await showPage(repo, revision, view, request));
+    return textResult(await showPage(repo, revision, view, request));
   },
 );

@@ -2,7 +2,8 @@ import { DESTROYS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { applyStash, dropStash, pushStash } from '../domain/changing/stash.ts';
-import { flag, LONG_DEADLINE_MS, paths, repo_path, say, text } from './shared.ts';
+import { refuseUnused } from '../domain/changing/step.ts';
+import { flag, LONG_DEADLINE_MS, paths, repo_path, text, textResult } from './shared.ts';
 
 export const gitStash = defineTool(
   'git_stash',
@@ -24,7 +25,10 @@ export const gitStash = defineTool(
   },
   async ({ repo_path, action, index, ...stashing }, { repositories }: Dependencies, ctx) => {
     const repo = await repositories.open(repo_path, ctx);
-    if (action === 'push') return say(await pushStash(repo, stashing));
-    return say(await (action === 'drop' ? dropStash(repo, index, ctx) : applyStash(repo, action, index)));
+    if (action === 'push') return textResult(await pushStash(repo, stashing));
+    refuseUnused(`action "${action}"`, { paths: stashing.paths });
+    return textResult(
+      await (action === 'drop' ? dropStash(repo, index, ctx) : applyStash(repo, action, index)),
+    );
   },
 );

@@ -2,7 +2,7 @@ import { DESTROYS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { createTag, deleteTag } from '../domain/changing/tags.ts';
-import { repo_path, say, text } from './shared.ts';
+import { repo_path, text, textResult } from './shared.ts';
 
 export const gitTag = defineTool(
   'git_tag',
@@ -20,7 +20,7 @@ export const gitTag = defineTool(
   },
   async ({ repo_path, name, action, revision, message }, { repositories }: Dependencies, ctx) => {
     const repo = await repositories.open(repo_path, ctx);
-    return say(
+    return textResult(
       await (action === 'delete' ? deleteTag(repo, name) : createTag(repo, name, revision, message)),
     );
   },

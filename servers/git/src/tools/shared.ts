@@ -11,6 +11,13 @@ export const flag = z.boolean().optional();
 export const text = z.string().optional();
 export const lineNumber = z.int().min(1).optional();
 
+export const hunks = z.array(z.string()).optional().describe('@@ lines from the diff of one file.');
+
+export const branchCreation = {
+  create: flag.describe('Create branch_name first.'),
+  base_branch: text.describe('For create. Default: HEAD.'),
+};
+
 export const diffView = {
   context_lines: z.int().min(0).default(3),
   paths,
@@ -30,7 +37,7 @@ export const replaying = z.object({
 /** Hooks may run a test suite, and a remote may be slow. */
 export const LONG_DEADLINE_MS = 600_000;
 
-export const say = (...texts: string[]) => ({ content: texts.map(textBlock) });
+export const textResult = (...texts: string[]) => ({ content: texts.map(textBlock) });
 
 export function requireRemoteAccess({ allowRemote }: Dependencies): void {
   if (allowRemote) return;

@@ -4,7 +4,7 @@ import { excerpt, isInside, realPathOf, Sandbox, toAbsolute, UserError } from '@
 import { orUndefined } from '../git/failure.ts';
 import type { Repository } from './repository.ts';
 
-// The one gate between a caller's words and git's command line.
+// Every argument is checked here before it reaches git's command line.
 
 const MAX_WORD_CHARS = 4096;
 
@@ -32,7 +32,7 @@ export function asRevision(given: string, what = 'revision'): string {
 export async function asRefName(repo: Repository, given: string, what: string): Promise<string> {
   const name = asRevision(given, what);
   const ref = `refs/heads/${name}`;
-  const normal = await repo.ask(['check-ref-format', '--normalize', ref]).catch(orUndefined);
+  const normal = await repo.query(['check-ref-format', '--normalize', ref]).catch(orUndefined);
   if (normal === ref && name !== 'HEAD' && name !== '@') return name;
   throw new UserError(
     `Invalid ${what}: '${excerpt(name)}'. Use a name such as fix/typo, without spaces, '..' or ~ ^ : ? * [ \\.`,
@@ -42,7 +42,7 @@ export async function asRefName(repo: Repository, given: string, what: string): 
 /** A path as git names it: from the top of the repository, with forward slashes. */
 export function asPath({ root, folder }: Repository, given: string): string {
   if (given === '') throw new UserError('A path is empty. Use "." for everything.');
-  // A tracked file may be called ~ or file:x, so only what cannot be relative is read as a spelling.
+  // A tracked file may be called ~ or file:x, so only what cannot be relative is read as a URL or a home path.
   const isSpelled = /^(~|file:)\//.test(given) || given.includes('\0');
   let absolute = isSpelled ? toAbsolute(given, folder) : resolve(folder, given);
   if (folder !== root && !exists(absolute)) {
@@ -85,7 +85,7 @@ const outside = (root: string, given: string): UserError =>
 export const isFolder = ({ root }: Repository, path: string): boolean =>
   entryAt(join(root, path))?.isDirectory() ?? false;
 
-const exists = (path: string): boolean => entryAt(path) !== undefined;
+export const exists = (path: string): boolean => entryAt(path) !== undefined;
 
 function entryAt(path: string) {
   try {

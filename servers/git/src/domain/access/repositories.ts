@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { join, parse } from 'node:path';
+import { dirname, join, parse } from 'node:path';
 import {
   type CallContext,
   type Directory,
@@ -8,41 +8,74 @@ import {
   type Queues,
   type SafePath,
   Sandbox,
+  toAbsolute,
   toDirectory,
   UserError,
 } from '@plumbline-mcp/kit';
+import { cleanOutput, GitFailure } from '../git/failure.ts';
 import type { Call, Runner } from '../git/runner.ts';
 import type { Grant } from './grant.ts';
 import type { Layout, Layouts } from './layouts.ts';
-import { Repository } from './repository.ts';
+import { Repository, type RepositoryDependencies } from './repository.ts';
 
 /** What all callers of one process share. */
-export interface Machinery {
+export interface Services {
   runner: Runner;
   layouts: Layouts;
   writes: Queues;
+  undo: RepositoryDependencies['undo'];
 }
 
 /** The one gate between a caller and a repository, for tools, resources, prompts and completion alike. */
 export class Repositories {
   readonly #grant: Grant;
   readonly #configured: readonly Directory[];
-  readonly #machinery: Machinery;
+  readonly #services: Services;
 
-  constructor(grant: Grant, configured: readonly Directory[], machinery: Machinery) {
+  constructor(grant: Grant, configured: readonly Directory[], services: Services) {
     this.#configured = configured;
     this.#grant = grant;
-    this.#machinery = machinery;
+    this.#services = services;
   }
 
-  /** The repository that holds `spelling`, or else the default one. Its commands end with the call. */
-  open(spelling: string | undefined, ctx?: Pick<CallContext, 'signal' | 'progress'>): Promise<Repository> {
-    const startedAt = performance.now();
-    const seconds = (): number => Math.round((performance.now() - startedAt) / 1000);
-    const call: Call = ctx
-      ? { signal: ctx.signal, heartbeat: (message) => ctx.progress(seconds(), undefined, message) }
-      : {};
-    return this.#open(spelling, call);
+  /** The repository that holds `path`, or else the default one. Its commands end with the call. */
+  open(path: string | undefined, ctx?: Context): Promise<Repository> {
+    return this.#open(path, callOf(ctx));
+  }
+
+  /** For the tools that make or remove folders or remote branches, which an unconfined server does not run. */
+  requireGrant(): Sandbox {
+    if (this.#grant !== 'anywhere') return this.#grant;
+    throw new UserError(
+      'This needs a confined server. Ask the user to start it with --repository DIR, or to give the client a root.',
+    );
+  }
+
+  /** A granted folder for a work tree, outside every git directory. It need not exist. */
+  workTreeFolder(given: string, base?: string): SafePath {
+    this.requireGrant();
+    if (/^$|\p{Cc}/u.test(given))
+      throw new UserError('The path is empty or holds a control character. Name a folder.');
+    const folder = this.#authorize(base ? toAbsolute(given, base) : given);
+    for (let above: string = folder; above !== dirname(above); above = dirname(above)) {
+      if (/[\\/](\.git[. ]*|git~1)$/i.test(above) || looksLikeGitDir(above)) {
+        throw new UserError(`${excerpt(given)} is inside git's own folder. Name another.`);
+      }
+    }
+    return folder;
+  }
+
+  /** Runs a command that makes a repository in `folder`, its last argument. */
+  create(folder: SafePath, args: string[], ctx: Context): Promise<string> {
+    const { runner, writes } = this.#services;
+    // Outside any repository, whose config would otherwise apply.
+    const context = { ...callOf(ctx), cwd: parse(folder).root };
+    return writes.run(folder, async () => {
+      await runner.requireUsableGit(context.cwd);
+      const { succeeded, messages } = await runner.change(context, [...args, folder]);
+      if (!succeeded) throw new GitFailure(args[0] ?? '', messages);
+      return cleanOutput(messages);
+    });
   }
 
   /** The granted folders that are repositories, and the repositories directly inside the others. */
@@ -50,37 +83,37 @@ export class Repositories {
     return this.#grant === 'anywhere' ? [] : repositoriesIn(this.#grant.directories);
   }
 
-  async #open(spelling: string | undefined, call: Call): Promise<Repository> {
-    const { runner, layouts, writes } = this.#machinery;
-    const folder = this.#admit(spelling || this.#defaultFolder());
-    const layout = await layouts.find(folder, (root) => this.#admit(root), call);
+  async #open(path: string | undefined, call: Call): Promise<Repository> {
+    const { runner, layouts, writes, undo } = this.#services;
+    const folder = this.#authorize(path || this.#defaultFolder());
+    const layout = await layouts.find(folder, (root) => this.#authorize(root), call);
     this.#checkStorage(layout);
     const isInWorkTree = isInside(layout.root, folder) && !isInside(layout.gitDir, folder);
-    const open = (other: string) => this.#open(other, call);
-    return new Repository(layout, isInWorkTree ? folder : layout.root, { runner, writes, call, open });
+    const open = (other: string, { signal, heartbeat }: Call) => this.#open(other, { signal, heartbeat });
+    return new Repository(layout, isInWorkTree ? folder : layout.root, { runner, writes, undo, call, open });
   }
 
-  #admit(spelling: string): SafePath {
+  #authorize(path: string): SafePath {
     if (this.#grant === 'anywhere') {
-      const { real } = toDirectory(spelling);
+      const { real } = toDirectory(path);
       return new Sandbox([toDirectory(parse(real).root)]).resolve(real);
     }
     const allowed = this.#grant.directories.map(({ real }) => `'${real}'`).join(', ');
     try {
-      return this.#grant.resolve(spelling);
+      return this.#grant.resolve(path);
     } catch (error) {
       if (!allowed || !(error instanceof UserError) || !error.message.includes('outside allowed'))
         throw error;
-      const denial = `Repository path '${excerpt(spelling, 500)}' is outside the allowed repository ${allowed}.`;
+      const denial = `Repository path '${excerpt(path, 500)}' is outside the allowed repository ${allowed}.`;
       const advice = 'Work there, or ask the user to add this one with --repository or as a root.';
       throw new UserError([`${denial} ${advice}`, ...this.#grant.notes].join('\n'));
     }
   }
 
   /** A `.git` file can name any repository on the machine. One outside the grant must name this folder too. */
-  #checkStorage({ root, gitDir, commonDir, isAcknowledged }: Layout): void {
+  #checkStorage({ root, gitDir, commonDir, isLinkedBack }: Layout): void {
     const grant = this.#grant;
-    if (grant === 'anywhere' || (isAcknowledged && isInside(commonDir, gitDir))) return;
+    if (grant === 'anywhere' || (isLinkedBack && isInside(commonDir, gitDir))) return;
     const outside = [gitDir, commonDir].find((directory) => !grant.allows(directory, 'read'));
     if (outside === undefined) return;
     throw new UserError(
@@ -105,6 +138,18 @@ export class Repositories {
   }
 }
 
+type Context = Pick<CallContext, 'signal' | 'progress'>;
+
+function callOf(ctx: Context | undefined): Call {
+  if (!ctx) return {};
+  const startedAt = performance.now();
+  const seconds = (): number => Math.round((performance.now() - startedAt) / 1000);
+  return {
+    signal: ctx.signal,
+    heartbeat: (message) => ctx.signal.aborted || ctx.progress(seconds(), undefined, message),
+  };
+}
+
 function repositoriesIn(directories: readonly Directory[]): string[] {
   const found = directories.flatMap(({ real }) =>
     looksLikeRepository(real) ? [real] : foldersIn(real).filter(looksLikeRepository),
@@ -113,7 +158,10 @@ function repositoriesIn(directories: readonly Directory[]): string[] {
 }
 
 const looksLikeRepository = (folder: string): boolean =>
-  existsSync(join(folder, '.git')) || ['HEAD', 'objects'].every((name) => existsSync(join(folder, name)));
+  existsSync(join(folder, '.git')) || looksLikeGitDir(folder);
+
+const looksLikeGitDir = (folder: string): boolean =>
+  ['HEAD', 'objects'].every((name) => existsSync(join(folder, name)));
 
 function foldersIn(directory: string): string[] {
   try {

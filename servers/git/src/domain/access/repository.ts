@@ -1,15 +1,17 @@
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Queues, UserError } from '@plumbline-mcp/kit';
-import { BARE_ADVICE, GitFailure, tidy } from '../git/failure.ts';
+import { BARE_ADVICE, cleanOutput, GitFailure } from '../git/failure.ts';
 import { NUL, type Output } from '../git/output.ts';
-import type { Call, Outcome, Place, ReadOptions, Runner } from '../git/runner.ts';
-import { decode } from '../results/text.ts';
+import type { Call, ChangeOptions, GitContext, Outcome, ReadOptions, Runner } from '../git/runner.ts';
+import { decodeText } from '../results/decoding.ts';
 import type { Layout } from './layouts.ts';
 
 /** How long a write waits for a git outside this server, such as an editor's. */
 const LOCK_WAIT_MS = 5000;
+/** How long a change that cannot be cancelled may run, so that a hook which hangs frees the queue at last. */
+const FINISH_WITHIN_MS = 600_000;
 
 /** These take their lock before they change anything, so losing the race for it leaves nothing half done. */
 const REPEATABLE = new Set(['add', 'commit', 'reset', 'restore', 'branch', 'tag']);
@@ -17,16 +19,18 @@ const REPEATABLE = new Set(['add', 'commit', 'reset', 'restore', 'branch', 'tag'
 /** Commands that change a repository. Only `Repository.write` hands one out, so none can skip the queue. */
 export interface Writer {
   /** Returns what git printed, and throws if it failed. */
-  run(args: string[], input?: string): Promise<string>;
-  attempt(args: string[], input?: string): Promise<Outcome>;
+  run(args: string[], options?: ChangeOptions): Promise<string>;
+  attempt(args: string[], options?: ChangeOptions): Promise<Outcome>;
 }
 
-export interface Surroundings {
+export interface RepositoryDependencies {
   runner: Runner;
   writes: Queues;
   call: Call;
+  /** Undefined when undo is switched off. It counts the steps recorded in each repository since the start. */
+  undo: Map<string, number> | undefined;
   /** Opens another repository for the same caller. */
-  open(folder: string): Promise<Repository>;
+  open(folder: string, call: Call): Promise<Repository>;
 }
 
 /** A repository that the caller may use, for the length of one call. */
@@ -35,31 +39,44 @@ export class Repository {
   readonly root: string;
   /** The folder that the caller named, from which its relative paths start. */
   readonly folder: string;
-  readonly #around: Surroundings;
-  readonly #place: Place;
+  readonly #dependencies: RepositoryDependencies;
+  readonly undo: RepositoryDependencies['undo'];
+  #context: GitContext;
 
-  constructor(layout: Layout, folder: string, around: Surroundings) {
+  constructor(layout: Layout, folder: string, dependencies: RepositoryDependencies) {
     this.layout = layout;
     this.root = layout.root;
     this.folder = folder;
-    this.#around = around;
+    this.undo = dependencies.undo;
+    this.#dependencies = dependencies;
     // If this repository breaks between two commands, git must not go on to one further up.
-    this.#place = { ...around.call, cwd: layout.root, disarm: layout.disarm, ceiling: dirname(layout.root) };
+    this.#context = {
+      ...dependencies.call,
+      cwd: layout.root,
+      safetyConfig: layout.safetyConfig,
+      ceiling: dirname(layout.root),
+    };
   }
 
-  ask(args: string[]): Promise<string> {
-    return this.#around.runner.ask(this.#place, args);
+  query(args: string[], options?: ReadOptions): Promise<string> {
+    return this.#dependencies.runner.query(this.#context, args, options);
+  }
+
+  /** The NUL-ended records of a command, one character to a byte, so that any file name survives. */
+  async rawRecords(args: string[], options?: ReadOptions): Promise<string[]> {
+    const bytes = await this.read(args, (output) => output.all(), options);
+    return bytes.toString('latin1').split('\0').slice(0, -1);
   }
 
   read<Result>(args: string[], consume: (output: Output) => Promise<Result>, options?: ReadOptions) {
-    return this.#around.runner.read(this.#place, args, consume, options);
+    return this.#dependencies.runner.read(this.#context, args, consume, options);
   }
 
   /** Every record that a command prints, which may be none. */
   list(args: string[], separator = NUL, options?: ReadOptions): Promise<string[]> {
     const collect = async (output: Output): Promise<string[]> => {
       const records: string[] = [];
-      for await (const record of output.records(separator)) records.push(decode(record));
+      for await (const record of output.records(separator)) records.push(await decodeText(record));
       return records;
     };
     return this.read(args, collect, options);
@@ -70,28 +87,45 @@ export class Repository {
     if (this.layout.isBare) throw new UserError(`There is no index or work tree here. ${BARE_ADVICE}`);
   }
 
+  /** From here on, this call's commands run to their end. Throws if it is cancelled already. */
+  startUninterruptible(): void {
+    this.#context.signal?.throwIfAborted();
+    this.ignoreCancellation();
+  }
+
+  ignoreCancellation(): void {
+    if (this.#context.mustFinish) return;
+    this.#context = { ...this.#context, signal: AbortSignal.timeout(FINISH_WITHIN_MS), mustFinish: true };
+  }
+
+  /** Whether git is at least version 2.`minor`. */
+  hasGit(minor: number): boolean {
+    return this.#dependencies.runner.isAtLeast(minor);
+  }
+
+  /** Opens a submodule or another work tree, if the caller may use it. */
   nested(path: string): Promise<Repository> {
-    return this.#around.open(join(this.root, path));
+    return this.#dependencies.open(resolve(this.root, path), this.#context);
   }
 
-  /** Runs `work` when the writes before it have ended. Never ask the client anything inside it. */
+  /** Runs `work` when the writes before it have ended. Tools use `change` in changing/step.ts instead. */
   write<Result>(work: (git: Writer) => Promise<Result>): Promise<Result> {
-    const attempt: Writer['attempt'] = (args, input) => this.#attempt(args, input);
-    const run: Writer['run'] = async (args, input) => {
-      const { succeeded, messages } = await attempt(args, input);
+    const attempt: Writer['attempt'] = (args, options) => this.#attempt(args, options);
+    const run: Writer['run'] = async (args, options) => {
+      const { succeeded, messages } = await attempt(args, options);
       if (!succeeded) throw new GitFailure(args[0] ?? '', messages);
-      return tidy(messages);
+      return cleanOutput(messages);
     };
-    return this.#around.writes.run(this.layout.commonDir, () => work({ run, attempt }));
+    return this.#dependencies.writes.run(this.layout.commonDir, () => work({ run, attempt }));
   }
 
-  async #attempt(args: string[], input: string | undefined): Promise<Outcome> {
+  async #attempt(args: string[], options: ChangeOptions | undefined): Promise<Outcome> {
     const giveUpAt = performance.now() + LOCK_WAIT_MS;
-    const mayWait = (): boolean => performance.now() < giveUpAt && !this.#place.signal?.aborted;
+    const mayWait = (): boolean => performance.now() < giveUpAt && !this.#context.signal?.aborted;
     const pause = () => sleep(10 + Math.random() * 40);
     for (;;) {
       while (existsSync(join(this.layout.gitDir, 'index.lock')) && mayWait()) await pause();
-      const outcome = await this.#around.runner.change(this.#place, args, input);
+      const outcome = await this.#dependencies.runner.change(this.#context, args, options);
       const lostRace = !outcome.succeeded && outcome.messages.includes(".lock': File exists");
       if (!lostRace || !REPEATABLE.has(args[0] ?? '') || !mayWait()) return outcome;
       await pause();

@@ -1,12 +1,37 @@
-import { UserError } from '@plumbline-mcp/kit';
+import { excerpt, UserError } from '@plumbline-mcp/kit';
 import { asRevision, asText } from '../access/arguments.ts';
-import type { Repository, Writer } from '../access/repository.ts';
-import { GitFailure, tidy } from '../git/failure.ts';
-import { describeHead, howToFinish, inProgress, operationIn, requireNoOperation } from '../reading/head.ts';
+import type { Repository } from '../access/repository.ts';
+import { cleanOutput, GitFailure } from '../git/failure.ts';
+import { NEWLINE } from '../git/output.ts';
+import type { ChangeOptions } from '../git/runner.ts';
+import {
+  byAutostash,
+  byContinuing,
+  byFolderRenames,
+  byMerge,
+  byReplay,
+  byReset,
+  bySwitch,
+  filesOf,
+  originalHead,
+} from '../guard/incoming.ts';
+import {
+  asCommit,
+  describeHead,
+  findObject,
+  howToFinish,
+  inProgress,
+  operationIn,
+  requireNoOperation,
+  resolveCommit,
+} from '../reading/head.ts';
 import { trackedChanges } from '../reading/status.ts';
 import { indentedList, lines, showPath } from '../results/text.ts';
-import { type User, writeWithConsent } from './consent.ts';
+import { keepingMessages } from './messages.ts';
+import { pushedWarning } from './pushed.ts';
+import { forgetRewordOfSkipped, planRebase, type RebaseStep } from './rebase-plan.ts';
 import { listEntries } from './staging.ts';
+import { change, changeWithConsent, refuseUnused, type StepWriter, type User } from './step.ts';
 
 // Merge, rebase, cherry-pick and revert all start, may stop on a conflict, and are then continued or given up.
 
@@ -33,23 +58,81 @@ export function merge(repo: Repository, wanted: Merging, user: User): Promise<st
     ...(fast_forward ? [FAST_FORWARD[fast_forward]] : []),
     ...(squash ? ['--squash'] : []),
   ];
-  return start(repo, [
-    'merge',
-    '--no-edit',
-    '--no-overwrite-ignore',
-    ...options,
-    needed(revision, 'revision'),
-  ]);
+  const other = needed(revision, 'revision');
+  return start(repo, `merge ${other}`, (git) => runMerge(repo, git, other, options));
+}
+
+export async function runMerge(
+  repo: Repository,
+  git: StepWriter,
+  revision: string,
+  options: string[],
+): Promise<string> {
+  const commit = await findObject(repo, asCommit(revision));
+  // Git resets the work tree when a merge fails, and before one with merge.autoStash.
+  const reset = (await findObject(repo, 'HEAD')) ? await byReset(repo, 'HEAD') : [];
+  await git.guard([...reset, ...(commit ? await byMerge(repo, commit) : [])], { discards: true });
+  return runAndReport(repo, git, ['merge', '--no-edit', '--no-overwrite-ignore', ...options, revision]);
+}
+
+export interface Rebasing {
+  upstream?: string | undefined;
+  onto?: string | undefined;
+  steps?: RebaseStep[] | undefined;
+  autosquash?: boolean | undefined;
 }
 
 export function rebase(
   repo: Repository,
-  { action, upstream, onto }: { action: Action; upstream?: string | undefined; onto?: string | undefined },
+  { action, ...wanted }: Rebasing & { action: Action },
   user: User,
 ): Promise<string> {
-  if (action !== 'start') return resume(repo, 'rebase', action, user);
-  const options = onto ? [`--onto=${asRevision(onto, 'onto')}`] : [];
-  return start(repo, ['rebase', ...options, needed(upstream, 'upstream')]);
+  const { upstream, steps, autosquash } = wanted;
+  if (action !== 'start') {
+    refuseUnused(`action "${action}"`, { steps, autosquash });
+    return resume(repo, 'rebase', action, user);
+  }
+  if (steps?.length) refuseUnused('a rebase with "steps"', { autosquash });
+  else needed(upstream, 'upstream');
+  return start(repo, `rebase ${upstream ?? steps?.map((step) => step.action).join(' ')}`, (git) =>
+    runRebase(repo, git, wanted),
+  );
+}
+
+export async function runRebase(repo: Repository, git: StepWriter, wanted: Rebasing): Promise<string> {
+  const upstream = wanted.upstream ? asRevision(wanted.upstream, 'upstream') : undefined;
+  const onto = wanted.onto ? asRevision(wanted.onto, 'onto') : undefined;
+  const plan = wanted.steps?.length ? await planRebase(repo, wanted.steps, upstream) : undefined;
+  const base = plan ? plan.base : upstream;
+  const excluded = base ? [`^${await resolveCommit(repo, base)}`] : [];
+  // For --onto, a...b is the commit where the two parted.
+  const [newBase] = onto?.includes('...')
+    ? await repo.list(['merge-base', ...onto.split('...').map((side) => asRevision(side || 'HEAD'))], NEWLINE)
+    : await Promise.all([onto ?? base ?? []].flat().map((revision) => resolveCommit(repo, revision)));
+  const commits = await repo.list(['rev-list', 'HEAD', ...excluded, '--'], NEWLINE);
+  const incoming = await Promise.all([
+    byReset(repo, 'HEAD'),
+    byReplay(repo, commits),
+    ...(newBase ? [bySwitch(repo, newBase), byFolderRenames(repo, newBase)] : [filesOf(repo, 'HEAD')]),
+  ]);
+  await git.guard(incoming.flat(), { discards: true });
+  const options = [
+    ...(onto ? [`--onto=${onto}`] : []),
+    ...(plan ? ['--interactive', '--no-autosquash', '--empty=keep'] : []),
+    ...(wanted.autosquash ? ['--interactive', '--autosquash'] : []),
+  ];
+  const env = plan ? { GIT_SEQUENCE_EDITOR: plan.editor } : {};
+  const report = await runAndReport(repo, git, ['rebase', ...options, base ?? '--root'], env);
+  if (!plan && !wanted.autosquash) return report;
+  const rewritten = await repo.list(
+    ['log', '--format=%h %s', 'HEAD', ...(newBase ? [`^${newBase}`] : []), '--'],
+    NEWLINE,
+  );
+  return lines(
+    report,
+    rewritten.length > 0 &&
+      `The commits now, newest first:\n${indentedList(rewritten.map((line) => excerpt(line)))}`,
+  );
 }
 
 export interface Replaying {
@@ -66,7 +149,17 @@ export function replay(
 ): Promise<string> {
   if (action !== 'start') return resume(repo, command, action, user);
   const commits = (revisions.length > 0 ? revisions : ['']).map((revision) => needed(revision, 'revisions'));
-  return start(repo, [command, '--no-edit', ...(mainline ? [`--mainline=${mainline}`] : []), ...commits]);
+  return start(repo, `${command} ${commits.join(' ')}`, async (git) => {
+    const ids = await repo.list(['rev-list', '--no-walk', ...commits, '--'], NEWLINE);
+    const moved = command === 'cherry-pick' && ids[0] ? await byFolderRenames(repo, ids[0]) : [];
+    await git.guard([...(await byReplay(repo, ids, command === 'revert')), ...moved]);
+    return runAndReport(repo, git, [
+      command,
+      '--no-edit',
+      ...(mainline ? [`--mainline=${mainline}`] : []),
+      ...commits,
+    ]);
+  });
 }
 
 function needed(revision: string | undefined, name: string): string {
@@ -74,16 +167,22 @@ function needed(revision: string | undefined, name: string): string {
   throw new UserError(`"${name}" is needed to start. To finish what is in progress, pass an "action".`);
 }
 
-function start(repo: Repository, args: string[]): Promise<string> {
-  return repo.write(async (git) => {
+export function start(
+  repo: Repository,
+  summary: string,
+  work: (git: StepWriter) => Promise<string>,
+): Promise<string> {
+  return change(repo, summary, async (git) => {
     await requireNoOperation(repo);
-    return runAndReport(repo, git, args);
+    repo.requireWorkTree();
+    return work(git);
   });
 }
 
 function advance(repo: Repository, command: Command, args: string[]): Promise<string> {
-  return repo.write(async (git) => {
+  return change(repo, `${command} --continue`, async (git) => {
     await requireInProgress(repo, command);
+    await git.guard(await byContinuing(repo, command === 'revert'));
     return runAndReport(repo, git, args);
   });
 }
@@ -103,10 +202,16 @@ function resume(
     const step = action === 'skip' ? 'skip this commit of' : 'abort';
     return `${step} the ${command}? Edits made to these files since it began can be lost:\n${indentedList([...paths])}`;
   };
-  return writeWithConsent(repo, user, loss, async (git) => {
-    if (action === 'skip') return runAndReport(repo, git, args);
-    const said = await git.run(args);
-    return lines(`Aborted the ${command}. ${await describeHead(repo)}`, said);
+  return changeWithConsent(repo, `${command} --${action}`, user, loss, async (git) => {
+    const returnsTo = (action === 'abort' && originalHead(repo)) || 'HEAD';
+    const rest = action === 'skip' ? byContinuing(repo, command === 'revert') : byAutostash(repo);
+    await git.guard((await Promise.all([byReset(repo, returnsTo), rest])).flat(), { discards: true });
+    if (action === 'skip') {
+      forgetRewordOfSkipped(repo);
+      return runAndReport(repo, git, args);
+    }
+    const output = await git.run(args);
+    return lines(`Aborted the ${command}. ${await describeHead(repo)}`, output);
   });
 }
 
@@ -118,13 +223,20 @@ async function requireInProgress(repo: Repository, command: Command): Promise<vo
 }
 
 /** Runs a command that may stop half-way, and says where things stand by looking rather than by its words. */
-export async function runAndReport(repo: Repository, git: Writer, args: string[]): Promise<string> {
+async function runAndReport(
+  repo: Repository,
+  git: StepWriter,
+  args: string[],
+  env?: ChangeOptions['env'],
+): Promise<string> {
   const [command = ''] = args;
-  const { succeeded, messages } = await git.attempt(args);
-  const [operation, changes, head] = await Promise.all([
+  const oldTip = command === 'rebase' ? (originalHead(repo) ?? (await findObject(repo, 'HEAD'))) : undefined;
+  const { succeeded, messages } = await keepingMessages(repo, (config) => git.attempt(args, { config, env }));
+  const [operation, changes, head, warning] = await Promise.all([
     operationIn(repo),
     trackedChanges(repo),
     describeHead(repo),
+    pushedWarning(repo, oldTip),
   ]);
   const conflicts = changes.filter(({ area }) => area === 'conflicts');
   const isUnfinished = operation !== undefined && operation !== 'bisect';
@@ -134,20 +246,21 @@ export async function runAndReport(repo: Repository, git: Writer, args: string[]
   if (conflicts.length > 0) {
     const advice = `See each with git_show_conflict, edit it and git_add it. ${finish}`;
     const stopped = `The ${operation ?? command} stopped on conflicts:\n${listEntries(conflicts)}`;
-    throw new UserError(lines(stopped, advice, head, tidy(messages)));
+    throw new UserError(lines(stopped, advice, head, cleanOutput(messages), warning));
   }
   if (isUnfinished) {
     const skip =
       /now empty|nothing to commit/.test(messages) &&
       'This commit changes nothing here; action "skip" drops it.';
     throw new UserError(
-      lines(`The ${operation} stopped before its end. ${finish}`, skip, head, tidy(messages)),
+      lines(`The ${operation} stopped before its end. ${finish}`, skip, head, cleanOutput(messages)),
     );
   }
   if (!succeeded) throw new GitFailure(command, messages);
   return lines(
     head,
     args.includes('--squash') && 'Nothing was committed: git_commit records what is staged.',
-    tidy(messages),
+    cleanOutput(messages),
+    warning,
   );
 }

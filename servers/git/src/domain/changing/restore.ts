@@ -1,11 +1,15 @@
 import { UserError } from '@plumbline-mcp/kit';
-import { asPathspecs, isFolder } from '../access/arguments.ts';
+import { asPathspecs } from '../access/arguments.ts';
+import { requireExactPaths } from '../access/letter-case.ts';
 import type { Repository } from '../access/repository.ts';
-import { resolveCommit } from '../reading/head.ts';
-import { everyChange, trackedChanges } from '../reading/status.ts';
+import { showRawPath } from '../guard/disk.ts';
+import { findObstacles, readIndex } from '../guard/guard.ts';
+import { byReset } from '../guard/incoming.ts';
+import { operationIn, resolveCommit } from '../reading/head.ts';
+import { trackedChanges } from '../reading/status.ts';
 import { indentedList, lines, showPath } from '../results/text.ts';
-import { type User, writeWithConsent } from './consent.ts';
 import { listEntries } from './staging.ts';
+import { changeWithConsent, type User } from './step.ts';
 
 export interface Restoration {
   paths: string[];
@@ -23,18 +27,26 @@ export async function restore(repo: Repository, wanted: Restoration, user: User)
   const pathspecs = asPathspecs(repo, wanted.paths);
   const from = wanted.source || (staged ? 'HEAD' : undefined);
   const source = from && (await resolveCommit(repo, from));
+  repo.requireWorkTree();
+  await requireExactPaths(repo, wanted.paths);
 
   const loss = async (): Promise<string | undefined> => {
-    const doomed = await atRisk(repo, pathspecs, source, staged);
-    if (doomed.length === 0) return undefined;
-    const listed = indentedList(doomed.map(showPath));
-    if (discard) return `discard the uncommitted changes to these files for good?\n${listed}`;
+    const atRiskPaths = await atRisk(repo, pathspecs, source, staged);
+    if (atRiskPaths.length === 0) return undefined;
+    const listed = indentedList(atRiskPaths);
+    if (discard) return `discard the uncommitted changes to these files?\n${listed}`;
+    const mayStash =
+      !(await operationIn(repo)) && !(await trackedChanges(repo)).some(({ area }) => area === 'conflicts');
     throw new UserError(
       `Nothing was changed: this would discard the uncommitted changes to\n${listed}\n` +
-        'Pass "discard": true if that is meant, or keep them with git_stash.',
+        `Pass "discard": true if that is meant${mayStash ? ', or keep them with git_stash' : ''}.`,
     );
   };
-  return writeWithConsent(repo, user, loss, async (git) => {
+  return changeWithConsent(repo, `restore ${wanted.paths.join(' ')}`, user, loss, async (git) => {
+    await git.guard(await byReset(repo, source, pathspecs), {
+      mayReplace: () => discard === true,
+      discards: true,
+    });
     const options = [source && `--source=${source}`, side && `--${side}`, staged && '--staged'];
     const chosen = options.flatMap((option) => option || []);
     await git.run(['restore', '--worktree', '--no-recurse-submodules', ...chosen, '--', ...pathspecs]);
@@ -56,28 +68,17 @@ async function atRisk(
   source: string | undefined,
   staged: boolean,
 ): Promise<string[]> {
-  const incoming = await repo.list(
-    source
-      ? ['ls-tree', '-r', '-z', '--name-only', source, '--', ...pathspecs]
-      : ['ls-files', '-z', '--', ...pathspecs],
-  );
-  const files = new Set(incoming);
-  const folders = new Set(incoming.flatMap(parentsOf));
-  // Git also clears away a folder that stands where a file goes, and the reverse.
-  const isInTheWay = (path: string): boolean =>
-    folders.has(path) || [path, ...parentsOf(path)].some((place) => files.has(place));
-  const doomed = (await everyChange(repo, pathspecs)).filter(({ area, change, path }) => {
-    if (area === 'untracked') return isInTheWay(path);
-    if (area === 'staged') return staged && change !== 'deleted';
-    return change !== 'deleted' || isFolder(repo, path);
-  });
-  // A status never shows edits to a file marked assume-unchanged, which gets a small letter here.
-  const tagged = await repo.list(['ls-files', '-v', '-z', '--', ...pathspecs]);
-  const unwatched = tagged.filter((record) => record.startsWith('h ')).map((record) => record.slice(2));
-  return [...new Set([...doomed.map(({ path }) => path), ...unwatched])];
-}
-
-function parentsOf(path: string): string[] {
-  const names = path.split('/');
-  return names.slice(1).map((_, index) => names.slice(0, index + 1).join('/'));
+  const [incoming, index, changes, inPaths] = await Promise.all([
+    byReset(repo, source, pathspecs),
+    readIndex(repo),
+    trackedChanges(repo, pathspecs),
+    readIndex(repo, pathspecs),
+  ]);
+  const edited = changes.filter(({ area, change }) => change !== 'deleted' && (staged || area !== 'staged'));
+  // A status never shows edits to a file marked assume-unchanged.
+  const hidden = inPaths.filter(({ assumeUnchanged }) => assumeUnchanged).map(({ path }) => path);
+  const untracked = await findObstacles(repo, incoming, index);
+  return [
+    ...new Set([...edited.map(({ path }) => showPath(path)), ...[...untracked, ...hidden].map(showRawPath)]),
+  ];
 }

@@ -1,18 +1,23 @@
 import { UserError } from '@plumbline-mcp/kit';
 import { asPathspecs, asText, literal } from '../access/arguments.ts';
+import { requireExactPaths } from '../access/letter-case.ts';
 import type { Repository } from '../access/repository.ts';
-import { GitFailure, tidy } from '../git/failure.ts';
+import { cleanOutput, GitFailure } from '../git/failure.ts';
 import { NUL } from '../git/output.ts';
+import { nulSeparated } from '../guard/disk.ts';
 import { describeHead, findObject, readHead, requireNoOperation, short } from '../reading/head.ts';
 import { type Entry, trackedChanges } from '../reading/status.ts';
 import { showEntry } from '../reading/status-page.ts';
 import { indentedList, lines, showPath } from '../results/text.ts';
+import { pushedWarning } from './pushed.ts';
+import { change } from './step.ts';
 
-const MOST_LISTED = 200;
+const MAX_LISTED = 200;
 
 export function stage(repo: Repository, files: string[], force = false): Promise<string> {
   const pathspecs = asPathspecs(repo, files);
-  return repo.write(async (git) => {
+  return change(repo, `add ${files.join(' ')}`, async (git) => {
+    await requireExactPaths(repo, files);
     const unmerged = await repo.list(['ls-files', '--unmerged', '-z', '--', ...pathspecs]);
     const warnings = await git.run(['add', ...(force ? ['--force'] : []), '--', ...pathspecs]);
     const staged = (await trackedChanges(repo, pathspecs)).filter(({ area }) => area === 'staged');
@@ -38,12 +43,13 @@ async function withMarkers(repo: Repository, paths: string[]): Promise<string[]>
   });
 }
 
-export const listEntries = (entries: Entry[]): string => indentedList(entries.map(showEntry), MOST_LISTED);
+export const listEntries = (entries: Entry[]): string => indentedList(entries.map(showEntry), MAX_LISTED);
 
 export function unstage(repo: Repository, paths: string[] = []): Promise<string> {
   const pathspecs = asPathspecs(repo, paths);
-  return repo.write(async (git) => {
+  return change(repo, `unstage ${paths.join(' ') || 'everything'}`, async (git) => {
     repo.requireWorkTree();
+    await requireExactPaths(repo, paths);
     // A plain reset forgets a merge's second parent.
     if (paths.length === 0) await requireNoOperation(repo);
     const inIndex = (await trackedChanges(repo, pathspecs)).filter(({ area }) => area !== 'unstaged');
@@ -53,28 +59,63 @@ export function unstage(repo: Repository, paths: string[] = []): Promise<string>
   });
 }
 
-/** Commits as git does, with hooks and signing. Gives the new commit, and what git and the hooks said. */
+/** Commits as git does, with hooks and signing. Gives the new commit, and what git and the hooks printed. */
 export function commit(
   repo: Repository,
   message: string | undefined,
   amend = false,
+  files?: string[],
 ): Promise<{ hash: string; details: string }> {
   const keepsMessage = amend && message === undefined;
   if (!keepsMessage && !message?.trim()) {
     throw new UserError('The commit message is empty. Say what the change does and why.');
   }
-  const args = ['commit', ...(amend ? ['--amend'] : []), keepsMessage ? '--no-edit' : '--file=-'];
-  return repo.write(async (git) => {
-    const replaced = amend && (await findObject(repo, 'HEAD'));
-    const { succeeded, messages } = await git.attempt(args, message && asText('message', message));
-    if (!succeeded && /^(nothing( added)?|no changes added) to commit/m.test(messages)) {
-      throw new UserError('Nothing is staged, so no commit was made. Stage changes with git_add first.');
-    }
-    if (!succeeded) throw new GitFailure('commit', messages);
-    const { commit: hash = '' } = await readHead(repo);
-    return {
-      hash,
-      details: lines(await describeHead(repo), replaced && `It replaces ${short(replaced)}.`, tidy(messages)),
-    };
-  });
+  if (files?.length === 0)
+    throw new UserError('"files" is empty. Name the files, or leave it out to commit what is staged.');
+  const pathspecs = asPathspecs(repo, files);
+  const args = [
+    'commit',
+    ...(amend ? ['--amend'] : []),
+    keepsMessage ? '--no-edit' : '--file=-',
+    ...(files ? ['--only', '--', ...pathspecs] : []),
+  ];
+  const input = message && asText('message', message);
+  return change(
+    repo,
+    `${amend ? 'amend' : 'commit'} ${message?.trim().split('\n', 1)[0] ?? ''}`,
+    async (git) => {
+      await requireExactPaths(repo, files);
+      // Git commits by name only the files that it knows.
+      const unknown = files
+        ? await repo.rawRecords(['ls-files', '-z', '--others', '--exclude-standard', '--', ...pathspecs])
+        : [];
+      const onUnknown = async (...command: string[]) =>
+        unknown.length > 0 &&
+        git.run([...command, '--pathspec-from-file=-', '--pathspec-file-nul'], {
+          input: nulSeparated(literal(unknown)),
+        });
+      await onUnknown('add', '--intent-to-add');
+      const replaced = amend && (await findObject(repo, 'HEAD'));
+      const { succeeded, messages } = await git.attempt(args, { input });
+      if (!succeeded) await onUnknown('rm', '--cached', '--quiet');
+      if (!succeeded && /^(nothing( added)?|no changes added) to commit/m.test(messages)) {
+        if (files)
+          throw new UserError(
+            'These files match HEAD, so no commit was made. git_status lists what has changed.',
+          );
+        throw new UserError('Nothing is staged, so no commit was made. Stage changes with git_add first.');
+      }
+      if (!succeeded) throw new GitFailure('commit', messages);
+      const { commit: hash = '' } = await readHead(repo);
+      return {
+        hash,
+        details: lines(
+          await describeHead(repo),
+          replaced && `It replaces ${short(replaced)}.`,
+          cleanOutput(messages),
+          replaced && (await pushedWarning(repo, replaced)),
+        ),
+      };
+    },
+  );
 }

@@ -1,12 +1,14 @@
 import { excerpt, UserError } from '@plumbline-mcp/kit';
 import { asPathspecs, asText } from '../access/arguments.ts';
+import { requireExactPaths } from '../access/letter-case.ts';
 import type { Repository } from '../access/repository.ts';
 import { GitFailure } from '../git/failure.ts';
-import { findObject, requireNoOperation, short } from '../reading/head.ts';
+import { byReset, byStash } from '../guard/incoming.ts';
+import { findObject, requireNoOperation, resolveCommit, short } from '../reading/head.ts';
 import { readStatus } from '../reading/status.ts';
 import { lines } from '../results/text.ts';
-import { type User, writeWithConsent } from './consent.ts';
 import { listEntries } from './staging.ts';
+import { change, changeWithConsent, type User } from './step.ts';
 
 export interface Stashing {
   message?: string | undefined;
@@ -18,13 +20,24 @@ export function pushStash(
   repo: Repository,
   { message, paths, include_untracked }: Stashing,
 ): Promise<string> {
+  const pathspecs = asPathspecs(repo, paths);
   const args = [
     ...['stash', 'push', ...(include_untracked ? ['--include-untracked'] : [])],
     ...(message ? [`--message=${asText('message', message)}`] : []),
-    ...['--', ...asPathspecs(repo, paths)],
+    ...['--', ...pathspecs],
   ];
-  return repo.write(async (git) => {
+  return change(repo, 'stash push', async (git) => {
     await requireNoOperation(repo);
+    await requireExactPaths(repo, paths);
+    const incoming = await byReset(repo, await resolveCommit(repo, 'HEAD'), pathspecs);
+    const others = ['ls-files', '-z', '--others', '--exclude-standard', '--', ...pathspecs];
+    const untracked = include_untracked ? await repo.rawRecords(others) : [];
+    const stashed = new Set([...untracked, ...incoming.map(({ path }) => path)]);
+    await git.guard(incoming, {
+      mayReplace: (path) => stashed.has(path),
+      discards: true,
+      alsoRecord: untracked,
+    });
     if ((await git.run(args)).includes('No local changes to save')) {
       throw new UserError('There was nothing to stash. New files need "include_untracked": true.');
     }
@@ -33,8 +46,9 @@ export function pushStash(
 }
 
 export function applyStash(repo: Repository, action: 'apply' | 'pop', index: number): Promise<string> {
-  return repo.write(async (git) => {
+  return change(repo, `stash ${action}`, async (git) => {
     const stash = await describe(repo, index);
+    await git.guard(await byStash(repo, `refs/stash@{${index}}`));
     const { succeeded, messages } = await git.attempt(['stash', action, `stash@{${index}}`]);
     if (succeeded) {
       return lines(`Applied ${action === 'pop' ? 'and dropped ' : ''}${stash}.`, await whatIsChanged(repo));
@@ -49,7 +63,7 @@ export function applyStash(repo: Repository, action: 'apply' | 'pop', index: num
 
 export function dropStash(repo: Repository, index: number, user: User): Promise<string> {
   const loss = async (): Promise<string> => `drop ${await describe(repo, index)} and the changes in it?`;
-  return writeWithConsent(repo, user, loss, async (git) => {
+  return changeWithConsent(repo, 'stash drop', user, loss, async (git) => {
     const stash = await describe(repo, index);
     await git.run(['stash', 'drop', `stash@{${index}}`]);
     return `Dropped ${stash}. Until git prunes it, git_restore can take that id as its source.`;
@@ -59,7 +73,7 @@ export function dropStash(repo: Repository, index: number, user: User): Promise<
 async function describe(repo: Repository, index: number): Promise<string> {
   const id = await findObject(repo, `refs/stash@{${index}}`);
   if (!id) throw new UserError(`There is no stash@{${index}}. git_list shows the stashes.`);
-  const subject = await repo.ask(['log', '-1', '--format=%s', id, '--']);
+  const subject = await repo.query(['log', '-1', '--format=%s', id, '--']);
   return `stash@{${index}} (${short(id)}, ${excerpt(subject)})`;
 }
 

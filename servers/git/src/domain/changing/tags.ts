@@ -1,7 +1,9 @@
 import { UserError } from '@plumbline-mcp/kit';
 import { asRefName, asText } from '../access/arguments.ts';
+import { requireExactRef } from '../access/letter-case.ts';
 import type { Repository } from '../access/repository.ts';
 import { findObject, resolveCommit, short } from '../reading/head.ts';
+import { change } from './step.ts';
 
 export function createTag(
   repo: Repository,
@@ -9,19 +11,22 @@ export function createTag(
   revision: string,
   message?: string,
 ): Promise<string> {
-  return repo.write(async (git) => {
+  return change(repo, `create tag ${given}`, async (git) => {
     const name = await asRefName(repo, given, 'tag name');
     const commit = await resolveCommit(repo, revision);
     // By default git would drop the lines that start with #.
     const annotation = message ? ['--annotate', '--cleanup=whitespace', '--file=-'] : [];
-    await git.run(['tag', ...annotation, '--', name, commit], message && asText('message', message));
+    await git.run(['tag', ...annotation, '--', name, commit], {
+      input: message && asText('message', message),
+    });
     return `Created ${message ? 'annotated ' : ''}tag '${name}' at ${short(commit)}`;
   });
 }
 
 export function deleteTag(repo: Repository, given: string): Promise<string> {
-  return repo.write(async (git) => {
+  return change(repo, `delete tag ${given}`, async (git) => {
     const name = await asRefName(repo, given, 'tag name');
+    await requireExactRef(repo, name);
     const id = await findObject(repo, `refs/tags/${name}`);
     if (!id) throw new UserError(`There is no tag '${name}'. git_list shows the tags.`);
     await git.run(['tag', '--delete', '--', name]);

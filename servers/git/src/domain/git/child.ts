@@ -25,7 +25,7 @@ export class Child {
   messages = '';
   readonly #process: GitProcess;
 
-  constructor(args: string[], cwd: string, env: NodeJS.ProcessEnv, input?: string) {
+  constructor(args: string[], cwd: string, env: NodeJS.ProcessEnv, input?: string | Buffer) {
     try {
       // In a session of its own, ssh has no terminal to prompt on, and one signal reaches every descendant.
       this.#process = spawn('git', args, {

@@ -42,10 +42,13 @@ const ADVICE: [symptom: RegExp, advice: string][] = [
 
 /** A git command that ended badly, in git's words and with what to try next. */
 export class GitFailure extends UserError {
-  constructor(command: string, output: string) {
-    const said = tidy(output) || 'It printed no reason; a hook may have refused.';
-    const advice = ADVICE.find(([symptom]) => symptom.test(said))?.[1] ?? 'Mend that, then call again.';
-    super(`git ${command} failed: ${said}\n${advice}`);
+  constructor(command: string, printed: string, knownAdvice?: string) {
+    const output = cleanOutput(printed) || 'It printed no reason; a hook may have refused.';
+    const advice =
+      knownAdvice ??
+      ADVICE.find(([symptom]) => symptom.test(output))?.[1] ??
+      'Fix the error above and retry.';
+    super(`git ${command} failed: ${output}\n${advice}`);
   }
 }
 
@@ -56,7 +59,7 @@ export function orUndefined(error: unknown): undefined {
 }
 
 /** What git and its hooks printed, fit for a result: no colour, progress, hints or credentials, and short. */
-export function tidy(output: string): string {
+export function cleanOutput(output: string): string {
   const lines = stripVTControlCharacters(output)
     .split(/\r?\n/)
     .map((line) => line.slice(line.lastIndexOf('\r') + 1))

@@ -28,6 +28,10 @@ export class Output {
     return this.#held.subarray(0, length);
   }
 
+  all(): Promise<Buffer> {
+    return this.peek(Number.POSITIVE_INFINITY);
+  }
+
   async skip(length: number): Promise<void> {
     for (let left = length; left > 0 && (this.#held.length > 0 || (await this.#pull())); ) {
       const step = Math.min(left, this.#held.length);

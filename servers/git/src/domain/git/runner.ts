@@ -1,10 +1,19 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '@plumbline-mcp/kit';
 import { Child, GIT_IS_MISSING } from './child.ts';
 import { CHANGING_CONFIG, changingEnvironment, READING_CONFIG, readingEnvironment } from './environment.ts';
 import { GitFailure } from './failure.ts';
 import { Output } from './output.ts';
 
+// Callers say what they need: a short answer (`query`), a stream (`read`) or a change (`change`). Only this file knows
+// how git is started. simple-git runs the queries that always print. The rest is spawned directly, because simple-git
+// waits 50 ms on a silent command, holds all output in memory, changes the environment of hooks, and leaves them
+// running after a cancellation.
+
 const HEARTBEAT_MS = 1000;
+const FINISH_AT_EXIT_MS = 30_000;
+const ALWAYS_PRINTS =
+  /^(rev-parse|symbolic-ref|check-ref-format|rev-list --count|cat-file -[st]|log -1|worktree list|config --list)( |$)/;
 
 /** The request on whose behalf git runs. */
 export interface Call {
@@ -13,18 +22,26 @@ export interface Call {
   heartbeat?(message: string): void;
 }
 
-export interface Place extends Call {
+export interface GitContext extends Call {
   cwd: string;
   /** Settings that switch off the programs which this repository's config names. */
-  disarm?: string[];
+  safetyConfig?: string[];
   /** Git looks for the repository only below this folder. */
   ceiling?: string;
+  /** Whether git is left to finish when the server exits. */
+  mustFinish?: boolean;
 }
 
 export interface ReadOptions {
-  input?: string;
+  input?: string | Buffer | undefined;
   /** For the few commands whose exit status is an answer. */
   accept?(status: number): boolean;
+}
+
+export interface ChangeOptions {
+  input?: string | Buffer | undefined;
+  config?: string[];
+  env?: NodeJS.ProcessEnv;
 }
 
 export interface Outcome {
@@ -38,8 +55,9 @@ export class Runner {
   readonly #reading: NodeJS.ProcessEnv;
   readonly #changing: NodeJS.ProcessEnv;
   readonly #onStart: (command: string, cwd: string) => void;
-  readonly #running = new Set<Child>();
-  #isVersionChecked = false;
+  /** Each running git, and whether it must finish. */
+  readonly #running = new Map<Child, boolean | undefined>();
+  #version: number | undefined;
 
   constructor(env: NodeJS.ProcessEnv, onStart: (command: string, cwd: string) => void) {
     this.#reading = readingEnvironment(env);
@@ -48,39 +66,51 @@ export class Runner {
   }
 
   async requireUsableGit(cwd: string): Promise<void> {
-    if (this.#isVersionChecked) return;
-    const { installed, major, minor } = await (await this.#simpleGit({ cwd })).version();
-    if (!installed) throw new UserError(GIT_IS_MISSING);
-    if (major < 2 || (major === 2 && minor < 30)) {
+    if (this.#version !== undefined) return;
+    const [, major, minor] = /(\d+)\.(\d+)/.exec(await this.query({ cwd }, ['version'])) ?? [];
+    const version = Number(major) * 1000 + Number(minor);
+    if (!(version >= 2030)) {
       throw new UserError(`This server needs git 2.30 or later, and found ${major}.${minor}. Update git.`);
     }
-    this.#isVersionChecked = true;
+    this.#version = version;
   }
 
-  /** A look-up with a short answer. It must always print, since simple-git waits 50 ms on a silent command. */
-  async ask(place: Place, args: string[]): Promise<string> {
+  /** Whether git is at least version 2.`minor`. */
+  isAtLeast(minor: number): boolean {
+    return (this.#version ?? 0) >= 2000 + minor;
+  }
+
+  /** All that a command prints, without the last line break. */
+  async query(context: GitContext, args: string[], options?: ReadOptions): Promise<string> {
+    const answer =
+      !options && ALWAYS_PRINTS.test(args.join(' '))
+        ? await this.#queryWithSimpleGit(context, args)
+        : await this.read(context, args, (output) => output.all(), options);
+    return answer.toString().replace(/\n$/, '');
+  }
+
+  async #queryWithSimpleGit(context: GitContext, args: string[]): Promise<string> {
     const [command = ''] = args;
-    this.#onStart(command, place.cwd);
-    const git = await this.#simpleGit(place);
-    const answer = await git.raw(args).catch((error: Error) => {
-      place.signal?.throwIfAborted();
+    this.#onStart(command, context.cwd);
+    const git = await this.#simpleGit(context);
+    return git.raw(args).catch((error: Error) => {
+      context.signal?.throwIfAborted();
       throw /^(Error: )?spawn git ENOENT/.test(error.message)
         ? new UserError(GIT_IS_MISSING)
         : new GitFailure(command, error.message);
     });
-    return answer.replace(/\n$/, '');
   }
 
   /** A read of any size, or of nothing. Git is stopped as soon as `consume` has had enough. */
   async read<Result>(
-    place: Place,
+    context: GitContext,
     args: string[],
     consume: (output: Output) => Promise<Result>,
     { input, accept }: ReadOptions = {},
   ): Promise<Result> {
     const child = this.#start(
-      place,
-      [...READING_CONFIG, ...(place.disarm ?? [])],
+      context,
+      [...READING_CONFIG, ...(context.safetyConfig ?? [])],
       args,
       this.#reading,
       input,
@@ -90,7 +120,7 @@ export class Runner {
     async function* chunks(): AsyncGenerator<Buffer> {
       yield* child.stdout;
       const status = await child.exited;
-      place.signal?.throwIfAborted();
+      context.signal?.throwIfAborted();
       if (status === 0 || (status !== null && accept?.(status))) return;
       throw new GitFailure(args[0] ?? '', child.messages);
     }
@@ -102,24 +132,39 @@ export class Runner {
     }
   }
 
-  /**
-   * A command that changes things, under the user's own config and hooks. Spawned directly: simple-git would
-   * change the hooks' environment, leave them running after a cancellation, and let ssh reach the terminal.
-   */
-  async change(place: Place, args: string[], input?: string): Promise<Outcome> {
-    const child = this.#start(place, CHANGING_CONFIG, args, this.#changing, input);
+  /** A command that changes things, under the user's own config and hooks. */
+  async change(
+    context: GitContext,
+    args: string[],
+    { input, config = [], env }: ChangeOptions = {},
+  ): Promise<Outcome> {
+    const child = this.#start(
+      context,
+      [...CHANGING_CONFIG, ...config],
+      args,
+      { ...this.#changing, ...env },
+      input,
+    );
     child.listen(child.stdout);
     const status = await child.exited;
-    place.signal?.throwIfAborted();
+    context.signal?.throwIfAborted();
     return { succeeded: status === 0, messages: child.messages };
   }
 
-  close(): void {
-    for (const child of this.#running) child.stop();
+  async close(): Promise<void> {
+    for (const [child, mustFinish] of this.#running) if (!mustFinish) child.stop();
+    const finishing = [...this.#running].flatMap(([child, mustFinish]) => (mustFinish ? [child.exited] : []));
+    if (finishing.length > 0) await Promise.race([Promise.allSettled(finishing), sleep(FINISH_AT_EXIT_MS)]);
   }
 
-  #start(place: Place, config: string[], args: string[], env: NodeJS.ProcessEnv, input?: string): Child {
-    const { cwd, signal, heartbeat, ceiling } = place;
+  #start(
+    context: GitContext,
+    config: string[],
+    args: string[],
+    env: NodeJS.ProcessEnv,
+    input?: string | Buffer,
+  ): Child {
+    const { cwd, signal, heartbeat, ceiling } = context;
     const [command = ''] = args;
     signal?.throwIfAborted();
     this.#onStart(command, cwd);
@@ -132,16 +177,16 @@ export class Runner {
       signal?.removeEventListener('abort', stop);
       this.#running.delete(child);
     };
-    this.#running.add(child);
+    this.#running.set(child, context.mustFinish);
     signal?.addEventListener('abort', stop);
     child.exited.then(forget, forget);
     return child;
   }
 
-  async #simpleGit({ cwd, signal, disarm = [], ceiling }: Place) {
+  async #simpleGit({ cwd, signal, safetyConfig = [], ceiling }: GitContext) {
     // Loaded on first use, to keep it off the path to the first tool list.
     const { simpleGit } = await import('simple-git');
-    const config = [...READING_CONFIG, ...disarm];
+    const config = [...READING_CONFIG, ...safetyConfig];
     const env = below(ceiling, this.#reading);
     const operatorKeys = Object.entries(env).flatMap(([name, value = '']) =>
       name.startsWith('GIT_CONFIG_KEY_') ? [value] : [],

@@ -5,10 +5,11 @@ import { asPath, requireInWorkTree } from '../access/arguments.ts';
 import type { Repository } from '../access/repository.ts';
 import { GitFailure } from '../git/failure.ts';
 import { NEWLINE, type Output } from '../git/output.ts';
+import { decodeText, NOT_UTF8 } from '../results/decoding.ts';
 import type { PageRequest } from '../results/pages.ts';
-import { bothForms, decode, lines, NOT_UTF8 } from '../results/text.ts';
+import { bothForms, lines } from '../results/text.ts';
 import { requireLineRange } from './file.ts';
-import { resolveCommit, short } from './head.ts';
+import { isShallow, resolveCommit, SHALLOW_NOTICE, short } from './head.ts';
 
 const MAX_LINE_CHARS = 2000;
 /** No line of the text is shorter, which bounds how many lines git needs to trace for one page. */
@@ -62,14 +63,18 @@ export async function blamePage(repo: Repository, query: BlameQuery, request: Pa
       ...request,
       continueAfter: ({ line }) => ({ start_line: line + 1 }),
       describe: ({ length }) => `lines ${first} to ${first + length - 1}`,
-      render,
+      render: (page) => render(page, isShallow(repo)),
     }),
   );
 }
 
-function render({ items, notice: partial }: { items: BlamedLine[]; notice?: string | undefined }) {
+function render(
+  { items, notice: partial }: { items: BlamedLine[]; notice?: string | undefined },
+  shallow = false,
+) {
   const commits = items.filter(({ isFirst }) => isFirst).map(({ commit }) => commit);
-  const notice = lines(items.some((item) => !item.isUtf8) && NOT_UTF8, partial) || undefined;
+  const notice =
+    lines(shallow && SHALLOW_NOTICE, items.some((item) => !item.isUtf8) && NOT_UTF8, partial) || undefined;
   const legend = commits.map(({ hash, subject }) => `${short(hash)} ${subject}`);
   const text =
     items.length > 0
@@ -88,9 +93,9 @@ async function blame(
   try {
     return await repo.read(['blame', '--porcelain', '--no-textconv', ...args], toPage);
   } catch (error) {
-    const said = error instanceof GitFailure ? error.message : '';
-    if (said.includes('has only 0 lines')) return render({ items: [] });
-    if (!BAD_IGNORE_LIST.test(said) || args[0] === NO_IGNORE_LIST) throw error;
+    const output = error instanceof GitFailure ? error.message : '';
+    if (output.includes('has only 0 lines')) return render({ items: [] });
+    if (!BAD_IGNORE_LIST.test(output) || args[0] === NO_IGNORE_LIST) throw error;
     return blame(repo, [NO_IGNORE_LIST, ...args], toPage);
   }
 }
@@ -105,7 +110,7 @@ async function* blamedLines(output: Output, longest: number): AsyncGenerator<Bla
   const commits = new Map<string, BlamedLine['commit']>();
   let before: string[] = [];
   for await (const record of output.records(NEWLINE)) {
-    const printed = decode(record);
+    const printed = await decodeText(record);
     if (!printed.startsWith('\t')) {
       before.push(printed);
       continue;

@@ -2,7 +2,7 @@ import { type Budget, excerpt, UserError } from '@plumbline-mcp/kit';
 import { asRevision } from '../access/arguments.ts';
 import type { Repository } from '../access/repository.ts';
 import { NUL } from '../git/output.ts';
-import { keeping } from '../results/pages.ts';
+import { reserving } from '../results/pages.ts';
 import { lines } from '../results/text.ts';
 import { diffPage } from './diff.ts';
 import { findObject, resolveCommit } from './head.ts';
@@ -32,7 +32,7 @@ export async function commitBrief(repo: Repository, budget: Budget, intent?: str
       `Recent subjects:\n${subjects.map((subject) => `- ${excerpt(subject)}\n`).join('')}`,
   );
   const request = { budget, tool: 'git_diff_staged', toolArguments: { repo_path: repo.root } };
-  return `${opening}\n${await diffPage(repo, 'staged', {}, keeping(request, `${opening}\n`))}`;
+  return `${opening}\n${await diffPage(repo, 'staged', {}, reserving(request, `${opening}\n`))}`;
 }
 
 export async function reviewBrief(
@@ -46,7 +46,7 @@ export async function reviewBrief(
 
   const commits = { revision: `${base}..${branch}`, max_count: 50 };
   const logRequest = { budget, tool: 'git_log', toolArguments: { repo_path: repo.root, ...commits } };
-  const log = await logPage(repo, commits, keeping(logRequest, budget.limit * 0.75));
+  const log = await logPage(repo, commits, reserving(logRequest, budget.limit * 0.75));
   if (log.structuredContent.commits.length === 0)
     throw new UserError(`${branch} has no commits that ${base} lacks. Name another branch or base.`);
 
@@ -58,7 +58,7 @@ export async function reviewBrief(
   );
   const target = `${base}...${branch}`;
   const diffRequest = { budget, tool: 'git_diff', toolArguments: { repo_path: repo.root, target } };
-  return opening + (await diffPage(repo, { target }, {}, keeping(diffRequest, opening)));
+  return opening + (await diffPage(repo, { target }, {}, reserving(diffRequest, opening)));
 }
 
 async function usualBase(repo: Repository): Promise<string> {

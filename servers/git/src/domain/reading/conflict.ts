@@ -1,11 +1,12 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { lstat, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { excerpt, UserError } from '@plumbline-mcp/kit';
-import { asPath, literal } from '../access/arguments.ts';
+import { asPath, literal, requireInWorkTree } from '../access/arguments.ts';
 import type { Repository } from '../access/repository.ts';
 import { NEWLINE } from '../git/output.ts';
-import { keeping, type PageRequest, pageOfRows, type Row } from '../results/pages.ts';
+import { decodeText } from '../results/decoding.ts';
+import { type PageRequest, pageOfRows, type Row, reserving } from '../results/pages.ts';
 import { indentedList, lines, showPath } from '../results/text.ts';
 import { readBytes } from './file.ts';
 import { operationIn, short } from './head.ts';
@@ -16,7 +17,7 @@ const CONTEXT_LINES = 3;
 const MAX_SIDE_BYTES = 16 * 1024 * 1024;
 const MAX_LINE_CHARS = 2000;
 
-/** The regions where the sides of a conflicted file differ, made anew from the index: edits do not affect it. */
+/** The conflicts of a file exactly as they are on disk, so that a block can be copied into an edit. */
 export async function conflictPage(repo: Repository, given: string, request: PageRequest): Promise<string> {
   const path = asPath(repo, given);
   const stages = (await repo.list(['ls-files', '--unmerged', '-z', '--', ...literal([path])]))
@@ -42,12 +43,18 @@ export async function conflictPage(repo: Repository, given: string, request: Pag
     return `${opening}\nA side is binary, a submodule or over 16 MiB. Take one with git_restore and "side".`;
   }
   const longest = Math.min(MAX_LINE_CHARS, Math.floor(request.budget.limit / 5));
-  const rows = regionsOf(await mergeWithBase(repo, contents), longest);
+  const [onDisk, merged] = await Promise.all([linesOnDisk(repo, path), mergeWithBase(repo, contents)]);
+  const marked = regionsOf(onDisk, (first, last) => `Lines ${first} to ${last}:`);
+  const texts =
+    marked.length > 0
+      ? [...marked, ...(onDisk.some((line) => /^\|{7}/.test(line)) ? [] : basesOf(merged))]
+      : regionsOf(merged, () => 'The file on disk has no conflict markers. The sides differ like this:');
+  const rows = texts.map((text, index): Row => ({ key: `${index} ${text}`, text: excerpt(text, longest) }));
   const heading = request.cursor ? '' : `${opening}\n\n`;
   if (rows.length === 0)
     return `${heading}No lines clash: the conflict is over the file's name, mode or existence.`;
   const listing = { query: stages, noun: 'lines', total: rows.length };
-  return heading + (await pageOfRows(rows, listing, keeping(request, heading)));
+  return heading + (await pageOfRows(rows, listing, reserving(request, heading)));
 }
 
 async function notInConflict(repo: Repository, path: string): Promise<UserError> {
@@ -60,7 +67,7 @@ async function notInConflict(repo: Repository, path: string): Promise<UserError>
 
 async function textOf(repo: Repository, id: string | undefined): Promise<Buffer | undefined> {
   if (id === undefined) return Buffer.alloc(0);
-  const size = Number(await repo.ask(['cat-file', '-s', id]));
+  const size = Number(await repo.query(['cat-file', '-s', id]));
   const bytes = size > MAX_SIDE_BYTES ? undefined : await readBytes(repo, { id, size });
   return bytes?.includes(0) ? undefined : bytes;
 }
@@ -74,25 +81,50 @@ async function mergeWithBase(repo: Repository, contents: Buffer[]): Promise<stri
     const labels = order.flatMap((name) => ['-L', name]);
     const args = ['merge-file', '--stdout', '--diff3', ...labels, ...order.map((name) => join(folder, name))];
     // The exit status is the number of conflicts.
-    return await repo.list(args, NEWLINE, { accept: (status) => status < 128 });
+    return (await repo.list(args, NEWLINE, { accept: (status) => status < 128 })).map((line) =>
+      line.replace(/\r$/, ''),
+    );
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
 }
 
-function regionsOf(merged: string[], longest: number): Row[] {
-  const plain = merged.map((line) => line.replace(/\r$/, ''));
-  const rows: Row[] = [];
-  let shownTo = 0;
-  for (let start = plain.indexOf('<<<<<<< ours'); start >= 0; ) {
-    const end = plain.indexOf('>>>>>>> theirs', start) + 1 || plain.length;
-    const from = Math.max(shownTo, start - CONTEXT_LINES);
-    if (from > shownTo) rows.push({ key: `gap ${from}`, text: '…' });
-    shownTo = Math.min(plain.length, end + CONTEXT_LINES);
-    for (let index = from; index < shownTo; index++) {
-      rows.push({ key: String(index), text: excerpt(plain[index] ?? '', longest) });
-    }
-    start = plain.indexOf('<<<<<<< ours', end);
+async function linesOnDisk(repo: Repository, path: string): Promise<string[]> {
+  requireInWorkTree(repo, path);
+  const file = join(repo.root, path);
+  const stats = await lstat(file).catch(() => undefined);
+  if (!stats?.isFile() || stats.size > 3 * MAX_SIDE_BYTES) return [];
+  return (await decodeText(await readFile(file))).replace(/\r?\n$/, '').split(/\r?\n/);
+}
+
+/** Each conflict with a few lines around it, under a heading. Conflicts that are close share one. */
+function regionsOf(all: string[], heading: (first: number, last: number) => string): string[] {
+  const regions: { from: number; to: number }[] = [];
+  let open: { at: number; closing: string } | undefined;
+  for (const [at, line] of all.entries()) {
+    const marker = /^(<{7,})( |$)/.exec(line)?.[1];
+    if (marker && !open) open = { at, closing: '>'.repeat(marker.length) };
+    if (!open || (line.split(' ', 1)[0] !== open.closing && at < all.length - 1)) continue;
+    const [from, to] = [Math.max(0, open.at - CONTEXT_LINES), Math.min(all.length, at + 1 + CONTEXT_LINES)];
+    const previous = regions.at(-1);
+    if (previous && previous.to >= from) previous.to = to;
+    else regions.push({ from, to });
+    open = undefined;
+  }
+  return regions.flatMap(({ from, to }) => [heading(from + 1, to), ...all.slice(from, to)]);
+}
+
+/** Git's default markers leave out what the lines were before either side changed them. */
+function basesOf(merged: string[]): string[] {
+  const rows: string[] = [];
+  for (
+    let at = merged.indexOf('||||||| base'), count = 1;
+    at >= 0;
+    at = merged.indexOf('||||||| base', at + 1)
+  ) {
+    const base = merged.slice(at + 1, merged.indexOf('=======', at));
+    if (base.length > 0) rows.push(`\nNot in the file: the base of conflict ${count} was`, ...base);
+    count++;
   }
   return rows;
 }

@@ -3,10 +3,11 @@ import { asPathspecs, asRevision, literal } from '../access/arguments.ts';
 import type { Repository } from '../access/repository.ts';
 import { GitFailure } from '../git/failure.ts';
 import { NEWLINE } from '../git/output.ts';
-import { keeping, type PageRequest, pageOfRows, type Row } from '../results/pages.ts';
+import { type PageRequest, pageOfRows, type Row, reserving } from '../results/pages.ts';
 import { pageOfPatch } from '../results/patch-pages.ts';
 import { lines, showPath } from '../results/text.ts';
 import { unknownRevision } from './head.ts';
+import { pathNotices } from './path-notices.ts';
 
 /** Whatever the config says: no outside program, no colour, and git's own form. */
 export const PLAIN_DIFF = [
@@ -38,7 +39,14 @@ export async function diffPage(
 ): Promise<string> {
   if (typeof sides === 'string') repo.requireWorkTree();
   try {
-    return await compare(repo, sides, view, page);
+    const text = await compare(repo, sides, view, page);
+    const notice = page.cursor ? '' : await pathNotices(repo, view.paths, text);
+    return notice
+      ? (await compare(repo, sides, view, reserving(page, `${notice}\n`))).replace(
+          '\n',
+          () => `\n${notice}\n`,
+        )
+      : text;
   } catch (error) {
     const isUnknown = error instanceof GitFailure && error.message.includes('bad revision');
     throw isUnknown && typeof sides !== 'string' ? await unknownRevision(repo, sides.target) : error;
@@ -52,7 +60,7 @@ async function compare(
   page: PageRequest,
 ): Promise<string> {
   const { heading, selectors } = interpret(sides);
-  const request = keeping(page, heading);
+  const request = reserving(page, heading);
   const diff = (options: string[], pathspecs = asPathspecs(repo, paths)): string[] => [
     ...['diff', ...PLAIN_DIFF, '--src-prefix=a/', '--dst-prefix=b/'],
     ...[...options, ...selectors, '--', ...pathspecs],
@@ -82,7 +90,24 @@ interface FileStat {
 
 /** Runs a command that has `--numstat -z`. */
 export async function readStat(repo: Repository, args: string[]): Promise<FileStat[]> {
-  const records = await repo.list(args);
+  return parseStat(await repo.list(args));
+}
+
+const MAX_FILES_IN_LOG = 50;
+
+/** One commit's stat in a log: its first files, then the total. */
+export function statLines(records: string[]): string[] {
+  const files = parseStat(records);
+  const rest =
+    files.length > MAX_FILES_IN_LOG
+      ? [` … and ${files.length - MAX_FILES_IN_LOG} more, which git_show lists`]
+      : [];
+  return files.length === 0
+    ? []
+    : [...files.slice(0, MAX_FILES_IN_LOG).map((file) => toRow(file).text), ...rest, ` ${totalOf(files)}`];
+}
+
+function parseStat(records: string[]): FileStat[] {
   // A conflicted file is listed twice, and its second record is the one with the counts.
   const files = new Map<string, FileStat>();
   for (let index = 0; index < records.length; index++) {
@@ -121,7 +146,7 @@ async function dropUntouched(
 export async function statPage(files: FileStat[], query: unknown, request: PageRequest): Promise<string> {
   const total = totalOf(files);
   const listing = { query, noun: 'files', total: files.length };
-  return lines(total, await pageOfRows(files.map(toRow), listing, keeping(request, `${total}\n`)));
+  return lines(total, await pageOfRows(files.map(toRow), listing, reserving(request, `${total}\n`)));
 }
 
 /** As much of the stat as there is room for, to open a patch of several pages. */

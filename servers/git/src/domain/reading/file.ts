@@ -4,14 +4,16 @@ import * as z from 'zod';
 import { asPath, asRevision } from '../access/arguments.ts';
 import type { Repository } from '../access/repository.ts';
 import { NEWLINE, Output } from '../git/output.ts';
+import { decoderFor, toUtf8 } from '../results/decoding.ts';
 import { noticeFor, type PageRequest, pageOfRows } from '../results/pages.ts';
-import { decode, fittingLength, mostBytes, showPath } from '../results/text.ts';
+import { fittingLength, maxBytes, showPath } from '../results/text.ts';
 import { findObject, resolveCommit } from './head.ts';
 
 /** Git looks this far for a NUL to call a file binary. */
 const SNIFFED_BYTES = 8000;
 const BLOCK_BYTES = 64 * 1024;
-const GUESSED = '\n[Not UTF-8, so shown as Latin-1. Pass "encoding" to git_show_file to read it otherwise.]';
+const GUESSED =
+  '\n[Not UTF-8, so shown as windows-1252. Pass "encoding" to git_show_file to read it otherwise.]';
 
 export interface FileQuery {
   /** `:0` is the index, and `:1` to `:3` are the sides of a conflict. */
@@ -75,12 +77,13 @@ export async function filePage(repo: Repository, query: FileQuery, request: Page
     if (!output) throw new BinaryFile(query.path, object);
     if (resumed) await output.skip(resumed[0]);
     const [offset, line] = resumed ?? [await skipLines(output, first - 1), first];
-    const bytes = firstLines(await output.peek(mostBytes(request.budget)), last - line + 1);
+    const bytes = firstLines(await output.peek(maxBytes(request.budget)), last - line + 1);
+    const decode = await decoderFor(bytes);
     const whole = decode(bytes) + labelFor(bytes);
     if (fits(request.budget, whole)) return whole;
 
     return fitResult(request.budget, (room) => {
-      const shown = bytes.subarray(0, fittingLength(bytes, room));
+      const shown = bytes.subarray(0, fittingLength(bytes, room, decode));
       const text = decode(shown);
       const nextLine = line + text.split('\n').length - 1;
       const range = `lines ${line} to ${text.endsWith('\n') ? nextLine - 1 : nextLine}`;
@@ -101,20 +104,7 @@ async function asUtf8(raw: Output, given: string | undefined): Promise<Output | 
   const start = await raw.peek(SNIFFED_BYTES);
   const encoding = given ?? { fffe: 'utf-16le', feff: 'utf-16be' }[start.toString('hex', 0, 2)];
   if (encoding === undefined) return start.includes(0) ? undefined : raw;
-  const decoder = decoderFor(encoding);
-  async function* transcoded(): AsyncGenerator<Buffer> {
-    for await (const chunk of raw.chunks()) yield Buffer.from(decoder.decode(chunk, { stream: true }));
-    yield Buffer.from(decoder.decode());
-  }
-  return new Output(transcoded());
-}
-
-function decoderFor(encoding: string) {
-  try {
-    return new TextDecoder(encoding);
-  } catch {
-    throw new UserError(`Unknown encoding '${excerpt(encoding)}'. Use a name such as gbk or windows-1252.`);
-  }
+  return new Output(toUtf8(raw.chunks(), encoding));
 }
 
 /** Gives the number of bytes passed. */

@@ -17,7 +17,7 @@ export const short = (id: string): string => id.slice(0, 10);
 
 export async function readHead(repo: Repository): Promise<Head> {
   const [ref, commit] = await Promise.all([
-    repo.ask(['symbolic-ref', 'HEAD']).catch(orUndefined),
+    repo.query(['symbolic-ref', 'HEAD']).catch(orUndefined),
     findObject(repo, 'HEAD'),
   ]);
   return { branch: ref?.replace(/^refs\/heads\//, ''), commit };
@@ -26,14 +26,14 @@ export async function readHead(repo: Repository): Promise<Head> {
 export async function describeHead(repo: Repository): Promise<string> {
   const { branch, commit } = await readHead(repo);
   if (!commit) return `HEAD is on branch '${branch}', which has no commits yet.`;
-  const subject = await repo.ask(['log', '-1', '--format=%s', commit, '--']);
+  const subject = await repo.query(['log', '-1', '--format=%s', commit, '--']);
   const place = branch ? `on branch '${branch}'` : 'detached';
   return `HEAD is ${place} at ${short(commit)} (${excerpt(subject)}).`;
 }
 
 /** The id of what `name` stands for, if there is such a thing. */
 export function findObject(repo: Repository, name: string): Promise<string | undefined> {
-  return repo.ask(['rev-parse', '--verify', name]).then((id) => /^[\da-f]+$/.exec(id)?.[0], orUndefined);
+  return repo.query(['rev-parse', '--verify', name]).then((id) => /^[\da-f]+$/.exec(id)?.[0], orUndefined);
 }
 
 /** Names the commit behind a tag too. A search such as `:/typo` would take the suffix for part of its text. */
@@ -46,10 +46,14 @@ export async function resolveCommit(repo: Repository, given: string): Promise<st
   throw await unknownRevision(repo, given);
 }
 
+export const isShallow = (repo: Repository): boolean => existsSync(join(repo.layout.commonDir, 'shallow'));
+
+export const SHALLOW_NOTICE =
+  '[The clone is shallow: its oldest commits are credited with everything that came before them.]';
+
 export async function unknownRevision(repo: Repository, given: string): Promise<UserError> {
-  const isShallow = existsSync(join(repo.layout.commonDir, 'shallow'));
   const advice = (await findObject(repo, 'HEAD'))
-    ? `${isShallow ? 'The clone is shallow, so older commits are missing. ' : ''}git_branch, git_list and git_log show what there is.`
+    ? `${isShallow(repo) ? 'The clone is shallow, so older commits are missing. ' : ''}git_branch, git_list and git_log show what there is.`
     : 'The current branch has no commits yet; make one with git_commit.';
   return new UserError(`Revision '${excerpt(given)}' does not name a commit. ${advice}`, { notFound: true });
 }

@@ -22,7 +22,7 @@ export async function listPage(repo: Repository, query: ListQuery, request: Page
     stashes: () => reflog(repo, 'refs/stash', 'stash'),
     reflog: () => reflog(repo, asRevision(ref || 'HEAD', 'ref')),
     worktrees: async () =>
-      (await repo.ask(['worktree', 'list'])).split('\n').map((key) => ({ key, text: key })),
+      (await repo.query(['worktree', 'list'])).split('\n').map((key) => ({ key, text: key })),
   }[kind]();
   const noun = kind === 'reflog' ? 'reflog entries' : kind;
   if (rows.length === 0) return `No ${noun}.`;

@@ -1,14 +1,19 @@
+import { join } from 'node:path';
 import { cutAtLine, UserError } from '@plumbline-mcp/kit';
 import { asPathspecs, asRevision } from '../access/arguments.ts';
+import { contentOf } from '../access/layouts.ts';
 import type { Repository } from '../access/repository.ts';
 import { GitFailure } from '../git/failure.ts';
 import { NUL, type Output } from '../git/output.ts';
-import { keeping, type PageRequest } from '../results/pages.ts';
+import { decodeText } from '../results/decoding.ts';
+import { type PageRequest, reserving } from '../results/pages.ts';
 import { pageOfPatch } from '../results/patch-pages.ts';
-import { COMMIT_FORMAT, parseCommit, showCommit } from './commit.ts';
+import { lines } from '../results/text.ts';
+import { COMMIT_FIELDS, COMMIT_OPTIONS, parseCommit, showCommit } from './commit.ts';
 import { type DiffView, PLAIN_DIFF, readStat, statPage, statSummary, unified } from './diff.ts';
 import { filePage } from './file.ts';
-import { asCommit, resolveCommit } from './head.ts';
+import { asCommit, resolveCommit, SHALLOW_NOTICE, short } from './head.ts';
+import { patternNotice } from './path-notices.ts';
 
 /** `v1:README.md` or `:2:README.md`, but neither `:/search` nor `main@{10:30}`. */
 const REVISION_AND_PATH = /^(:[0-3]|(?:[^:{]|\{[^}]*\})*):(?!\/)(.*)$/s;
@@ -47,26 +52,38 @@ function commitPage(
     ...['show', ...PLAIN_DIFF, '-m', '--first-parent', '--sparse', '--no-prefix'],
     ...[...options, commit, '--', ...asPathspecs(repo, paths)],
   ];
-  const args = show(...COMMIT_FORMAT, stat ? '--no-patch' : unified(context_lines));
+  const args = show(
+    ...COMMIT_OPTIONS,
+    `--format=${COMMIT_FIELDS}`,
+    stat ? '--no-patch' : unified(context_lines),
+  );
   const files = () => readStat(repo, show('--format=', '--numstat', '-z'));
 
   return repo.read(args, async (output) => {
-    const header = await readHeader(output);
+    const header = await readHeader(repo, output, paths);
     const query = [repo.root, args, header.split('\n', 1)];
     if (!stat) {
       output.unread(header);
       return pageOfPatch(output, query, request, async (room) => statSummary(await files(), room));
     }
-    const start = cutAtLine(keeping(request, request.budget.limit / 2).budget, header);
+    const start = cutAtLine(reserving(request, request.budget.limit / 2).budget, header);
     const opening = request.cursor
       ? ''
       : `${start}${start === header ? '' : '[Cut: the rest comes without "stat".]\n'}\n`;
-    return opening + (await statPage(await files(), query, keeping(request, opening)));
+    return opening + (await statPage(await files(), query, reserving(request, opening)));
   });
 }
 
-async function readHeader(output: Output): Promise<string> {
+async function readHeader(repo: Repository, output: Output, paths: string[] | undefined): Promise<string> {
   const record = await output.record(NUL);
   if (!record) throw new GitFailure('show', 'bad revision');
-  return showCommit(parseCommit(record));
+  const commit = parseCommit(await decodeText(record));
+  const untracked = commit.parents.length === 3 && /^(WIP on|On) /.test(commit.message) && commit.parents[2];
+  const notices = lines(
+    untracked &&
+      `[This stash also holds untracked files. git_show has them at revision ${short(untracked)}.]`,
+    contentOf(join(repo.layout.commonDir, 'shallow'))?.includes(commit.hash) && SHALLOW_NOTICE,
+    patternNotice(repo, paths),
+  );
+  return showCommit(commit) + (notices && `${notices}\n`);
 }

@@ -5,6 +5,7 @@ import type { Repository } from '../access/repository.ts';
 import { type ListPage, type PageRequest, pageOf } from '../results/pages.ts';
 import { bothForms, lines, showPath } from '../results/text.ts';
 import { inProgress, short } from './head.ts';
+import { patternNotice } from './path-notices.ts';
 import { AREAS, type Area, type Entry, readStatus, type Status } from './status.ts';
 
 const changes = z.array(z.object({ path: z.string(), change: z.string(), from: z.string().optional() }));
@@ -38,8 +39,11 @@ export async function statusPage(repo: Repository, paths: string[] | undefined, 
   const pathspecs = asPathspecs(repo, paths);
   const status = await readStatus(repo, pathspecs);
   const { entries, ...facts } = status;
+  const patterns = patternNotice(repo, paths);
   const opening = `Repository status:\n${describeBranch(status)}`;
-  const closing = repo.layout.isBare ? 'bare repository: there is no work tree' : sumUp(status, pathspecs);
+  const closing = repo.layout.isBare
+    ? 'bare repository: there is no work tree'
+    : lines(summaryLine(status, pathspecs), patterns);
   const render = ({ items, nextCursor, notice }: ListPage<Entry>) => {
     const inArea = (area: Area): Entry[] => items.filter((entry) => entry.area === area);
     const sections = AREAS.filter((area) => inArea(area).length > 0).map(
@@ -55,7 +59,7 @@ export async function statusPage(repo: Repository, paths: string[] | undefined, 
       unstaged: fieldsOf('unstaged'),
       untracked: inArea('untracked').map(({ path }) => path),
       nextCursor,
-      notice,
+      notice: lines(patterns, notice) || undefined,
     });
   };
   const listing = { query: [repo.root, 'status', pathspecs], noun: 'entries', total: entries.length, render };
@@ -87,7 +91,7 @@ function describeUpstream({ upstream, ahead, behind }: Status): string {
   return `Your branch is behind '${upstream}' by ${counted(behind, 'commit')}, and can be fast-forwarded.`;
 }
 
-function sumUp({ entries, commit, operation }: Status, pathspecs: string[]): string {
+function summaryLine({ entries, commit, operation }: Status, pathspecs: string[]): string {
   const has = (area: Area): boolean => entries.some((entry) => entry.area === area);
   if (pathspecs.length > 0) return entries.length > 0 ? '' : 'no changes in these paths';
   if (has('staged') || operation === 'merge') return '';

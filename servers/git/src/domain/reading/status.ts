@@ -1,6 +1,6 @@
 import type { Repository } from '../access/repository.ts';
 import { type Head, type Operation, operationIn, readHead } from './head.ts';
-import { lookInside, submodulesOf } from './submodules.ts';
+import { inSubmodule, submodulesOf } from './submodules.ts';
 
 export const AREAS = ['staged', 'conflicts', 'unstaged', 'untracked'] as const;
 export type Area = (typeof AREAS)[number];
@@ -56,12 +56,6 @@ export async function readStatus(repo: Repository, pathspecs: string[] = []): Pr
   return { ...status, entries, operation: await operationIn(repo) };
 }
 
-/** Each changed file under `pathspecs`, with the ignored ones counted as untracked. */
-export async function everyChange(repo: Repository, pathspecs: string[]): Promise<Entry[]> {
-  return parse(await repo.list([...STATUS, '--untracked-files=all', '--ignored', '--', ...pathspecs]))
-    .entries;
-}
-
 export async function trackedChanges(repo: Repository, pathspecs: string[] = []): Promise<Entry[]> {
   if (repo.layout.isBare) return [];
   return parse(await repo.list([...STATUS, '--untracked-files=no', '--', ...pathspecs])).entries;
@@ -107,7 +101,7 @@ async function withSubmodules(repo: Repository, found: Entry[], pathspecs: strin
     if (ignore === 'all')
       entries = entries.filter((entry) => !isItsEntry(entry) || entry.area === 'conflicts');
     if (ignore === 'all' || ignore === 'dirty' || entries.some(isItsEntry)) continue;
-    const inside = await lookInside(repo, path, readStatus);
+    const inside = await inSubmodule(repo, path, readStatus);
     if (inside?.entries.some(({ area }) => area !== 'untracked' || ignore !== 'untracked')) {
       entries.push({ area: 'unstaged', path, change: 'modified' });
     }

@@ -37,7 +37,7 @@ async function linksIn(output: Output): Promise<string[]> {
 }
 
 /** Opens a submodule as a repository of its own, so that its programs are switched off too. */
-export async function lookInside<Result>(
+export async function inSubmodule<Result>(
   repo: Repository,
   path: string,
   look: (submodule: Repository) => Promise<Result>,

@@ -92,7 +92,7 @@ export function pageOfRows(
 }
 
 /** The same request, with room kept for text that the caller adds. */
-export const keeping = (request: PageRequest, used: string | number): PageRequest => ({
+export const reserving = (request: PageRequest, used: string | number): PageRequest => ({
   ...request,
   budget: without(request.budget, used),
 });

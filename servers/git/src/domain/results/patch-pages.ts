@@ -2,8 +2,9 @@ import { isUtf8 } from 'node:buffer';
 import { decodeCursor, encodeCursor, excerpt, fitResult, fits, without } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Output } from '../git/output.ts';
-import { changedSince, digest, keeping, noticeFor, type PageRequest } from './pages.ts';
-import { decode, fittingLength, lines, mostBytes, NOT_UTF8 } from './text.ts';
+import { decoderFor, decodeText, NOT_UTF8 } from './decoding.ts';
+import { changedSince, digest, noticeFor, type PageRequest, reserving } from './pages.ts';
+import { fittingLength, lines, maxBytes } from './text.ts';
 
 // Every line of content starts with a space, + or -, so these two can only be structure.
 const NEXT_FILE = Buffer.from('\ndiff --');
@@ -28,20 +29,23 @@ export async function pageOfPatch(
 ): Promise<string> {
   const start = decodeCursor(query, request.cursor, positionSchema);
   const header = start ? await seek(output, start) : undefined;
-  const bytes = await output.peek(Math.max(mostBytes(request.budget), MAX_HEADER_BYTES));
-  const firstLine = header && excerpt(decode(header).split('\n', 1)[0] ?? '', request.budget.limit / 8);
+  const bytes = await output.peek(Math.max(maxBytes(request.budget), MAX_HEADER_BYTES));
+  const decode = await decoderFor(bytes);
+  const show = (part: Buffer): string => decode(part).replace(/\n$/, '');
+  const firstLine =
+    header && excerpt((await decodeText(header)).split('\n', 1)[0] ?? '', request.budget.limit / 8);
   const continued = start?.[1] ? `[Continued: ${firstLine}]` : undefined;
 
   const whole = lines(continued, show(bytes), !isUtf8(bytes) && NOT_UTF8);
-  if (bytes.length < mostBytes(request.budget) && fits(request.budget, whole)) return whole;
+  if (bytes.length < maxBytes(request.budget) && fits(request.budget, whole)) return whole;
 
   const opening = start
     ? continued
-    : await summarise(keeping(request, Math.ceil(request.budget.limit * SHARE_OF_PATCH)));
+    : await summarise(reserving(request, Math.ceil(request.budget.limit * SHARE_OF_PATCH)));
   // The page may end inside a header, and the cursor needs all of it.
   const ahead = await output.peek(bytes.length + MAX_HEADER_BYTES);
   return fitResult(request.budget, (room) => {
-    const end = tidyEnd(bytes, fittingLength(bytes, without(room, opening ?? '')));
+    const end = tidyEnd(bytes, fittingLength(bytes, without(room, opening ?? ''), decode));
     const fileStart = bytes.lastIndexOf(NEXT_FILE, end - 1) + 1;
     const next: Position =
       start && fileStart === 0
@@ -55,8 +59,6 @@ export async function pageOfPatch(
     return lines(body, !isUtf8(shown) && NOT_UTF8, notice);
   });
 }
-
-const show = (bytes: Buffer): string => decode(bytes).replace(/\n$/, '');
 
 const startsWithFile = (bytes: Buffer): boolean => bytes.toString('latin1', 0, 7) === 'diff --';
 

@@ -1,25 +1,11 @@
-import { isUtf8 } from 'node:buffer';
 import { type Budget, fits, textBlock } from '@plumbline-mcp/kit';
-
-export const NOT_UTF8 = '[Some lines are not UTF-8, and are shown as Latin-1.]';
-
-/** UTF-8, except that a line which is not is read as Latin-1: a bad byte affects no other line. */
-export function decode(bytes: Buffer): string {
-  if (isUtf8(bytes)) return bytes.toString();
-  const lines = bytes.toString('latin1').split('\n');
-  return lines
-    .map((line) => {
-      const original = Buffer.from(line, 'latin1');
-      return isUtf8(original) ? original.toString() : line;
-    })
-    .join('\n');
-}
+import type { Decode } from './decoding.ts';
 
 /** More bytes than this can never fit, since no UTF-16 unit takes over three. */
-export const mostBytes = ({ limit }: Budget): number => 3 * limit + 8;
+export const maxBytes = ({ limit }: Budget): number => 3 * limit + 8;
 
 /** How many bytes fit once decoded: whole lines if possible, else whole characters, and always some. */
-export function fittingLength(bytes: Buffer, budget: Budget): number {
+export function fittingLength(bytes: Buffer, budget: Budget, decode: Decode): number {
   let length = bytes.length;
   for (
     let text = decode(bytes);

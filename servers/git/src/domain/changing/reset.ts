@@ -1,0 +1,78 @@
+import { asPathspecs } from '../access/arguments.ts';
+import { requireExactPaths } from '../access/letter-case.ts';
+import type { Repository } from '../access/repository.ts';
+import { byReset } from '../guard/incoming.ts';
+import { describeHead, findObject, requireNoOperation, resolveCommit, short } from '../reading/head.ts';
+import { trackedChanges } from '../reading/status.ts';
+import { indentedList, lines, showPath } from '../results/text.ts';
+import { pushedWarning } from './pushed.ts';
+import { listEntries, unstage } from './staging.ts';
+import { changeWithConsent, refuseUnused, type User } from './step.ts';
+import { followSubmodules } from './submodules.ts';
+
+export interface Resetting {
+  target?: string | undefined;
+  mode?: 'soft' | 'mixed' | 'hard' | undefined;
+  paths?: string[] | undefined;
+}
+
+export function reset(
+  repo: Repository,
+  { target, mode = 'mixed', paths = [] }: Resetting,
+  user: User,
+): Promise<string> {
+  if (mode === 'mixed' && !target) return unstage(repo, paths);
+  if (mode !== 'mixed') refuseUnused(`a ${mode} reset (git_restore takes paths)`, { paths });
+  const pathspecs = asPathspecs(repo, paths);
+  const loss = async (): Promise<string | undefined> => {
+    if (paths.length === 0) await requireNoOperation(repo);
+    const edited = new Set(
+      mode === 'hard' ? (await trackedChanges(repo)).map(({ path }) => showPath(path)) : [],
+    );
+    return edited.size > 0
+      ? `discard the uncommitted changes to these files?\n${indentedList([...edited])}`
+      : undefined;
+  };
+  return changeWithConsent(
+    repo,
+    `reset --${mode} ${target || 'HEAD'} ${paths.join(' ')}`,
+    user,
+    loss,
+    async (git) => {
+      repo.requireWorkTree();
+      await requireExactPaths(repo, paths);
+      const [commit, oldTip] = await Promise.all([
+        resolveCommit(repo, target || 'HEAD'),
+        findObject(repo, 'HEAD'),
+      ]);
+      if (mode === 'hard') await git.guard(await byReset(repo, commit), { discards: true });
+      const args = [
+        'reset',
+        ...(paths.length > 0 ? [] : [`--${mode}`]),
+        '--quiet',
+        commit,
+        '--',
+        ...pathspecs,
+      ];
+      const submodules = await followSubmodules(
+        repo,
+        git,
+        () => git.run(args),
+        mode === 'hard' ? undefined : [],
+      );
+      const left = await trackedChanges(repo, pathspecs);
+      const [staged, unstaged] = [
+        left.filter(({ area }) => area === 'staged'),
+        left.filter(({ area }) => area !== 'staged'),
+      ];
+      return lines(
+        await describeHead(repo),
+        paths.length === 0 && oldTip && oldTip !== commit && `It was at ${short(oldTip)}.`,
+        staged.length > 0 && `Staged:\n${listEntries(staged)}`,
+        unstaged.length > 0 && `Not staged:\n${listEntries(unstaged)}`,
+        submodules,
+        await pushedWarning(repo, oldTip),
+      );
+    },
+  );
+}

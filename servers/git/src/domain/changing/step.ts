@@ -1,0 +1,100 @@
+import { type CallContext, UserError } from '@plumbline-mcp/kit';
+import type { Repository, Writer } from '../access/repository.ts';
+import { GitFailure } from '../git/failure.ts';
+import type { RawPath } from '../guard/disk.ts';
+import { type GuardOptions, guard, type Incoming } from '../guard/guard.ts';
+import type { Effects } from '../undo/journal.ts';
+import { Recorder, recoverInterrupted } from '../undo/recorder.ts';
+
+// Every changing call is one step: it waits its turn, is recorded for undo, and passes the guard before it writes the
+// work tree. Never ask the client anything inside a step, since the other writes wait for it.
+
+const LEAVES_INDEX = /^(branch|tag|fetch|push|worktree|config|update-ref|symbolic-ref|stash (drop|store)) /;
+const WRITES_WORK_TREE =
+  /^(checkout|checkout-index|restore|merge|rebase|cherry-pick|revert|reset --hard|stash (push|apply|pop)) /;
+
+export interface StepWriter extends Writer {
+  /** Must come before a command that writes the work tree. From then on the call cannot be cancelled. */
+  guard(incoming: Incoming[], options?: GuardOptions & { alsoRecord?: RawPath[] }): Promise<void>;
+  /** Records the index now, for a step whose first command leaves it alone. */
+  recordIndex(): Promise<void>;
+  setSummary(summary: string): void;
+  effects: Effects;
+}
+
+export function change<Result>(
+  repo: Repository,
+  summary: string,
+  work: (git: StepWriter) => Promise<Result>,
+): Promise<Result> {
+  return repo.write(async (writer) => {
+    const recorder = repo.undo && new Recorder(repo, summary);
+    if (recorder) await recoverInterrupted(repo);
+    let isGuarded = false;
+    const prepare = async (args: string[]): Promise<void> => {
+      const command = `${args.join(' ')} `;
+      if (WRITES_WORK_TREE.test(command) && !isGuarded) throw new Error(`git ${args[0]} skipped the guard.`);
+      await recorder?.record(!LEAVES_INDEX.test(command));
+    };
+    try {
+      return await work({
+        run: (args, options) => prepare(args).then(() => writer.run(args, options)),
+        attempt: (args, options) => prepare(args).then(() => writer.attempt(args, options)),
+        async guard(incoming, options = {}) {
+          repo.requireWorkTree();
+          const unseen = await guard(repo, incoming, options);
+          const discarded = options.discards ? incoming.map(({ path }) => path) : [];
+          await recorder?.recordFiles([...unseen, ...(options.alsoRecord ?? [])], discarded);
+          repo.startUninterruptible();
+          isGuarded = true;
+        },
+        recordIndex: async () => recorder?.record(true),
+        setSummary: (text) => recorder?.setSummary(text),
+        effects: recorder?.effects ?? {},
+      });
+    } finally {
+      await recorder?.finish().catch(explainUnrecorded);
+    }
+  });
+}
+
+function explainUnrecorded(error: unknown): never {
+  if (!(error instanceof GitFailure)) throw error;
+  throw new UserError(
+    `The call ran, but recording it for undo failed. git_status shows where things stand.\n${error.message}`,
+  );
+}
+
+export type User = Pick<CallContext, 'clientCan' | 'requireConfirmation'>;
+
+/**
+ * A step that discards work. `loss` says what would go, if anything, and throws if the caller has not asked
+ * for that. The user is asked outside the queue, so the answer counts only if the loss is still the same inside.
+ */
+export async function changeWithConsent<Result>(
+  repo: Repository,
+  summary: string,
+  user: User,
+  loss: () => Promise<string | undefined>,
+  work: (git: StepWriter) => Promise<Result>,
+): Promise<Result> {
+  const mayAsk = user.clientCan.elicit;
+  const agreed = mayAsk ? await loss() : undefined;
+  if (agreed !== undefined) await user.requireConfirmation(`In ${repo.root}: ${agreed}`);
+  return change(repo, summary, async (git) => {
+    const now = await loss();
+    if (mayAsk && now !== undefined && now !== agreed) {
+      throw new UserError(
+        'The repository changed meanwhile, so nothing was done. Look again, then call again.',
+      );
+    }
+    return work(git);
+  });
+}
+
+/** Refuses arguments that do not apply to what is being done, since ignoring them would do half of the request. */
+export function refuseUnused(doing: string, unused: Record<string, unknown>): void {
+  const [name] =
+    Object.entries(unused).find(([, value]) => (Array.isArray(value) ? value.length > 0 : value)) ?? [];
+  if (name) throw new UserError(`Nothing was changed: "${name}" does not apply to ${doing}. Leave it out.`);
+}

@@ -1,0 +1,150 @@
+import { join, posix } from 'node:path';
+import { contentOf } from '../access/layouts.ts';
+import type { Repository } from '../access/repository.ts';
+import { NEWLINE } from '../git/output.ts';
+import { findObject } from '../reading/head.ts';
+import { type Incoming, SUBMODULE_MODE } from './guard.ts';
+
+// The paths that each kind of command may write.
+
+const RAW = ['--raw', '-r', '-z', '--ignore-submodules=dirty'];
+
+interface Change {
+  oldMode: string;
+  newMode: string;
+  status: string;
+  from: string;
+  path: string;
+}
+
+async function changes(
+  repo: Repository,
+  [command = '', ...args]: string[],
+  input?: string,
+): Promise<Change[]> {
+  const records = await repo.rawRecords([command, ...RAW, ...args], { input });
+  const found: Change[] = [];
+  for (let at = 0; at < records.length; ) {
+    const [oldMode = '', newMode = '', , , status = ''] = (records[at++] ?? '').slice(1).split(' ');
+    const from = records[at++] ?? '';
+    found.push({
+      oldMode,
+      newMode,
+      status,
+      from,
+      path: status.startsWith('R') ? (records[at++] ?? '') : from,
+    });
+  }
+  return found;
+}
+
+const sideOf = (found: Change[], side: 'oldMode' | 'newMode'): Incoming[] =>
+  found
+    .filter((change) => change[side] !== '000000')
+    .map((change) => ({ path: change.path, isSubmodule: change[side] === SUBMODULE_MODE }));
+
+export async function filesOf(repo: Repository, tree: string): Promise<Incoming[]> {
+  return (await repo.rawRecords(['ls-tree', '-r', '-z', tree])).map((record) => ({
+    path: record.slice(record.indexOf('\t') + 1),
+    isSubmodule: record.startsWith(SUBMODULE_MODE),
+  }));
+}
+
+/** Going from HEAD to a commit. */
+export async function bySwitch(repo: Repository, commit: string): Promise<Incoming[]> {
+  if (!(await findObject(repo, 'HEAD'))) return filesOf(repo, commit);
+  return sideOf(await changes(repo, ['diff-tree', 'HEAD', commit, '--']), 'newMode');
+}
+
+/** Overwriting the work tree from a commit, or else from the index. Includes the files that it deletes. */
+export async function byReset(
+  repo: Repository,
+  commit: string | undefined,
+  pathspecs: string[] = [],
+): Promise<Incoming[]> {
+  const found = await changes(repo, [
+    ...(commit ? ['diff-index', commit] : ['diff-files']),
+    '--',
+    ...pathspecs,
+  ]);
+  return found.map(({ path, oldMode, newMode }) => ({
+    path,
+    isSubmodule: (oldMode === '000000' ? newMode : oldMode) === SUBMODULE_MODE,
+  }));
+}
+
+/** Only what the other side changed: a file that it merely still has is not written. */
+export async function byMerge(repo: Repository, commit: string): Promise<Incoming[]> {
+  const bases = await mergeBases(repo, commit);
+  if (bases.length === 0) return bySwitch(repo, commit);
+  const theirs = await Promise.all(bases.map((base) => changes(repo, ['diff-tree', base, commit, '--'])));
+  return [...sideOf(theirs.flat(), 'newMode'), ...(await byFolderRenames(repo, commit, bases))];
+}
+
+/** Applying or reverting commits one by one, so a file counts even if a later commit removes it. */
+export async function byReplay(repo: Repository, commits: string[], reverts = false): Promise<Incoming[]> {
+  if (commits.length === 0) return [];
+  const args = ['diff-tree', '--stdin', '--no-commit-id', '--root', '-m'];
+  return sideOf(await changes(repo, args, `${commits.join('\n')}\n`), reverts ? 'oldMode' : 'newMode');
+}
+
+/** When one side renames a folder, git moves the other side's new files along, to paths that no commit has. */
+export async function byFolderRenames(
+  repo: Repository,
+  commit: string,
+  bases?: string[],
+): Promise<Incoming[]> {
+  const [base] = bases ?? (await mergeBases(repo, commit));
+  if (!base) return [];
+  const [ours = [], theirs = []] = await Promise.all(
+    ['HEAD', commit].map((tip) => changes(repo, ['diff-tree', '--find-renames', base, tip, '--'])),
+  );
+  const moved = (renaming: Change[], adding: Change[]): Incoming[] => {
+    const renames = renaming.filter(({ from, path }) => from.includes('/') && from !== path);
+    const folders = new Map(renames.map(({ from, path }) => [posix.dirname(from), posix.dirname(path)]));
+    const added = adding.filter(({ status }) => /^[AR]/.test(status));
+    return [...folders].flatMap(([from, to]) =>
+      added
+        .filter(({ path }) => path.startsWith(`${from}/`))
+        .map(({ path }) => ({ path: posix.join(to, path.slice(from.length)) })),
+    );
+  };
+  return [...moved(ours, theirs), ...moved(theirs, ours)];
+}
+
+/** Applying a stash, whose third parent holds its untracked files. */
+export async function byStash(repo: Repository, stash: string): Promise<Incoming[]> {
+  const tracked = sideOf(await changes(repo, ['diff-tree', `${stash}^`, stash, '--']), 'newMode');
+  const untracked = await findObject(repo, `${stash}^3`);
+  return untracked ? [...tracked, ...(await filesOf(repo, untracked))] : tracked;
+}
+
+const stateOf = (repo: Repository, ...names: string[]): string | undefined =>
+  names.map((name) => contentOf(join(repo.layout.gitDir, name))?.trim()).find(Boolean);
+
+/** Where the branch was when the rebase, cherry-pick or revert in progress began. */
+export const originalHead = (repo: Repository): string | undefined =>
+  stateOf(repo, 'rebase-merge/orig-head', 'rebase-apply/orig-head', 'sequencer/head');
+
+/** The rest of the operation in progress. */
+export async function byContinuing(repo: Repository, reverts: boolean): Promise<Incoming[]> {
+  const todo = stateOf(repo, 'rebase-merge/git-rebase-todo', 'sequencer/todo') ?? '';
+  const named = [...todo.matchAll(/^[a-z]+ (?:-[cC] )?([\da-f]{4,64})\b/gm)].map(([, id]) => id);
+  // The apply backend keeps patches instead of a list.
+  const onto = stateOf(repo, 'rebase-apply/onto');
+  const revisions = onto ? [`${onto}..${originalHead(repo)}`] : named;
+  const input = revisions.map((revision) => `${revision}\n`).join('');
+  const commits = input
+    ? await repo.list(['rev-list', '--no-walk', '--ignore-missing', '--stdin'], NEWLINE, { input })
+    : [];
+  return [...(await byReplay(repo, commits, reverts)), ...(await byAutostash(repo))];
+}
+
+/** The changes that git set aside when the operation began, and applies at its end. */
+export async function byAutostash(repo: Repository): Promise<Incoming[]> {
+  const stash = stateOf(repo, 'rebase-merge/autostash', 'rebase-apply/autostash', 'MERGE_AUTOSTASH');
+  return stash ? byStash(repo, stash) : [];
+}
+
+const mergeBases = (repo: Repository, commit: string): Promise<string[]> =>
+  repo.list(['merge-base', '--all', 'HEAD', commit], NEWLINE, { accept: () => true });

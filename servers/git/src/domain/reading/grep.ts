@@ -1,0 +1,63 @@
+import { excerpt, UserError } from '@plumbline-mcp/kit';
+import { asPathspecs, asText } from '../access/arguments.ts';
+import type { Repository } from '../access/repository.ts';
+import { NEWLINE, NUL, type Output } from '../git/output.ts';
+import { decodeText } from '../results/decoding.ts';
+import { type PageRequest, pageOfRows, type Row } from '../results/pages.ts';
+import { lines, showPath } from '../results/text.ts';
+import { resolveCommit, short } from './head.ts';
+import { anyCase } from './log.ts';
+import { patternNotice } from './path-notices.ts';
+
+const MAX_LINE_CHARS = 500;
+
+export interface GrepQuery {
+  pattern: string;
+  revision: string;
+  paths?: string[] | undefined;
+  regex?: boolean | undefined;
+  ignore_case?: boolean | undefined;
+}
+
+/** The matching lines of a commit's text files, as `path:line:text`. */
+export async function grepPage(repo: Repository, query: GrepQuery, request: PageRequest): Promise<string> {
+  const { pattern, regex, ignore_case, paths } = query;
+  if (asText('pattern', pattern).includes('\n'))
+    throw new UserError('The pattern must be one line. Search for one of its lines.');
+  const commit = await resolveCommit(repo, query.revision);
+  const matching = regex
+    ? ['-E', ...(ignore_case ? ['-i'] : []), '-e', pattern]
+    : [...(ignore_case ? ['-E', '-e', anyCase(pattern)] : ['-F', '-e', pattern])];
+  const options = ['-I', '-n', '-z', '--column', '--no-color', '--no-textconv', '--no-recurse-submodules'];
+  const args = ['grep', ...options, ...matching, commit, '--', ...asPathspecs(repo, paths)];
+  const longest = Math.min(MAX_LINE_CHARS, Math.floor(request.budget.limit / 5));
+  const listing = { query: [repo.root, query], noun: 'matches' };
+  const page = await repo.read(
+    args,
+    (output) => pageOfRows(matchesIn(output, commit, longest), listing, request),
+    {
+      accept: (status) => status === 1,
+    },
+  );
+  return (
+    page ||
+    lines(
+      `No text file at ${short(commit)} matches${regex ? '' : ' this literal text'}.`,
+      patternNotice(repo, paths),
+    )
+  );
+}
+
+async function* matchesIn(output: Output, commit: string, longest: number): AsyncGenerator<Row> {
+  for await (const name of output.records(NUL)) {
+    const path = (await decodeText(name)).slice(commit.length + 1);
+    const [line, column] = [String(await output.record(NUL)), Number(String(await output.record(NUL)))];
+    const bytes = (await output.record(NEWLINE)) ?? Buffer.alloc(0);
+    const text = (await decodeText(bytes)).replace(/\r$/, '');
+    // A long line is shown from shortly before its match.
+    const matchAt = text.length > longest ? (await decodeText(bytes.subarray(0, column - 1))).length : 0;
+    const from = Math.max(0, matchAt - Math.floor(longest / 4));
+    const shown = from > 0 ? `…${text.slice(from).replace(/^[\udc00-\udfff]/, '')}` : text;
+    yield { key: `${path}:${line}`, text: `${showPath(path)}:${line}:${excerpt(shown, longest)}` };
+  }
+}

@@ -1,0 +1,3 @@
+import iconv from 'iconv-lite';
+
+export const { decode, encodingExists, getDecoder } = iconv;

@@ -1,0 +1,173 @@
+import { readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { errorCode, excerpt, UserError } from '@plumbline-mcp/kit';
+import { contentOf } from '../access/layouts.ts';
+import type { Repository } from '../access/repository.ts';
+import { type RawPath, showRawPath } from '../guard/disk.ts';
+import { append, type Effects, saveContents, VERSION } from './journal.ts';
+import {
+  branchSettings,
+  conflictCopies,
+  differing,
+  type Snapshot,
+  snapshotFiles,
+  snapshotIndex,
+  snapshotRefs,
+} from './snapshot.ts';
+
+// Takes a snapshot before a call's first command and another after its last, and adds a step to the journal if they
+// differ. In between, the first snapshot also sits in a file, so that a step outlives a server that is killed.
+
+const PENDING = /^plumbline-undo-(\d+)\.json$/;
+
+export class Recorder {
+  readonly effects: Effects = {};
+  readonly #repo: Repository;
+  #summary = '';
+  #before: Snapshot | undefined;
+  #config = '';
+  #startedAt = 0;
+
+  constructor(repo: Repository, summary: string) {
+    this.#repo = repo;
+    this.setSummary(summary);
+  }
+
+  setSummary(summary: string): void {
+    this.#summary = excerpt(summary.replaceAll(/[\s\p{Cc}]+/gu, ' ').trim(), 120);
+  }
+
+  /** Records what is not recorded yet of the refs and, with `withIndex`, the index. */
+  async record(withIndex: boolean): Promise<void> {
+    if (this.#before && (this.#before.index || !withIndex)) return;
+    const [before, staged] = await Promise.all([
+      this.#refs(),
+      withIndex ? snapshotIndex(this.#repo) : undefined,
+    ]);
+    this.#save({ ...before, index: staged?.index });
+  }
+
+  /** Also saves every modified file, and `others`. Refuses if one of `discarded` is too large for that. */
+  async recordFiles(others: RawPath[], discarded: RawPath[]): Promise<void> {
+    const [before, { index, modified }] = await Promise.all([this.#refs(), snapshotIndex(this.#repo)]);
+    const files = await snapshotFiles(this.#repo, [...modified, ...others], true);
+    const [tooLarge] = files.find(([path, file]) => file?.isTooLarge && discarded.includes(path)) ?? [];
+    if (tooLarge) {
+      throw new UserError(
+        `Nothing was changed: ${showRawPath(tooLarge)} is over 256 MiB, the most that undo saves. Move or delete it, then retry.`,
+      );
+    }
+    this.#save({ ...before, index, files });
+  }
+
+  async finish(): Promise<void> {
+    if (!this.#before) return;
+    this.#repo.ignoreCancellation();
+    const config = this.#readConfig();
+    const configs = config === this.#config ? [] : [this.#config, config];
+    await complete(
+      this.#repo,
+      { summary: this.#summary, before: this.#before, ...this.effects },
+      configs,
+      this.#startedAt,
+    );
+    rmSync(this.#pendingFile(), { force: true });
+  }
+
+  async #refs(): Promise<Snapshot> {
+    if (this.#before) return this.#before;
+    this.#config = this.#readConfig();
+    return snapshotRefs(this.#repo);
+  }
+
+  #save(before: Snapshot): void {
+    this.#before = before;
+    const file = this.#pendingFile();
+    writeFileSync(`${file}.new`, JSON.stringify({ version: VERSION, summary: this.#summary, before }));
+    renameSync(`${file}.new`, file);
+    this.#startedAt = statSync(file).mtimeMs;
+  }
+
+  #readConfig(): string {
+    return contentOf(join(this.#repo.layout.commonDir, 'config')) ?? '';
+  }
+
+  #pendingFile(): string {
+    return join(this.#repo.layout.gitDir, `plumbline-undo-${process.pid}.json`);
+  }
+}
+
+/** Completes the steps of servers that were killed during a call. Run it inside the write queue. */
+export async function recoverInterrupted(repo: Repository): Promise<void> {
+  for (const name of readdirSync(repo.layout.gitDir)) {
+    const pid = Number(PENDING.exec(name)?.[1]);
+    if (!pid || (pid !== process.pid && isRunning(pid))) continue;
+    const file = join(repo.layout.gitDir, name);
+    const text = readFileSync(file, 'utf8');
+    // Removed first, so that a file which cannot be used does not fail every later call.
+    rmSync(file, { force: true });
+    const { version, summary, before } = JSON.parse(text);
+    if (version === VERSION)
+      await complete(repo, { summary: `${summary} (interrupted; includes changes made since)`, before }, []);
+  }
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) === 'EPERM';
+  }
+}
+
+async function complete(
+  repo: Repository,
+  begun: Effects & { summary: string; before: Snapshot },
+  configs: string[],
+  startedAt = Number.POSITIVE_INFINITY,
+): Promise<void> {
+  const { before } = begun;
+  const workTree = async () => {
+    const { index, modified } = await snapshotIndex(repo);
+    const recorded = before.files?.map(([path]) => path);
+    if (!recorded) return { index };
+    const copies = conflictCopies(repo.root, index, startedAt);
+    return { index, files: await snapshotFiles(repo, [...modified, ...recorded, ...copies], false) };
+  };
+  const [rest, refs, tree, [configBefore, configAfter]] = await Promise.all([
+    before.index && workTree(),
+    snapshotRefs(repo),
+    saveContents(repo, before),
+    Promise.all(configs.map((text) => branchSettings(repo, text))),
+  ]);
+  const after: Snapshot = { ...refs, ...rest };
+
+  const [movedRefs, changedKeys] = [
+    new Set(differing(before.refs, after.refs)),
+    differing(configBefore, configAfter),
+  ];
+  const keepsStashes = before.stashes.join() === after.stashes.join();
+  const reduce = (snapshot: Snapshot, config: Snapshot['config'] = []): Snapshot => ({
+    ...snapshot,
+    refs: snapshot.refs.filter(([name]) => movedRefs.has(name)),
+    stashes: keepsStashes ? [] : snapshot.stashes,
+    config: config.filter(([key]) => changedKeys.includes(key)),
+  });
+  const step = {
+    ...begun,
+    version: VERSION,
+    before: reduce(before, configBefore),
+    after: reduce(after, configAfter),
+  };
+  const isChanged =
+    begun.pushed ||
+    begun.worktree ||
+    before.branch !== after.branch ||
+    before.commit !== after.commit ||
+    !keepsStashes ||
+    movedRefs.size + changedKeys.length > 0 ||
+    (['operation', 'index', 'files'] as const).some(
+      (part) => differing<unknown>(before[part], after[part]).length > 0,
+    );
+  if (isChanged) await append(repo, step, tree);
+}
