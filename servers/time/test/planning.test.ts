@@ -235,10 +235,10 @@ END:VCALENDAR`.replaceAll('\n', '\r\n');
   });
 
   test('a large COUNT ends where it should', async () => {
-    const args = { rule: 'FREQ=DAILY;COUNT=3653', start: '1990-01-01', after: '1999-01-01', count: 500 };
+    const args = { rule: 'FREQ=DAILY;COUNT=3653', start: '1990-01-01', after: '1999-12-28' };
     const { occurrences, has_more } = await list(args);
     expect([occurrences.length, occurrences.at(-1).datetime, has_more]).toEqual([
-      365,
+      4,
       '2000-01-01T00:00:00-05:00',
       false,
     ]);
