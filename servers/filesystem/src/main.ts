@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import {
   confine,
   defaultRootsMode,
+  logFault,
   ROOTS_OPTION,
   realPathOf,
   runServer,
@@ -10,13 +11,19 @@ import {
 } from '@plumbline-mcp/kit';
 import { createRule, type Policy } from './domain/access.ts';
 import { Locks } from './domain/change/locks.ts';
-import { WorkerPool } from './domain/grep/worker-pool.ts';
-import { MEBIBYTE } from './domain/sizes.ts';
-import { Journal } from './domain/undo/journal.ts';
+import { recover } from './domain/change/recovery.ts';
+import { DEFAULT_BOUNDS, Journal } from './domain/undo/journal.ts';
+import { Volumes, waitAtMost } from './domain/volumes.ts';
+import { Walkers } from './domain/walk/walkers.ts';
 import { filesystemServer } from './server.ts';
 
-const DAY_MS = 86_400_000;
 const FIRST_PRUNE_MS = 2000;
+
+/** An interrupted change may be on a volume that has stalled, so a call waits only this long for its recovery. */
+const RECOVERY_WAIT_MS = 3000;
+
+// A call to a stalled volume blocks one of Node's file threads, of which there are only four by default.
+process.env.UV_THREADPOOL_SIZE ??= '32';
 
 runServer({
   server: filesystemServer,
@@ -63,17 +70,31 @@ runServer({
     const journal = new Journal({
       directory: policy.journal,
       isOn: !values['no-undo'] && !settings.readOnly,
-      maxBytes: (values['undo-megabytes'] ?? 512) * MEBIBYTE,
-      maxAgeMs: (values['undo-days'] ?? 7) * DAY_MS,
+      megabytes: values['undo-megabytes'] ?? DEFAULT_BOUNDS.megabytes,
+      days: values['undo-days'] ?? DEFAULT_BOUNDS.days,
     });
     // Old changes must go even if no new one is ever made, but not while the client waits for the start.
     setTimeout(() => journal.prune().catch(() => {}), FIRST_PRUNE_MS).unref();
 
-    const searchers = new WorkerPool(new URL('./grep.worker.cjs', import.meta.url));
-    const shared = { policy, searchers, locks: new Locks() };
+    const { maxResultChars } = settings;
+    const walkers = new Walkers(new URL('./walk.worker.cjs', import.meta.url), { policy, maxResultChars });
+    const shared = { policy, walkers, locks: new Locks(), volumes: new Volumes() };
+    let recovery: Promise<unknown> | undefined;
+    let isRecovering = false;
+    const recoverOnce = ({ isChange }: { isChange: boolean }): Promise<unknown> => {
+      if (recovery && (isRecovering || !isChange)) return recovery;
+      isRecovering = true;
+      recovery = waitAtMost(RECOVERY_WAIT_MS, recover({ ...shared, journal }))
+        .catch((error) => logFault(log, error))
+        .finally(() => {
+          isRecovering = false;
+        });
+      return recovery;
+    };
     return {
       dependenciesFor: async (caller) => ({
         ...shared,
+        recover: recoverOnce,
         sandbox: await sandboxFor(caller),
         journal: journal.of(caller.subject),
       }),

@@ -4,8 +4,6 @@ import * as z from 'zod';
 import { completePath } from './completion.ts';
 import type { Dependencies } from './dependencies.ts';
 import { readExcerpt } from './domain/text/excerpt.ts';
-import { Folder } from './domain/walk/folder.ts';
-import { buildTree } from './domain/walk/tree.ts';
 
 const OVERVIEW_DEPTH = 3;
 const OVERVIEW_CHARS = 20_000;
@@ -40,16 +38,16 @@ export const explainDirectory = definePrompt(
     argsSchema: z.object({ path: z.string().describe('The directory.') }),
     complete: { path: completePath },
   },
-  async ({ path }, { sandbox }: Dependencies, ctx) => {
+  async ({ path }, { sandbox, walkers }: Dependencies, ctx) => {
     const directory = sandbox.resolve(path);
     const request =
       `Explain what ${directory} is for, how it is organised, and where to start reading. ` +
       `Up to ${OVERVIEW_DEPTH} levels of it follow, without what git ignores; "omitted" counts entries left out. ` +
       'Read its README and entry points before you answer.\n\n';
     const room = without(ctx.budget, request);
-    const folder = Folder.open(sandbox, directory, { respectGitignore: true });
-    const budget = { ...room, limit: Math.min(room.limit, OVERVIEW_CHARS) };
-    const { nodes } = await buildTree(folder, OVERVIEW_DEPTH, budget, new Pace(ctx));
-    return { messages: [userMessage(request + JSON.stringify(nodes))] };
+    const input = { path: directory, depth: OVERVIEW_DEPTH, limit: Math.min(room.limit, OVERVIEW_CHARS) };
+    return {
+      messages: [userMessage(request + (await walkers.run<string>('overview', input, sandbox, ctx)))],
+    };
   },
 );

@@ -1,31 +1,27 @@
-import { statSync } from 'node:fs';
-import { basename, relative, sep } from 'node:path';
+import { stat } from 'node:fs/promises';
+import { basename, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import {
   type CallContext,
   defineResource,
-  isInside,
   Pace,
   type ResourceBody,
   type SafePath,
-  type Sandbox,
   toAbsolute,
 } from '@plumbline-mcp/kit';
 import { completePath } from './completion.ts';
 import type { Dependencies } from './dependencies.ts';
-import { advising } from './domain/failures.ts';
-import { mimeTypeOf, readBase64 } from './domain/media.ts';
+import { advising } from './domain/errors.ts';
+import { mimeTypeOf, readBinary } from './domain/media.ts';
 import { entryAt, withFile } from './domain/open-file.ts';
 import { readExcerpt } from './domain/text/excerpt.ts';
 import { detectFormat, SAMPLE_BYTES } from './domain/text/format.ts';
-import { type Entry, Folder } from './domain/walk/folder.ts';
-import { inSlices, walk } from './domain/walk/walk.ts';
+import type { Entry } from './domain/walk/folder.ts';
 import { watchPath } from './domain/watch.ts';
-import { listingPage } from './tools/list-directory.ts';
 
 /** Some clients encode the slashes when they fill in the template, and then only the variable is a path. */
 const pathOf = ({ uri, path }: { uri: string; path: string }): string =>
-  /^file:\/\/%2f/i.test(uri) ? path : uri;
+  /^file:\/\/(%2f|[a-z]%3a)/i.test(uri) ? path : uri;
 
 export const fileResource = defineResource(
   'file://{+path}',
@@ -34,54 +30,51 @@ export const fileResource = defineResource(
     title: 'File or directory',
     description: 'A file as text or binary, or the listing of a directory. Subscribe to hear of changes.',
     complete: { path: completePath },
-    list: advising(async ({ after, limit }, { sandbox }: Dependencies, ctx) => {
-      const files = await filesAfter(sandbox, after && toAbsolute(after, sep), limit, new Pace(ctx));
-      return files.map(({ path, name, relative }) => ({
-        uri: pathToFileURL(path).href,
-        name,
-        title: relative,
-        size: entryAt(path)?.size,
-      }));
+    list: advising(async ({ after, limit }, { sandbox, walkers }: Dependencies, ctx) => {
+      const input = { after: after && toAbsolute(after, sep), limit };
+      const resources = [];
+      for (const { path, name, relative } of await walkers.run<Entry[]>('filesAfter', input, sandbox, ctx)) {
+        resources.push({
+          uri: pathToFileURL(path).href,
+          name,
+          title: relative,
+          size: (await entryAt(path))?.size,
+        });
+      }
+      return resources;
     }),
-    watch: advising((address, { sandbox }: Dependencies, changed) =>
-      watchPath(sandbox, sandbox.resolve(pathOf(address)), changed),
+    watch: advising(async (address, dependencies: Dependencies, changed) =>
+      watchPath(dependencies, await resolve(address, dependencies), changed),
     ),
   },
-  advising((address, { sandbox }: Dependencies, ctx) => read(sandbox, sandbox.resolve(pathOf(address)), ctx)),
+  advising(async (address, dependencies: Dependencies, ctx) =>
+    read(dependencies, await resolve(address, dependencies), ctx),
+  ),
 );
 
-async function read(sandbox: Sandbox, path: SafePath, ctx: CallContext): Promise<ResourceBody> {
-  if (statSync(path).isDirectory()) {
-    const { structuredContent } = await listingPage(sandbox, path, {}, ctx.budget);
-    return { mimeType: 'text/plain', text: structuredContent.content };
-  }
-  const isText = await withFile(path, async (file) =>
-    Boolean(await detectFormat(file.read(0, SAMPLE_BYTES))),
-  );
-  const mimeType = await mimeTypeOf(basename(path), isText);
-  if (!isText) return { mimeType, blob: await readBase64(path) };
-  return { mimeType, text: await readExcerpt(path, ctx.budget, new Pace(ctx)) };
+async function resolve(address: { uri: string; path: string }, { sandbox, volumes }: Dependencies) {
+  await volumes.reach(sandbox, pathOf(address));
+  return sandbox.resolve(pathOf(address));
 }
 
-/** The files of all allowed directories that git would not ignore, from just after the path `after`. */
-async function filesAfter(
-  sandbox: Sandbox,
-  after: string | undefined,
-  limit: number,
-  pace: Pace,
-): Promise<Entry[]> {
-  const all = [...new Set(sandbox.directories.map(({ real }) => real))];
-  const outermost = all.filter((path) => !all.some((other) => other !== path && isInside(other, path)));
-  const start = after === undefined ? 0 : outermost.findIndex((directory) => isInside(directory, after));
-  const files: Entry[] = [];
-  for (const directory of start < 0 ? [] : outermost.slice(start)) {
-    if (!sandbox.allows(directory, 'read') || !entryAt(directory)?.isDirectory()) continue;
-    const resume =
-      after !== undefined && isInside(directory, after) ? relative(directory, after).split(sep) : [];
-    const entries = walk(Folder.open(sandbox, directory, { respectGitignore: true }), resume);
-    for await (const { kept } of inSlices(entries, ({ kind }) => kind === 'file', pace)) {
-      if (files.push(...kept) >= limit) return files.slice(0, limit);
-    }
+async function read(
+  { sandbox, walkers }: Dependencies,
+  path: SafePath,
+  ctx: CallContext,
+): Promise<ResourceBody> {
+  if ((await stat(path)).isDirectory()) {
+    const listing = await walkers.run<{ structuredContent: { content: string } }>(
+      'list_directory',
+      { path },
+      sandbox,
+      ctx,
+    );
+    return { mimeType: 'text/plain', text: listing.structuredContent.content };
   }
-  return files;
+  const isText = await withFile(path, async (file) =>
+    Boolean(await detectFormat(await file.read(0, SAMPLE_BYTES))),
+  );
+  const mimeType = await mimeTypeOf(basename(path), isText);
+  if (!isText) return { mimeType, blob: (await readBinary(path)).toString('base64') };
+  return { mimeType, text: await readExcerpt(path, ctx.budget, new Pace(ctx)) };
 }

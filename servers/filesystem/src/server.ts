@@ -1,7 +1,7 @@
 import type { ServerDefinition } from '@plumbline-mcp/kit';
 import manifest from '../package.json' with { type: 'json' };
 import type { Dependencies } from './dependencies.ts';
-import { advising } from './domain/failures.ts';
+import { guarded, onWorker } from './handlers.ts';
 import { explainDirectory, reviewFile } from './prompts.ts';
 import { fileResource } from './resources.ts';
 import { appendFile } from './tools/append-file.ts';
@@ -43,22 +43,25 @@ export const filesystemServer: ServerDefinition<Dependencies> = {
     writeFile,
     editFile,
     createDirectory,
-    listDirectory,
-    listDirectoryWithSizes,
-    directoryTree,
+    onWorker(listDirectory),
+    onWorker(listDirectoryWithSizes),
+    onWorker(directoryTree),
     moveFile,
-    searchFiles,
+    onWorker(searchFiles),
     getFileInfo,
     listAllowedDirectories,
-    grepFiles,
+    onWorker(grepFiles),
     appendFile,
     copyFile,
     deletePath,
     undoChange,
     summarizeFile,
-  ].map((tool) => ({ ...tool, handler: advising(tool.handler) })),
+  ].map((tool) => ({
+    ...tool,
+    handler: guarded(tool.handler, { isChange: !tool.annotations.readOnlyHint }),
+  })),
   resources: [fileResource],
-  prompts: [reviewFile, explainDirectory].map((prompt) => ({ ...prompt, handler: advising(prompt.handler) })),
+  prompts: [reviewFile, explainDirectory].map((prompt) => ({ ...prompt, handler: guarded(prompt.handler) })),
   // The list of files follows the client's roots.
   capabilities: { resources: { listChanged: true } },
 };

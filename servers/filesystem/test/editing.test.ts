@@ -22,7 +22,7 @@ describe('an edit changes only what it names', () => {
     ['dollar signs', 'a', 'a', "$& $1 $'", "$& $1 $'"],
     ['like surrogates', '😀', '😀', '😁', '😁'],
     ['Latin-1', latin1('caf\xe9\nx=1\n'), 'x=1', 'x=2', latin1('caf\xe9\nx=2\n')],
-    ['Latin-1 on the same line', latin1('caf\xe9 1'), 'café 1', 'café 2 €', latin1('caf\xe9 2 \x80')],
+    ['Latin-1 on the same line', latin1('caf\xe9 1'), 'café 1', 'café 2', latin1('caf\xe9 2')],
     [
       'UTF-8 with a stray byte',
       latin1('\xc3\xa9\xc3\xa9 \xff 1'),

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { connect, temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { expect, test } from 'vitest';
-import { BUNDLE, numbered, snapshotOf } from './setup.ts';
+import { BUNDLE, numbered, PNG, snapshotOf } from './setup.ts';
 
 const OFFICIAL = createRequire(import.meta.url).resolve(
   '@modelcontextprotocol/server-filesystem/dist/index.js',
@@ -11,7 +11,7 @@ const FILES = {
   'a.txt': numbered(40),
   'B.md': 'no final newline',
   'd/e/f.ts': 'x'.repeat(1536),
-  'd/p.png': 'png',
+  'd/p.png': PNG,
   'empty/': '',
 };
 const edit = (path, ...pairs) => ({ path, edits: pairs.map(([oldText, newText]) => ({ oldText, newText })) });

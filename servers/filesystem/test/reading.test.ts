@@ -188,7 +188,10 @@ describe('read_multiple_files', () => {
 });
 
 test('media comes whole up to what a client can receive, and is refused beyond', async () => {
-  const server = await start({ 'a.JPG': Buffer.alloc(5_000_000, 1), 'b.png': Buffer.alloc(7_000_000) });
+  const server = await start({
+    'a.JPG': Buffer.alloc(5_000_000, 'ffd8ffe0', 'hex'),
+    'b.png': Buffer.alloc(7_000_000),
+  });
   const { content } = await server.call('read_media_file', { path: 'a.JPG' });
   expect(content[0].mimeType).toBe('image/jpeg');
   expect(Buffer.from(content[0].data, 'base64').equals(server.bytes('a.JPG'))).toBe(true);

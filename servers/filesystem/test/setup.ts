@@ -1,7 +1,20 @@
-import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import {
+  cpSync,
+  existsSync,
+  lstatSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { launch } from '@plumbline-mcp/kit/client';
 import { connect, temporaryDirectory } from '@plumbline-mcp/kit/testing';
-import { expect } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 
 export const BUNDLE = new URL('../dist/main.cjs', import.meta.url);
 
@@ -18,6 +31,10 @@ export async function startIn(root, { args = [], ...options } = {}) {
     expect(isError, text).toBeFalsy();
     return text;
   }
+
+  /** Gives the text of all blocks, notices included. */
+  const said = async (name, given) =>
+    (await session.call(name, given)).content.map(({ text }) => text).join('\n');
 
   /** Calls a tool that must refuse, and gives its reason. */
   async function refused(name, given) {
@@ -40,7 +57,16 @@ export async function startIn(root, { args = [], ...options } = {}) {
   }
 
   const bytes = (name) => readFileSync(at(name));
-  return Object.assign(session, { root, at, ok, refused, pages, bytes, read: (name) => String(bytes(name)) });
+  return Object.assign(session, {
+    root,
+    at,
+    ok,
+    said,
+    refused,
+    pages,
+    bytes,
+    read: (name) => String(bytes(name)),
+  });
 }
 
 /** Every entry below `root` with its mode and content, for comparing before and after. */
@@ -64,3 +90,44 @@ export const numbered = (count, prefix = 'line ') =>
 
 /** A directory on another volume than the temporary one, where the machine has one. */
 export const OTHER_VOLUME = '/dev/shm';
+export const hasOtherVolume =
+  existsSync(OTHER_VOLUME) && statSync(OTHER_VOLUME).dev !== statSync(tmpdir()).dev;
+
+/** A new directory in `parent`, removed afterwards even if it holds read-only ones. */
+export function directoryIn(parent) {
+  const directory = mkdtempSync(join(parent, 'plumbline-'));
+  onTestFinished(() => {
+    spawnSync('chmod', ['-R', 'u+rwx', directory]);
+    rmSync(directory, { recursive: true });
+  });
+  return directory;
+}
+
+export const NOBODY = 65_534;
+export const IS_ROOT = process.getuid?.() === 0;
+const AS_NOBODY = [`--reuid=${NOBODY}`, `--regid=${NOBODY}`, '--clear-groups', process.execPath];
+
+/** Root may write anywhere, so under root these tests start the server as nobody. */
+export const canBeOrdinary =
+  process.platform === 'linux' && (!IS_ROOT || spawnSync('setpriv', [...AS_NOBODY, '-v']).status === 0);
+
+/** Gives `directories` to an ordinary user. `start` launches a server on them, always with the same journal. */
+export function asOrdinaryUser(directories, flags = []) {
+  const home = directoryIn(tmpdir());
+  cpSync(new URL('../dist', import.meta.url), join(home, 'dist'), { recursive: true });
+  if (IS_ROOT) spawnSync('chown', ['-R', `${NOBODY}:${NOBODY}`, home, ...directories]);
+  const args = [...(IS_ROOT ? AS_NOBODY : []), join(home, 'dist/main.cjs'), ...directories, ...flags];
+  const env = { PATH: process.env.PATH, HOME: home };
+  async function start() {
+    const server = await launch({ command: IS_ROOT ? 'setpriv' : process.execPath, args, env, cwd: home });
+    onTestFinished(() => server.process.stop('SIGKILL'));
+    return server;
+  }
+  return { start, journal: join(home, '.local/state/plumbline-mcp/undo') };
+}
+
+/** The start of a PNG of one pixel: its signature, its header and the head of its data. */
+export const PNG = Buffer.from(
+  '89504e470d0a1a0a0000000d49484452000000010000000108060000001f15c4890000000a49444154789c63000100000500010d0a2db4',
+  'hex',
+);

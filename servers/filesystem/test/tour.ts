@@ -4,7 +4,10 @@ export const tour = () => ({
   args: [
     temporaryDirectory({
       'a.txt': 'one\ntwo\n',
-      'dot.png': Buffer.from('89504e470d0a1a0a00', 'hex'),
+      'dot.png': Buffer.from(
+        '89504e470d0a1a0a0000000d49484452000000010000000108060000001f15c4890000000a49444154',
+        'hex',
+      ),
       'b/c.txt': '',
     }),
   ],

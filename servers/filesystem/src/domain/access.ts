@@ -7,12 +7,15 @@ export interface Policy {
   readOnly: readonly Directory[];
   deny: readonly string[];
   allowGitWrites: boolean;
-  /** The undo journal holds files from other grants, so no caller may reach into it. */
+  /** The undo journal holds files from other servers' directories, so no caller may reach into it. */
   journal: string;
 }
 
 /** Also as Windows and macOS read it: in any case, with trailing dots, or by its short name. */
 const GIT_DIRECTORY = /(^|[\\/])(\.git[. ]*|git~1)([\\/:]|$)/i;
+
+/** A tree on its way in or out (change/relocate.ts). Under this name, a --deny for its real one would not match. */
+const IN_TRANSIT = /[\\/]\.plumbline-\w{12}-\d+\.(incoming|outgoing)([\\/]|$)/i;
 
 /** The restrictions that hold inside the allowed directories, whichever roots a client brings. */
 export function createRule(policy: Policy): Rule {
@@ -23,6 +26,8 @@ export function createRule(policy: Policy): Rule {
     if (path.startsWith(policy.journal) && isInside(policy.journal, path)) {
       return `${path} is in the undo journal. Use undo_change.`;
     }
+    if (IN_TRANSIT.test(path))
+      return `${path} belongs to an unfinished move, copy or delete. Use its real path.`;
     const denial = denials.find(({ covers }) => covers(path));
     if (denial) return `${path} is covered by --deny ${denial.glob}. Work without it.`;
     if (access === 'read') return undefined;
@@ -54,7 +59,7 @@ function compileDenial(glob: string, configured: readonly Directory[]): (path: s
       isInside(directory, path) && ((!rest && path === directory) || matches(below(directory, path)));
     return (path) => covers(real, path) || covers(given, path);
   }
-  const bare = glob.replace(/^\.\//, '').replace(/\/+$/, '');
+  const bare = withSlashes(glob).replace(/^\.\//, '').replace(/\/+$/, '');
   const matches = compileGlob([`**/${bare}`, `**/${bare}/**`], options);
   // The names above a configured directory do not count, or `--deny build` would close all of /build/app.
   const outermostFirst = configured

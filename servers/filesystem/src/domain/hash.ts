@@ -1,5 +1,4 @@
-import type { Pace } from '@plumbline-mcp/kit';
-import { sha256, UserError } from '@plumbline-mcp/kit';
+import { type Pace, sha256, UserError } from '@plumbline-mcp/kit';
 import { chunksOf, type OpenFile } from './open-file.ts';
 
 export const hashOf = (data: Uint8Array | string): string => sha256().update(data).digest('hex');

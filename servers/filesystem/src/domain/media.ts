@@ -1,30 +1,46 @@
 import { extname } from 'node:path';
 import { MAX_MESSAGE_BYTES, type SafePath } from '@plumbline-mcp/kit';
 import { readWhole, withFile } from './open-file.ts';
+import { detectFormat } from './text/format.ts';
 
 /** As base64 this is just under what one message may hold. */
 const MAX_BINARY_BYTES = (MAX_MESSAGE_BYTES / 4) * 3 - 64 * 1024;
 
-/** The formats that clients can show or play. */
+/** The formats that clients can show or play, by the ending that file-type gives them. */
 const MEDIA_TYPES: Record<string, string> = {
-  '.png': 'image/png',
-  '.jpg': 'image/jpeg',
-  '.jpeg': 'image/jpeg',
-  '.gif': 'image/gif',
-  '.webp': 'image/webp',
-  '.bmp': 'image/bmp',
-  '.svg': 'image/svg+xml',
-  '.mp3': 'audio/mpeg',
-  '.wav': 'audio/wav',
-  '.ogg': 'audio/ogg',
-  '.flac': 'audio/flac',
+  png: 'image/png',
+  apng: 'image/png',
+  jpg: 'image/jpeg',
+  gif: 'image/gif',
+  webp: 'image/webp',
+  bmp: 'image/bmp',
+  mp3: 'audio/mpeg',
+  wav: 'audio/wav',
+  ogg: 'audio/ogg',
+  opus: 'audio/ogg',
+  flac: 'audio/flac',
 };
 
-export const mediaTypeOf = (path: string): string | undefined => MEDIA_TYPES[extname(path).toLowerCase()];
+export async function typeOfBytes(bytes: Buffer) {
+  const { fileTypeFromBuffer } = await import('./file-type.lazy.ts');
+  return fileTypeFromBuffer(bytes).catch(() => undefined);
+}
 
-export function readBase64(path: SafePath): Promise<string> {
+/** By the bytes, since a model API refuses an image of another type than stated. A sound may have no signature. */
+export async function mediaTypeOf(path: string, bytes: Buffer): Promise<string | undefined> {
+  const detected = await typeOfBytes(bytes);
+  if (detected) return MEDIA_TYPES[detected.ext];
+  return /\.(mp3|wav|ogg|flac)$/i.test(path) ? MEDIA_TYPES[extname(path).slice(1).toLowerCase()] : undefined;
+}
+
+export async function isSvg(path: string, start: Buffer): Promise<boolean> {
+  const text = (await detectFormat(start))?.encoding.decode(start);
+  return text !== undefined && (/\.svg$/i.test(path) || /^\s*(<[?!][^>]*>\s*)*<svg[\s>]/.test(text));
+}
+
+export function readBinary(path: SafePath): Promise<Buffer> {
   const advice = 'No client could receive it. Make a smaller copy, or use read_text_file if it is text.';
-  return withFile(path, (file) => readWhole(file, MAX_BINARY_BYTES, advice).toString('base64'));
+  return withFile(path, (file) => readWhole(file, MAX_BINARY_BYTES, advice));
 }
 
 export async function mimeTypeOf(path: string, isText: boolean): Promise<string> {

@@ -1,26 +1,31 @@
-import { closeSync, constants, fstatSync, lstatSync, openSync, readSync, type Stats } from 'node:fs';
+import { close, constants, fstatSync, lstatSync, open, read, type Stats } from 'node:fs';
+import { lstat } from 'node:fs/promises';
 import { sep } from 'node:path';
-import type { Pace } from '@plumbline-mcp/kit';
-import { errorCode, excerpt, type SafePath, UserError } from '@plumbline-mcp/kit';
+import { promisify } from 'node:util';
+import { errorCode, excerpt, type Pace, type SafePath, UserError } from '@plumbline-mcp/kit';
 import { formatSize, MEBIBYTE } from './sizes.ts';
 
 /** Should the path be swapped after its check, these keep us from following a link or hanging on a pipe. */
 export const READ_FLAGS = constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0) | (constants.O_NONBLOCK ?? 0);
+
+// Plain descriptors, since a FileHandle costs a small read about as much as the read itself.
+const openDescriptor = promisify(open);
+const readDescriptor = promisify(read);
 
 export interface OpenFile {
   path: SafePath;
   stats: Stats;
   size: number;
   /** Fewer bytes than `length` only at the end of the file. */
-  read(position: number, length: number): Buffer;
+  read(position: number, length: number): Promise<Buffer>;
 }
 
 /** What is at `path` itself, without following a link. */
-export function entryAt(path: SafePath): Stats | undefined {
+export async function entryAt(path: string): Promise<Stats | undefined> {
   try {
-    return lstatSync(path, { throwIfNoEntry: false });
+    return await lstat(path);
   } catch (error) {
-    if (errorCode(error) === 'ENOTDIR') return undefined;
+    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return undefined;
     throw error;
   }
 }
@@ -40,49 +45,50 @@ export function requireFileName(spelling: string): void {
   throw new UserError(`${excerpt(spelling)} ends in a slash, so it names a directory. Add the file's name.`);
 }
 
+/** Callers have just looked at `path`, so the kernel answers the two synchronous calls here from its cache. */
 export async function withFile<Result>(
   path: SafePath,
   use: (file: OpenFile) => Result | Promise<Result>,
 ): Promise<Result> {
   // Checked before opening too, since merely opening a device can have effects.
   requireRegularFile(path, lstatSync(path));
-  const descriptor = openSync(path, READ_FLAGS);
+  const descriptor = await openDescriptor(path, READ_FLAGS);
   try {
     const stats = fstatSync(descriptor);
     requireRegularFile(path, stats);
     // Generated files, such as those of /proc, claim to be empty.
-    const size = stats.size || readAt(descriptor, 0, MEBIBYTE).length;
+    const size = stats.size || (await readAt(descriptor, 0, MEBIBYTE)).length;
     const read = (position: number, length: number) =>
       readAt(descriptor, position, Math.max(0, Math.min(length, size - position)));
     return await use({ path, stats, size, read });
   } finally {
-    closeSync(descriptor);
+    close(descriptor, () => {});
   }
 }
 
-function readAt(descriptor: number, position: number, length: number): Buffer {
+async function readAt(descriptor: number, position: number, length: number): Promise<Buffer> {
   const buffer = Buffer.allocUnsafe(length);
   let filled = 0;
   for (let count = 1; count > 0 && filled < length; filled += count) {
-    count = readSync(descriptor, buffer, filled, length - filled, position + filled);
+    count = (await readDescriptor(descriptor, buffer, filled, length - filled, position + filled)).bytesRead;
   }
   return buffer.subarray(0, filled);
 }
 
 /** The whole file, or a refusal that ends in `advice`. */
-export function readWhole(file: OpenFile, maxBytes: number, advice: string): Buffer {
+export function readWhole(file: OpenFile, maxBytes: number, advice: string): Promise<Buffer> {
   if (file.size <= maxBytes) return file.read(0, file.size);
   throw new UserError(
     `${file.path} is ${formatSize(file.size)}, over the limit of ${formatSize(maxBytes)}. ${advice}`,
   );
 }
 
-const CHUNK_BYTES = 64 * 1024;
+const CHUNK_BYTES = 256 * 1024;
 
 /** The file from `start` on. Chunks are small, so that they are collected young and memory stays flat. */
 export async function* chunksOf(file: OpenFile, start: number, pace: Pace): AsyncGenerator<Buffer> {
   for (let position = start; position < file.size; position += CHUNK_BYTES) {
-    yield file.read(position, CHUNK_BYTES);
+    yield await file.read(position, CHUNK_BYTES);
     await pace.rest(position);
   }
 }

@@ -1,8 +1,8 @@
-import type { Pace } from '@plumbline-mcp/kit';
-import { type Budget, type SafePath, type Sandbox, UserError, without } from '@plumbline-mcp/kit';
-import { withAdvice } from './failures.ts';
+import { type Budget, type Pace, type SafePath, type Sandbox, UserError, without } from '@plumbline-mcp/kit';
+import { withAdvice } from './errors.ts';
 import { entryAt } from './open-file.ts';
 import { readExcerpt } from './text/excerpt.ts';
+import type { Volumes } from './volumes.ts';
 
 export const SEPARATOR = '\n---\n';
 
@@ -12,13 +12,13 @@ const ERROR_SIZE = 400;
 
 interface Request {
   given: string;
-  open(): SafePath;
+  open(): Promise<SafePath>;
   need: number;
 }
 
 /** One section for each leading path that the budget has room for. Small files come whole, and large ones share the rest. */
 export async function readMany(
-  sandbox: Sandbox,
+  { sandbox, volumes }: { sandbox: Sandbox; volumes: Volumes },
   paths: string[],
   budget: Budget,
   pace: Pace,
@@ -26,8 +26,8 @@ export async function readMany(
   const requests: Request[] = [];
   let least = 0;
   for (const given of paths) {
-    const open = () => sandbox.resolve(given);
-    const need = budget.sizeOf(`${given}:\n\n${SEPARATOR}`) + sizeOr(ERROR_SIZE, open);
+    const open = () => volumes.reach(sandbox, given).then(() => sandbox.resolve(given));
+    const need = budget.sizeOf(`${given}:\n\n${SEPARATOR}`) + (await sizeOr(ERROR_SIZE, open));
     least += Math.min(need, LEAST_SHARE);
     if (least > budget.limit && requests.length > 0) break;
     requests.push({ given, open, need });
@@ -45,9 +45,9 @@ export async function readMany(
   return requests.map((request) => sections.get(request) ?? '');
 }
 
-function sizeOr(fallback: number, open: () => SafePath): number {
+async function sizeOr(fallback: number, open: () => Promise<SafePath>): Promise<number> {
   try {
-    return entryAt(open())?.size ?? fallback;
+    return (await entryAt(await open()))?.size ?? fallback;
   } catch {
     return fallback;
   }
@@ -55,7 +55,7 @@ function sizeOr(fallback: number, open: () => SafePath): number {
 
 async function readSection({ given, open }: Request, budget: Budget, pace: Pace): Promise<string> {
   try {
-    return `${given}:\n${await readExcerpt(open(), without(budget, `${given}:\n\n`), pace)}\n`;
+    return `${given}:\n${await readExcerpt(await open(), without(budget, `${given}:\n\n`), pace)}\n`;
   } catch (cause) {
     const error = withAdvice(cause);
     if (error instanceof UserError) return `${given}: Error - ${error.message}`;

@@ -1,5 +1,4 @@
-import type { Pace } from '@plumbline-mcp/kit';
-import { type CallContext, createBudget, type SafePath, textBlock } from '@plumbline-mcp/kit';
+import { type CallContext, createBudget, type Pace, type SafePath, textBlock } from '@plumbline-mcp/kit';
 import { type Position, readWindow, type TextWindow } from './text/read-window.ts';
 
 const CHUNK_CHARS = 40_000;

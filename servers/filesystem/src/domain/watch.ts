@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { basename, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import {
   errorCode,
   isInside,
@@ -9,25 +9,74 @@ import {
   UserError,
 } from '@plumbline-mcp/kit';
 import { entryAt } from './open-file.ts';
+import type { Volumes } from './volumes.ts';
 import { Folder } from './walk/folder.ts';
 import { walk } from './walk/walk.ts';
+import type { Walkers } from './walk/walkers.ts';
 
 /** Changes within this long of the first are reported together. */
 const BURST_MS = 100;
+
+const RECHECK_MS = 500;
 
 const MAX_WATCHED_ENTRIES = 50_000;
 
 /** Below a watched directory these change all the time, and are of no interest. */
 const isNoise = (name: string): boolean =>
-  name === '.git' || name === 'node_modules' || /^\.plumbline-\w+\.tmp$/.test(name);
+  name === '.git' || name === 'node_modules' || /^\.plumbline-[\w-]+\.(tmp|incoming|outgoing)$/.test(name);
 
 /** Calls back when a file, or anything below a directory, changes. A file need not exist yet. */
 export async function watchPath(
-  sandbox: Sandbox,
+  { sandbox, volumes, walkers }: { sandbox: Sandbox; volumes: Volumes; walkers: Walkers },
   path: SafePath,
   changed: () => void,
 ): Promise<StopWatching> {
-  if (entryAt(path)?.isDirectory()) requireWatchable(sandbox, path);
+  async function start(): Promise<StopWatching> {
+    const { signal } = new AbortController();
+    if ((await entryAt(path))?.isDirectory())
+      await walkers.run('requireWatchable', path, sandbox, { signal });
+    return startWatcher(sandbox, path, changed);
+  }
+
+  // The system watches directories by inode, and says nothing when one above is renamed or made anew.
+  async function directoryIdentity(): Promise<string> {
+    await volumes.probe(path);
+    const found = await Promise.all(
+      [dirname(path), path].map((each) => entryAt(each).catch(() => undefined)),
+    );
+    return found.map((stats) => (stats?.isDirectory() ? `${stats.ino}:${stats.birthtimeMs}` : '')).join();
+  }
+
+  let identity = await directoryIdentity();
+  let stop: StopWatching | undefined = await start();
+  let isStopped = false;
+  async function recheck(): Promise<void> {
+    const now = await directoryIdentity();
+    if (now === identity || isStopped) return;
+    identity = now;
+    await stop?.();
+    stop = undefined;
+    try {
+      // A link may have taken the directory's place.
+      if (sandbox.resolve(path) === path) stop = await start();
+    } finally {
+      if (isStopped) await stop?.();
+      else changed();
+    }
+  }
+  const timer = setTimeout(async () => {
+    await recheck().catch(() => {});
+    if (!isStopped) timer.refresh();
+  }, RECHECK_MS).unref();
+
+  return () => {
+    isStopped = true;
+    clearTimeout(timer);
+    return stop?.();
+  };
+}
+
+async function startWatcher(sandbox: Sandbox, path: SafePath, changed: () => void): Promise<StopWatching> {
   const { watch } = await import('chokidar');
   // chokidar follows the name rather than the inode, so the watch survives an editor's save by rename.
   const watcher = watch(path, {
@@ -71,7 +120,7 @@ export async function watchPath(
   return stop;
 }
 
-function requireWatchable(sandbox: Sandbox, path: SafePath): void {
+export function requireWatchable(path: SafePath, { sandbox }: { sandbox: Sandbox }): void {
   let count = 0;
   for (const _ of walk(Folder.open(sandbox, path, { exclude: ({ name }) => isNoise(name) }))) {
     if (++count > MAX_WATCHED_ENTRIES) {

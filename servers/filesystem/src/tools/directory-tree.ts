@@ -1,6 +1,6 @@
 import { counted, defineTool, fitResult, Pace, prettyJson, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import type { Dependencies } from '../dependencies.ts';
+import type { WalkDependencies } from '../dependencies.ts';
 import { Folder } from '../domain/walk/folder.ts';
 import { createMatcher } from '../domain/walk/globs.ts';
 import { buildTree, type Tree } from '../domain/walk/tree.ts';
@@ -22,7 +22,7 @@ export const directoryTree = defineTool(
     outputSchema: plainOutput.extend({ notice: z.string().optional() }),
     annotations: READS,
   },
-  async ({ path, depth, excludePatterns, respectGitignore }, { sandbox }: Dependencies, ctx) => {
+  async ({ path, depth, excludePatterns, respectGitignore }, { sandbox }: WalkDependencies, ctx) => {
     const root = sandbox.resolve(path);
     // In this tool a plain path such as src/generated is excluded wherever it occurs.
     const anywhere = excludePatterns

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { stat } from 'node:fs/promises';
 import { defineTool, Pace, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
@@ -19,7 +19,7 @@ export const getFileInfo = defineTool(
   },
   async ({ path }, { sandbox }: Dependencies, ctx) => {
     const target = sandbox.resolve(path);
-    const stats = statSync(target);
+    const stats = await stat(target);
     // A file that may not be read still has its other facts.
     const hash =
       stats.isFile() && stats.size <= MAX_HASHED_BYTES

@@ -1,10 +1,15 @@
-import { decodeCursor, defineTool, encodeCursor, Pace, paginate, READS } from '@plumbline-mcp/kit';
+import { decodeCursor, defineTool, encodeCursor, excerpt, Pace, paginate, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import type { Dependencies } from '../dependencies.ts';
+import type { WalkDependencies } from '../dependencies.ts';
 import { candidatesIn } from '../domain/grep/candidates.ts';
 import { grep } from '../domain/grep/grep.ts';
+import { binaryHints, patternHints } from '../domain/grep/hints.ts';
+import type { Query } from '../domain/grep/job.ts';
 import { requireEncoding } from '../domain/text/encodings.ts';
-import { cursor, encoding, glob, pagedOutput, path, reply, unreadableNotice, withNotice } from './shared.ts';
+import { cursor, encoding, glob, pagedOutput, path, reply, searchNotice, withNotice } from './shared.ts';
+
+/** A search that finds nothing this quickly is tried again in any letter case, for a hint. */
+const RETRY_WITHIN_MS = 250;
 
 export const grepFiles = defineTool(
   'grep_files',
@@ -31,13 +36,31 @@ export const grepFiles = defineTool(
     outputSchema: pagedOutput,
     annotations: READS,
   },
-  async ({ path, glob, respectGitignore, cursor, ...query }, { sandbox, searchers }: Dependencies, ctx) => {
+  async (
+    { path, glob, respectGitignore, cursor, ...query },
+    { sandbox, searchers }: WalkDependencies,
+    ctx,
+  ) => {
     const root = sandbox.resolve(path);
     if (query.encoding) await requireEncoding(query.encoding);
     const key = ['grep_files', root, query.pattern, query.mode];
     const from = decodeCursor(key, cursor, z.object({ relative: z.string(), line: z.int().min(0) }));
-    const { unreadable, ...candidates } = candidatesIn(sandbox, root, { glob, respectGitignore }, from);
-    const page = await grep(searchers, { query, from, ...candidates, budget: ctx.budget }, new Pace(ctx));
+    const pace = new Pace(ctx);
+    const search = async (changes: Partial<Query>) => {
+      const candidates = candidatesIn(sandbox, root, { glob, respectGitignore }, from);
+      const request = { query: { ...query, ...changes }, from, ...candidates, budget: ctx.budget };
+      return { ...candidates, page: await grep(searchers, request, pace) };
+    };
+    const { page, unreadable, explain } = await search({});
+
+    const isEmpty = page.rows.length === 0 && !from;
+    const hints = binaryHints(page.binary, isEmpty);
+    if (isEmpty) hints.push(...explain(), ...patternHints(query));
+    if (isEmpty && !query.ignoreCase && pace.elapsedMs < RETRY_WITHIN_MS) {
+      const [example] = (await search({ ignoreCase: true, mode: 'lines', context: 0 })).page.rows;
+      if (example)
+        hints.push(`With ignoreCase: true there are matches, such as ${excerpt(example.text, 200)}`);
+    }
 
     return paginate(page.rows, {
       budget: ctx.budget,
@@ -51,7 +74,11 @@ export const grepFiles = defineTool(
             items.map(({ text }) => text),
             notice,
           ) || 'No matches found';
-        return reply({ content, nextCursor, notice: unreadableNotice(page.unreadable + unreadable.length) });
+        return reply({
+          content,
+          nextCursor,
+          notice: searchNotice(page.unreadable + unreadable.length, hints),
+        });
       },
     });
   },

@@ -1,9 +1,12 @@
-import { existsSync } from 'node:fs';
 import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { isReadOnly } from '../domain/access.ts';
+import { entryAt } from '../domain/open-file.ts';
+import { waitAtMost } from '../domain/volumes.ts';
 import { plainOutput, reply } from './shared.ts';
+
+const PATIENCE_MS = 1000;
 
 export const listAllowedDirectories = defineTool(
   'list_allowed_directories',
@@ -14,10 +17,18 @@ export const listAllowedDirectories = defineTool(
     outputSchema: plainOutput.extend({ notice: z.string().optional() }),
     annotations: READS,
   },
-  (_args, { sandbox, policy }: Dependencies) => {
+  async (_args, { sandbox, policy, volumes }: Dependencies) => {
     const paths = [...new Set(sandbox.directories.map(({ real }) => real))];
+    const states = paths.map(async (path) => {
+      const answers = await waitAtMost(
+        PATIENCE_MS,
+        volumes.probe(path).then(() => true),
+      );
+      if (!answers) return `${path} is not responding. Check its volume or network connection.`;
+      return (await entryAt(path).catch(() => undefined)) ? [] : `${path} does not exist yet.`;
+    });
     const notes = [
-      ...paths.filter((path) => !existsSync(path)).map((path) => `${path} does not exist yet.`),
+      ...(await Promise.all(states)).flat(),
       ...paths.filter((path) => isReadOnly(policy, path)).map((path) => `${path} is read-only.`),
       ...sandbox.notes,
     ];

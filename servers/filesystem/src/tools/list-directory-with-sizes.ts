@@ -1,6 +1,6 @@
 import { decodeCursor, defineTool, encodeCursor, Pace, paginate, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import type { Dependencies } from '../dependencies.ts';
+import type { WalkDependencies } from '../dependencies.ts';
 import { formatSize } from '../domain/sizes.ts';
 import { Folder } from '../domain/walk/folder.ts';
 import { oneLine, orderBy, type SizedEntry, tagOf, withSizes } from '../domain/walk/listing.ts';
@@ -20,7 +20,7 @@ export const listDirectoryWithSizes = defineTool(
     outputSchema: pagedOutput,
     annotations: READS,
   },
-  async ({ path, sortBy, respectGitignore, cursor }, { sandbox }: Dependencies, ctx) => {
+  async ({ path, sortBy, respectGitignore, cursor }, { sandbox }: WalkDependencies, ctx) => {
     const directory = sandbox.resolve(path);
     const query = ['list_directory_with_sizes', directory, sortBy];
     const after = decodeCursor(query, cursor, z.object({ name: z.string(), size: z.number() }));

@@ -9,7 +9,7 @@ import {
   type Sandbox,
 } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import type { Dependencies } from '../dependencies.ts';
+import type { WalkDependencies } from '../dependencies.ts';
 import { Folder } from '../domain/walk/folder.ts';
 import { listingLine } from '../domain/walk/listing.ts';
 import { cursor, pagedOutput, path, reply, respectGitignore, withNotice } from './shared.ts';
@@ -23,12 +23,12 @@ export const listDirectory = defineTool(
     outputSchema: pagedOutput,
     annotations: READS,
   },
-  async ({ path, ...options }, { sandbox }: Dependencies, ctx) =>
+  async ({ path, ...options }, { sandbox }: WalkDependencies, ctx) =>
     listingPage(sandbox, sandbox.resolve(path), options, ctx.budget),
 );
 
 /** Also what a directory reads as when it is a resource, so the notice spells out the whole call. */
-export function listingPage(
+function listingPage(
   sandbox: Sandbox,
   path: SafePath,
   { respectGitignore, cursor }: { respectGitignore?: boolean | undefined; cursor?: string | undefined },

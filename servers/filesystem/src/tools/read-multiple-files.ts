@@ -17,10 +17,10 @@ export const readMultipleFiles = defineTool(
     outputSchema: plainOutput,
     annotations: READS,
   },
-  async ({ paths }, { sandbox }: Dependencies, ctx) => {
+  async ({ paths }, dependencies: Dependencies, ctx) => {
     const pace = new Pace(ctx);
     return fitResult(ctx.budget, async (room) => {
-      const sections = await readMany(sandbox, paths, room, pace);
+      const sections = await readMany(dependencies, paths, room, pace);
       if (sections.length < paths.length) sections.push(restNotice(sections.length, paths.length));
       return reply({ content: sections.join(SEPARATOR) });
     });

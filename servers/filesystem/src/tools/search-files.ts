@@ -1,10 +1,12 @@
 import { decodeCursor, defineTool, encodeCursor, Pace, paginate, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import type { Dependencies } from '../dependencies.ts';
+import type { WalkDependencies } from '../dependencies.ts';
 import { Folder } from '../domain/walk/folder.ts';
 import { createMatcher } from '../domain/walk/globs.ts';
 import { oneLine } from '../domain/walk/listing.ts';
+import { GlobSearch } from '../domain/walk/near-misses.ts';
 import { searchNames } from '../domain/walk/search.ts';
+import { explainSkipped } from '../domain/walk/skipped.ts';
 import {
   cursor,
   excludePatterns,
@@ -13,7 +15,7 @@ import {
   path,
   reply,
   respectGitignore,
-  unreadableNotice,
+  searchNotice,
   withNotice,
 } from './shared.ts';
 
@@ -24,11 +26,22 @@ export const searchFiles = defineTool(
     description:
       'Finds files and directories by glob. A pattern without / (*.py, *readme*) matches names at any depth; ' +
       'one with / (src/**/*.ts) matches paths below path. Excludes work alike. To search contents, use grep_files.',
-    inputSchema: z.object({ path, pattern: glob.min(1), excludePatterns, respectGitignore, cursor }),
+    inputSchema: z.object({
+      path,
+      pattern: glob.min(1),
+      ignoreCase: z.boolean().default(false),
+      excludePatterns,
+      respectGitignore,
+      cursor,
+    }),
     outputSchema: pagedOutput,
     annotations: READS,
   },
-  async ({ path, pattern, excludePatterns, respectGitignore, cursor }, { sandbox }: Dependencies, ctx) => {
+  async (
+    { path, pattern, ignoreCase, excludePatterns, respectGitignore, cursor },
+    { sandbox }: WalkDependencies,
+    ctx,
+  ) => {
     const root = sandbox.resolve(path);
     const query = ['search_files', root, pattern];
     const after = decodeCursor(query, cursor, z.string());
@@ -36,8 +49,19 @@ export const searchFiles = defineTool(
       exclude: createMatcher(excludePatterns, root),
       respectGitignore,
     });
-    const matches = createMatcher([pattern], root);
-    const { entries, resumeAfter } = await searchNames(folder, matches, after, ctx.budget, new Pace(ctx));
+    const search = new GlobSearch(pattern, root, ignoreCase);
+    const { entries, resumeAfter } = await searchNames(
+      folder,
+      search.matches,
+      after,
+      ctx.budget,
+      new Pace(ctx),
+    );
+    const isEmpty = entries.length === 0 && after === undefined;
+    const hints = [
+      ...search.hints('pass ignoreCase: true'),
+      ...(isEmpty ? explainSkipped(folder.skipped) : []),
+    ];
 
     return paginate(entries, {
       budget: ctx.budget,
@@ -51,7 +75,7 @@ export const searchFiles = defineTool(
             items.map(({ path }) => oneLine(path)),
             notice,
           ) || 'No matches found';
-        return reply({ content, nextCursor, notice: unreadableNotice(folder.unreadable.length) });
+        return reply({ content, nextCursor, notice: searchNotice(folder.unreadable.length, hints) });
       },
     });
   },

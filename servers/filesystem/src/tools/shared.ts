@@ -58,3 +58,6 @@ export const withNotice = (rows: string[], partial: string | undefined): string 
 
 export const unreadableNotice = (count: number): string | undefined =>
   count > 0 ? `${counted(count, 'file or directory', 'files or directories')} could not be read.` : undefined;
+
+export const searchNotice = (unreadable: number, hints: string[]): string | undefined =>
+  [unreadableNotice(unreadable), ...hints].filter(Boolean).join('\n') || undefined;

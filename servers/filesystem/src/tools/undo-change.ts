@@ -1,7 +1,8 @@
 import { DESTROYS, decodeCursor, defineTool, encodeCursor, Pace, paginate } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
-import { changesFor, describeChange, findChange, type PastChange, revert } from '../domain/undo/revert.ts';
+import type { PastChange } from '../domain/undo/journal.ts';
+import { changesFor, describeChange, findChange, revert } from '../domain/undo/revert.ts';
 import { cursor, pagedOutput, reply, TREE_DEADLINE_MS, withNotice } from './shared.ts';
 
 const PAGE_SIZE = 50;
@@ -28,15 +29,16 @@ export const undoChange = defineTool(
   async ({ id, path, cursor }, workspace: Dependencies, ctx) => {
     const under = path ? workspace.sandbox.resolveEntry(path) : undefined;
     if (id) {
-      const change = findChange(workspace, id.trim(), under);
-      await revert(workspace, change, new Pace(ctx));
-      return reply({ content: `Undid ${change.id}: ${describeChange(change)}` });
+      const change = await findChange(workspace, id.trim(), under);
+      const { notice } = await revert(workspace, change, new Pace(ctx));
+      return reply({ content: `Undid ${change.id}: ${describeChange(change)}`, notice });
     }
     const query = ['undo_change', under];
     const before = decodeCursor(query, cursor, z.string());
-    const older = [...changesFor(workspace, under)].filter(
-      (change) => before === undefined || change.id < before,
-    );
+    const older: PastChange[] = [];
+    for await (const change of changesFor(workspace, under)) {
+      if (before === undefined || change.id < before) older.push(change);
+    }
     return paginate(older, {
       budget: ctx.budget,
       maxItems: PAGE_SIZE,

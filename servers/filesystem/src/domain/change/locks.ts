@@ -1,47 +1,76 @@
-import { isInside, type SafePath } from '@plumbline-mcp/kit';
-import { entryAt } from '../open-file.ts';
-import { acquireProcessLock } from './process-lock.ts';
+// A change holds its own paths exclusively, and every directory above them shared. So changes to one file, or to a
+// directory and something inside it, run one after another, and all others run side by side. Within a process, a claim
+// waits only for the claims just before it. Then it takes the same locks from the kernel (process-lock.ts).
+import { lstatSync } from 'node:fs';
+import { ancestorsOf } from '../volumes.ts';
+import { ProcessLocks, type Release } from './process-lock.ts';
 
-interface Claim {
-  keys: string[];
-  done: Promise<unknown>;
+interface Queue {
+  lastExclusive: Promise<unknown> | undefined;
+  /** The shared claims that came after it and have not ended. */
+  shared: Set<Promise<unknown>>;
+  claims: number;
 }
 
-/** Runs changes that touch the same files one after another, in order of arrival. Others run side by side. */
-export class Locks {
-  readonly #claims = new Set<Claim>();
+/** One spelling for the names that a volume may take for the same. */
+export const foldName = (path: string): string => path.normalize('NFKC').toLowerCase();
 
-  hold<Result>(paths: SafePath[], signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
-    // Sorted, so that two processes never wait for each other.
-    const keys = [...new Set(paths.flatMap(keysOf))].sort();
-    const earlier = [...this.#claims].filter((claim) =>
-      claim.keys.some((held) => keys.some(overlapping(held))),
-    );
-    const done = Promise.allSettled(earlier.map((claim) => claim.done))
-      .then(() => acrossProcesses(keys, signal, work))
-      .finally(() => this.#claims.delete(claim));
-    const claim = { keys, done };
-    this.#claims.add(claim);
-    return done;
+export class Locks {
+  readonly #queues = new Map<string, Queue>();
+  readonly #processLocks = new ProcessLocks();
+
+  async hold<Result>(paths: string[], signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
+    const claims = claimsOf(paths);
+    let finish = (): void => {};
+    const finished = new Promise<void>((resolve) => {
+      finish = resolve;
+    });
+    const earlier: unknown[] = [];
+    const joined = claims.map(([key, isExclusive]) => {
+      const queue = this.#queues.get(key) ?? { lastExclusive: undefined, shared: new Set(), claims: 0 };
+      this.#queues.set(key, queue);
+      queue.claims++;
+      earlier.push(queue.lastExclusive);
+      if (isExclusive) {
+        earlier.push(Promise.all(queue.shared));
+        queue.shared.clear();
+        queue.lastExclusive = finished;
+      } else queue.shared.add(finished);
+      return { key, queue };
+    });
+
+    const releases: Release[] = [];
+    try {
+      await Promise.all(earlier);
+      for (const [key, isExclusive] of claims) {
+        signal.throwIfAborted();
+        releases.push(await this.#processLocks[isExclusive ? 'exclusive' : 'shared'](key, signal));
+      }
+      return await work();
+    } finally {
+      for (const release of releases) release();
+      for (const { key, queue } of joined) {
+        queue.shared.delete(finished);
+        if (--queue.claims === 0) this.#queues.delete(key);
+      }
+      finish();
+    }
   }
 }
 
-/** A file is known by its path, in whatever case, and by its inode if other paths lead to it too. */
-function keysOf(path: SafePath): string[] {
-  const stats = entryAt(path);
-  const byPath = path.normalize().toLowerCase();
-  return stats?.isFile() && stats.nlink > 1 ? [byPath, `inode:${stats.dev}:${stats.ino}`] : [byPath];
+/** Each key, and whether it is held exclusively. Sorted, so that two processes never wait for each other. */
+function claimsOf(paths: string[]): [string, boolean][] {
+  const claims = new Map(paths.flatMap((path) => ancestorsOf(foldName(path))).map((key) => [key, false]));
+  for (const path of paths) for (const key of [foldName(path), ...inodeKeyOf(path)]) claims.set(key, true);
+  return [...claims].sort(([a], [b]) => (a < b ? -1 : 1));
 }
 
-const overlapping = (one: string) => (other: string) => isInside(one, other) || isInside(other, one);
-
-async function acrossProcesses<Result>(
-  [key, ...rest]: string[],
-  signal: AbortSignal,
-  work: () => Promise<Result>,
-): Promise<Result> {
-  signal.throwIfAborted();
-  if (key === undefined) return work();
-  const release = await acquireProcessLock(key, signal);
-  return acrossProcesses(rest, signal, work).finally(release);
+/** Other paths lead to a file with hard links. Synchronous, so that claims keep their order. */
+function inodeKeyOf(path: string): string[] {
+  try {
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    return stats?.isFile() && stats.nlink > 1 ? [`inode:${stats.dev}:${stats.ino}`] : [];
+  } catch {
+    return [];
+  }
 }

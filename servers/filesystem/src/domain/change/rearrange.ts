@@ -1,14 +1,13 @@
-import { mkdir, rm } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
-import type { Pace } from '@plumbline-mcp/kit';
-import { counted, isInside, type SafePath, UserError } from '@plumbline-mcp/kit';
-import { entryAt, requireFileName } from '../open-file.ts';
+import { counted, errorCode, messageOf, type Pace, type SafePath, UserError } from '@plumbline-mcp/kit';
+import { requireFileName } from '../open-file.ts';
 import { formatSize } from '../sizes.ts';
-import { fingerprintOf, fingerprintOfTree } from '../undo/fingerprint.ts';
 import type { Receipt } from '../undo/journal.ts';
-import { flush, makeParents } from './atomic-write.ts';
-import { duplicate, relocate } from './relocate.ts';
-import { requireAllowedAt, requireNoGrantInside, type Survey, survey } from './survey.ts';
+import { flush } from './atomic-write.ts';
+import { alreadyExists, type CheckedTransfer, checkTransfers, isRespelling, relocate } from './relocate.ts';
+import { UncopyableError } from './tree-files.ts';
+import type { TreeScan } from './tree-scan.ts';
 import { exclusively, type Workspace } from './workspace.ts';
 
 export function makeDirectory(workspace: Workspace, path: SafePath, pace: Pace): Promise<void> {
@@ -18,59 +17,51 @@ export function makeDirectory(workspace: Workspace, path: SafePath, pace: Pace):
   });
 }
 
-export function move(workspace: Workspace, from: string, to: string, pace: Pace): Promise<Receipt> {
+/** Paths as a client gave them. */
+export interface Route {
+  source: string;
+  destination: string;
+}
+
+/** Moves or copies along every route, as one change. */
+export function moveOrCopy(
+  workspace: Workspace,
+  { kind, tool }: { kind: 'move' | 'copy'; tool: string },
+  routes: Route[],
+  pace: Pace,
+): Promise<Receipt> {
   const { sandbox, journal } = workspace;
-  const source = sandbox.resolveEntry(from, 'write');
-  const destination = sandbox.resolveEntry(to, 'write');
-  return exclusively(workspace, [source, destination], pace, async () => {
-    requireNoGrantInside(workspace, source);
-    const contents = await survey(workspace, source, pace);
-    if (contents.entries[0]?.kind !== 'directory') requireFileName(to);
-    const path = destination === source ? respelled(workspace, source, basename(to)) : destination;
-    if (destination !== source) requireRoom(workspace, contents, source, destination);
-    const madeDirectory = await makeParents(path);
-    await relocate(source, path, pace);
-    const after = () => fingerprintOf(path, pace);
-    return journal.add({ tool: 'move_file', kind: 'moved', path, from: source, madeDirectory }, after);
+  const transfers = routes.map(({ source, destination }) => {
+    const from = kind === 'move' ? sandbox.resolveEntry(source, 'write') : sandbox.resolve(source);
+    const to = sandbox.resolveEntry(destination, 'write');
+    return {
+      kind,
+      from,
+      to: kind === 'move' && to === from ? respelled(workspace, from, basename(destination)) : to,
+    };
+  });
+  const paths = transfers.flatMap(({ from, to }) => [from, to]);
+  return exclusively(workspace, paths, pace, async () => {
+    const checked = await checkTransfers(workspace, transfers, pace);
+    for (const [index, { destination }] of routes.entries()) {
+      if (!checked[index]?.scan.stats.isDirectory()) requireFileName(destination);
+    }
+    return relocate(workspace, checked, { tool, slot: journal.newSlot(0) }, pace);
   });
 }
 
 /** A change of letter case or Unicode form alone, where both names lead to the same entry. */
 function respelled({ sandbox }: Workspace, source: SafePath, name: string): SafePath {
-  const fold = (text: string): string => text.normalize('NFKC').toLowerCase();
   const parent = dirname(source);
-  const isRespelling = name !== basename(source) && fold(name) === fold(basename(source));
-  const path = isRespelling && sandbox.allows(parent, 'write') && sandbox.child(parent, name, 'write');
+  const path =
+    isRespelling(basename(source), name) &&
+    sandbox.allows(parent, 'write') &&
+    sandbox.child(parent, name, 'write');
   if (path) return path;
   throw alreadyExists(source);
 }
 
-export function copy(workspace: Workspace, from: string, to: string, pace: Pace): Promise<Receipt> {
-  const source = workspace.sandbox.resolve(from);
-  const path = workspace.sandbox.resolveEntry(to, 'write');
-  if (entryAt(source)?.isFile()) requireFileName(to);
-  return exclusively(workspace, [source, path], pace, async () => {
-    requireRoom(workspace, await survey(workspace, source, pace), source, path);
-    const madeDirectory = await makeParents(path);
-    await duplicate(source, path, pace);
-    const after = () => fingerprintOfTree(workspace, path, pace);
-    return workspace.journal.add({ tool: 'copy_file', kind: 'created', path, madeDirectory }, after);
-  });
-}
-
-function requireRoom(workspace: Workspace, contents: Survey, source: SafePath, destination: SafePath): void {
-  if (entryAt(destination)) throw alreadyExists(destination);
-  if (isInside(source, destination)) {
-    throw new UserError(`${destination} is inside ${source} itself. Choose a destination outside it.`);
-  }
-  requireNoGrantInside(workspace, destination);
-  requireAllowedAt(workspace, contents, destination);
-}
-
-const alreadyExists = (path: string): UserError =>
-  new UserError(`Destination already exists: ${path}. Give the full new path, or delete that one first.`);
-
-export interface Removal {
+export interface DeleteOptions {
   recursive: boolean;
   irreversible: boolean;
   /** Asks the user, where the client can, and throws without a yes. */
@@ -80,52 +71,59 @@ export interface Removal {
 export async function remove(
   workspace: Workspace,
   path: SafePath,
-  { recursive, irreversible, confirm }: Removal,
+  { recursive, irreversible, confirm }: DeleteOptions,
   pace: Pace,
 ): Promise<Receipt & { removed: string }> {
   const { journal } = workspace;
-  const seen = await surveyForRemoval(workspace, path, recursive, pace);
+  const check = async (): Promise<CheckedTransfer> => {
+    const [transfer] = (await checkTransfers(workspace, [{ kind: 'delete', from: path }], pace)) as [
+      CheckedTransfer,
+    ];
+    if (transfer.scan.entries.length === 1 || recursive) return transfer;
+    throw new UserError(
+      `${path} is a directory with ${describe(transfer.scan)}. Pass recursive: true to delete all that.`,
+    );
+  };
+
   let mayBeFinal = irreversible;
-  if (confirm && seen.entries.length > 1) {
+  const seen = confirm && recursive ? (await check()).scan : undefined;
+  if (seen && seen.entries.length > 1) {
     const isFinal = !journal.canKeep(storedSize(seen));
-    const question = `Delete ${path} with ${describe(seen)}? This ${isFinal ? 'cannot' : 'can'} be undone.`;
-    await confirm(question);
+    await confirm?.(`Delete ${path} with ${describe(seen)}? This ${isFinal ? 'cannot' : 'can'} be undone.`);
     mayBeFinal ||= isFinal;
   }
 
   return exclusively(workspace, [path], pace, async () => {
-    const contents = await surveyForRemoval(workspace, path, recursive, pace);
-    const removed = describe(contents);
-    const size = storedSize(contents);
+    const transfer = await check();
+    const removed = describe(transfer.scan);
+    const size = storedSize(transfer.scan);
     journal.requireRoom(`Deleting ${path}`, size, mayBeFinal);
-    const change = { tool: 'delete_path', kind: 'deleted', path } as const;
-    const receipt = await journal.takeIn(change, size, mayBeFinal, (stash) => relocate(path, stash, pace));
-    if (receipt.changeId === undefined) {
-      await rm(path, { recursive: true, force: true });
-      await flush(dirname(path));
+    const change = { tool: 'delete_path', slot: journal.newSlot(size) };
+    const deleteForGood = async () => ({ ...(await relocate(workspace, [transfer], change, pace)), removed });
+    if (!journal.canKeep(size)) return deleteForGood();
+    try {
+      return {
+        ...(await relocate(workspace, [{ ...transfer, to: change.slot.dataPath }], change, pace)),
+        removed,
+      };
+    } catch (error) {
+      pace.signal.throwIfAborted();
+      if (error instanceof UserError && !(error instanceof UncopyableError)) throw error;
+      if (errorCode(error) === 'EBUSY') throw error;
+      if (mayBeFinal) return { ...(await deleteForGood()), ...journal.failed(error) };
+      throw new UserError(
+        `Nothing was deleted, because it could not be kept for undoing (${errorCode(error) ?? messageOf(error)}). ` +
+          'Check the permissions, or pass irreversible: true to delete it without that.',
+      );
     }
-    return { ...receipt, removed };
   });
 }
 
-async function surveyForRemoval(workspace: Workspace, path: SafePath, recursive: boolean, pace: Pace) {
-  requireNoGrantInside(workspace, path);
-  const contents = await survey(workspace, path, pace);
-  if (contents.entries.length > 1 && !recursive) {
-    throw new UserError(
-      `${path} is a directory with ${describe(contents)}. Pass recursive: true to delete all that.`,
-    );
-  }
-  const refused = contents.entries.find((entry) => !workspace.sandbox.allows(entry.path, 'write'));
-  if (refused) workspace.sandbox.resolveEntry(refused.path, 'write');
-  return contents;
-}
-
 /** Even an empty file takes up some of the disk. */
-const storedSize = ({ bytes, entries }: Survey): number => bytes + entries.length * 512;
+const storedSize = ({ bytes, entries }: TreeScan): number => bytes + entries.length * 512;
 
-function describe({ entries, bytes }: Survey): string {
-  const directories = entries.filter(({ kind }) => kind === 'directory').length;
+function describe({ entries, bytes }: TreeScan): string {
+  const directories = entries.filter(({ stats }) => stats?.isDirectory()).length;
   const files = `${counted(entries.length - directories, 'file')} (${formatSize(bytes)})`;
   return directories === 0 ? files : `${files} in ${counted(directories, 'directory', 'directories')}`;
 }

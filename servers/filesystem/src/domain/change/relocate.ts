@@ -1,88 +1,209 @@
-import { constants, type Stats } from 'node:fs';
-import * as fs from 'node:fs/promises';
+// The one way to move, copy or delete files and trees, for the tools and for undo. Several transfers are one change.
+//
+//   1. Each source is scanned, and every entry is checked against the sandbox where it is and where it will be.
+//   2. The plan is saved in the journal.
+//   3. Each transfer is placed. On one volume that is a rename. Otherwise a copy is made under a hidden name and renamed
+//      into place; then the source is renamed to a hidden name, and must still match its scan. Nothing is removed yet.
+//   4. The plan is marked as done, the change is recorded for undo, and the hidden sources are removed.
+//
+// An error before step 4 rolls everything back. After a kill, the next server completes the plan (recovery.ts).
+import { constants } from 'node:fs';
+import { access, rename } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import type { Pace } from '@plumbline-mcp/kit';
-import { errorCode, type SafePath, UserError } from '@plumbline-mcp/kit';
-import type { JournalPath } from '../undo/journal.ts';
-import { flush, temporaryBeside } from './atomic-write.ts';
+import { errorCode, isInside, type Pace, type SafePath, UserError } from '@plumbline-mcp/kit';
+import { entryAt } from '../open-file.ts';
+import type { JournalPath, Receipt, Slot } from '../undo/journal.ts';
+import type { Plan, PlannedTransfer } from '../undo/record.ts';
+import { ancestorsOf } from '../volumes.ts';
+import { flush, makeParents, missingParent } from './atomic-write.ts';
+import { foldName } from './locks.ts';
+import { finish, hiddenPaths, lockPlan, rollBack } from './recovery.ts';
+import { copyTree, requireRemovable } from './tree-files.ts';
+import { scanTree, signatureOf, type TreeScan } from './tree-scan.ts';
+import type { Workspace } from './workspace.ts';
 
-type Place = SafePath | JournalPath;
-
-const COPIES_AT_ONCE = 16;
-
-/** Moves a file, link or tree, also between volumes. The source goes only once the copy is whole and on disk. */
-export async function relocate(source: Place, destination: Place, pace: Pace): Promise<void> {
-  try {
-    await fs.rename(source, destination);
-    await flush(dirname(destination));
-  } catch (error) {
-    if (errorCode(error) !== 'EXDEV') throw error;
-    await fs.access(dirname(source), constants.W_OK);
-    await duplicate(source, destination, pace, { isMove: true });
-    await fs.rm(source, { recursive: true }).catch((cause) => {
-      throw new UserError(
-        `${source} was copied whole to ${destination}, but could not be removed (${errorCode(cause)}). Check what is left of it.`,
-      );
-    });
-  }
-  if (dirname(source) !== dirname(destination)) await flush(dirname(source));
+export interface Transfer {
+  /** A delete has the journal as its `to`, and is final without one. */
+  kind: 'move' | 'copy' | 'delete';
+  from: SafePath | JournalPath;
+  to?: SafePath | JournalPath | undefined;
 }
 
-/** Copies a file, link or tree. It appears at `destination` whole or not at all. */
-export async function duplicate(
-  source: Place,
-  destination: Place,
-  pace: Pace,
-  { isMove = false } = {},
-): Promise<void> {
-  let copied = 0;
+export type CheckedTransfer = Transfer & { scan: TreeScan };
 
-  async function copy(from: string, to: string): Promise<void> {
-    pace.signal.throwIfAborted();
-    const stats = await fs.lstat(from);
-    if (stats.isSymbolicLink()) await fs.symlink(await fs.readlink(from), to);
-    else if (stats.isFile())
-      await fs.copyFile(from, to, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
-    else if (stats.isDirectory()) await copyDirectory(from, to);
-    else
-      throw new UserError(
-        `${from} is a pipe, socket or device, which cannot be copied. Delete it or leave it out.`,
-      );
-    if (isMove) await keepOwnerAndTimes(to, stats);
-    if (stats.isSymbolicLink()) return;
-    await flush(to);
-    await fs.chmod(to, stats.mode & (isMove ? 0o7777 : 0o777));
-    await pace.rest(++copied);
-  }
-
-  async function copyDirectory(from: string, to: string): Promise<void> {
-    await fs.mkdir(to, 0o700);
-    const entries = await fs.readdir(from, { withFileTypes: true });
-    const copyEntry = ({ name }: { name: string }) => copy(join(from, name), join(to, name));
-    const files = entries.filter((entry) => !entry.isDirectory());
-    for (let at = 0; at < files.length; at += COPIES_AT_ONCE) {
-      // All of a batch must end before a failure may clear the copy away.
-      const outcomes = await Promise.allSettled(files.slice(at, at + COPIES_AT_ONCE).map(copyEntry));
-      for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+/** Scans the sources and refuses what must not or cannot be done. Nothing is changed, so this is also a dry run. */
+export async function checkTransfers(workspace: Workspace, transfers: Transfer[], pace: Pace) {
+  const checked: CheckedTransfer[] = [];
+  for (const transfer of transfers) {
+    const { kind, from, to } = transfer;
+    if (kind !== 'copy') requireNoAllowedDirectoryIn(workspace, from);
+    const scan = await scanTree(from, pace);
+    requireAccess(workspace, from, scan, kind === 'delete' ? 'write' : 'read');
+    if (kind === 'delete') await requireRemovable(from, scan);
+    if (to) {
+      await requireFree(transfer, to, scan);
+      if (isInside(from, to))
+        throw new UserError(`${to} is inside ${from} itself. Choose a destination outside it.`);
+      requireNoAllowedDirectoryIn(workspace, to);
+      requireAccess(workspace, to, scan, 'read');
     }
-    for (const directory of entries.filter((entry) => entry.isDirectory())) await copyEntry(directory);
+    checked.push({ ...transfer, scan });
   }
-
-  const temporary = temporaryBeside(destination);
-  const clear = () => fs.rm(temporary, { recursive: true, force: true });
-  await clear();
-  try {
-    await copy(source, temporary);
-    await fs.rename(temporary, destination);
-  } catch (error) {
-    await clear();
-    throw error;
-  }
-  await flush(dirname(destination));
+  requireIndependent(transfers);
+  return checked;
 }
 
-async function keepOwnerAndTimes(path: string, { uid, gid, atime, mtime }: Stats): Promise<void> {
-  // Only root may give a file away, and mv does not fail over that either.
-  await fs.lchown(path, uid, gid).catch(() => {});
-  await fs.lutimes(path, atime, mtime);
+/** Makes all the transfers or none. The caller holds the locks. `slot` records the change, or holds the one to undo. */
+export async function relocate(
+  workspace: Workspace,
+  transfers: CheckedTransfer[],
+  { tool, slot, isUndo = false }: { tool: string; slot: Slot; isUndo?: boolean },
+  pace: Pace,
+): Promise<Receipt> {
+  const { journal } = workspace;
+  const plan: Plan = { version: 2, tool, subject: journal.subject, isUndo, isDone: false, transfers: [] };
+  for (const { kind, from, to, scan } of transfers) {
+    const madeDirectory = to && !journal.contains(to) ? await missingParent(to) : undefined;
+    plan.transfers.push({ kind, from, to, madeDirectory, inode: scan.stats.ino, signature: scan.signature });
+  }
+  // A journal that cannot be written stops only a change that keeps something in it.
+  const needsJournal = transfers.some(({ to }) => to && journal.contains(to));
+  const save = () =>
+    journal.savePlan(slot, plan).catch((error) => (needsJournal ? Promise.reject(error) : undefined));
+
+  const unlock = await lockPlan(slot);
+  try {
+    try {
+      await save();
+      for (const [index, transfer] of transfers.entries()) {
+        pace.signal.throwIfAborted();
+        const planned = plan.transfers[index] as PlannedTransfer;
+        await place(workspace, transfer, planned, { ...hiddenPaths(slot, planned, index), save }, pace);
+      }
+      plan.isDone = true;
+      if (plan.transfers.some(({ to, copySignature }) => !to || copySignature)) await save();
+    } catch (error) {
+      plan.isDone = false;
+      const stranded = await rollBack(journal, slot, plan, { isOwnPlan: true });
+      if (stranded.length === 0) throw error;
+      throw new UserError(
+        `The change failed, and could not be rolled back whole because another program was writing there. Nothing is lost: see ${stranded.join(', ')}.`,
+      );
+    }
+    return await finish(journal, slot, plan);
+  } finally {
+    unlock?.();
+  }
+}
+
+async function place(
+  workspace: Workspace,
+  transfer: CheckedTransfer,
+  planned: PlannedTransfer,
+  { staged, setAside, save }: ReturnType<typeof hiddenPaths> & { save(): Promise<unknown> },
+  pace: Pace,
+): Promise<void> {
+  const { kind, from, to, scan } = transfer;
+  if (to) {
+    await makeParents(to);
+    if (kind !== 'copy' && (await tryRename(workspace, transfer, to, setAside, pace))) return;
+    if (kind !== 'copy') {
+      await access(dirname(from), constants.W_OK);
+      await requireRemovable(from, scan);
+    }
+    await copyTree(from, staged, scan, kind !== 'copy', pace);
+    planned.copySignature = (await scanTree(staged, pace)).signature;
+    await save();
+    await requireFree(transfer, to, scan);
+    await rename(staged, to);
+    await flush(dirname(to));
+    if (kind === 'copy') return;
+  }
+  await rename(from, setAside);
+  await flush(dirname(from));
+  if ((await signatureOf(setAside, pace)) === scan.signature) return;
+  throw new UserError(`Another program changed ${from} meanwhile, so it was left where it is. Try again.`);
+}
+
+/** False if the tree has to be copied: to another volume, or because a read-only directory cannot change its parent. */
+async function tryRename(
+  workspace: Workspace,
+  transfer: CheckedTransfer,
+  to: string,
+  setAside: string,
+  pace: Pace,
+) {
+  const { from, scan } = transfer;
+  // Another program may have added a denied file since the scan, so the tree is checked again where no tool can read it.
+  const isRechecked = workspace.policy.deny.length > 0 && scan.stats.isDirectory();
+  if (isRechecked) {
+    await rename(from, setAside);
+    const now = await scanTree(setAside, pace);
+    for (const path of [from, to]) requireAccess(workspace, path, now, 'read');
+  }
+  await requireFree(transfer, to, scan);
+  try {
+    await rename(isRechecked ? setAside : from, to);
+  } catch (error) {
+    const isReadOnly = scan.stats.isDirectory() && !(scan.stats.mode & 0o200);
+    if (errorCode(error) !== 'EXDEV' && !(errorCode(error) === 'EACCES' && isReadOnly)) throw error;
+    if (isRechecked) await rename(setAside, from);
+    return false;
+  }
+  await Promise.all([...new Set([dirname(from), dirname(to)])].map(flush));
+  return true;
+}
+
+export const alreadyExists = (path: string): UserError =>
+  new UserError(`Destination already exists: ${path}. Give the full new path, or delete that one first.`);
+
+/** Where a volume ignores letter case, a new spelling of the name finds the source itself. */
+export const isRespelling = (from: string, to: string): boolean =>
+  from !== to && foldName(from) === foldName(to);
+
+async function requireFree({ kind, from }: Transfer, to: string, { stats }: TreeScan): Promise<void> {
+  const existing = await entryAt(to);
+  if (existing && !(kind === 'move' && isRespelling(from, to) && existing.ino === stats.ino))
+    throw alreadyExists(to);
+}
+
+/** Acting on a directory must not get around a rule for something inside it. */
+function requireAccess(
+  { sandbox, journal }: Workspace,
+  top: string,
+  { entries }: TreeScan,
+  access: 'read' | 'write',
+) {
+  if (journal.contains(top)) return;
+  for (const { relative } of entries) {
+    const path = join(top, relative);
+    if (sandbox.allows(path, access)) continue;
+    // This throws the sandbox's own reason, which may name a file that is visible.
+    if (sandbox.allows(path, 'read')) sandbox.resolveEntry(path, access);
+    throw new UserError(
+      `Access denied - this would touch files in ${top} that are covered by --deny or belong to the undo journal. Act on its other entries one by one.`,
+    );
+  }
+}
+
+/** The directories that the user configured, or the client offered, stay where they are. */
+function requireNoAllowedDirectoryIn({ sandbox, policy }: Workspace, path: string): void {
+  const allowed = [...sandbox.directories, ...policy.readOnly].find(({ real }) => isInside(path, real));
+  if (!allowed) return;
+  throw new UserError(
+    `Access denied - ${allowed.real} is an allowed directory itself, and cannot be moved, replaced or deleted. Act on what is in it.`,
+  );
+}
+
+/** Transfers are checked and rolled back one by one, so none may touch a path of another. */
+function requireIndependent(transfers: Transfer[]): void {
+  const paths = transfers.flatMap(({ from, to }, index) =>
+    (to ? [from, to] : [from]).map((path) => ({ path, index })),
+  );
+  const owners = new Map(paths.map(({ path, index }) => [foldName(path), index]));
+  for (const { path, index } of paths) {
+    const key = foldName(path);
+    if ([key, ...ancestorsOf(key)].every((other) => (owners.get(other) ?? index) === index)) continue;
+    throw new UserError(`${path} is part of two steps of this change. Make them in separate calls.`);
+  }
 }

@@ -6,10 +6,17 @@ import type { Edit } from '../edit/types.ts';
 import { hashOf, hashOfFile, requireHash } from '../hash.ts';
 import { entryAt, type OpenFile, readWhole, withFile } from '../open-file.ts';
 import { bytesToAppend, bytesToWrite } from '../text/new-bytes.ts';
-import { fingerprintOf, MAX_HASHED_BYTES } from '../undo/fingerprint.ts';
+import { fingerprintOf, fingerprintOfAppend, MAX_HASHED_BYTES, stampOf } from '../undo/fingerprint.ts';
 import type { Receipt } from '../undo/journal.ts';
 import { differenceOf } from '../undo/splice.ts';
-import { appendInPlace, makeParents, writeAtomically } from './atomic-write.ts';
+import {
+  appendInPlace,
+  makeParents,
+  missingParent,
+  removeEmptyParents,
+  writeAtomically,
+} from './atomic-write.ts';
+import { misnamedWarning, overwriteWarnings, refuseTextOverDocument } from './overwrite-checks.ts';
 import { exclusively, type Workspace } from './workspace.ts';
 
 /** The longer a write, the likelier that a kill cuts it short. An append of more replaces the file instead. */
@@ -25,13 +32,17 @@ export type Written = Receipt & { hash?: string };
 
 export function write(workspace: Workspace, path: SafePath, text: string, options: WriteOptions, pace: Pace) {
   return exclusively(workspace, [path], pace, async (): Promise<Written> => {
-    if (!entryAt(path)) return create(workspace, 'write_file', path, text, options, pace);
+    if (!(await entryAt(path))) return create(workspace, 'write_file', path, text, options, pace);
     const { journal } = workspace;
-    const { stats, before, bytes, notice } = await withFile(path, async (file) => {
+    const { stats, before, bytes, notices } = await withFile(path, async (file) => {
       await checkHash(file, options, pace);
       journal.requireRoom(`Overwriting ${path}`, file.size, options.irreversible);
-      const before = journal.canKeep(file.size) ? file.read(0, file.size) : undefined;
-      return { stats: file.stats, before, ...(await bytesToWrite(text, file, options.encoding)) };
+      const before = journal.canKeep(file.size) ? await file.read(0, file.size) : undefined;
+      const old = before ?? (await file.read(0, MAX_EDITED_BYTES));
+      await refuseTextOverDocument(path, old, text);
+      const { bytes, notice } = await bytesToWrite(path, text, old, options.encoding);
+      const warnings = await overwriteWarnings(old, file.size, text, bytes.length);
+      return { stats: file.stats, before, bytes, notices: [notice, ...warnings] };
     });
     const written = await replace(
       workspace,
@@ -39,7 +50,7 @@ export function write(workspace: Workspace, path: SafePath, text: string, option
       options,
       pace,
     );
-    return notice ? { ...written, notice: [notice, written.notice].join(' ').trim() } : written;
+    return withNotices(written, notices);
   });
 }
 
@@ -52,12 +63,12 @@ export function append(
 ) {
   return exclusively(workspace, [path], pace, async (): Promise<Written> => {
     const tool = 'append_file';
-    if (!entryAt(path)) return create(workspace, tool, path, text, options, pace);
+    if (!(await entryAt(path))) return create(workspace, tool, path, text, options, pace);
     const { stats, before, added } = await withFile(path, async (file) => {
       await checkHash(file, options, pace);
       const added = await bytesToAppend(text, file, options.encoding);
       const isReplaced = added.length > MAX_IN_PLACE_APPEND && file.size <= MAX_EDITED_BYTES;
-      return { stats: file.stats, added, before: isReplaced ? file.read(0, file.size) : undefined };
+      return { stats: file.stats, added, before: isReplaced ? await file.read(0, file.size) : undefined };
     });
     if (before)
       return replace(
@@ -67,8 +78,11 @@ export function append(
         pace,
       );
     await appendInPlace(path, added);
-    const change = { tool, kind: 'appended', path, offset: stats.size, length: added.length } as const;
-    return workspace.journal.add(change, () => fingerprintOf(path, pace));
+    const { journal } = workspace;
+    const range = { offset: stats.size, length: added.length };
+    return journal.add(journal.newSlot(0), tool, () => [
+      { kind: 'appended', path, ...range, after: fingerprintOfAppend(added) },
+    ]);
   });
 }
 
@@ -81,7 +95,11 @@ export function edit(
 ): Promise<Written & Edited> {
   return exclusively(workspace, [path], pace, async () => {
     const { stats, before } = await withFile(path, async (file) => {
-      const before = readWhole(file, MAX_EDITED_BYTES, 'Use append_file, or a tool made for large files.');
+      const before = await readWhole(
+        file,
+        MAX_EDITED_BYTES,
+        'Use append_file, or a tool made for large files.',
+      );
       await checkHash(file, options, pace);
       return { stats: file.stats, before };
     });
@@ -105,10 +123,25 @@ async function create(
   pace: Pace,
 ): Promise<Written> {
   if (expectedHash) requireHash(path, expectedHash, undefined);
-  const { bytes } = await bytesToWrite(text, undefined, encoding);
-  const madeDirectory = await makeParents(path);
-  const { hash, after } = await writeAndHash(path, bytes, undefined, pace);
-  return { hash, ...(await journal.add({ tool, kind: 'created', path, madeDirectory }, after)) };
+  const { bytes } = await bytesToWrite(path, text, undefined, encoding);
+  const madeDirectory = await missingParent(path);
+  pace.signal.throwIfAborted();
+  await makeParents(path);
+  await writeAtomically(path, bytes, undefined).catch(async (error) => {
+    await removeEmptyParents(path, madeDirectory);
+    throw error;
+  });
+  const hash = hashOf(bytes);
+  const receipt = await journal.add(journal.newSlot(0), tool, async () => {
+    const after = bytes.length <= MAX_HASHED_BYTES ? hash : await fingerprintOf(path, pace);
+    return [{ kind: 'created', path, madeDirectory, after }];
+  });
+  return withNotices({ hash, ...receipt }, [misnamedWarning(path, text)]);
+}
+
+function withNotices(written: Written, notices: (string | undefined)[]): Written {
+  const notice = [...notices, written.notice].filter(Boolean).join(' ');
+  return notice ? { ...written, notice } : written;
 }
 
 interface Replacement {
@@ -130,15 +163,25 @@ async function replace(
   const difference = before && differenceOf(before, bytes);
   const size = difference?.removed.length ?? stats.size;
   journal.requireRoom(`Changing ${path}`, size, irreversible);
-  const { hash, after } = await writeAndHash(path, bytes, stats, pace);
-  if (!difference || !journal.canKeep(size)) return { hash, ...journal.notKept() };
-  const { offset, length, removed } = difference;
-  return { hash, ...(await journal.add({ tool, kind: 'spliced', path, offset, length }, after, removed)) };
-}
-
-async function writeAndHash(path: SafePath, bytes: Buffer, previous: Stats | undefined, pace: Pace) {
   const hash = hashOf(bytes);
   pace.signal.throwIfAborted();
-  await writeAtomically(path, bytes, previous);
-  return { hash, after: async () => (bytes.length <= MAX_HASHED_BYTES ? hash : fingerprintOf(path, pace)) };
+  if (!difference || !journal.canKeep(size)) {
+    await writeAtomically(path, bytes, stats);
+    return { hash, ...journal.notKept() };
+  }
+
+  const { offset, length, removed } = difference;
+  const slot = journal.newSlot(size);
+  const step = { kind: 'spliced', path, offset, length, before: stampOf(stats), after: hash } as const;
+  // The old bytes are saved before they are replaced, so that a kill in between cannot lose them.
+  const receipt = await journal.add(slot, tool, () => [step], removed);
+  await writeAtomically(path, bytes, stats).catch(async (error) => {
+    await journal.drop(slot).catch(() => {});
+    throw error;
+  });
+  if (bytes.length <= MAX_HASHED_BYTES) return { hash, ...receipt };
+  const updated = await journal.add(slot, tool, async () => [
+    { ...step, after: await fingerprintOf(path, pace) },
+  ]);
+  return { hash, ...(receipt.changeId ? updated : receipt) };
 }

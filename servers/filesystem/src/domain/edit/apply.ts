@@ -1,8 +1,7 @@
-import type { Pace } from '@plumbline-mcp/kit';
-import { UserError } from '@plumbline-mcp/kit';
+import { type Pace, UserError } from '@plumbline-mcp/kit';
 import { encodeExactly } from '../text/encodings.ts';
 import { requireText, type TextFormat } from '../text/format.ts';
-import { encodingForWriting } from '../text/new-bytes.ts';
+import { isAsciiText, isEncodingUnknown, maySplitCharacter, unknownEncoding } from '../text/new-bytes.ts';
 import { Draft } from './draft.ts';
 import { findReplacements } from './match.ts';
 import type { Edit, Replacement } from './types.ts';
@@ -44,7 +43,7 @@ export async function applyEdits(
   }
   const changes = draft.changes();
   return {
-    bytes: await splice(bytes, format, text, inOwnLineEnds(text, format, changes)),
+    bytes: splice(path, bytes, format, text, inOwnLineEnds(text, format, changes)),
     original,
     changes,
   };
@@ -69,14 +68,15 @@ function inOwnLineEnds(text: string, { lineBreak }: TextFormat, changes: Replace
   });
 }
 
-async function splice(
+function splice(
+  path: string,
   bytes: Buffer,
   format: TextFormat,
   text: string,
   changes: Replacement[],
-): Promise<Buffer> {
+): Buffer {
   const { encoding, bomLength } = format;
-  const writing = await encodingForWriting(format, bytes);
+  const isUnknown = isEncodingUnknown(format, bytes);
   const parts: Buffer[] = [];
   const expected: string[] = [];
   let inText = 0;
@@ -85,11 +85,13 @@ async function splice(
   const advanceTo = (end: number): void => {
     inBytes += encoding.measure(bytes.subarray(inBytes), text.slice(inText, end));
     inText = end;
+    if (isUnknown && maySplitCharacter(bytes, inBytes)) throw unknownEncoding(path);
   };
   for (const { start, end, text: inserted } of changes) {
+    if (isUnknown && !isAsciiText(inserted)) throw unknownEncoding(path);
     expected.push(text.slice(inText, start), inserted);
     advanceTo(start);
-    parts.push(bytes.subarray(keptFrom, inBytes), encodeExactly(writing, inserted));
+    parts.push(bytes.subarray(keptFrom, inBytes), encodeExactly(encoding, inserted));
     advanceTo(end);
     keptFrom = inBytes;
   }

@@ -4,6 +4,7 @@ import { countOf } from '../text/line-breaks.ts';
 import { unicodeForms } from '../text/unicode.ts';
 import { closestLines } from './closest.ts';
 import { looseMatches } from './loose-match.ts';
+import { straighten, withQuotesOf } from './quotes.ts';
 import type { Edit, Match, Replacement } from './types.ts';
 
 export const MAX_EDITED_BYTES = 64 * MEBIBYTE;
@@ -21,7 +22,8 @@ export function findReplacements(text: string, edit: Edit): Replacement[] {
   for (const form of unicodeForms(oldText)) {
     if (exact.length === 0) exact = collect(exactMatches(text, { ...edit, oldText: form }));
   }
-  const found = exact.length > 0 ? exact : collect(looseMatches(text, edit));
+  let found = exact.length > 0 ? exact : collect(looseMatches(text, edit));
+  if (found.length === 0) found = matchesInAnyQuotes(text, edit);
   if (found.length === 0) {
     throw new UserError(
       `Could not find exact match for edit:\n${excerpt(oldText, 2000)}\n\n${closestLines(text, oldText)}`,
@@ -37,10 +39,36 @@ export function findReplacements(text: string, edit: Edit): Replacement[] {
 
 function* exactMatches(text: string, { oldText, newText, replaceAll }: Edit): Generator<Match> {
   for (let at = text.indexOf(oldText), count = 1; at >= 0; count++) {
-    yield { start: at, end: at + oldText.length, newText: () => newText };
+    const start = at;
+    yield {
+      start,
+      end: start + oldText.length,
+      newText: () => withMissingIndent(text, start, oldText, newText),
+    };
     // Overlapping matches cannot all be replaced, but they do make a single edit ambiguous.
     at = text.indexOf(oldText, at + (replaceAll || count > 1 ? oldText.length : 1));
   }
+}
+
+/** One indented line can match the end of a deeper indentation. The lines that the edit adds need the rest of it too. */
+function withMissingIndent(text: string, start: number, oldText: string, newText: string): string {
+  if (!/^[ \t]+\S.*\n?$/.test(oldText) || !newText.includes('\n')) return newText;
+  let lineStart = start;
+  while (text[lineStart - 1] === ' ' || text[lineStart - 1] === '\t') lineStart--;
+  if (lineStart > 0 && text[lineStart - 1] !== '\n') return newText;
+  return newText.replaceAll(/\n(?=.)/g, `\n${text.slice(lineStart, start)}`);
+}
+
+/** Models type straight quotes where a document has curly ones. */
+function matchesInAnyQuotes(text: string, edit: Edit): Match[] {
+  const oldText = straighten(edit.oldText);
+  if (!/['"]/.test(oldText)) return [];
+  const plain = straighten(text);
+  const exact = collect(exactMatches(plain, { ...edit, oldText }));
+  return (exact.length > 0 ? exact : collect(looseMatches(plain, { ...edit, oldText }))).map((match) => ({
+    ...match,
+    newText: () => withQuotesOf(text.slice(match.start, match.end), match.newText()),
+  }));
 }
 
 function collect(matches: Iterable<Match>): Match[] {

@@ -3,7 +3,8 @@ import { basename } from 'node:path';
 import type { SafePath, Sandbox } from '@plumbline-mcp/kit';
 import { requireRegularFile } from '../open-file.ts';
 import { type Entry, Folder } from '../walk/folder.ts';
-import { createMatcher } from '../walk/globs.ts';
+import { GlobSearch } from '../walk/near-misses.ts';
+import { explainSkipped } from '../walk/skipped.ts';
 import { walk } from '../walk/walk.ts';
 import type { Bookmark } from './page.ts';
 
@@ -11,6 +12,8 @@ interface Candidates {
   entries: Iterator<Entry>;
   isWanted: (entry: Entry) => boolean;
   unreadable: readonly string[];
+  /** What was left out so far, and how to include it. */
+  explain(): string[];
 }
 
 /** The files to search: `root` itself, or the regular files below it, from the bookmark on. */
@@ -25,13 +28,23 @@ export function candidatesIn(
     requireRegularFile(root, stats);
     const name = basename(root);
     const only: Entry = { path: root, name, relative: name, kind: 'file' };
-    return { entries: (from?.line === 0 ? [] : [only]).values(), isWanted: () => true, unreadable: [] };
+    return {
+      entries: (from?.line === 0 ? [] : [only]).values(),
+      isWanted: () => true,
+      unreadable: [],
+      explain: () => [],
+    };
   }
   const folder = Folder.open(sandbox, root, { respectGitignore });
-  const matches = glob ? createMatcher([glob], root) : () => true;
+  const filter = glob ? new GlobSearch(glob, root, false) : undefined;
   return {
     entries: walk(folder, from?.relative.split('/'), { including: from !== undefined && from.line > 0 }),
-    isWanted: (entry) => entry.kind === 'file' && matches(entry),
+    isWanted: (entry) => entry.kind === 'file' && (filter?.matches(entry) ?? true),
     unreadable: folder.unreadable,
+    explain: () => [
+      ...(filter && !filter.hasMatched ? ['No file matches the glob.'] : []),
+      ...(filter?.hints('write it as they are spelled') ?? []),
+      ...explainSkipped(folder.skipped),
+    ],
   };
 }

@@ -1,10 +1,15 @@
-import type { Pace } from '@plumbline-mcp/kit';
-import { type Budget, UserError } from '@plumbline-mcp/kit';
+import { availableParallelism } from 'node:os';
+import { type Budget, type Pace, UserError } from '@plumbline-mcp/kit';
 import type { Entry } from '../walk/folder.ts';
 import { inSlices, SEARCH_TIME_MS } from '../walk/walk.ts';
-import { compilePattern, type JobResult, type Query } from './job.ts';
+import type { WorkerPool } from '../worker-pool.ts';
+import { compilePattern, type Job, type JobResult, type Query } from './job.ts';
 import { type Bookmark, GrepPage } from './page.ts';
-import type { WorkerPool } from './worker-pool.ts';
+
+/** How many jobs one search keeps going. */
+export const PARALLELISM = Math.min(availableParallelism(), 4);
+
+export type Searchers = WorkerPool<Job, JobResult>;
 
 const DEADLINE_MS = 20_000;
 
@@ -25,7 +30,7 @@ export interface Search {
 }
 
 /** Walks on this thread, searches on the workers, and takes their results in order until the page is full. */
-export async function grep(pool: WorkerPool, search: Search, pace: Pace): Promise<GrepPage> {
+export async function grep(pool: Searchers, search: Search, pace: Pace): Promise<GrepPage> {
   const { query, from, budget } = search;
   compilePattern(query);
   const stop = new AbortController();
@@ -54,7 +59,7 @@ export async function grep(pool: WorkerPool, search: Search, pace: Pace): Promis
     for await (const { files, last } of batchesOf(search, pace)) {
       if (files.length > 0) start(files);
       const isOutOfTime = last !== undefined && pace.elapsedMs > SEARCH_TIME_MS;
-      await collectDownTo(isOutOfTime ? 0 : pool.parallelism);
+      await collectDownTo(isOutOfTime ? 0 : PARALLELISM);
       if (isOutOfTime) page.next ??= { relative: last.relative, line: 0 };
       if (page.next) break;
     }

@@ -4,4 +4,4 @@ import { BUFFER_BYTES, searchFiles } from './search-files.ts';
 
 const buffer = Buffer.allocUnsafe(BUFFER_BYTES);
 
-worker({ search: (job: Job) => searchFiles(job, buffer) });
+worker({ run: (job: Job) => searchFiles(job, buffer) });

@@ -36,6 +36,8 @@ export interface FileMatches {
 export interface JobResult {
   files: FileMatches[];
   unreadable: number;
+  /** The places in the job's paths of the files that are not text. */
+  binary: number[];
   /** The search stopped at `maxChars`, and there may be more in the last file and after it. */
   isFull: boolean;
 }

@@ -16,6 +16,8 @@ export class GrepPage {
   next: Bookmark | undefined;
   searched = 0;
   unreadable = 0;
+  /** The relative paths of the files that were skipped as binary. */
+  readonly binary: string[] = [];
   readonly #query: Query;
   readonly #budget: Budget;
   #used = 0;
@@ -30,6 +32,7 @@ export class GrepPage {
   add(files: Entry[], result: JobResult): void {
     this.searched += files.length;
     this.unreadable += result.unreadable;
+    for (const index of result.binary) this.binary.push((files[index] as Entry).relative);
     for (const matches of result.files) {
       if (!this.#addFile(files[matches.index] as Entry, matches)) break;
     }

@@ -2,7 +2,7 @@ import { closeSync, openSync, readSync } from 'node:fs';
 import { errorCode } from '@plumbline-mcp/kit';
 import { READ_FLAGS } from '../open-file.ts';
 import { MEBIBYTE } from '../sizes.ts';
-import { detectFormat, isPlainUtf8 } from '../text/format.ts';
+import { detectFormat, isPlainUtf8, type TextFormat } from '../text/format.ts';
 import { LineBreaks } from '../text/line-breaks.ts';
 import { unicodeForms } from '../text/unicode.ts';
 import type { Job, JobResult } from './job.ts';
@@ -17,7 +17,7 @@ const OVERLAP_BYTES = 16 * 1024;
 export async function searchFiles(job: Job, buffer: Buffer): Promise<JobResult> {
   const pattern = new Pattern(job.query);
   const cannotMatch = quickTest(job, pattern);
-  const result: JobResult = { files: [], unreadable: 0, isFull: false };
+  const result: JobResult = { files: [], unreadable: 0, binary: [], isFull: false };
   let maxChars = job.maxChars;
 
   for (const [index, path] of job.paths.entries()) {
@@ -31,7 +31,9 @@ export async function searchFiles(job: Job, buffer: Buffer): Promise<JobResult> 
         maxChars,
         afterLine: index === 0 ? job.afterLine : 0,
       });
-      await scan(descriptor, buffer, length, scanner, job.query.encoding);
+      const format = await detectFormat(buffer.subarray(0, length), job.query.encoding);
+      if (format) scan(descriptor, buffer, length, scanner, format);
+      else result.binary.push(index);
       if (scanner.count === 0) continue;
       result.files.push({ index, count: scanner.count, lines: scanner.lines });
       maxChars -= scanner.chars;
@@ -56,15 +58,13 @@ function quickTest({ query }: Job, { inText }: Pattern): (bytes: Buffer) => bool
   return (bytes) => !needles.some((needle) => bytes.includes(needle)) && isPlainUtf8(bytes);
 }
 
-async function scan(
+function scan(
   descriptor: number,
   buffer: Buffer,
   length: number,
   scanner: LineScanner,
-  encoding?: string,
-) {
-  const format = await detectFormat(buffer.subarray(0, length), encoding);
-  if (!format) return;
+  format: TextFormat,
+): void {
   const breaks = new LineBreaks(format);
   let bytes = buffer.subarray(format.bomLength, length);
   let position = format.bomLength;

@@ -69,6 +69,6 @@ export function encodeExactly(encoding: Encoding, text: string): Buffer {
   );
   throw new UserError(
     `${culprit} cannot be written in ${encoding.name}, so nothing was written. ` +
-      'If the file is in another encoding, pass its real encoding as `encoding`. Otherwise leave that character out, or rewrite the file with write_file and encoding "utf-8".',
+      'Leave that character out, or rewrite the file with write_file and encoding "utf-8".',
   );
 }

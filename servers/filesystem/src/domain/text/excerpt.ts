@@ -1,5 +1,4 @@
-import type { Pace } from '@plumbline-mcp/kit';
-import { type Budget, decodeCursor, encodeCursor, type SafePath } from '@plumbline-mcp/kit';
+import { type Budget, decodeCursor, encodeCursor, type Pace, type SafePath } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import { continueNotice, nextArguments, withNotices } from './notices.ts';
 import { type Position, readWindow } from './read-window.ts';

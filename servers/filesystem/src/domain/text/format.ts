@@ -9,6 +9,8 @@ export interface TextFormat {
   encoding: Encoding;
   /** The byte order mark is not part of the text: reads leave it out and writes leave it there. */
   bomLength: number;
+  /** False if neither a mark, the caller nor the file itself names the encoding. */
+  isKnown: boolean;
   /** What ends a line. It is CR only in files that have no LF at all. */
   lineBreak: '\n' | '\r';
 }
@@ -48,7 +50,12 @@ export async function detectFormat(start: Buffer, requested?: string): Promise<T
   if (!encoding) return undefined;
   const text = encoding.unit === 1 ? sample : encoding.decode(sample);
   const lineBreak = !text.includes('\n') && text.slice(0, -1).includes('\r') ? '\r' : '\n';
-  return { encoding, bomLength: mark?.bytes.length ?? 0, lineBreak };
+  return {
+    encoding,
+    isKnown: Boolean(mark || named) || !encoding.isAssumed,
+    bomLength: mark?.bytes.length ?? 0,
+    lineBreak,
+  };
 }
 
 export async function requireText(path: string, start: Buffer, requested?: string): Promise<TextFormat> {

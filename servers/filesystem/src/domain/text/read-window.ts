@@ -1,11 +1,11 @@
 import { isAscii } from 'node:buffer';
-import type { Pace } from '@plumbline-mcp/kit';
 import {
   type Budget,
   counted,
   cutAtLine,
   fitResult,
   fits,
+  type Pace,
   type SafePath,
   type Sizable,
   UserError,
@@ -17,7 +17,7 @@ import { isGuessed, requireText, SAMPLE_BYTES, type TextFormat } from './format.
 import { countOf, LineBreaks } from './line-breaks.ts';
 
 /** Counting lines and hashing mean reading the whole file, which is done for each page only up to this size. */
-const MAX_SURVEYED_BYTES = 16 * MEBIBYTE;
+const MAX_COUNTED_BYTES = 16 * MEBIBYTE;
 
 const MAX_BYTES_PER_CHAR = 4;
 
@@ -59,15 +59,15 @@ export function readWindow<Result extends Sizable>(
   render: (window: TextWindow) => Result,
 ): Promise<Result> {
   return withFile(path, async (file) => {
-    const sample = file.read(0, SAMPLE_BYTES);
+    const sample = await file.read(0, SAMPLE_BYTES);
     const format = await requireText(path, sample, request.encoding);
     const breaks = new LineBreaks(format);
     const small = file.size <= SAMPLE_BYTES ? sample : undefined;
-    const whole = small ?? (file.size <= MAX_SURVEYED_BYTES ? file.read(0, file.size) : undefined);
+    const whole = small ?? (file.size <= MAX_COUNTED_BYTES ? await file.read(0, file.size) : undefined);
     const totalLines = whole && countLines(breaks, whole.subarray(format.bomLength));
     const start = await findStart(file, format, request.from, totalLines, pace);
 
-    const available = readEnough(whole, file, start.byte, format, request.budget);
+    const available = await readEnough(whole, file, start.byte, format, request.budget);
     const limited = request.maxLines ? breaks.skip(available, request.maxLines) : undefined;
     const wanted =
       limited && limited.passed === request.maxLines ? available.subarray(0, limited.end) : available;
@@ -100,18 +100,18 @@ export function readWindow<Result extends Sizable>(
 }
 
 /** More than the budget can hold, or else all the rest. Most text takes one unit a character, so that is tried first. */
-function readEnough(
+async function readEnough(
   whole: Buffer | undefined,
   file: OpenFile,
   start: number,
   { encoding }: TextFormat,
   budget: Budget,
 ) {
-  const read = (bytesPerChar: number): Buffer => {
+  const read = (bytesPerChar: number) => {
     const length = (budget.limit + 2) * bytesPerChar;
     return whole?.subarray(start, start + length) ?? file.read(start, length);
   };
-  const bytes = read(encoding.unit);
+  const bytes = await read(encoding.unit);
   return isAscii(bytes) && encoding.isAssumed ? bytes : read(MAX_BYTES_PER_CHAR);
 }
 
@@ -182,7 +182,7 @@ async function startOfLastLines(
   // The last unit is skipped: a final line break ends the last line, and does not start another.
   for (let end = file.size - (file.size % unit) - unit; end > format.bomLength; await pace.rest()) {
     const start = Math.max(format.bomLength, end - 64 * 1024);
-    const chunk = file.read(start, end - start);
+    const chunk = await file.read(start, end - start);
     for (let at = breaks.lastEnd(chunk); at > 0; at = breaks.lastEnd(chunk, at - unit)) {
       if (--left === 0) return start + at;
     }

@@ -30,10 +30,10 @@ export function lengthInBytes(bytes: Buffer, text: string): number {
   return text.length + extraBytes;
 }
 
-/** Whether stray bytes are the rule here, as in a legacy file, rather than damage to a UTF-8 one. */
-export function isMostlyStray(bytes: Buffer): boolean {
-  if (isUtf8(bytes)) return false;
+/** Whether these are UTF-8, perhaps with some damage. Text in other encodings forms a valid sequence now and then. */
+export function isMostlyUtf8(bytes: Buffer): boolean {
+  if (isUtf8(bytes)) return true;
   let balance = 0;
-  for (const [run] of bytes.toString('latin1').matchAll(NON_ASCII)) balance += run.length === 1 ? 1 : -1;
-  return balance > 0;
+  for (const [run] of bytes.toString('latin1').matchAll(NON_ASCII)) balance += run.length === 1 ? -2 : 1;
+  return balance >= 0;
 }

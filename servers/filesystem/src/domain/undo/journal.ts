@@ -1,15 +1,30 @@
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
-import { rm, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import { errorCode, UserError } from '@plumbline-mcp/kit';
-import { formatSize } from '../sizes.ts';
-import { type Change, type ChangeRecord, FORMAT_VERSION, recordSchema } from './record.ts';
+// A change is `<id>-<size>-<megabytes>-<days>.json`, with what it removed beside it as `.data`. An id starts with its
+// time, and the last two numbers are the bounds of the server that made it. So the names alone tell what to prune, each
+// change is pruned by its own server's bounds, and several processes share the directory without a lock. While a
+// relocation is under way, its plan has the same name in `pending/`.
+import { chmod, mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname, join, sep } from 'node:path';
+import { errorCode, isInside, messageOf, UserError } from '@plumbline-mcp/kit';
+import type * as z from 'zod';
+import { removeTree } from '../change/tree-files.ts';
+import { formatSize, MEBIBYTE } from '../sizes.ts';
+import {
+  type ChangeRecord,
+  FORMAT_VERSION,
+  type Plan,
+  planSchema,
+  recordSchema,
+  type Step,
+} from './record.ts';
 
-// Each change is `<id>-<size>.json`, with what it removed in `<id>-<size>.data`. An id starts with its time, so the
-// names alone tell what to prune, and several processes can share the directory without a lock.
-
-const FILE_NAME = /^([0-9a-z]{12})-(\d+)\.(json|data)$/;
+const FILE_NAME = /^([0-9a-z]{12})-(\d+)(?:-(\d+)-(\d+))?\.(?:json|data|draft)$/;
 const MAX_CHANGES = 1000;
+const DAY_MS = 86_400_000;
+
+export const DEFAULT_BOUNDS: Bounds = { megabytes: 512, days: 7 };
+
+/** Pruning lists the whole journal. After changes that store no data, it waits until they are 1 in 50 of it. */
+const PRUNE_SHARE = 50;
 
 /** One change may use an eighth of the room, so that it cannot push out all the others. */
 const SHARE_OF_ONE = 8;
@@ -17,11 +32,14 @@ const SHARE_OF_ONE = 8;
 declare const inJournal: unique symbol;
 export type JournalPath = string & { readonly [inJournal]: true };
 
-export interface JournalSettings {
+export interface Bounds {
+  megabytes: number;
+  days: number;
+}
+
+export interface JournalSettings extends Bounds {
   directory: string;
   isOn: boolean;
-  maxBytes: number;
-  maxAgeMs: number;
 }
 
 /** A change has an id if it can be undone. If the caller would expect that and it cannot, there is a notice. */
@@ -30,29 +48,38 @@ export interface Receipt {
   notice?: string;
 }
 
+/** Where one change is stored. */
 export interface Slot {
   id: string;
   time: number;
   size: number;
+  bounds: Bounds;
   recordPath: string;
   dataPath: JournalPath;
+  planPath: string;
 }
 
-export class Journal {
-  readonly #settings: JournalSettings;
-  readonly #subject: string | undefined;
-  /** Shared by all subjects, so that ids keep their order within one millisecond. */
-  readonly #last: { time: number };
+export type PastChange = Slot & { record: ChangeRecord };
 
-  constructor(settings: JournalSettings, subject?: string, last = { time: 0 }) {
+export class Journal {
+  readonly subject: string | undefined;
+  readonly #settings: JournalSettings;
+  /** Shared by all subjects. `lastTime` keeps ids in order within one millisecond. */
+  readonly #state: { lastTime: number; changesUntilPrune: number };
+
+  constructor(settings: JournalSettings, subject?: string, state = { lastTime: 0, changesUntilPrune: 0 }) {
     this.#settings = settings;
-    this.#subject = subject;
-    this.#last = last;
+    this.subject = subject;
+    this.#state = state;
   }
 
   /** The same journal as one OAuth subject sees it: only its own changes are there. */
   of(subject: string | undefined): Journal {
-    return new Journal(this.#settings, subject, this.#last);
+    return new Journal(this.#settings, subject, this.#state);
+  }
+
+  contains(path: string): boolean {
+    return isInside(this.#settings.directory, path);
   }
 
   get isOn(): boolean {
@@ -60,13 +87,13 @@ export class Journal {
   }
 
   canKeep(size: number): boolean {
-    return this.isOn && size <= this.#settings.maxBytes / SHARE_OF_ONE;
+    return this.isOn && size <= (this.#settings.megabytes * MEBIBYTE) / SHARE_OF_ONE;
   }
 
   /** Refuses, before anything is touched, a change that the caller would wrongly count on undoing. */
   requireRoom(action: string, size: number, irreversible: boolean | undefined): void {
     if (irreversible || !this.isOn || this.canKeep(size)) return;
-    const limit = formatSize(this.#settings.maxBytes / SHARE_OF_ONE);
+    const limit = formatSize((this.#settings.megabytes * MEBIBYTE) / SHARE_OF_ONE);
     throw new UserError(
       `${action} is too large to be undone (${formatSize(size)}; the limit is ${limit}), so nothing was changed. ` +
         'Pass irreversible: true to go ahead all the same.',
@@ -77,120 +104,136 @@ export class Journal {
     return this.isOn ? { notice: `This change cannot be undone: ${reason}.` } : {};
   }
 
-  /** Records a change that has been made. The change stands even if this fails, and the receipt then says so. */
-  async add(change: Change, fingerprint: () => Promise<string>, removed?: Buffer): Promise<Receipt> {
+  failed(error: unknown): Receipt {
+    const reason = errorCode(error) ?? messageOf(error);
+    return this.notKept(`the undo journal in ${this.#settings.directory} could not record it (${reason})`);
+  }
+
+  /** `size` is that of the data that the change will store. */
+  newSlot(size: number): Slot {
+    const { megabytes, days } = this.#settings;
+    this.#state.lastTime = Math.max(Date.now(), this.#state.lastTime + 1);
+    const random = Math.floor(Math.random() * 36 ** 3);
+    const id = this.#state.lastTime.toString(36).padStart(9, '0') + random.toString(36).padStart(3, '0');
+    return this.#slotNamed(`${id}-${size}-${megabytes}-${days}.json`) as Slot;
+  }
+
+  /** Records a change. It stands even if this fails, and the receipt then says so. */
+  async add(
+    slot: Slot,
+    tool: string,
+    steps: () => Step[] | Promise<Step[]>,
+    removed?: Buffer,
+  ): Promise<Receipt> {
     if (!this.isOn) return {};
     try {
-      const slot = this.#reserve(removed?.length ?? 0);
+      await this.#makeDirectory();
       if (removed) await writeFile(slot.dataPath, removed, { mode: 0o600 });
-      return await this.#commit(slot, change, await fingerprint());
+      const record = { version: FORMAT_VERSION, tool, subject: this.subject, steps: await steps() };
+      await writeJson(slot.recordPath, record);
     } catch (error) {
-      return this.#failed(error);
+      if (removed) await this.drop(slot).catch(() => {});
+      return this.failed(error);
     }
+    if (slot.size > 0 || --this.#state.changesUntilPrune <= 0) await this.prune();
+    return { changeId: slot.id };
   }
 
-  /** Deletes by moving into the journal. Without a `changeId` in the receipt, the caller has yet to delete. */
-  async takeIn(
-    change: Change,
-    size: number,
-    irreversible: boolean,
-    moveTo: (stash: JournalPath) => Promise<void>,
-  ): Promise<Receipt> {
-    if (!this.canKeep(size)) return this.notKept();
-    let slot: Slot | undefined;
-    try {
-      slot = this.#reserve(size);
-      // The record goes first: data without one could not be found again.
-      const receipt = await this.#commit(slot, change, 'absent');
-      await moveTo(slot.dataPath);
-      return receipt;
-    } catch (error) {
-      if (slot && existsSync(slot.dataPath)) throw error;
-      if (slot) await this.drop(slot);
-      if (irreversible) return this.#failed(error);
-      throw new UserError(
-        `Nothing was deleted, because it could not be kept for undoing (${reasonOf(error)}). ` +
-          'Check the permissions, or pass irreversible: true to delete it without that.',
-      );
-    }
-  }
-
-  /** Newest first. Records that are damaged, or from a later release, are passed over. */
-  *changes(): Generator<Slot & { record: ChangeRecord }> {
-    for (const slot of this.#slots()) {
-      const record = this.#isExpired(slot) ? undefined : readRecord(slot.recordPath);
-      if (record && record.subject === this.#subject) yield { ...slot, record };
+  /** Newest first. Records that are damaged, or from a later release, are skipped. */
+  async *changes(): AsyncGenerator<PastChange> {
+    for (const slot of await this.#slotsIn('.')) {
+      const record = isExpired(slot) ? undefined : await readJson(slot.recordPath, recordSchema);
+      if (record && record.subject === this.subject) yield { ...slot, record };
     }
   }
 
   async drop({ recordPath, dataPath }: Slot): Promise<void> {
-    await rm(recordPath, { force: true });
-    await rm(dataPath, { force: true, recursive: true });
+    if (!this.isOn) return;
+    for (const path of [recordPath, draftOf(recordPath), dataPath]) await removeTree(path);
   }
 
-  /** Drops the oldest changes until the journal is within its bounds. */
+  /** Among the changes that were made under the same bounds, drops the oldest until the rest are within them. */
   async prune(): Promise<void> {
-    let total = 0;
-    for (const [index, slot] of this.#slots().entries()) {
-      total += slot.size;
-      const isOver = index >= MAX_CHANGES || total > this.#settings.maxBytes || this.#isExpired(slot);
-      // What cannot be removed now is tried again at the next change.
-      if (isOver) await this.drop(slot).catch(() => {});
-    }
+    const slots = await this.#slotsIn('.');
+    this.#state.changesUntilPrune = slots.length / PRUNE_SHARE;
+    const totals = new Map<string, { count: number; bytes: number }>();
+    const surplus = slots.filter((slot) => {
+      const { megabytes, days } = slot.bounds;
+      const total = totals.get(`${megabytes}-${days}`) ?? { count: 0, bytes: 0 };
+      totals.set(`${megabytes}-${days}`, total);
+      total.bytes += slot.size;
+      return ++total.count > MAX_CHANGES || total.bytes > megabytes * MEBIBYTE || isExpired(slot);
+    });
+    const inUse = new Set(surplus.length > 0 ? (await this.slotsWithPlans()).map(({ id }) => id) : []);
+    // What cannot be removed now is tried again at the next change.
+    for (const slot of surplus) if (!inUse.has(slot.id)) await this.drop(slot).catch(() => {});
   }
 
-  #reserve(size: number): Slot {
+  async savePlan({ planPath }: Slot, plan: Plan): Promise<void> {
+    if (!this.isOn) return;
+    await this.#makeDirectory();
+    await mkdir(dirname(planPath), { recursive: true });
+    await writeJson(planPath, plan);
+  }
+
+  async readPlan({ planPath }: Slot): Promise<Plan | undefined> {
+    await rm(draftOf(planPath), { force: true });
+    return readJson(planPath, planSchema);
+  }
+
+  async dropPlan({ planPath }: Slot): Promise<void> {
+    if (this.isOn) await removeTree(planPath);
+  }
+
+  slotsWithPlans(): Promise<Slot[]> {
+    return this.#slotsIn('pending');
+  }
+
+  async #makeDirectory(): Promise<void> {
     const { directory } = this.#settings;
-    mkdirSync(directory, { recursive: true, mode: 0o700 });
-    chmodSync(directory, 0o700);
-    this.#last.time = Math.max(Date.now(), this.#last.time + 1);
-    const random = Math.floor(Math.random() * 36 ** 3);
-    return this.#slotAt(
-      this.#last.time.toString(36).padStart(9, '0') + random.toString(36).padStart(3, '0'),
-      size,
-    );
+    await chmod(directory, 0o700).catch(() => mkdir(directory, { recursive: true, mode: 0o700 }));
   }
 
-  async #commit(slot: Slot, change: Change, after: string): Promise<Receipt> {
-    const record = JSON.stringify({ version: FORMAT_VERSION, ...change, subject: this.#subject, after });
-    await writeFile(slot.recordPath, record, { mode: 0o600, flag: 'wx' });
-    await this.prune();
-    return { changeId: slot.id };
+  /** Newest first. */
+  async #slotsIn(folder: string): Promise<Slot[]> {
+    const names = this.isOn ? await readdir(join(this.#settings.directory, folder)).catch(() => []) : [];
+    const oneEach = new Map(names.sort().map((name) => [name.slice(0, 12), name]));
+    return [...oneEach.values()].reverse().flatMap((name) => this.#slotNamed(name) ?? []);
   }
 
-  #failed(error: unknown): Receipt {
-    return this.notKept(
-      `the undo journal in ${this.#settings.directory} could not record it (${reasonOf(error)})`,
-    );
-  }
-
-  #slots(): Slot[] {
-    const { directory } = this.#settings;
-    const slots = new Map<string, Slot>();
-    for (const name of this.isOn && existsSync(directory) ? readdirSync(directory).sort().reverse() : []) {
-      const [, id, size] = FILE_NAME.exec(name) ?? [];
-      if (id && !slots.has(id)) slots.set(id, this.#slotAt(id, Number(size)));
-    }
-    return [...slots.values()];
-  }
-
-  #slotAt(id: string, size: number): Slot {
-    const stem = `${join(this.#settings.directory, id)}-${size}`;
-    const time = Number.parseInt(id.slice(0, 9), 36);
-    return { id, size, time, recordPath: `${stem}.json`, dataPath: `${stem}.data` as JournalPath };
-  }
-
-  #isExpired({ time }: Slot): boolean {
-    return Date.now() - time > this.#settings.maxAgeMs;
+  #slotNamed(name: string): Slot | undefined {
+    const [, id, size, megabytes, days] = FILE_NAME.exec(name) ?? [];
+    if (!id) return undefined;
+    const own = this.#settings;
+    const stem = name.slice(0, name.indexOf('.'));
+    return {
+      id,
+      size: Number(size),
+      time: Number.parseInt(id.slice(0, 9), 36),
+      // A name of format 1 has no bounds, and a server with small ones must not apply those.
+      bounds: {
+        megabytes: Number(megabytes ?? Math.max(own.megabytes, DEFAULT_BOUNDS.megabytes)),
+        days: Number(days ?? Math.max(own.days, DEFAULT_BOUNDS.days)),
+      },
+      recordPath: `${own.directory}${sep}${stem}.json`,
+      dataPath: `${own.directory}${sep}${stem}.data` as JournalPath,
+      planPath: `${own.directory}${sep}pending${sep}${stem}.json`,
+    };
   }
 }
 
-const reasonOf = (error: unknown): string =>
-  errorCode(error) ?? (error instanceof Error ? error.message : 'cancelled');
+const isExpired = ({ time, bounds }: Slot): boolean => Date.now() - time > bounds.days * DAY_MS;
 
-function readRecord(path: string): ChangeRecord | undefined {
+const draftOf = (path: string): string => path.replace(/json$/, 'draft');
+
+async function writeJson(path: string, value: object): Promise<void> {
+  await writeFile(draftOf(path), JSON.stringify(value), { mode: 0o600 });
+  await rename(draftOf(path), path);
+}
+
+async function readJson<Value>(path: string, schema: z.ZodType<Value>): Promise<Value | undefined> {
   try {
-    return recordSchema.parse(JSON.parse(readFileSync(path, 'utf8')));
+    return schema.parse(JSON.parse(await readFile(path, 'utf8')));
   } catch {
     return undefined;
   }

@@ -1,33 +1,32 @@
-import { existsSync, lstatSync } from 'node:fs';
-import { readFile, rm, rmdir } from 'node:fs/promises';
-import { dirname } from 'node:path';
-import type { Pace } from '@plumbline-mcp/kit';
-import { excerpt, isInside, type SafePath, UserError } from '@plumbline-mcp/kit';
-import { flush, makeParents, truncate, writeAtomically } from '../change/atomic-write.ts';
-import { relocate } from '../change/relocate.ts';
-import { requireNoGrantInside } from '../change/survey.ts';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { excerpt, isInside, type Pace, type SafePath, UserError } from '@plumbline-mcp/kit';
+import { removeEmptyParents, truncate, writeAtomically } from '../change/atomic-write.ts';
+import { checkTransfers, isRespelling, relocate, type Transfer } from '../change/relocate.ts';
 import { exclusively, type Workspace } from '../change/workspace.ts';
 import { entryAt, withFile } from '../open-file.ts';
-import { fingerprintOf, fingerprintOfTree } from './fingerprint.ts';
-import type { Slot } from './journal.ts';
-import { type ChangeRecord, pathsOf } from './record.ts';
+import { fingerprintOf, fingerprintOfAppend, fingerprintOfTree, stampOf } from './fingerprint.ts';
+import type { JournalPath, PastChange, Receipt, Slot } from './journal.ts';
+import { pathsOf, type Step } from './record.ts';
 import { unsplice } from './splice.ts';
 
-export type PastChange = Slot & { record: ChangeRecord };
-
-/** The changes that this caller could have made itself, newest first. Those of other grants do not exist for it. */
-export function* changesFor({ journal, sandbox }: Workspace, under?: SafePath): Generator<PastChange> {
+/** The changes that this caller could have made itself, newest first. It does not see those in other directories. */
+export async function* changesFor(
+  { journal, sandbox }: Workspace,
+  under?: SafePath,
+): AsyncGenerator<PastChange> {
   if (!journal.isOn)
     throw new UserError('Undo is switched off by --no-undo. Restore the file by other means.');
-  for (const change of journal.changes()) {
+  for await (const change of journal.changes()) {
     const paths = pathsOf(change.record);
     const isWanted = under === undefined || paths.some((path) => isInside(under, path));
     if (isWanted && paths.every((path) => sandbox.allows(path, 'write'))) yield change;
   }
 }
 
-export function findChange(workspace: Workspace, id: string, under?: SafePath): PastChange {
-  for (const change of changesFor(workspace, under)) if (id === 'last' || id === change.id) return change;
+export async function findChange(workspace: Workspace, id: string, under?: SafePath): Promise<PastChange> {
+  for await (const change of changesFor(workspace, under))
+    if (id === 'last' || id === change.id) return change;
   throw noSuchChange(id);
 }
 
@@ -36,29 +35,26 @@ const noSuchChange = (id: string): UserError =>
     `There is no change "${excerpt(id)}" to undo: it may have expired or been undone. Call undo_change without an id for the list.`,
   );
 
-export function revert(workspace: Workspace, change: PastChange, pace: Pace): Promise<void> {
-  const { record } = change;
-  const paths = pathsOf(record).filter((path) => workspace.sandbox.allows(path, 'write'));
-  const [path, origin = path] = paths as [SafePath, SafePath?];
+/** `change` comes from `changesFor`, which has checked its paths. */
+export async function revert(workspace: Workspace, change: PastChange, pace: Pace): Promise<Receipt> {
+  const { journal, volumes } = workspace;
+  const paths = pathsOf(change.record) as SafePath[];
+  for (const path of paths) await volumes.probe(path);
 
   return exclusively(workspace, paths, pace, async () => {
-    if (!existsSync(change.recordPath)) throw noSuchChange(change.id);
-    const now =
-      record.kind === 'created' ? fingerprintOfTree(workspace, path, pace) : fingerprintOf(path, pace);
-    if ((await now) !== record.after) throw changedSince(path);
-    requireNoGrantInside(workspace, path);
-
-    if (record.kind === 'spliced') await restoreBytes(path, change, record);
-    else if (record.kind === 'appended') await removeAppended(path, record);
-    else if (record.kind === 'created') await rm(path, { recursive: true });
-    else {
-      if (entryAt(origin)) throw changedSince(origin);
-      await makeParents(origin);
-      await relocate(record.kind === 'moved' ? path : change.dataPath, origin, pace);
+    if (!(await entryAt(change.recordPath))) throw noSuchChange(change.id);
+    if (await entryAt(change.planPath)) {
+      throw new UserError(
+        'That change was interrupted, and is still being cleaned up. Call undo_change again.',
+      );
     }
-    if ('madeDirectory' in record) await removeMadeParents(workspace, path, record.madeDirectory);
-    await flush(dirname(path));
-    await workspace.journal.drop(change);
+    const { steps } = change.record;
+    const [first] = steps;
+    if (first?.kind !== 'spliced' && first?.kind !== 'appended')
+      return reverseTransfers(workspace, change, pace);
+    await (first.kind === 'spliced' ? restoreBytes(first, change, pace) : removeAppended(first, pace));
+    await journal.drop(change);
+    return {};
   });
 }
 
@@ -68,33 +64,72 @@ const changedSince = (path: string): UserError =>
       'Undo any later changes to it first. If another program changed it, use edit_file.',
   );
 
-type Range = { offset: number; length: number };
+async function reverseTransfers(workspace: Workspace, change: PastChange, pace: Pace): Promise<Receipt> {
+  const steps = change.record.steps.toReversed();
+  const transfers = steps.map((step): Transfer => {
+    const path = step.path as SafePath;
+    if (step.kind === 'moved') return { kind: 'move', from: path, to: step.from as SafePath };
+    if (step.kind !== 'deleted') return { kind: 'delete', from: path };
+    return { kind: 'move', from: join(change.dataPath, step.item ?? '') as JournalPath, to: path };
+  });
+  for (const { from, to } of transfers) {
+    if (to && !isRespelling(from, to) && (await entryAt(to))) throw changedSince(to);
+    if (!(await entryAt(from))) throw changedSince(workspace.journal.contains(from) && to ? to : from);
+  }
+  // The scan comes first: whatever is written after it stops the relocation, and whatever came before, the fingerprint.
+  const checked = await checkTransfers(workspace, transfers, pace);
+  for (const { kind, path, after } of steps) {
+    const now = await (kind === 'created' ? fingerprintOfTree : fingerprintOf)(path, pace);
+    if (now !== after) throw changedSince(path);
+  }
+  const receipt = await relocate(
+    workspace,
+    checked,
+    { tool: 'undo_change', slot: change, isUndo: true },
+    pace,
+  );
+  for (const step of steps) {
+    const made = 'madeDirectory' in step ? step.madeDirectory : undefined;
+    if (made && workspace.sandbox.allows(made, 'write')) await removeEmptyParents(step.path, made);
+  }
+  return receipt;
+}
 
-async function restoreBytes(path: SafePath, { dataPath, size }: Slot, range: Range): Promise<void> {
+async function restoreBytes(
+  step: Step & { kind: 'spliced' },
+  { dataPath, size }: Slot,
+  pace: Pace,
+): Promise<void> {
+  const path = step.path as SafePath;
+  const stats = await entryAt(path);
+  if (!stats || (await fingerprintOf(path, pace)) !== step.after) {
+    // The server was killed between the record and the write.
+    if (stats && stampOf(stats) === step.before) return;
+    throw changedSince(path);
+  }
   const removed = await readFile(dataPath);
   if (removed.length !== size)
     throw new UserError('The saved text of that change is damaged. Use edit_file instead.');
-  const { stats, bytes } = await withFile(path, (file) => ({
-    stats: file.stats,
-    bytes: file.read(0, file.size),
-  }));
-  await writeAtomically(path, unsplice(bytes, { ...range, removed }), stats);
+  const bytes = await withFile(path, (file) => file.read(0, file.size));
+  await writeAtomically(path, unsplice(bytes, { ...step, removed }), stats);
 }
 
-async function removeAppended(path: SafePath, { offset, length }: Range): Promise<void> {
-  // Another program appended at the same moment as we did.
-  if (lstatSync(path).size !== offset + length) throw changedSince(path);
-  await truncate(path, offset);
-}
-
-async function removeMadeParents({ sandbox }: Workspace, path: SafePath, outermost: string | undefined) {
-  for (let parent = dirname(path); outermost && isInside(outermost, parent); parent = dirname(parent)) {
-    // One that something else has been put in since is not empty, and stays.
-    if (sandbox.allows(parent, 'write')) await rmdir(parent).catch(() => {});
-  }
+async function removeAppended({ offset, length, after, ...step }: Step & { kind: 'appended' }, pace: Pace) {
+  const path = step.path as SafePath;
+  const stats = await entryAt(path);
+  if (stats?.size !== offset + length) throw changedSince(path);
+  // Format 1 has the fingerprint of the whole file.
+  const now = after.startsWith('appended:')
+    ? fingerprintOfAppend(await withFile(path, (file) => file.read(offset, length)))
+    : await fingerprintOf(path, pace);
+  if (now !== after) throw changedSince(path);
+  await truncate(path, offset, stats);
 }
 
 export function describeChange({ record }: PastChange): string {
-  const subject = record.kind === 'moved' ? `${record.from} -> ${record.path}` : record.path;
-  return `${record.tool} ${record.kind === 'spliced' ? 'changed' : record.kind} ${subject}`;
+  const steps = record.steps.map((step) => {
+    const subject = step.kind === 'moved' ? `${step.from} -> ${step.path}` : step.path;
+    return `${step.kind === 'spliced' ? 'changed' : step.kind} ${subject}`;
+  });
+  return `${record.tool} ${steps[0]}${steps.length > 1 ? ` and ${steps.length - 1} more` : ''}`;
 }

@@ -1,4 +1,4 @@
-import { type Dirent, readdirSync } from 'node:fs';
+import { type Dirent, lstatSync, readdirSync, statSync } from 'node:fs';
 import { errorCode, type SafePath, type Sandbox } from '@plumbline-mcp/kit';
 import { Gitignore } from './gitignore.ts';
 import type { Matcher } from './globs.ts';
@@ -16,12 +16,19 @@ export interface Filter {
   respectGitignore?: boolean;
 }
 
+/** What a walk has left out so far, for an empty result to explain itself. Paths are relative. */
+export interface Skipped {
+  ignored: string[];
+  excluded: string[];
+  links: string[];
+}
+
 /** What the folders of one walk share. */
 interface Scope {
   sandbox: Sandbox;
   exclude: Matcher | undefined;
   unreadable: string[];
-  hidden: number;
+  skipped: Skipped;
 }
 
 /** The visible entries of one directory, in order of name. A link is an entry, and is never followed. */
@@ -31,7 +38,7 @@ export class Folder {
   readonly #gitignore: Gitignore | undefined;
 
   static open(sandbox: Sandbox, path: SafePath, { exclude, respectGitignore }: Filter = {}): Folder {
-    const scope = { sandbox, exclude, unreadable: [], hidden: 0 };
+    const scope = { sandbox, exclude, unreadable: [], skipped: { ignored: [], excluded: [], links: [] } };
     const gitignore = respectGitignore ? Gitignore.above(sandbox, path) : undefined;
     return new Folder(scope, path, '', readdirSync(path, { withFileTypes: true }), gitignore);
   }
@@ -42,12 +49,14 @@ export class Folder {
     for (const dirent of found) {
       const { name } = dirent;
       const child = scope.sandbox.child(path, name);
-      if (!child) {
-        scope.hidden++;
-        continue;
-      }
-      const entry: Entry = { path: child, name, relative: prefix + name, kind: kindOf(dirent) };
-      if (!scope.exclude?.(entry) && !this.#isIgnored(entry)) this.entries.push(entry);
+      if (!child) continue;
+      // Windows lists the folders of Dropbox and OneDrive as links.
+      const kind = kindOf((dirent.isSymbolicLink() && attempt(() => lstatSync(child))) || dirent);
+      const entry: Entry = { path: child, name, relative: prefix + name, kind };
+      if (scope.exclude?.(entry)) scope.skipped.excluded.push(entry.relative);
+      else if (!this.#isIgnored(entry)) this.entries.push(entry);
+      else if (name !== '.git') scope.skipped.ignored.push(entry.relative);
+      if (kind === 'link') scope.skipped.links.push(entry.relative);
     }
     this.entries.sort((a, b) => (a.name < b.name ? -1 : 1));
   }
@@ -57,9 +66,8 @@ export class Folder {
     return this.#scope.unreadable;
   }
 
-  /** How many entries the sandbox has kept from this walk so far. */
-  get hidden(): number {
-    return this.#scope.hidden;
+  get skipped(): Skipped {
+    return this.#scope.skipped;
   }
 
   /** One directory that cannot be read does not end a walk: it is empty, and noted. */
@@ -82,7 +90,19 @@ export class Folder {
   }
 }
 
-export function kindOf(entry: Pick<Dirent, 'isFile' | 'isDirectory' | 'isSymbolicLink'>): Entry['kind'] {
+function attempt<Result>(action: () => Result): Result | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
+/** A link to a directory is shown as a directory, though no walk enters it. */
+export const opensAsDirectory = ({ kind, path }: Entry): boolean =>
+  kind === 'directory' || (kind === 'link' && attempt(() => statSync(path).isDirectory()) === true);
+
+function kindOf(entry: Pick<Dirent, 'isFile' | 'isDirectory' | 'isSymbolicLink'>): Entry['kind'] {
   if (entry.isFile()) return 'file';
   if (entry.isDirectory()) return 'directory';
   return entry.isSymbolicLink() ? 'link' : 'other';

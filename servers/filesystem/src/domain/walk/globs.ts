@@ -9,14 +9,26 @@ export type Matcher = (entry: { name: string; relative: string }) => boolean;
 
 export const withSlashes = (path: string): string => (sep === '/' ? path : path.replaceAll(sep, '/'));
 
+/** Web frameworks name directories `(shop)` and `[...slug]`, so brackets also match themselves. */
+function readingsOf(glob: string): string[] {
+  const escaped = (brackets: RegExp): string =>
+    glob.replaceAll(brackets, (found) => (found.length > 1 ? found : `\\${found}`));
+  return [...new Set([glob, escaped(/\\.|[()]/g), escaped(/\\.|[()[\]]/g)])];
+}
+
 /** Names are compared in one Unicode form, since macOS stores another than people type. */
 export function compileGlob(globs: string[], options: { nocase?: boolean } = {}): (path: string) => boolean {
   try {
-    const matches = picomatch(
-      globs.map((glob) => glob.normalize()),
-      { dot: true, maxLength: MAX_GLOB_LENGTH + 8, ...options },
-    );
-    return (path) => matches(path.normalize());
+    const settings = { dot: true, maxLength: 2 * MAX_GLOB_LENGTH + 16, ...options };
+    const matchers = globs.map((glob) => {
+      const isNegated = /^!(?!\()/.test(glob);
+      const matches = picomatch(readingsOf(glob.slice(Number(isNegated)).normalize()), settings);
+      return (path: string) => matches(path) !== isNegated;
+    });
+    return (path) => {
+      const normal = path.normalize();
+      return matchers.some((matches) => matches(normal));
+    };
   } catch (error) {
     throw new UserError(
       `"${excerpt(globs[0] ?? '')}" is not a glob (${messageOf(error)}). Try one such as *.ts or src/**.`,
@@ -31,14 +43,14 @@ export function splitGlob(glob: string): { base: string; rest: string } {
 }
 
 /** As in .gitignore: a pattern with no `/` matches a name at any depth, and any other a path from `root`. */
-export function createMatcher(patterns: readonly string[], root: string): Matcher {
+export function createMatcher(patterns: readonly string[], root: string, ignoreCase = false): Matcher {
   const prefix = `${withSlashes(root)}/`;
   const matchers = patterns.filter(Boolean).map((given): Matcher => {
     const pattern = withSlashes(given).replace(/(?<=.)\/+$/, '');
     const anchored = pattern.startsWith(prefix)
       ? pattern.slice(prefix.length)
       : pattern.replace(/^\.?\//, '');
-    const matches = compileGlob([anchored]);
+    const matches = compileGlob([anchored], { nocase: ignoreCase });
     return pattern.includes('/') ? ({ relative }) => matches(relative) : ({ name }) => matches(name);
   });
   return (entry) => matchers.some((matches) => matches(entry));

@@ -1,20 +1,23 @@
 import { lstatSync } from 'node:fs';
 import type { Pace, Sandbox } from '@plumbline-mcp/kit';
-import type { Entry } from './folder.ts';
+import { type Entry, opensAsDirectory } from './folder.ts';
 
 /** A name with a line break in it would otherwise read as two entries. */
 export const oneLine = (name: string): string => (/[\n\r]/.test(name) ? JSON.stringify(name) : name);
 
 export const tagOf = ({ kind }: Pick<Entry, 'kind'>): string => (kind === 'directory' ? '[DIR]' : '[FILE]');
 
-export const listingLine = (entry: Entry): string => `${tagOf(entry)} ${oneLine(entry.name)}`;
+const shownKind = (entry: Entry): Entry['kind'] => (opensAsDirectory(entry) ? 'directory' : entry.kind);
+
+export const listingLine = (entry: Entry): string =>
+  `${tagOf({ kind: shownKind(entry) })} ${oneLine(entry.name)}`;
 
 export type SizedEntry = Pick<Entry, 'name' | 'kind'> & { size: number };
 
 export async function withSizes(sandbox: Sandbox, entries: Entry[], pace: Pace): Promise<SizedEntry[]> {
   const sized: SizedEntry[] = [];
   for (const entry of entries) {
-    sized.push({ name: entry.name, kind: entry.kind, size: sizeOf(sandbox, entry) });
+    sized.push({ name: entry.name, kind: shownKind(entry), size: sizeOf(sandbox, entry) });
     if (pace.isDue) await pace.rest(sized.length);
   }
   return sized;

@@ -1,12 +1,13 @@
-import type { Pace } from '@plumbline-mcp/kit';
-import { type Budget, prettyJson } from '@plumbline-mcp/kit';
-import type { Folder } from './folder.ts';
+import { type Budget, type Pace, prettyJson } from '@plumbline-mcp/kit';
+import { type Folder, opensAsDirectory } from './folder.ts';
 import { createWatchdog } from './watchdog.ts';
 
 export interface TreeNode {
   name: string;
   type: 'file' | 'directory';
   children?: TreeNode[];
+  /** A link to a directory, which is not entered. */
+  link?: true;
   /** How many of this directory's own entries are not among `children`. */
   omitted?: number;
 }
@@ -37,8 +38,8 @@ export async function buildTree(root: Folder, maxDepth: number, budget: Budget, 
     const folder = open();
     for (const entry of depth < maxDepth ? folder.entries : []) {
       const isDirectory = entry.kind === 'directory';
-      const child: TreeNode = isDirectory
-        ? { name: entry.name, type: 'directory', children: [] }
+      const child: TreeNode = opensAsDirectory(entry)
+        ? { name: entry.name, type: 'directory', children: [], ...(!isDirectory && { link: true }) }
         : { name: entry.name, type: 'file' };
       const cost = costOf(child, depth, budget) + (isDirectory ? markCost(depth, budget) : 0);
       isFull ||= cost > left;

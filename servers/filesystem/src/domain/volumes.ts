@@ -1,0 +1,72 @@
+// A network volume can stop answering, and a synchronous call to it would then stop the whole server. The sandbox
+// resolves paths synchronously, so each call first asks for its paths asynchronously and goes on only once they answer.
+// Files are then read and written asynchronously, and directories are walked on worker threads (walk/walkers.ts).
+import { stat } from 'node:fs';
+import { dirname } from 'node:path';
+import { isInside, type Sandbox, toAbsolute } from '@plumbline-mcp/kit';
+
+/** How long a call waits for the one before it, which may be waiting for a stalled volume. */
+const ORDER_MS = 100;
+
+/** The directories above `path`, outermost first and without the root. */
+export function ancestorsOf(path: string): string[] {
+  const ancestors: string[] = [];
+  for (let parent = dirname(path); parent !== dirname(parent); parent = dirname(parent))
+    ancestors.push(parent);
+  return ancestors.reverse();
+}
+
+/** Settles with `work`, or resolves after `ms`. */
+export function waitAtMost(ms: number, work: Promise<unknown>): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(resolve, ms);
+    work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
+export class Volumes {
+  readonly #probes = new Map<string, Promise<boolean>>();
+  #waiting = 0;
+  #lastChange: Promise<unknown> | undefined;
+
+  /** Resolves once the volume of a path from a client answers. A bad path is left for the sandbox to refuse. */
+  async reach({ directories }: Sandbox, spelling: string): Promise<void> {
+    const [first] = directories;
+    let path: string;
+    try {
+      path = toAbsolute(spelling, first?.real ?? '');
+    } catch {
+      return;
+    }
+    // Windows would contact whichever host a UNC path names, so that is left to the sandbox too.
+    if (first && (!path.startsWith('\\\\') || directories.some(({ real }) => isInside(real, path))))
+      await this.probe(path);
+  }
+
+  async probe(path: string): Promise<void> {
+    // Asked from the top down, all calls to a stalled volume wait on one probe, and so block only one of Node's threads.
+    const steps = this.#waiting++ > 0 ? [...ancestorsOf(path), path] : [path];
+    for (const step of steps) if (!(await this.#exists(step))) break;
+    this.#waiting--;
+  }
+
+  /** Changes must start in order of arrival, even if a later one is ready sooner. */
+  inOrder(ready: Promise<unknown>): Promise<unknown> {
+    const turn = Promise.all([ready, this.#lastChange && waitAtMost(ORDER_MS, this.#lastChange)]);
+    this.#lastChange = turn.catch(() => {});
+    return turn;
+  }
+
+  #exists(path: string): Promise<boolean> {
+    const probe =
+      this.#probes.get(path) ??
+      new Promise<boolean>((resolve) =>
+        stat(path, (error) => {
+          this.#probes.delete(path);
+          resolve(!error);
+        }),
+      );
+    this.#probes.set(path, probe);
+    return probe;
+  }
+}

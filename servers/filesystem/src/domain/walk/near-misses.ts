@@ -1,0 +1,52 @@
+import { createMatcher, type Matcher } from './globs.ts';
+import { someOf } from './skipped.ts';
+
+/** Matches a glob, and notes what a slightly different one would have matched. */
+export class GlobSearch {
+  readonly #exact: Matcher;
+  readonly #anyCase: Matcher;
+  readonly #wide: Matcher;
+  readonly #widePattern: string;
+  readonly #otherCase: string[] = [];
+  readonly #nearby: string[] = [];
+  #hasMatched = false;
+
+  constructor(pattern: string, root: string, ignoreCase: boolean) {
+    const bare = pattern.replace(/^\.?\/|\/+$/g, '');
+    // A path may start deeper down, and a name may be only part of one.
+    this.#widePattern = bare.includes('/')
+      ? `**/${bare.replace(/^\*\*\//, '')}`
+      : `*${bare.replace(/^\*+|\*+$/g, '')}*`;
+    this.#exact = createMatcher([pattern], root, ignoreCase);
+    this.#anyCase = createMatcher([pattern], root, true);
+    this.#wide = createMatcher([this.#widePattern], root, true);
+  }
+
+  get hasMatched(): boolean {
+    return this.#hasMatched;
+  }
+
+  readonly matches: Matcher = (entry) => {
+    if (this.#exact(entry)) {
+      this.#hasMatched = true;
+      return true;
+    }
+    if (this.#anyCase(entry)) this.#otherCase.push(entry.relative);
+    else if (!this.#hasMatched && this.#wide(entry)) this.#nearby.push(entry.relative);
+    return false;
+  };
+
+  /** `caseAdvice` says how this tool matches the other letter case. */
+  hints(caseAdvice: string): string[] {
+    const hints: string[] = [];
+    if (this.#otherCase.length > 0) {
+      hints.push(`The glob misses ${someOf(this.#otherCase, 'name')} only by letter case: ${caseAdvice}.`);
+    }
+    if (!this.#hasMatched && this.#nearby.length > 0) {
+      hints.push(
+        `The glob ${this.#widePattern} would match ${someOf(this.#nearby, 'name')}, in any letter case.`,
+      );
+    }
+    return hints;
+  }
+}

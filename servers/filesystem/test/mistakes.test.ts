@@ -1,0 +1,151 @@
+import { mkdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { pathToFileURL } from 'node:url';
+import { describe, expect, test } from 'vitest';
+import { latin1, numbered, PNG, start } from './setup.ts';
+
+const GBK = latin1('# \xc4\xe3\xba\xc3\nt=1\n');
+const ZIP = Buffer.concat([latin1('PK\x03\x04'), Buffer.alloc(60)]);
+
+describe('a write that may not be what was meant', () => {
+  test('nothing is written in a guessed encoding', async () => {
+    // The second byte of the Shift JIS character is a backslash.
+    const files = {
+      gbk: GBK,
+      sjis: latin1('\x95\x5c\n'),
+      late: Buffer.concat([Buffer.from(numbered(2000)), GBK]),
+    };
+    const { ok, refused, bytes } = await start(files);
+    const edits = [{ oldText: 't=1', newText: 't=25°C' }];
+    for (const [tool, args] of [
+      ['edit_file', { path: 'gbk', edits }],
+      ['edit_file', { path: 'late', edits }],
+      ['edit_file', { path: 'sjis', edits: [{ oldText: '\\', newText: '/' }] }],
+      ['append_file', { path: 'gbk', content: '°' }],
+      ['append_file', { path: 'late', content: '°' }],
+      ['write_file', { path: 'gbk', content: '°' }],
+    ]) {
+      expect(await refused(tool, args)).toContain('`encoding`');
+      expect(bytes(args.path)).toEqual(files[args.path]);
+    }
+    await ok('edit_file', { path: 'late', edits: [{ oldText: 't=1', newText: 't=2' }] });
+    await ok('edit_file', { path: 'gbk', edits, encoding: 'gbk' });
+    expect(bytes('gbk')).toEqual(latin1('# \xc4\xe3\xba\xc3\nt=25\xa1\xe3C\n'));
+  });
+
+  test('text does not replace a document, whatever its name', async () => {
+    const { ok, said, refused } = await start({ 'plan.docx': ZIP, picture: PNG, 'notes.doc': 'plain' });
+    for (const path of ['plan.docx', 'picture'])
+      expect(await refused('write_file', { path, content: 'x' })).toContain('would destroy');
+    await ok('write_file', { path: 'notes.doc', content: 'x' });
+    expect(await said('write_file', { path: 'new.docx', content: 'x' })).toContain('plain text');
+  });
+
+  test('a placeholder and changed line ends are reported', async () => {
+    const placeholders = [
+      '// ... rest unchanged ...',
+      '  # existing code here',
+      '<!-- rest of the file -->',
+      '[... same as before]',
+    ];
+    const { said, at } = await start({ crlf: 'a\r\nb\r\n' });
+    for (const line of [...placeholders, 'const all = [...rest];']) {
+      writeFileSync(at('f'), numbered(200));
+      const text = await said('write_file', { path: 'f', content: `line 1\n${line}\n` });
+      expect(/shrank from 1\.65 KB to \d+ B/.test(text), line).toBe(placeholders.includes(line));
+    }
+    expect(await said('write_file', { path: 'crlf', content: 'a\nb\n' })).toContain(
+      'had CRLF line ends and now has LF',
+    );
+  });
+
+  test.each([
+    ['if a:\n        x = 1\n', '    x = 1', '    x = 1\n    y = 2', 'if a:\n        x = 1\n        y = 2\n'],
+    ['\t\tx\nz\n', '\tx\n', '\tx\n\n\ty\n', '\t\tx\n\n\t\ty\nz\n'],
+    ['It’s “ready”.', 'It\'s "ready"', 'It\'s "done"', 'It’s “done”.'],
+    ['It’s “ready”.', 'It\'s "ready"', 'It\'s "ready", isn\'t "it"', 'It’s “ready”, isn’t “it”.'],
+    ['say("It’s")', 'say("It\'s")', 'say("It\'s", "x")', 'say("It’s", "x")'],
+    ['„Ja“', '"Ja"', '"Nein"', '„Nein“'],
+  ])('an edit of %j takes on its indentation and quotes', async (f, oldText, newText, after) => {
+    const { ok, read } = await start({ f });
+    await ok('edit_file', { path: 'f', edits: [{ oldText, newText }] });
+    expect(read('f')).toBe(after);
+  });
+});
+
+describe('an empty result explains itself', () => {
+  test('grep_files', async () => {
+    const { said } = await start({
+      '.gitignore': 'kept.env',
+      'kept.env': 'word',
+      'a.docx': ZIP,
+      bin: '\0word',
+      'A.TXT': 'Привет Other',
+    });
+    for (const [args, hint] of [
+      [
+        { pattern: 'word' },
+        /1 document \(a\.docx\).*1 binary file \(bin\).*\(kept\.env\).*respectGitignore: false/s,
+      ],
+      [{ pattern: 'other' }, /ignoreCase: true.*Other/],
+      [{ pattern: 'Other', glob: '*.txt' }, /No file matches the glob.*A\.TXT/s],
+      [{ pattern: 'O.*r' }, /regex: true/],
+      [{ pattern: 'a\\nb', regex: true }, /single lines/],
+      [{ pattern: '[[:alpha:]]+', regex: true }, /POSIX/],
+      [{ pattern: '\\bПривет\\b', regex: true }, /only ASCII/],
+    ]) {
+      expect(await said('grep_files', { path: '.', ...args })).toMatch(hint);
+    }
+  });
+
+  test('search_files', async () => {
+    const names = ['README.md', 'A.PDF', 'b.pdf', 'Report.py', 'app/(shop)/page.tsx', 'app/[...slug]/x.ts'];
+    const { said } = await start(Object.fromEntries(names.map((name) => [name, ''])));
+    for (const [args, expected] of [
+      [{ pattern: '*readme*' }, /^No matches found.*README\.md.*ignoreCase/s],
+      [{ pattern: '*readme*', ignoreCase: true }, /README\.md$/],
+      [{ pattern: '*.pdf' }, /b\.pdf.*misses 1 name \(A\.PDF\)/s],
+      [{ pattern: 'Report' }, /\*Report\* would match.*Report\.py/],
+      [{ pattern: 'app/(shop)/*.tsx' }, /^\/.*page\.tsx$/],
+      [{ pattern: '**/[...slug]/**' }, /^\/.*x\.ts$/s],
+    ]) {
+      expect(await said('search_files', { path: '.', ...args })).toMatch(expected);
+    }
+  });
+});
+
+test('a link to a directory is not called a file', async () => {
+  const { ok, at } = await start({ 'd/f': '' });
+  symlinkSync('d', at('link'));
+  expect(await ok('list_directory', { path: '.' })).toBe('[DIR] d\n[DIR] link');
+  expect(await ok('list_directory_with_sizes', { path: '.' })).toContain('[DIR] link');
+  expect(JSON.parse(await ok('directory_tree', { path: '.' }))[1]).toEqual({
+    name: 'link',
+    type: 'directory',
+    children: [],
+    link: true,
+  });
+});
+
+test('media has the type of its bytes, and an SVG is text', async () => {
+  const svg = '<svg xmlns="http://www.w3.org/2000/svg"/>';
+  const server = await start({ 'shot.jpg': PNG, 'a.svg': svg, 'error.png': '<html>404</html>' });
+  const read = async (path) => (await server.call('read_media_file', { path })).content[0];
+  expect(await read('shot.jpg')).toMatchObject({ type: 'image', mimeType: 'image/png' });
+  expect(await read('a.svg')).toEqual({ type: 'text', text: svg });
+  expect((await read('error.png')).type).toBe('resource');
+});
+
+test('a subscription follows the path when a directory above it is replaced', async () => {
+  const server = await start({ 'o/f': 'one' });
+  await server.subscribe(pathToFileURL(server.at('o/f')).href);
+  renameSync(server.at('o'), server.at('old'));
+  mkdirSync(server.at('o'));
+  writeFileSync(server.at('o/f'), 'two');
+  for (const text of ['three', 'four']) {
+    await expect.poll(() => server.updates.length, { timeout: 10_000 }).toBeGreaterThan(0);
+    await sleep(300);
+    server.updates.length = 0;
+    writeFileSync(server.at('o/f'), text);
+  }
+});
