@@ -1,4 +1,15 @@
-import { close, constants, fstatSync, lstatSync, open, read, type Stats } from 'node:fs';
+import {
+  close,
+  closeSync,
+  constants,
+  fstatSync,
+  lstatSync,
+  open,
+  openSync,
+  read,
+  readSync,
+  type Stats,
+} from 'node:fs';
 import { lstat } from 'node:fs/promises';
 import { sep } from 'node:path';
 import { promisify } from 'node:util';
@@ -9,8 +20,18 @@ import { formatSize, MEBIBYTE } from './sizes.ts';
 export const READ_FLAGS = constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0) | (constants.O_NONBLOCK ?? 0);
 
 // Plain descriptors, since a FileHandle costs a small read about as much as the read itself.
-const openDescriptor = promisify(open);
-const readDescriptor = promisify(read);
+const ASYNC = {
+  open: promisify(open),
+  read: promisify(read),
+  close: (descriptor: number) => close(descriptor, () => {}),
+};
+
+/** For a local disk, where the trips to the thread pool take several times longer than the calls. */
+const SYNC = {
+  open: openSync,
+  read: (...args: [number, Buffer, number, number, number]) => ({ bytesRead: readSync(...args) }),
+  close: closeSync,
+};
 
 export interface OpenFile {
   path: SafePath;
@@ -49,28 +70,35 @@ export function requireFileName(spelling: string): void {
 export async function withFile<Result>(
   path: SafePath,
   use: (file: OpenFile) => Result | Promise<Result>,
+  isLocal = false,
 ): Promise<Result> {
+  const io = isLocal ? SYNC : ASYNC;
   // Checked before opening too, since merely opening a device can have effects.
   requireRegularFile(path, lstatSync(path));
-  const descriptor = await openDescriptor(path, READ_FLAGS);
+  const descriptor = await io.open(path, READ_FLAGS);
   try {
     const stats = fstatSync(descriptor);
     requireRegularFile(path, stats);
     // Generated files, such as those of /proc, claim to be empty.
-    const size = stats.size || (await readAt(descriptor, 0, MEBIBYTE)).length;
+    const size = stats.size || (await readAt(io, descriptor, 0, MEBIBYTE)).length;
     const read = (position: number, length: number) =>
-      readAt(descriptor, position, Math.max(0, Math.min(length, size - position)));
+      readAt(io, descriptor, position, Math.max(0, Math.min(length, size - position)));
     return await use({ path, stats, size, read });
   } finally {
-    close(descriptor, () => {});
+    io.close(descriptor);
   }
 }
 
-async function readAt(descriptor: number, position: number, length: number): Promise<Buffer> {
+async function readAt(
+  io: typeof SYNC | typeof ASYNC,
+  descriptor: number,
+  position: number,
+  length: number,
+): Promise<Buffer> {
   const buffer = Buffer.allocUnsafe(length);
   let filled = 0;
   for (let count = 1; count > 0 && filled < length; filled += count) {
-    count = (await readDescriptor(descriptor, buffer, filled, length - filled, position + filled)).bytesRead;
+    count = (await io.read(descriptor, buffer, filled, length - filled, position + filled)).bytesRead;
   }
   return buffer.subarray(0, filled);
 }

@@ -1,12 +1,17 @@
 // A network volume can stop answering, and a synchronous call to it would then stop the whole server. The sandbox
 // resolves paths synchronously, so each call first asks for its paths asynchronously and goes on only once they answer.
 // Files are then read and written asynchronously, and directories are walked on worker threads (walk/walkers.ts).
-import { stat } from 'node:fs';
+// A path that is known to be on a local disk skips the check, since each trip to the thread pool slows a small read.
+
+import { lstatSync, stat } from 'node:fs';
 import { dirname } from 'node:path';
 import { isInside, type Sandbox, toAbsolute } from '@plumbline-mcp/kit';
+import { remoteMounts } from './mounts.ts';
 
 /** How long a call waits for the one before it, which may be waiting for a stalled volume. */
 const ORDER_MS = 100;
+
+const MOUNTS_FRESH_MS = 20;
 
 /** The directories above `path`, outermost first and without the root. */
 export function ancestorsOf(path: string): string[] {
@@ -24,9 +29,18 @@ export function waitAtMost(ms: number, work: Promise<unknown>): Promise<unknown>
   });
 }
 
+function mayBeLink(path: string): boolean {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === true;
+  } catch {
+    return true;
+  }
+}
+
 export class Volumes {
   readonly #probes = new Map<string, Promise<boolean>>();
   #waiting = 0;
+  #mounts: { remote: string[] | undefined; readAt: number } | undefined;
   #lastChange: Promise<unknown> | undefined;
 
   /** Resolves once the volume of a path from a client answers. A bad path is left for the sandbox to refuse. */
@@ -43,7 +57,18 @@ export class Volumes {
       await this.probe(path);
   }
 
+  /** Whether `path` surely leads to a local disk, and through nothing else. */
+  isLocal(path: string): boolean {
+    const now = performance.now();
+    if (!this.#mounts || now - this.#mounts.readAt > MOUNTS_FRESH_MS)
+      this.#mounts = { remote: remoteMounts(), readAt: now };
+    const { remote } = this.#mounts;
+    if (!remote || remote.some((mount) => isInside(mount, path))) return false;
+    return remote.length === 0 || ![...ancestorsOf(path), path].some(mayBeLink);
+  }
+
   async probe(path: string): Promise<void> {
+    if (this.isLocal(path)) return;
     // Asked from the top down, all calls to a stalled volume wait on one probe, and so block only one of Node's threads.
     const steps = this.#waiting++ > 0 ? [...ancestorsOf(path), path] : [path];
     for (const step of steps) if (!(await this.#exists(step))) break;

@@ -33,7 +33,7 @@ export const readTextFile = defineTool(
     }),
     annotations: READS,
   },
-  async ({ path, offset, limit, head, tail, encoding, cursor }, { sandbox }: Dependencies, ctx) => {
+  async ({ path, offset, limit, head, tail, encoding, cursor }, { sandbox, volumes }: Dependencies, ctx) => {
     if (head && tail)
       throw new UserError('Cannot specify both head and tail parameters simultaneously. Use one.');
     const file = sandbox.resolve(path);
@@ -43,7 +43,13 @@ export const readTextFile = defineTool(
     const from = position ? { position } : tail ? { lastLines: tail } : { line: offset || 1 };
     // head ends at the same line on every page, where limit counts from the start of each.
     const headLines = head && Math.max(1, head - (position?.line ?? 1) + 1);
-    const request = { from, maxLines: limit || headLines, encoding, budget: ctx.budget };
+    const request = {
+      from,
+      maxLines: limit || headLines,
+      encoding,
+      budget: ctx.budget,
+      isLocal: volumes.isLocal(file),
+    };
 
     return readWindow(file, request, new Pace(ctx), (window) => {
       const isJustAsAsked = Boolean(head || tail) && !offset && !limit && !window.isCut;

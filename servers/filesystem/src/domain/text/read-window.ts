@@ -32,6 +32,8 @@ export interface WindowRequest {
   maxLines?: number | undefined;
   encoding?: string | undefined;
   budget: Budget;
+  /** The file is on a volume that cannot stall. */
+  isLocal?: boolean;
 }
 
 export interface TextWindow {
@@ -58,7 +60,9 @@ export function readWindow<Result extends Sizable>(
   pace: Pace,
   render: (window: TextWindow) => Result,
 ): Promise<Result> {
-  return withFile(path, async (file) => {
+  return withFile(path, readFrom, request.isLocal);
+
+  async function readFrom(file: OpenFile): Promise<Result> {
     const sample = await file.read(0, SAMPLE_BYTES);
     const format = await requireText(path, sample, request.encoding);
     const breaks = new LineBreaks(format);
@@ -96,7 +100,7 @@ export function readWindow<Result extends Sizable>(
         hash,
       });
     });
-  });
+  }
 }
 
 /** More than the budget can hold, or else all the rest. Most text takes one unit a character, so that is tried first. */
