@@ -1,4 +1,5 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { basename, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -13,10 +14,27 @@ const sourcesLike = (pattern) =>
     .map((file) => entryFor(resolve('src', file)));
 
 /**
+ * `import files from 'directory:a-package/folder'` gives each file's name with its bytes as base64.
+ * @type {import('esbuild').Plugin['setup']}
+ */
+function inlineDirectories({ onResolve, onLoad }) {
+  onResolve({ filter: /^directory:/ }, ({ path, importer }) => {
+    const folders = createRequire(importer).resolve.paths(path) ?? [];
+    const candidates = folders.map((folder) => resolve(folder, path.slice('directory:'.length)));
+    return { path: candidates.find(existsSync), namespace: 'directory' };
+  });
+  onLoad({ filter: /./, namespace: 'directory' }, ({ path }) => {
+    const files = readdirSync(path).map((name) => [name, readFileSync(resolve(path, name), 'base64')]);
+    return { contents: JSON.stringify(Object.fromEntries(files)), loader: 'json' };
+  });
+}
+
+/**
  * Compiles the package in the working directory, and returns what went into each file. esbuild prints any error.
  * @param {{ outdir: string, minify: boolean }} options
+ * @param {(file: string) => boolean} isUpToDate Lets a lazy file be skipped.
  */
-export async function compile(options) {
+export async function compile(options, isUpToDate = () => false) {
   const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
   const sdk = import.meta.resolve('@modelcontextprotocol/server');
   const common = /** @type {const} */ ({ ...options, bundle: true, metafile: true, sourcesContent: false });
@@ -37,14 +55,19 @@ export async function compile(options) {
     format: 'cjs',
     supported: { 'dynamic-import': false },
     define: { 'import.meta.url': '__moduleUrl' },
-    banner: { js: `'use strict';const __moduleUrl=require('node:url').pathToFileURL(__filename).href;` },
+    banner: { js: `'use strict';var __moduleUrl=require('node:url').pathToFileURL(__filename).href;` },
+    // Some libraries assign to `import.meta.url` where it is undefined, which it never is here.
+    logOverride: { 'assign-to-define': 'silent' },
     // The kit is read from its source, so a change to it needs no build of its own.
     conditions: ['plumbline-source', 'module'],
     mainFields: ['module', 'main'],
     external: Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }),
     // The SDK's portable JSON Schema validator is a tenth the size of the one it picks for Node.
     alias: { '@modelcontextprotocol/server/_shims': fileURLToPath(new URL('shimsBrowser.mjs', sdk)) },
-    plugins: [{ name: 'lazy files', setup: keepLazyFilesApart }],
+    plugins: [
+      { name: 'lazy files', setup: keepLazyFilesApart },
+      { name: 'directories', setup: inlineDirectories },
+    ],
   };
   const ownCode = [{ in: 'src/main.ts', out: 'bundle' }, ...sourcesLike(/\.worker\.ts$/)];
   const builds = await Promise.all([
@@ -52,7 +75,8 @@ export async function compile(options) {
     build({ ...common, entryPoints: sourcesLike(/\.page\.ts$/), target: 'es2023' }),
   ]);
   // The set grows as the loop goes, since one lazy file may import another, also from a library.
-  for (const file of lazyFiles)
-    builds.push(await build({ ...forNode, ...common, entryPoints: [entryFor(file)] }));
+  for (const file of lazyFiles) {
+    if (!isUpToDate(file)) builds.push(await build({ ...forNode, ...common, entryPoints: [entryFor(file)] }));
+  }
   return builds.flatMap(({ metafile }) => Object.values(metafile.outputs));
 }

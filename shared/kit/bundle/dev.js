@@ -3,6 +3,7 @@
 // again after each save. Stdout belongs to the server, so this writes only to stderr.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { watch } from 'chokidar';
@@ -13,9 +14,14 @@ const args = process.argv.slice(2).filter((arg) => arg !== '--inspector');
 /** @type {import('node:child_process').ChildProcess | undefined} */
 let server;
 
+/** When each lazy file was last saved. They are large libraries, and compiling them anew would be most of a restart. */
+const savedAt = new Map();
+/** @param {string} file */
+const isUpToDate = (file) => savedAt.get(file) === savedAt.set(file, statSync(file).mtimeMs).get(file);
+
 async function restart() {
   // After a compile error the old server keeps running.
-  if (!(await compile({ outdir, minify: false }).catch(() => false))) return;
+  if (!(await compile({ outdir, minify: false }, isUpToDate).catch(() => false))) return;
   if (server?.kill('SIGKILL')) await once(server, 'exit');
   // npm runs scripts in the package, but relative paths were typed where the user stands.
   server = spawn(process.execPath, [`${outdir}/bundle.cjs`, ...args], {

@@ -10,7 +10,7 @@ const CREDITS = {
   '@vvo/tzdb':
     'Its data is derived from the IANA time zone database, which is in the public domain, and from GeoNames (https://www.geonames.org/), under CC BY 4.0 (https://creativecommons.org/licenses/by/4.0/).',
   unpdf:
-    'It contains PDF.js, copyright Mozilla Foundation, under the Apache License 2.0 (https://www.apache.org/licenses/LICENSE-2.0).',
+    'It contains PDF.js, copyright Mozilla Foundation, under the Apache License 2.0 (https://www.apache.org/licenses/LICENSE-2.0). The character maps that come with it are copyright 1990-2009 Adobe Systems Incorporated, under the BSD 3-Clause licence, whose text is in cmaps.lazy.cjs.',
 };
 
 /**

@@ -1,0 +1,59 @@
+import { posix } from 'node:path';
+import type { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import { type Entry, fromBufferPromise, getFileNameLowLevel } from 'yauzl';
+import { LIMITS } from '../limits.ts';
+import { DocumentError, encrypted } from '../section.ts';
+import { childrenOf, parseXml, type XmlElement } from './xml.ts';
+
+export type Archive = Awaited<ReturnType<typeof openArchive>>;
+
+const tooLarge = (what: string): DocumentError =>
+  new DocumentError(
+    'too large',
+    `${what}, which is over the limit. Unpack it yourself if you trust it, or export a part.`,
+  );
+
+/** A zip file. The library fails an entry that expands past its declared size, so those sizes can be trusted. */
+export async function openArchive(bytes: Buffer) {
+  // Names are decoded apart, since the library would refuse the whole file for one such as `../a`. Nothing is unpacked.
+  const zip = await fromBufferPromise(bytes, { decodeStrings: false });
+  if (zip.entryCount > LIMITS.archiveEntries)
+    throw tooLarge(`has more than ${LIMITS.archiveEntries} entries`);
+  const entries = new Map<string, Entry>();
+  let total = 0;
+  for await (const entry of zip.eachEntry()) {
+    entries.set(
+      getFileNameLowLevel(entry.generalPurposeBitFlag, entry.fileNameRaw, entry.extraFields, false),
+      entry,
+    );
+    total += entry.uncompressedSize;
+  }
+  if (total > LIMITS.archiveBytes)
+    throw tooLarge(`expands to more than ${LIMITS.archiveBytes / 2 ** 30} GiB`);
+
+  function stream(name: string, maxBytes = Infinity): Promise<Readable> {
+    const entry = entries.get(name);
+    if (!entry) throw new Error(`it lacks ${name}`);
+    if (entry.isEncrypted()) throw encrypted();
+    if (entry.uncompressedSize > maxBytes)
+      throw tooLarge(`has a part that expands to more than ${maxBytes / 2 ** 20} MiB`);
+    return zip.openReadStreamPromise(entry);
+  }
+  const text = async (name: string): Promise<string> =>
+    new TextDecoder().decode(await buffer(await stream(name, LIMITS.partBytes)));
+  const xml = async (name: string): Promise<XmlElement> => parseXml(await text(name));
+
+  /** What an Office part refers to, by id. `type` is the last word of each type's URI. */
+  async function relationsOf(part: string): Promise<{ id: string; type: string; target: string }[]> {
+    const folder = posix.dirname(part);
+    const name = posix.join(folder, '_rels', `${posix.basename(part)}.rels`);
+    const relations = entries.has(name) ? childrenOf(await xml(name), 'Relationships', 'Relationship') : [];
+    return relations.map(({ attributes: { Id = '', Type = '', Target = '', TargetMode } }) => ({
+      id: Id,
+      type: posix.basename(Type),
+      target: TargetMode === 'External' ? Target : posix.resolve('/', folder, Target).slice(1),
+    }));
+  }
+  return { bytes, entries, stream, text, xml, relationsOf };
+}

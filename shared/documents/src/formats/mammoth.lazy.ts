@@ -1,0 +1,1 @@
+export { default as mammoth } from 'mammoth';

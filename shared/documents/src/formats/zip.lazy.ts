@@ -1,0 +1,48 @@
+import type { OpenDocument } from '../document.ts';
+import { encrypted, type Section } from '../section.ts';
+import { type Archive, openArchive } from './archive.ts';
+import { readDocx } from './docx.ts';
+import { readEpub } from './epub.ts';
+import { readOdp, readOds, readOdt } from './opendocument.ts';
+import { readPptx } from './pptx.ts';
+import { table } from './table.ts';
+import { readXlsx } from './xlsx.ts';
+
+type Reader = (archive: Archive, mainPart: string) => AsyncIterable<Section>;
+
+/** By the `mimetype` entry, or the folder of an Office file's main part. */
+const FORMATS: [mark: RegExp, name: string, read: Reader][] = [
+  [/^word\//, 'Word document', readDocx],
+  [/^xl\/.*\.xml$/, 'Excel workbook', readXlsx],
+  [/^ppt\//, 'PowerPoint presentation', readPptx],
+  [/opendocument\.text/, 'OpenDocument text', readOdt],
+  [/opendocument\.spreadsheet/, 'OpenDocument spreadsheet', readOds],
+  [/opendocument\.(presentation|graphics)/, 'OpenDocument presentation', readOdp],
+  [/epub/, 'EPUB book', readEpub],
+];
+
+const ODF_MANIFEST = 'META-INF/manifest.xml';
+
+export async function open(bytes: Buffer): Promise<OpenDocument> {
+  const archive = await openArchive(bytes);
+  const { entries } = archive;
+  if (entries.has(ODF_MANIFEST) && (await archive.text(ODF_MANIFEST)).includes('encryption-data'))
+    throw encrypted();
+  const mainPart = (await archive.relationsOf('')).find(({ type }) => type === 'officeDocument')?.target;
+  const usualPart = ['word/document.xml', 'xl/workbook.xml', 'ppt/presentation.xml'].find((name) =>
+    entries.has(name),
+  );
+  const mark = mainPart ?? usualPart ?? (entries.has('mimetype') ? await archive.text('mimetype') : '');
+  const [, format = 'zip archive', read = listEntries] =
+    FORMATS.find(([pattern]) => pattern.test(mark)) ?? [];
+  return { format, sections: read(archive, mark), notes: [] };
+}
+
+async function* listEntries({ entries }: Archive): AsyncGenerator<Section> {
+  const rows = [...entries].map(([name, entry]) => [
+    entry.isEncrypted() ? `${name} (encrypted)` : name,
+    String(entry.uncompressedSize),
+    entry.getLastModDate({ timezone: 'UTC' }).toISOString().slice(0, 16).replace('T', ' '),
+  ]);
+  yield { label: undefined, text: table([['Name', 'Bytes', 'Modified'], ...rows]) };
+}

@@ -1,0 +1,36 @@
+/** A piece of a document's Markdown. It ends in a line break, and the pieces in order are the whole. */
+export interface Section {
+  /** Where it is, such as `page 3`, `slide 2` or `sheet "Costs"`. A long sheet is many sections with one label. */
+  label: string | undefined;
+  text: string;
+}
+
+type Reason = 'encrypted' | 'scanned' | 'damaged' | 'too large' | 'unsupported';
+
+/** Why a file cannot be read. The message follows the file's name, as in "a.pdf is damaged…", and says what to try. */
+export class DocumentError extends Error {
+  override readonly name = 'DocumentError';
+  readonly reason: Reason;
+
+  constructor(reason: Reason, message: string) {
+    super(message);
+    this.reason = reason;
+  }
+}
+
+export const encrypted = (): DocumentError =>
+  new DocumentError('encrypted', 'is encrypted, or protected by a password. Ask for a copy without one.');
+
+/** Passes our own errors on. Any other comes from a library that could not make sense of the file. */
+export function asDocumentError(error: unknown): DocumentError {
+  // By name, because each lazy file is bundled with its own copy of the class.
+  if (error instanceof Error && error.name === 'DocumentError')
+    return new DocumentError((error as DocumentError).reason, error.message);
+  const detail = String(error instanceof Error ? error.message : error)
+    .split('\n', 1)[0]
+    ?.slice(0, 120);
+  return new DocumentError(
+    'damaged',
+    `is damaged or incomplete (${detail}). Look for another copy, or save it anew.`,
+  );
+}
