@@ -133,6 +133,7 @@ export const LIMIT_CASES = {
       ['add_duration', { years: 8000 }, /1583 to 9999/],
       ['add_duration', { business_days: 100_001 }, /100,?000/],
       ['add_duration', { holidays: times(1001, '2027-01-01') }, /1,?000/],
+      ['add_duration', { business_days: 10_000, holiday_region: 'GB' }, /30 years/],
       ['list_clock_changes', { count: 101 }, /100/],
       ['list_occurrences', { rule: 'FREQ=DAILY', count: 501 }, /500/],
       ['list_occurrences', { rule: 'FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30' }, /20,?000/],

@@ -9,6 +9,10 @@ import { dirname, join, resolve } from 'node:path';
 const CREDITS = {
   '@vvo/tzdb':
     'Its data is derived from the IANA time zone database, which is in the public domain, and from GeoNames (https://www.geonames.org/), under CC BY 4.0 (https://creativecommons.org/licenses/by/4.0/).',
+  'date-holidays':
+    'Its holiday data is by commenthol and contributors (https://github.com/commenthol/date-holidays), based on the sources listed below, under CC BY-SA 4.0 (https://creativecommons.org/licenses/by-sa/4.0/). It is included with only its formatting changed, and stays under that licence.',
+  'moment-timezone':
+    'Its data is derived from the IANA time zone database (https://www.iana.org/time-zones), which is in the public domain.',
   unpdf:
     'It contains PDF.js, copyright Mozilla Foundation, under the Apache License 2.0 (https://www.apache.org/licenses/LICENSE-2.0). The character maps that come with it are copyright 1990-2009 Adobe Systems Incorporated, under the BSD 3-Clause licence, whose text is in cmaps.lazy.cjs.',
 };
