@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { chmodSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { temporaryDirectory } from '@plumbline-mcp/kit/testing';
@@ -96,6 +97,7 @@ test('an abort is undone into the conflict, with the half-done resolution', asyn
   const server = await serve(repo);
   await server.refused('git_rebase', { upstream: 'topic' });
   repo.write({ 'a.txt': 'half done\n' });
+  expect(await server.refused(...LAST)).toContain('"continue" or "abort"');
   const stopped = stateOf(repo);
   await server.ok('git_rebase', { action: 'abort' });
   await server.ok(...LAST);
@@ -229,4 +231,33 @@ test('the record of a merge of an annotated tag leaves the repository sound', as
   await server.ok('git_merge', { action: 'abort' });
   expect(repo.git('fsck', '--strict', '--no-dangling')).toBe('');
   expect(repo.git('log', '-1', '--format=%P', REF).split(' ')).toContain(repo.git('rev-parse', 'topic'));
+});
+
+const [, minor] = execFileSync('git', ['version'], { encoding: 'utf8' }).split('.');
+
+test.each(['--object-format=sha256', ...(minor >= 45 ? ['--ref-format=reftable'] : [])])(
+  'undo works with %s',
+  async (format) => {
+    const repo = at(temporaryDirectory());
+    repo.git('init', '--quiet', '--initial-branch=main', format);
+    const [, second] = ['one', 'two', 'three'].map((word) => repo.commit(word, { 'a.txt': `${word}\n` }));
+    const server = await serve(repo);
+    await server.refused('git_revert', { revisions: [second] });
+    repo.write({ 'a.txt': 'half done\n' });
+    const stopped = stateOf(repo);
+    await server.ok('git_revert', { action: 'abort' });
+    repo.git('gc', '--prune=now');
+    await server.ok(...LAST);
+    expect([stateOf(repo), repo.git('rev-parse', 'REVERT_HEAD')]).toEqual([stopped, second]);
+  },
+);
+
+test('staging an empty file that was only intended is undone', async () => {
+  const repo = repository();
+  repo.write({ empty: '' });
+  repo.git('add', '--intent-to-add', 'empty');
+  const server = await serve(repo);
+  await server.ok('git_add', { files: ['empty'] });
+  await server.ok(...LAST);
+  expect(repo.git('status', '--porcelain')).toBe(' A empty');
 });

@@ -10,6 +10,7 @@ import { Recorder, recoverInterrupted } from '../undo/recorder.ts';
 // work tree. Never ask the client anything inside a step, since the other writes wait for it.
 
 const LEAVES_INDEX = /^(branch|tag|fetch|push|worktree|config|update-ref|symbolic-ref|stash (drop|store)) /;
+const ONLY_INDEX = /^(add|update-index|reset --quiet) /;
 const WRITES_WORK_TREE =
   /^(checkout|checkout-index|restore|merge|rebase|cherry-pick|revert|reset --hard|stash (push|apply|pop)) /;
 
@@ -34,7 +35,9 @@ export function change<Result>(
     const prepare = async (args: string[]): Promise<void> => {
       const command = `${args.join(' ')} `;
       if (WRITES_WORK_TREE.test(command) && !isGuarded) throw new Error(`git ${args[0]} skipped the guard.`);
-      await recorder?.record(!LEAVES_INDEX.test(command));
+      await recorder?.record(
+        ONLY_INDEX.test(command) ? 'index' : LEAVES_INDEX.test(command) ? 'refs' : 'both',
+      );
     };
     try {
       return await work({
@@ -42,13 +45,16 @@ export function change<Result>(
         attempt: (args, options) => prepare(args).then(() => writer.attempt(args, options)),
         async guard(incoming, options = {}) {
           repo.requireWorkTree();
-          const unseen = await guard(repo, incoming, options);
+          const unseen = guard(repo, incoming, options).then((paths) => [
+            ...paths,
+            ...(options.alsoRecord ?? []),
+          ]);
           const discarded = options.discards ? incoming.map(({ path }) => path) : [];
-          await recorder?.recordFiles([...unseen, ...(options.alsoRecord ?? [])], discarded);
+          await (recorder ? recorder.recordFiles(unseen, discarded) : unseen);
           repo.startUninterruptible();
           isGuarded = true;
         },
-        recordIndex: async () => recorder?.record(true),
+        recordIndex: async () => recorder?.record('both'),
         setSummary: (text) => recorder?.setSummary(text),
         effects: recorder?.effects ?? {},
       });

@@ -2,7 +2,7 @@ import { excerpt, UserError } from '@plumbline-mcp/kit';
 import type { Repositories } from '../access/repositories.ts';
 import type { Repository } from '../access/repository.ts';
 import { showRawPath } from '../guard/disk.ts';
-import { describeHead, short } from '../reading/head.ts';
+import { describeHead, inProgress, operationIn, short } from '../reading/head.ts';
 import { type PageRequest, pageOfRows } from '../results/pages.ts';
 import { indentedList, lines } from '../results/text.ts';
 import { type Entry, listEntries, MAX_DAYS, MAX_STEPS, readStep, type Step } from '../undo/journal.ts';
@@ -87,9 +87,13 @@ export function undo(repo: Repository, given: string, repositories: Repositories
       ...(plan?.blocked ?? []).map((path) => `${showRawPath(path)} has changed`),
     ];
     if (reasons.length > 0) {
+      const operation = await operationIn(repo);
+      const advice = operation
+        ? inProgress(operation)
+        : 'Undo the later steps first, or set edits aside with git_stash and then pass this id.';
       throw new UserError(
         `Nothing was changed: undoing ${short(id)} (${summary}) would lose later work. Since then:\n${indentedList(reasons)}\n` +
-          'Undo the later steps first, or set edits aside with git_stash and then pass this id.',
+          advice,
       );
     }
     const worktree = step.worktree && {

@@ -97,7 +97,17 @@ export async function append(repo: Repository, step: Step, tree: string): Promis
     `${JSON.stringify({ ...step, tags, nonce: Math.random() })}\n`,
   ].join('\n');
   const id = await repo.query(['hash-object', '-w', '-t', 'commit', '--stdin'], { input });
-  await repo.query(['update-ref', '--create-reflog', '-m', 'undo step', REF, id]);
+  // Another server may be recording at the same moment.
+  await repo.query([
+    '-c',
+    'core.filesRefLockTimeout=5000',
+    'update-ref',
+    '--create-reflog',
+    '-m',
+    'undo step',
+    REF,
+    id,
+  ]);
 
   const count = repo.undo?.get(repo.layout.gitDir) ?? 0;
   repo.undo?.set(repo.layout.gitDir, count + 1);

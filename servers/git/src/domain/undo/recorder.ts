@@ -13,6 +13,7 @@ import {
   snapshotFiles,
   snapshotIndex,
   snapshotRefs,
+  snapshotStaged,
 } from './snapshot.ts';
 
 // Takes a snapshot before a call's first command and another after its last, and adds a step to the journal if they
@@ -20,13 +21,21 @@ import {
 
 const PENDING = /^plumbline-undo-(\d+)\.json$/;
 
+/** What a live call knows that the pending file does not. */
+interface Progress {
+  startedAt?: number;
+  hashed?: Map<string, string>;
+  tree?: Promise<string | undefined>;
+  movesRefs?: boolean;
+}
+
 export class Recorder {
   readonly effects: Effects = {};
   readonly #repo: Repository;
   #summary = '';
   #before: Snapshot | undefined;
   #config = '';
-  #startedAt = 0;
+  readonly #progress: Progress = { hashed: new Map() };
 
   constructor(repo: Repository, summary: string) {
     this.#repo = repo;
@@ -37,26 +46,33 @@ export class Recorder {
     this.#summary = excerpt(summary.replaceAll(/[\s\p{Cc}]+/gu, ' ').trim(), 120);
   }
 
-  /** Records what is not recorded yet of the refs and, with `withIndex`, the index. */
-  async record(withIndex: boolean): Promise<void> {
+  /** Records what is not recorded yet, before a command that changes the refs, the index or both. */
+  async record(changes: 'refs' | 'index' | 'both'): Promise<void> {
+    const withIndex = changes !== 'refs';
+    this.#progress.movesRefs ||= changes !== 'index';
     if (this.#before && (this.#before.index || !withIndex)) return;
-    const [before, staged] = await Promise.all([
+    const [before, index] = await Promise.all([
       this.#refs(),
-      withIndex ? snapshotIndex(this.#repo) : undefined,
+      withIndex ? snapshotStaged(this.#repo) : undefined,
     ]);
-    this.#save({ ...before, index: staged?.index });
+    this.#save({ ...before, index });
   }
 
   /** Also saves every modified file, and `others`. Refuses if one of `discarded` is too large for that. */
-  async recordFiles(others: RawPath[], discarded: RawPath[]): Promise<void> {
-    const [before, { index, modified }] = await Promise.all([this.#refs(), snapshotIndex(this.#repo)]);
-    const files = await snapshotFiles(this.#repo, [...modified, ...others], true);
+  async recordFiles(others: Promise<RawPath[]>, discarded: RawPath[]): Promise<void> {
+    const [unseen, before, { index, modified }] = await Promise.all([
+      others,
+      this.#refs(),
+      snapshotIndex(this.#repo),
+    ]);
+    const files = await snapshotFiles(this.#repo, [...modified, ...unseen], true, this.#progress.hashed);
     const [tooLarge] = files.find(([path, file]) => file?.isTooLarge && discarded.includes(path)) ?? [];
     if (tooLarge) {
       throw new UserError(
         `Nothing was changed: ${showRawPath(tooLarge)} is over 256 MiB, the most that undo saves. Move or delete it, then retry.`,
       );
     }
+    this.#progress.movesRefs = true;
     this.#save({ ...before, index, files });
   }
 
@@ -69,7 +85,7 @@ export class Recorder {
       this.#repo,
       { summary: this.#summary, before: this.#before, ...this.effects },
       configs,
-      this.#startedAt,
+      this.#progress,
     );
     rmSync(this.#pendingFile(), { force: true });
   }
@@ -81,11 +97,19 @@ export class Recorder {
   }
 
   #save(before: Snapshot): void {
-    this.#before = before;
     const file = this.#pendingFile();
-    writeFileSync(`${file}.new`, JSON.stringify({ version: VERSION, summary: this.#summary, before }));
-    renameSync(`${file}.new`, file);
-    this.#startedAt = statSync(file).mtimeMs;
+    try {
+      writeFileSync(`${file}.new`, JSON.stringify({ version: VERSION, summary: this.#summary, before }));
+      renameSync(`${file}.new`, file);
+    } catch (error) {
+      throw new UserError(
+        `Nothing was changed: git's folder cannot be written (${errorCode(error)}). Tell the user.`,
+      );
+    }
+    this.#before = before;
+    // Runs alongside the command. If it is cancelled or fails, it is tried again at the end.
+    const tree = saveContents(this.#repo, before).catch(() => undefined);
+    Object.assign(this.#progress, { startedAt: statSync(file).mtimeMs, tree });
   }
 
   #readConfig(): string {
@@ -124,20 +148,19 @@ async function complete(
   repo: Repository,
   begun: Effects & { summary: string; before: Snapshot },
   configs: string[],
-  startedAt = Number.POSITIVE_INFINITY,
+  { startedAt = Number.POSITIVE_INFINITY, hashed, tree: saved, movesRefs = true }: Progress = {},
 ): Promise<void> {
   const { before } = begun;
   const workTree = async () => {
+    if (!before.files) return { index: await snapshotStaged(repo) };
     const { index, modified } = await snapshotIndex(repo);
-    const recorded = before.files?.map(([path]) => path);
-    if (!recorded) return { index };
+    const recorded = before.files.map(([path]) => path);
     const copies = conflictCopies(repo.root, index, startedAt);
-    return { index, files: await snapshotFiles(repo, [...modified, ...recorded, ...copies], false) };
+    return { index, files: await snapshotFiles(repo, [...modified, ...recorded, ...copies], false, hashed) };
   };
-  const [rest, refs, tree, [configBefore, configAfter]] = await Promise.all([
+  const [rest, refs, [configBefore, configAfter]] = await Promise.all([
     before.index && workTree(),
-    snapshotRefs(repo),
-    saveContents(repo, before),
+    movesRefs ? snapshotRefs(repo) : before,
     Promise.all(configs.map((text) => branchSettings(repo, text))),
   ]);
   const after: Snapshot = { ...refs, ...rest };
@@ -169,5 +192,5 @@ async function complete(
     (['operation', 'index', 'files'] as const).some(
       (part) => differing<unknown>(before[part], after[part]).length > 0,
     );
-  if (isChanged) await append(repo, step, tree);
+  if (isChanged) await append(repo, step, (await saved) ?? (await saveContents(repo, before)));
 }

@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, readlinkSync, type Stats, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Repository } from '../access/repository.ts';
+import { orUndefined } from '../git/failure.ts';
 import { bytesOf, onDisk, parentsOf, type RawPath, statsIn } from '../guard/disk.ts';
 import { SUBMODULE_MODE } from '../guard/guard.ts';
 import { findObject, readHead } from '../reading/head.ts';
@@ -120,6 +121,20 @@ export async function snapshotIndex(
   return { index, modified };
 }
 
+/** The same index entries, without the time it takes to look at every file. */
+export async function snapshotStaged(repo: Repository): Promise<Pairs<string[]>> {
+  const options = ['--cached', '--raw', '-z', '--ita-visible-in-index', '--ignore-submodules=dirty'];
+  const records = await repo.rawRecords(['diff-index', ...options, 'HEAD', '--']).catch(orUndefined);
+  // Only a status tells the sides of a conflict, or an empty file from one that is only intended.
+  if (!records || records.some((record) => /^:.*( U| (e69de29bb2|473a0f4c3b)\w+ \w)$/.test(record))) {
+    return (await snapshotIndex(repo)).index;
+  }
+  return records.flatMap((record, at): Pairs<string[]> => {
+    const [, mode, , id, status] = record.split(' ');
+    return at % 2 === 0 ? [[records[at + 1] ?? '', status === 'D' ? [] : [`${mode} ${id} 0`]]] : [];
+  });
+}
+
 /** Older merge strategies leave one side of a conflict in an untracked file such as `name~HEAD`. */
 export function conflictCopies(root: string, index: Pairs<string[]>, since: number): RawPath[] {
   const conflicted = index.filter(([, entries]) => / [123]$/.test(entries[0] ?? ''));
@@ -134,32 +149,44 @@ export function conflictCopies(root: string, index: Pairs<string[]>, since: numb
   });
 }
 
-/** With `stores`, the contents go into the object store. Otherwise they are only hashed. */
+/**
+ * With `stores`, the contents go into the object store; otherwise they are only hashed. `hashed` remembers ids, so that
+ * a second snapshot reads only the files that have changed.
+ */
 export async function snapshotFiles(
   repo: Repository,
   paths: RawPath[],
   stores: boolean,
+  hashed = new Map<string, string>(),
 ): Promise<Pairs<FileState>> {
   const stat = statsIn(repo.root);
   const hash = ['hash-object', '--no-filters', ...(stores ? ['-w'] : [])];
   const states = new Map<RawPath, FileState>();
-  const regular: [RawPath, number][] = [];
+  const regular: [RawPath, Stats][] = [];
   for (const path of new Set(paths)) {
     const stats = stat(path);
     if (stats?.isSymbolicLink()) {
       const input = readlinkSync(onDisk(repo.root, path), 'buffer');
       states.set(path, { mode: SYMLINK_MODE, id: await repo.query([...hash, '--stdin'], { input }) });
     } else if (!stats?.isFile()) states.set(path, null);
-    else if (stats.size <= MAX_FILE_BYTES) regular.push([path, stats.mode]);
+    else if (hashed.has(fingerprint(stats)))
+      states.set(path, { mode: stats.mode, id: hashed.get(fingerprint(stats)) ?? '' });
+    else if (stats.size <= MAX_FILE_BYTES) regular.push([path, stats]);
     else states.set(path, { mode: stats.mode, id: `${stats.size} ${stats.mtimeMs}`, isTooLarge: true });
   }
   if (regular.length > 0) {
     const input = bytesOf(regular.map(([path]) => `${quoted(path)}\n`).join(''));
     const ids = (await repo.query([...hash, '--stdin-paths'], { input })).split('\n');
-    for (const [at, [path, mode]] of regular.entries()) states.set(path, { mode, id: ids[at] ?? '' });
+    for (const [at, [path, stats]] of regular.entries()) {
+      states.set(path, { mode: stats.mode, id: ids[at] ?? '' });
+      // A file system that counts whole seconds can hide a change.
+      if (stats.mtimeMs % 1000 !== 0) hashed.set(fingerprint(stats), ids[at] ?? '');
+    }
   }
   return [...states];
 }
+
+const fingerprint = ({ ino, size, mtimeMs, ctimeMs }: Stats): string => [ino, size, mtimeMs, ctimeMs].join();
 
 /** `--stdin-paths` has no `-z`, but reads C-style quotes. */
 const quoted = (path: RawPath): string =>
