@@ -1,14 +1,5 @@
 import { LIMITS } from './limits.ts';
-import { asDocumentError, DocumentError, encrypted, type Section } from './section.ts';
-
-export interface OpenDocument {
-  /** Such as `PDF` or `Word document`. */
-  format: string;
-  /** Converts as it is read, so a reader that stops early saves the rest. */
-  sections: AsyncIterable<Section>;
-  /** What a reader should know, such as pages without text. It is complete once `sections` has ended. */
-  notes: string[];
-}
+import { asDocumentError, DocumentError, encrypted, type OpenDocument, type Section } from './section.ts';
 
 export interface Conversion {
   format: string;

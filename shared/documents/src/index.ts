@@ -4,9 +4,8 @@ export {
   type Conversion,
   convertDocument,
   documentContainerOf,
-  type OpenDocument,
   readDocument,
 } from './document.ts';
 export { type FittedImage, fitImage, imageTypeOf } from './images/fit.ts';
 export { LIMITS } from './limits.ts';
-export { DocumentError, type Section } from './section.ts';
+export { DocumentError, type OpenDocument, type Section } from './section.ts';

@@ -5,6 +5,15 @@ export interface Section {
   text: string;
 }
 
+export interface OpenDocument {
+  /** Such as `PDF` or `Word document`. */
+  format: string;
+  /** Converts as it is read, so a reader that stops early saves the rest. */
+  sections: AsyncIterable<Section>;
+  /** What a reader should know, such as pages without text. It is complete once `sections` has ended. */
+  notes: string[];
+}
+
 type Reason = 'encrypted' | 'scanned' | 'damaged' | 'too large' | 'unsupported';
 
 /** Why a file cannot be read. The message follows the file's name, as in "a.pdf is damaged…", and says what to try. */

@@ -1,6 +1,5 @@
 import { getDocumentProxy } from 'unpdf';
-import type { OpenDocument } from '../document.ts';
-import { DocumentError, encrypted, type Section } from '../section.ts';
+import { DocumentError, encrypted, type OpenDocument, type Section } from '../section.ts';
 import { layOut } from './pdf-layout.ts';
 
 /** How PDF.js asks for files of its own. Text needs only the character maps. */

@@ -1,5 +1,4 @@
-import type { OpenDocument } from '../document.ts';
-import { encrypted, type Section } from '../section.ts';
+import { encrypted, type OpenDocument, type Section } from '../section.ts';
 import { type Archive, openArchive } from './archive.ts';
 import { readDocx } from './docx.ts';
 import { readEpub } from './epub.ts';
