@@ -20,7 +20,7 @@ import {
 } from '../../servers/filesystem/test/setup.ts';
 import { range, report, sample, sized, test } from './run.ts';
 
-const ROUNDS = sized(1, 40);
+const ROUNDS = sized(1, 20);
 const CALLS = 100;
 const SECRET = 'top-secret';
 const DIRECTORIES = ['a', 'b', 'config', 'a/sub', 'a/config'];

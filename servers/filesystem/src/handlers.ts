@@ -1,6 +1,6 @@
 import type { CallContext, Tool } from '@plumbline-mcp/kit';
 import type { Dependencies, WalkDependencies } from './dependencies.ts';
-import { advising } from './domain/errors.ts';
+import { withErrorAdvice } from './domain/errors.ts';
 
 const PATH_ARGUMENTS = ['path', 'source', 'destination'];
 
@@ -9,7 +9,7 @@ export function guarded<Args extends object, Result>(
   handler: (args: Args, dependencies: Dependencies, ctx: CallContext) => Result,
   { isChange = false } = {},
 ) {
-  return advising(async (args: Args, dependencies: Dependencies, ctx: CallContext) => {
+  return withErrorAdvice(async (args: Args, dependencies: Dependencies, ctx: CallContext) => {
     const { sandbox, volumes, recover } = dependencies;
     const paths = PATH_ARGUMENTS.flatMap((name) => (args as Record<string, string>)[name] ?? []);
     const ready = Promise.all([recover({ isChange }), ...paths.map((path) => volumes.reach(sandbox, path))]);

@@ -11,9 +11,9 @@ import {
 } from '@plumbline-mcp/kit';
 import { completePath } from './completion.ts';
 import type { Dependencies } from './dependencies.ts';
-import { advising } from './domain/errors.ts';
+import { withErrorAdvice } from './domain/errors.ts';
 import { mimeTypeOf, readBinary } from './domain/media.ts';
-import { entryAt, withFile } from './domain/open-file.ts';
+import { lstatIfExists, withFile } from './domain/open-file.ts';
 import { readExcerpt } from './domain/text/excerpt.ts';
 import { detectFormat, SAMPLE_BYTES } from './domain/text/format.ts';
 import type { Entry } from './domain/walk/folder.ts';
@@ -30,7 +30,7 @@ export const fileResource = defineResource(
     title: 'File or directory',
     description: 'A file as text or binary, or the listing of a directory. Subscribe to hear of changes.',
     complete: { path: completePath },
-    list: advising(async ({ after, limit }, { sandbox, walkers }: Dependencies, ctx) => {
+    list: withErrorAdvice(async ({ after, limit }, { sandbox, walkers }: Dependencies, ctx) => {
       const input = { after: after && toAbsolute(after, sep), limit };
       const resources = [];
       for (const { path, name, relative } of await walkers.run<Entry[]>('filesAfter', input, sandbox, ctx)) {
@@ -38,16 +38,16 @@ export const fileResource = defineResource(
           uri: pathToFileURL(path).href,
           name,
           title: relative,
-          size: (await entryAt(path))?.size,
+          size: (await lstatIfExists(path))?.size,
         });
       }
       return resources;
     }),
-    watch: advising(async (address, dependencies: Dependencies, changed) =>
+    watch: withErrorAdvice(async (address, dependencies: Dependencies, changed) =>
       watchPath(dependencies, await resolve(address, dependencies), changed),
     ),
   },
-  advising(async (address, dependencies: Dependencies, ctx) =>
+  withErrorAdvice(async (address, dependencies: Dependencies, ctx) =>
     read(dependencies, await resolve(address, dependencies), ctx),
   ),
 );

@@ -6,7 +6,7 @@ import { confine, Pace, toDirectory } from '@plumbline-mcp/kit';
 import { temporaryDirectory, writeFiles } from '@plumbline-mcp/kit/testing';
 import { describe, expect, test } from 'vitest';
 import { Locks } from '../src/domain/change/locks.ts';
-import { moveOrCopy } from '../src/domain/change/rearrange.ts';
+import { moveOrCopy } from '../src/domain/change/move-copy-delete.ts';
 import { Journal } from '../src/domain/undo/journal.ts';
 import { findChange, revert } from '../src/domain/undo/revert.ts';
 import { Volumes } from '../src/domain/volumes.ts';
@@ -166,6 +166,13 @@ test('several moves are one change: all or none, and one undo', async () => {
   expect(readdirSync(join(root, 'new'))).toEqual(['a', 'd']);
   await revert(workspace, await findChange(workspace, changeId), pace);
   expect(snapshotOf(root)).toEqual(before);
+});
+
+test('a copy of a repository is undone', async () => {
+  const { ok, root } = await start({ 'repo/.git/HEAD': 'ref' });
+  await ok('copy_file', { source: 'repo', destination: 'copy' });
+  await ok('undo_change', { id: 'last' });
+  expect(readdirSync(root)).toEqual(['repo']);
 });
 
 test('a new spelling of a name is undone', async () => {

@@ -35,7 +35,7 @@ export function withAdvice(error: unknown): unknown {
 }
 
 /** Wraps a handler, so that none has to catch the file system's failures itself. */
-export function advising<Args extends unknown[], Result>(handler: (...args: Args) => Result) {
+export function withErrorAdvice<Args extends unknown[], Result>(handler: (...args: Args) => Result) {
   return async (...args: Args): Promise<Awaited<Result>> => {
     try {
       return await handler(...args);

@@ -42,7 +42,7 @@ export interface OpenFile {
 }
 
 /** What is at `path` itself, without following a link. */
-export async function entryAt(path: string): Promise<Stats | undefined> {
+export async function lstatIfExists(path: string): Promise<Stats | undefined> {
   try {
     return await lstat(path);
   } catch (error) {

@@ -1,14 +1,23 @@
-import { type Budget, type Pace, type SafePath, type Sandbox, UserError, without } from '@plumbline-mcp/kit';
+import {
+  type Budget,
+  excerpt,
+  type Pace,
+  type SafePath,
+  type Sandbox,
+  UserError,
+  without,
+} from '@plumbline-mcp/kit';
 import { withAdvice } from './errors.ts';
-import { entryAt } from './open-file.ts';
+import { lstatIfExists } from './open-file.ts';
 import { readExcerpt } from './text/excerpt.ts';
 import type { Volumes } from './volumes.ts';
 
 export const SEPARATOR = '\n---\n';
 
 /** Less of a file than this is not worth showing: it is better left for another call. */
-const LEAST_SHARE = 1500;
+const MIN_CHARS_PER_FILE = 1500;
 const ERROR_SIZE = 400;
+const MAX_SHOWN_PATH = 4096;
 
 interface Request {
   given: string;
@@ -28,9 +37,9 @@ export async function readMany(
   for (const given of paths) {
     const open = () => volumes.reach(sandbox, given).then(() => sandbox.resolve(given));
     const need = budget.sizeOf(`${given}:\n\n${SEPARATOR}`) + (await sizeOr(ERROR_SIZE, open));
-    least += Math.min(need, LEAST_SHARE);
+    least += Math.min(need, MIN_CHARS_PER_FILE);
     if (least > budget.limit && requests.length > 0) break;
-    requests.push({ given, open, need });
+    requests.push({ given: excerpt(given, MAX_SHOWN_PATH), open, need });
   }
 
   const sections = new Map<Request, string>();
@@ -47,7 +56,7 @@ export async function readMany(
 
 async function sizeOr(fallback: number, open: () => Promise<SafePath>): Promise<number> {
   try {
-    return (await entryAt(await open()))?.size ?? fallback;
+    return (await lstatIfExists(await open()))?.size ?? fallback;
   } catch {
     return fallback;
   }

@@ -8,7 +8,7 @@ import {
   type StopWatching,
   UserError,
 } from '@plumbline-mcp/kit';
-import { entryAt } from './open-file.ts';
+import { lstatIfExists } from './open-file.ts';
 import type { Volumes } from './volumes.ts';
 import { Folder } from './walk/folder.ts';
 import { walk } from './walk/walk.ts';
@@ -33,7 +33,7 @@ export async function watchPath(
 ): Promise<StopWatching> {
   async function start(): Promise<StopWatching> {
     const { signal } = new AbortController();
-    if ((await entryAt(path))?.isDirectory())
+    if ((await lstatIfExists(path))?.isDirectory())
       await walkers.run('requireWatchable', path, sandbox, { signal });
     return startWatcher(sandbox, path, changed);
   }
@@ -42,7 +42,7 @@ export async function watchPath(
   async function directoryIdentity(): Promise<string> {
     await volumes.probe(path);
     const found = await Promise.all(
-      [dirname(path), path].map((each) => entryAt(each).catch(() => undefined)),
+      [dirname(path), path].map((each) => lstatIfExists(each).catch(() => undefined)),
     );
     return found.map((stats) => (stats?.isDirectory() ? `${stats.ino}:${stats.birthtimeMs}` : '')).join();
   }

@@ -1,7 +1,7 @@
 import { ADDS, defineTool, Pace } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
-import { append } from '../domain/change/rewrite.ts';
+import { append } from '../domain/change/write-append-edit.ts';
 import { requireFileName } from '../domain/open-file.ts';
 import { changeReply, encoding, expectedHash, path, shownPath, writeOutput } from './shared.ts';
 

@@ -1,7 +1,7 @@
 import { ADDS, defineTool, Pace } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
-import { makeDirectory } from '../domain/change/rearrange.ts';
+import { makeDirectory } from '../domain/change/move-copy-delete.ts';
 import { path, plainOutput, reply, shownPath } from './shared.ts';
 
 export const createDirectory = defineTool(

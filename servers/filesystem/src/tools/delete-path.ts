@@ -1,7 +1,7 @@
 import { DESTROYS, defineTool, Pace } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
-import { remove } from '../domain/change/rearrange.ts';
+import { remove } from '../domain/change/move-copy-delete.ts';
 import { changeOutput, changeReply, irreversible, path, shownPath, TREE_DEADLINE_MS } from './shared.ts';
 
 export const deletePath = defineTool(
@@ -22,10 +22,10 @@ export const deletePath = defineTool(
       irreversible,
       confirm: ctx.clientCan.elicit ? ctx.requireConfirmation : undefined,
     };
-    const { removed, ...receipt } = await remove(workspace, target, removal, new Pace(ctx));
+    const { removed, ...undoInfo } = await remove(workspace, target, removal, new Pace(ctx));
     return changeReply({
       content: `Successfully deleted ${shownPath(workspace.sandbox, path)}: ${removed}`,
-      ...receipt,
+      ...undoInfo,
     });
   },
 );

@@ -1,7 +1,7 @@
 import { DESTROYS, defineTool, fitResult, Pace } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
-import { edit } from '../domain/change/rewrite.ts';
+import { edit } from '../domain/change/write-append-edit.ts';
 import { formatDiff } from '../domain/edit/diff.ts';
 import { changeReply, encoding, expectedHash, irreversible, path, writeOutput } from './shared.ts';
 

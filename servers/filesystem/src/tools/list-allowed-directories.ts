@@ -2,7 +2,7 @@ import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { isReadOnly } from '../domain/access.ts';
-import { entryAt } from '../domain/open-file.ts';
+import { lstatIfExists } from '../domain/open-file.ts';
 import { waitAtMost } from '../domain/volumes.ts';
 import { plainOutput, reply } from './shared.ts';
 
@@ -25,7 +25,7 @@ export const listAllowedDirectories = defineTool(
         volumes.probe(path).then(() => true),
       );
       if (!answers) return `${path} is not responding. Check its volume or network connection.`;
-      return (await entryAt(path).catch(() => undefined)) ? [] : `${path} does not exist yet.`;
+      return (await lstatIfExists(path).catch(() => undefined)) ? [] : `${path} does not exist yet.`;
     });
     const notes = [
       ...(await Promise.all(states)).flat(),

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { WalkDependencies } from '../dependencies.ts';
 import { formatSize } from '../domain/sizes.ts';
 import { Folder } from '../domain/walk/folder.ts';
-import { oneLine, orderBy, type SizedEntry, tagOf, withSizes } from '../domain/walk/listing.ts';
+import { orderBy, quoteIfMultiline, type SizedEntry, tagOf, withSizes } from '../domain/walk/listing.ts';
 import { cursor, pagedOutput, path, reply, respectGitignore, withNotice } from './shared.ts';
 
 export const listDirectoryWithSizes = defineTool(
@@ -43,7 +43,7 @@ export const listDirectoryWithSizes = defineTool(
 
 function render(entry: SizedEntry): string {
   const size = entry.kind === 'directory' ? '' : formatSize(entry.size).padStart(10);
-  return `${tagOf(entry)} ${oneLine(entry.name).padEnd(30)} ${size}`;
+  return `${tagOf(entry)} ${quoteIfMultiline(entry.name).padEnd(30)} ${size}`;
 }
 
 function totalsOf(entries: SizedEntry[]): string {

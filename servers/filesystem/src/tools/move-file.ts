@@ -1,7 +1,7 @@
 import { DESTROYS, defineTool, Pace } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
-import { moveOrCopy } from '../domain/change/rearrange.ts';
+import { moveOrCopy } from '../domain/change/move-copy-delete.ts';
 import { changeOutput, changeReply, path, shownPath, TREE_DEADLINE_MS } from './shared.ts';
 
 export const moveFile = defineTool(
@@ -16,7 +16,7 @@ export const moveFile = defineTool(
     deadlineMs: TREE_DEADLINE_MS,
   },
   async ({ source, destination }, workspace: Dependencies, ctx) => {
-    const receipt = await moveOrCopy(
+    const undoInfo = await moveOrCopy(
       workspace,
       { kind: 'move', tool: 'move_file' },
       [{ source, destination }],
@@ -24,7 +24,7 @@ export const moveFile = defineTool(
     );
     return changeReply({
       content: `Successfully moved ${shownPath(workspace.sandbox, source)} to ${shownPath(workspace.sandbox, destination)}`,
-      ...receipt,
+      ...undoInfo,
     });
   },
 );

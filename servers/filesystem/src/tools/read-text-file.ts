@@ -52,13 +52,13 @@ export const readTextFile = defineTool(
     };
 
     return readWindow(file, request, new Pace(ctx), (window) => {
-      const isJustAsAsked = Boolean(head || tail) && !offset && !limit && !window.isCut;
-      const nextCursor = isJustAsAsked ? undefined : cursorAt(file, window.next);
+      const isCompleteHeadOrTail = Boolean(head || tail) && !offset && !limit && !window.isCut;
+      const nextCursor = isCompleteHeadOrTail ? undefined : cursorAt(file, window.next);
       const next = head || tail || cursor ? { cursor: nextCursor } : nextArguments(window, nextCursor);
-      const notice = window.isWhole || isJustAsAsked ? undefined : continueNotice(window, next);
+      const notice = window.isWhole || isCompleteHeadOrTail ? undefined : continueNotice(window, next);
       const lines = tail ? window.text.replaceAll('\r\n', '\n') : window.text;
       const content = withNotices(
-        isJustAsAsked ? lines.replace(/\r?\n$|\r$/, '') : window.text,
+        isCompleteHeadOrTail ? lines.replace(/\r?\n$|\r$/, '') : window.text,
         window,
         notice,
       );

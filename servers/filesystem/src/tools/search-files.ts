@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { WalkDependencies } from '../dependencies.ts';
 import { Folder } from '../domain/walk/folder.ts';
 import { createMatcher } from '../domain/walk/globs.ts';
-import { oneLine } from '../domain/walk/listing.ts';
+import { quoteIfMultiline } from '../domain/walk/listing.ts';
 import { GlobSearch } from '../domain/walk/near-misses.ts';
 import { searchNames } from '../domain/walk/search.ts';
 import { explainSkipped } from '../domain/walk/skipped.ts';
@@ -72,7 +72,7 @@ export const searchFiles = defineTool(
       render({ items, nextCursor, notice }) {
         const content =
           withNotice(
-            items.map(({ path }) => oneLine(path)),
+            items.map(({ path }) => quoteIfMultiline(path)),
             notice,
           ) || 'No matches found';
         return reply({ content, nextCursor, notice: searchNotice(folder.unreadable.length, hints) });

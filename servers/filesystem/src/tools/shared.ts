@@ -36,13 +36,13 @@ export function reply<Given extends Fields>(fields: Given, ...more: (string | un
 }
 
 /** The reply to a change. Its last block has the id and the hash, for a model that sees only text. */
-export const changeReply = <Given extends Fields>(fields: Given) => reply(fields, receiptOf(fields));
+export const changeReply = <Given extends Fields>(fields: Given) => reply(fields, idAndHash(fields));
 
 /** The reply to a read. Programs join its blocks to get the file, so only a known host gets the hash as text too. */
 export const readReply = <Given extends Fields>(fields: Given, { host }: CallContext) =>
-  reply(fields, host && receiptOf(fields));
+  reply(fields, host && idAndHash(fields));
 
-function receiptOf({ changeId, hash }: Fields): string | undefined {
+function idAndHash({ changeId, hash }: Fields): string | undefined {
   const parts = [changeId && `changeId: ${changeId}`, hash && `hash: ${hash}`].filter(Boolean);
   return parts.length > 0 ? `[${parts.join(', ')}]` : undefined;
 }

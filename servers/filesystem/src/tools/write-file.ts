@@ -1,9 +1,9 @@
 import { DESTROYS, defineTool, Pace, prettyJson, UserError } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
-import { write } from '../domain/change/rewrite.ts';
+import { write } from '../domain/change/write-append-edit.ts';
 import { requireFileName } from '../domain/open-file.ts';
-import { refuseEchoedRead } from '../domain/text/notices.ts';
+import { refusePartialReadAsContent } from '../domain/text/notices.ts';
 import { changeReply, encoding, expectedHash, irreversible, path, shownPath, writeOutput } from './shared.ts';
 
 /** Listed as a string, but for a JSON file models often send the value itself. */
@@ -34,7 +34,7 @@ export const writeFile = defineTool(
       );
     }
     const content = typeof given === 'string' ? given : `${prettyJson(given)}\n`;
-    refuseEchoedRead(content);
+    refusePartialReadAsContent(content);
     const written = await write(workspace, file, content, options, new Pace(ctx));
     return changeReply({
       content: `Successfully wrote to ${shownPath(workspace.sandbox, path)}`,

@@ -3,7 +3,7 @@ import { access, type FileHandle, mkdir, open, rm, rmdir } from 'node:fs/promise
 import { basename, dirname, join } from 'node:path';
 import { errorCode, isInside, type SafePath, UserError } from '@plumbline-mcp/kit';
 import { hashOf } from '../hash.ts';
-import { entryAt, READ_FLAGS } from '../open-file.ts';
+import { lstatIfExists, READ_FLAGS } from '../open-file.ts';
 
 const { O_WRONLY, O_RDWR, O_APPEND, O_NOFOLLOW = 0 } = constants;
 
@@ -17,7 +17,9 @@ const temporaryBeside = (path: string): string =>
 /** The outermost directory above `path` that does not exist yet. */
 export async function missingParent(path: string): Promise<string | undefined> {
   const parent = dirname(path);
-  return parent === path || (await entryAt(parent)) ? undefined : ((await missingParent(parent)) ?? parent);
+  return parent === path || (await lstatIfExists(parent))
+    ? undefined
+    : ((await missingParent(parent)) ?? parent);
 }
 
 export const makeParents = (path: string) => mkdir(dirname(path), { recursive: true });

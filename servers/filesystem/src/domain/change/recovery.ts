@@ -3,9 +3,9 @@
 import { rename } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { errorCode, Pace } from '@plumbline-mcp/kit';
-import { entryAt } from '../open-file.ts';
+import { lstatIfExists } from '../open-file.ts';
 import { fingerprintOf, fingerprintOfTree } from '../undo/fingerprint.ts';
-import type { Journal, Receipt, Slot } from '../undo/journal.ts';
+import type { Journal, Slot, UndoInfo } from '../undo/journal.ts';
 import type { Plan, PlannedTransfer, Step } from '../undo/record.ts';
 import { removeEmptyParents } from './atomic-write.ts';
 import { tryToLock } from './process-lock.ts';
@@ -25,9 +25,9 @@ export const hiddenPaths = ({ id }: Slot, { from, to = from }: PlannedTransfer, 
 /** Held while a server works on a plan, so a plan whose lock is free was interrupted. */
 export const lockPlan = ({ id }: Slot) => tryToLock(`plumbline-mcp-plan-${id}`);
 
-export async function finish(journal: Journal, slot: Slot, plan: Plan): Promise<Receipt> {
-  const receipt = plan.isUndo ? {} : await record(journal, slot, plan, plan.transfers);
-  const notices = [receipt.notice];
+export async function finish(journal: Journal, slot: Slot, plan: Plan): Promise<UndoInfo> {
+  const undoInfo = plan.isUndo ? {} : await record(journal, slot, plan, plan.transfers);
+  const notices = [undoInfo.notice];
   for (const [index, transfer] of plan.transfers.entries()) {
     const { setAside } = hiddenPaths(slot, transfer, index);
     await removeTree(setAside).catch((error) =>
@@ -39,7 +39,7 @@ export async function finish(journal: Journal, slot: Slot, plan: Plan): Promise<
   if (plan.isUndo) await journal.drop(slot);
   await journal.dropPlan(slot);
   const notice = notices.filter(Boolean).join(' ');
-  return notice ? { ...receipt, notice } : receipt;
+  return notice ? { ...undoInfo, notice } : undoInfo;
 }
 
 /** Returns the paths of what could not be put back, because another program has written there. */
@@ -50,22 +50,23 @@ export async function rollBack(journal: Journal, slot: Slot, plan: Plan, { isOwn
     const { from, to, signature, copySignature, madeDirectory } = transfer;
     const { staged, setAside } = hiddenPaths(slot, transfer, index);
     await mergeTree(setAside, from);
-    const isWhole = !(await entryAt(setAside));
+    const isWhole = !(await lstatIfExists(setAside));
     if (!isWhole) stranded.push(setAside);
+    const wasPublished = !(await lstatIfExists(staged));
     await removeTree(staged);
     if (!to) continue;
 
-    const hasSource = Boolean(await entryAt(from));
-    if (copySignature) {
+    const hasSource = Boolean(await lstatIfExists(from));
+    if (copySignature && wasPublished) {
       const isUntouched = (await signatureOf(to, uncancelled())) === copySignature;
       const isSpare = (isWhole && hasSource) || transfer.kind === 'copy';
       if (isUntouched && isSpare) await rename(to, staged).then(() => removeTree(staged));
       else if (isUntouched) stillPlaced.push(transfer);
-      else if (await entryAt(to)) stranded.push(to);
-    } else if (await isRenamed(transfer)) {
+      else if (await lstatIfExists(to)) stranded.push(to);
+    } else if (!copySignature && (await isRenamed(transfer))) {
       // After a kill, the tree may have gained a file that is denied only where it is now.
       if (isOwnPlan || (await signatureOf(to, uncancelled())) === signature) await mergeTree(to, from);
-      if (await entryAt(to)) stillPlaced.push(transfer);
+      if (await lstatIfExists(to)) stillPlaced.push(transfer);
     }
     await removeEmptyParents(to, madeDirectory);
   }
@@ -103,7 +104,7 @@ export async function recover({ journal, locks, volumes }: Pick<Workspace, 'jour
 }
 
 async function isRenamed({ kind, to, inode }: PlannedTransfer): Promise<boolean> {
-  return kind !== 'copy' && to !== undefined && (await entryAt(to))?.ino === inode;
+  return kind !== 'copy' && to !== undefined && (await lstatIfExists(to))?.ino === inode;
 }
 
 async function isPlaced(slot: Slot, transfer: PlannedTransfer, index: number): Promise<boolean> {
@@ -117,7 +118,7 @@ async function isPlaced(slot: Slot, transfer: PlannedTransfer, index: number): P
 }
 
 async function record(journal: Journal, slot: Slot, { tool, subject }: Plan, transfers: PlannedTransfer[]) {
-  if (transfers.some(({ to }) => !to)) return journal.notKept();
+  if (transfers.some(({ to }) => !to)) return journal.notUndoable();
   return journal.of(subject).add(slot, tool, async () => {
     const steps: Step[] = [];
     for (const { kind, from, to = from, madeDirectory, copySignature } of transfers) {

@@ -11,8 +11,8 @@ import { constants } from 'node:fs';
 import { access, rename } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { errorCode, isInside, type Pace, type SafePath, UserError } from '@plumbline-mcp/kit';
-import { entryAt } from '../open-file.ts';
-import type { JournalPath, Receipt, Slot } from '../undo/journal.ts';
+import { lstatIfExists } from '../open-file.ts';
+import type { JournalPath, Slot, UndoInfo } from '../undo/journal.ts';
 import type { Plan, PlannedTransfer } from '../undo/record.ts';
 import { ancestorsOf } from '../volumes.ts';
 import { flush, makeParents, missingParent } from './atomic-write.ts';
@@ -32,13 +32,19 @@ export interface Transfer {
 export type CheckedTransfer = Transfer & { scan: TreeScan };
 
 /** Scans the sources and refuses what must not or cannot be done. Nothing is changed, so this is also a dry run. */
-export async function checkTransfers(workspace: Workspace, transfers: Transfer[], pace: Pace) {
+export async function checkTransfers(
+  workspace: Workspace,
+  transfers: Transfer[],
+  pace: Pace,
+  { isUndo = false } = {},
+) {
   const checked: CheckedTransfer[] = [];
   for (const transfer of transfers) {
     const { kind, from, to } = transfer;
     if (kind !== 'copy') requireNoAllowedDirectoryIn(workspace, from);
     const scan = await scanTree(from, pace);
-    requireAccess(workspace, from, scan, kind === 'delete' ? 'write' : 'read');
+    // Undoing a copy removes only what the copy made, which may include a .git directory.
+    requireAccess(workspace, from, scan, kind === 'delete' && !isUndo ? 'write' : 'read');
     if (kind === 'delete') await requireRemovable(from, scan);
     if (to) {
       await requireFree(transfer, to, scan);
@@ -59,7 +65,7 @@ export async function relocate(
   transfers: CheckedTransfer[],
   { tool, slot, isUndo = false }: { tool: string; slot: Slot; isUndo?: boolean },
   pace: Pace,
-): Promise<Receipt> {
+): Promise<UndoInfo> {
   const { journal } = workspace;
   const plan: Plan = { version: 2, tool, subject: journal.subject, isUndo, isDone: false, transfers: [] };
   for (const { kind, from, to, scan } of transfers) {
@@ -162,7 +168,7 @@ export const isRespelling = (from: string, to: string): boolean =>
   from !== to && foldName(from) === foldName(to);
 
 async function requireFree({ kind, from }: Transfer, to: string, { stats }: TreeScan): Promise<void> {
-  const existing = await entryAt(to);
+  const existing = await lstatIfExists(to);
   if (existing && !(kind === 'move' && isRespelling(from, to) && existing.ino === stats.ino))
     throw alreadyExists(to);
 }

@@ -3,7 +3,7 @@ import { constants, type Stats } from 'node:fs';
 import * as fs from 'node:fs/promises';
 import { join } from 'node:path';
 import { errorCode, type Pace, UserError } from '@plumbline-mcp/kit';
-import { entryAt } from '../open-file.ts';
+import { lstatIfExists } from '../open-file.ts';
 import { flush } from './atomic-write.ts';
 import { FILES_AT_ONCE, type ScannedEntry, type TreeScan } from './tree-scan.ts';
 
@@ -85,7 +85,7 @@ export async function requireRemovable(path: string, { entries, stats: top }: Tr
 
 /** Renames `from` to `to`, or merges it into a directory that is there. What would replace a file stays in `from`. */
 export async function mergeTree(from: string, to: string): Promise<void> {
-  const [source, existing] = [await entryAt(from), await entryAt(to)];
+  const [source, existing] = [await lstatIfExists(from), await lstatIfExists(to)];
   if (source && !existing) return fs.rename(from, to);
   if (!source?.isDirectory() || !existing?.isDirectory()) return;
   await fs.chmod(from, source.mode | 0o700);

@@ -2,7 +2,7 @@ import type { Stats } from 'node:fs';
 import { lstat, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { errorCode, type Pace, sha256, UserError } from '@plumbline-mcp/kit';
-import { entryAt } from '../open-file.ts';
+import { lstatIfExists } from '../open-file.ts';
 
 export interface ScannedEntry {
   /** With forward slashes. Empty for the top of the tree. */
@@ -41,7 +41,7 @@ export async function scanTree(path: string, pace: Pace): Promise<TreeScan> {
     const children = (await list(directory)).sort((a, b) => (a.name < b.name ? -1 : 1));
     for (let at = 0; at < children.length; at += FILES_AT_ONCE) {
       const batch = children.slice(at, at + FILES_AT_ONCE);
-      const found = await Promise.all(batch.map(({ name }) => entryAt(join(directory, name))));
+      const found = await Promise.all(batch.map(({ name }) => lstatIfExists(join(directory, name))));
       for (const [index, child] of batch.entries()) {
         const childPath = relative ? `${relative}/${child.name}` : child.name;
         await visit(childPath, found[index], (found[index] ?? child).isDirectory());

@@ -14,7 +14,7 @@ export interface Workspace {
 }
 
 /** Runs `work` once nothing else is changing `paths`. */
-export function exclusively<Result>(
+export function withLocks<Result>(
   { locks, sandbox, volumes }: Workspace,
   paths: SafePath[],
   { signal }: Pace,

@@ -2,7 +2,7 @@ import { type Pace, UserError } from '@plumbline-mcp/kit';
 import { encodeExactly } from '../text/encodings.ts';
 import { requireText, type TextFormat } from '../text/format.ts';
 import { isAsciiText, isEncodingUnknown, maySplitCharacter, unknownEncoding } from '../text/new-bytes.ts';
-import { Draft } from './draft.ts';
+import { EditBuffer } from './edit-buffer.ts';
 import { findReplacements } from './match.ts';
 import type { Edit, Replacement } from './types.ts';
 
@@ -26,7 +26,7 @@ export async function applyEdits(
   const withLf = (part: string): string =>
     part.replaceAll(format.lineBreak === '\r' ? /\r\n?/g : '\r\n', '\n');
   const original = withLf(text);
-  const draft = new Draft(original);
+  const draft = new EditBuffer(original);
   for (const [index, edit] of edits.entries()) {
     try {
       // A mark copied from some other reader's output is not part of the text.
@@ -98,7 +98,7 @@ function splice(
   const result = Buffer.concat([...parts, bytes.subarray(keptFrom)]);
   // In a legacy encoding, places are found by encoding the text again, which damaged bytes can throw off.
   if (
-    encoding.isAssumed ||
+    encoding.isLenientUtf8 ||
     encoding.decode(result.subarray(bomLength)) === expected.join('') + text.slice(inText)
   ) {
     return result;

@@ -1,4 +1,4 @@
-import { appearanceOf } from '../text/unicode.ts';
+import { normalizeLine } from '../text/unicode.ts';
 import type { Edit, Match } from './types.ts';
 
 const indentOf = (line: string): string => /^[ \t]*/.exec(line)?.[0] ?? '';
@@ -13,8 +13,8 @@ export function* looseMatches(text: string, { oldText, newText, replaceAll }: Ed
   if (oldLines.every(isBlank)) return;
 
   const lines = text.split('\n');
-  const trimmed = `\n${lines.map(appearanceOf).join('\n')}\n`;
-  const needle = `\n${oldLines.map(appearanceOf).join('\n')}\n`;
+  const trimmed = `\n${lines.map(normalizeLine).join('\n')}\n`;
+  const needle = `\n${oldLines.map(normalizeLine).join('\n')}\n`;
   const cursor = { line: 0, inText: 0, inTrimmed: 0 };
   for (let at = trimmed.indexOf(needle), count = 1; at >= 0; count++) {
     for (; cursor.inTrimmed < at; cursor.line++) {

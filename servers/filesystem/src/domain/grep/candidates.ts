@@ -6,7 +6,7 @@ import { type Entry, Folder } from '../walk/folder.ts';
 import { GlobSearch } from '../walk/near-misses.ts';
 import { explainSkipped } from '../walk/skipped.ts';
 import { walk } from '../walk/walk.ts';
-import type { Bookmark } from './page.ts';
+import type { GrepPosition } from './page.ts';
 
 interface Candidates {
   entries: Iterator<Entry>;
@@ -21,7 +21,7 @@ export function candidatesIn(
   sandbox: Sandbox,
   root: SafePath,
   { glob, respectGitignore }: { glob: string | undefined; respectGitignore: boolean },
-  from: Bookmark | undefined,
+  from: GrepPosition | undefined,
 ): Candidates {
   const stats = lstatSync(root);
   if (!stats.isDirectory()) {

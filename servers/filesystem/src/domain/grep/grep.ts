@@ -4,7 +4,7 @@ import type { Entry } from '../walk/folder.ts';
 import { inSlices, SEARCH_TIME_MS } from '../walk/walk.ts';
 import type { WorkerPool } from '../worker-pool.ts';
 import { compilePattern, type Job, type JobResult, type Query } from './job.ts';
-import { type Bookmark, GrepPage } from './page.ts';
+import { GrepPage, type GrepPosition } from './page.ts';
 
 /** How many jobs one search keeps going. */
 export const PARALLELISM = Math.min(availableParallelism(), 4);
@@ -25,7 +25,7 @@ export interface Search {
   /** In walk order, starting with the bookmarked file if that is to be resumed. */
   entries: Iterator<Entry>;
   isWanted: (entry: Entry) => boolean;
-  from: Bookmark | undefined;
+  from: GrepPosition | undefined;
   budget: Budget;
 }
 

@@ -1,19 +1,19 @@
 import type { Budget } from '@plumbline-mcp/kit';
 import type { Entry } from '../walk/folder.ts';
-import { oneLine } from '../walk/listing.ts';
+import { quoteIfMultiline } from '../walk/listing.ts';
 import type { FileMatches, JobResult, Query } from './job.ts';
 
 /** Where a search goes on: after this line of this file, or after the whole file if the line is 0. */
-export interface Bookmark {
+export interface GrepPosition {
   relative: string;
   line: number;
 }
 
 /** The matches that one page could hold, written as grep writes them. */
 export class GrepPage {
-  readonly rows: { text: string; bookmark: Bookmark }[] = [];
+  readonly rows: { text: string; bookmark: GrepPosition }[] = [];
   /** Set once the page is full. */
-  next: Bookmark | undefined;
+  next: GrepPosition | undefined;
   searched = 0;
   unreadable = 0;
   /** The relative paths of the files that were skipped as binary. */
@@ -21,9 +21,9 @@ export class GrepPage {
   readonly #query: Query;
   readonly #budget: Budget;
   #used = 0;
-  #shownUpTo: Bookmark | undefined;
+  #shownUpTo: GrepPosition | undefined;
 
-  constructor(query: Query, budget: Budget, from: Bookmark | undefined) {
+  constructor(query: Query, budget: Budget, from: GrepPosition | undefined) {
     this.#query = query;
     this.#budget = budget;
     this.#shownUpTo = from;
@@ -40,7 +40,7 @@ export class GrepPage {
   }
 
   #addFile({ path, relative }: Entry, { count, lines }: FileMatches): boolean {
-    const name = oneLine(path);
+    const name = quoteIfMultiline(path);
     const { mode, context } = this.#query;
     if (mode !== 'lines')
       return this.#addRow(mode === 'count' ? `${name}:${count}` : name, { relative, line: 0 });
@@ -53,7 +53,7 @@ export class GrepPage {
     });
   }
 
-  #addRow(row: string, place: Bookmark): boolean {
+  #addRow(row: string, place: GrepPosition): boolean {
     this.#used += this.#budget.sizeOf(`${row}\n`);
     if (this.#used > this.#budget.limit && this.rows.length > 0) {
       this.next = this.#shownUpTo;

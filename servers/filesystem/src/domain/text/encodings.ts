@@ -5,8 +5,8 @@ export interface Encoding {
   name: string;
   /** Bytes in a code unit. A line break is always one unit. */
   unit: 1 | 2 | 4;
-  /** True when nothing said which encoding it is, so bytes that are not UTF-8 are only guessed at. */
-  isAssumed?: boolean;
+  /** UTF-8, in which any invalid bytes are shown as windows-1252. */
+  isLenientUtf8?: boolean;
   decode(bytes: Buffer): string;
   encode(text: string): Buffer;
   /** How many of `bytes` make up `text`, which is what they start with. */
@@ -29,17 +29,21 @@ const ALIASES = new Map([
 /** iconv-lite knows these, but their bytes cannot be read from the middle of a file, or are not text at all. */
 const UNSUITABLE = /^(base64|hex|utf7|utf7imap|unicode11utf7|cesu8)$/;
 
+/** Kept, since each `import()` in a bundle costs a small read several percent. */
+let loading: Promise<typeof import('./iconv.lazy.ts')> | undefined;
+
 export async function findEncoding(label: string): Promise<Encoding | undefined> {
   const key = label.toLowerCase().replaceAll(/[^a-z0-9]/g, '');
   const name: string = ALIASES.get(key) ?? label.toLowerCase();
-  const iconv = await import('./iconv.lazy.ts');
+  loading ??= import('./iconv.lazy.ts');
+  const iconv = await loading;
   if (UNSUITABLE.test(key) || key in Object.prototype || !iconv.encodingExists(name)) return undefined;
   if (name === 'utf-8') {
     const decode = (bytes: Buffer) => decodeLeniently(bytes, () => iconv.decode(EVERY_BYTE, 'windows-1252'));
     return {
       name,
       unit: 1,
-      isAssumed: true,
+      isLenientUtf8: true,
       decode,
       encode: (text) => Buffer.from(text),
       measure: lengthInBytes,
@@ -63,7 +67,7 @@ export async function requireEncoding(label: string): Promise<Encoding> {
 export function encodeExactly(encoding: Encoding, text: string): Buffer {
   const bytes = encoding.encode(text);
   const isExact = (part: string, encoded = encoding.encode(part)) => encoding.decode(encoded) === part;
-  if (encoding.isAssumed ? !/\p{Cs}/u.test(text) : isExact(text, bytes)) return bytes;
+  if (encoding.isLenientUtf8 ? !/\p{Cs}/u.test(text) : isExact(text, bytes)) return bytes;
   const culprit = JSON.stringify(
     [...new Set(text)].find((character) => !isExact(character)) ?? excerpt(text, 40),
   );

@@ -39,8 +39,8 @@ export function isPlainUtf8(bytes: Buffer): boolean {
 }
 
 /**
- * The one place where bytes become text: by the mark, else the caller's word, else UTF-8, else what the file
- * declares. Undefined for a binary file, unless the caller names an encoding.
+ * Chooses the encoding: by the byte order mark, else the caller's `encoding`, else UTF-8, else the charset that the
+ * file declares. Undefined for a binary file, unless the caller names an encoding.
  */
 export async function detectFormat(start: Buffer, requested?: string): Promise<TextFormat | undefined> {
   const sample = start.subarray(0, SAMPLE_BYTES);
@@ -52,7 +52,7 @@ export async function detectFormat(start: Buffer, requested?: string): Promise<T
   const lineBreak = !text.includes('\n') && text.slice(0, -1).includes('\r') ? '\r' : '\n';
   return {
     encoding,
-    isKnown: Boolean(mark || named) || !encoding.isAssumed,
+    isKnown: Boolean(mark || named) || !encoding.isLenientUtf8,
     bomLength: mark?.bytes.length ?? 0,
     lineBreak,
   };
@@ -101,4 +101,4 @@ async function unmarkedUtf16(sample: Buffer): Promise<Encoding | undefined> {
 
 /** Whether `bytes` were decoded by guesswork, which the reader should be told. */
 export const isGuessed = ({ encoding }: TextFormat, bytes: Buffer): boolean =>
-  encoding.isAssumed === true && !isUtf8(bytes);
+  encoding.isLenientUtf8 === true && !isUtf8(bytes);

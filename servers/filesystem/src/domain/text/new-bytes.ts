@@ -49,7 +49,7 @@ export async function bytesToWrite(
   const { encoding, bomLength } = format;
   const declaresUtf8 = /(coding|charset)\W{1,4}utf-?8/i.test(text.slice(0, 1024));
   if (!declaresUtf8 && !isAsciiText(text) && isEncodingUnknown(format, old)) throw unknownEncoding(path);
-  if (encoding.unit > 1 || encoding.isAssumed) return { bytes: encode(encoding, bomLength > 0) };
+  if (encoding.unit > 1 || encoding.isLenientUtf8) return { bytes: encode(encoding, bomLength > 0) };
   // What the file declared about itself may be just what this write changes.
   const asBefore = encoding.encode(text);
   if (declaresUtf8 || encoding.decode(asBefore) !== text) {

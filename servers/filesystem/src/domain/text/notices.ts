@@ -33,7 +33,7 @@ export function withNotices(text: string, window: TextWindow, partial: string | 
 }
 
 /** Writing a read back with its notice would replace a whole file by a part or a guess. */
-export function refuseEchoedRead(content: string): void {
+export function refusePartialReadAsContent(content: string): void {
   const ending = content.slice(-2000).replace(/\[hash: \w{64}\]\s*$/, '');
   const lastLine = ending.trimEnd().split('\n').at(-1) ?? '';
   if (lastLine !== NOT_UTF8 && !/^\[Partial result: (lines \d|part of line|some lines).*\]$/.test(lastLine))

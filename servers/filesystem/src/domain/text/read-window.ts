@@ -116,7 +116,7 @@ async function readEnough(
     return whole?.subarray(start, start + length) ?? file.read(start, length);
   };
   const bytes = await read(encoding.unit);
-  return isAscii(bytes) && encoding.isAssumed ? bytes : read(MAX_BYTES_PER_CHAR);
+  return isAscii(bytes) && encoding.isLenientUtf8 ? bytes : read(MAX_BYTES_PER_CHAR);
 }
 
 function countLines(breaks: LineBreaks, bytes: Buffer): number {

@@ -4,7 +4,7 @@ export const unicodeForms = (text: string): string[] => [
 ];
 
 /** What a line looks like: without its margins, in one Unicode form, and with one kind of space. */
-export const appearanceOf = (line: string): string =>
+export const normalizeLine = (line: string): string =>
   /[\x80-\uffff]/.test(line)
     ? line
         .trim()

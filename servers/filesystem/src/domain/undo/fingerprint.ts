@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { type Pace, type SafePath, sha256 } from '@plumbline-mcp/kit';
 import { scanTree } from '../change/tree-scan.ts';
 import { hashOf, hashOfFile } from '../hash.ts';
-import { entryAt, withFile } from '../open-file.ts';
+import { lstatIfExists, withFile } from '../open-file.ts';
 import { MEBIBYTE } from '../sizes.ts';
 
 /** A larger file is known by its size and time. */
@@ -18,7 +18,7 @@ export const fingerprintOfAppend = (added: Buffer): string => `appended:${hashOf
 
 /** `path` comes from a checked change or its record, and only a hash of it leaves this function. */
 export async function fingerprintOf(path: string, pace: Pace): Promise<string> {
-  const stats = await entryAt(path);
+  const stats = await lstatIfExists(path);
   if (!stats) return 'absent';
   if (stats.isSymbolicLink()) return `link:${await readlink(path)}`;
   if (!stats.isFile()) return stats.isDirectory() ? 'directory' : 'special';
@@ -28,7 +28,7 @@ export async function fingerprintOf(path: string, pace: Pace): Promise<string> {
 
 /** For a directory, of all that is in it too. */
 export async function fingerprintOfTree(path: string, pace: Pace): Promise<string> {
-  if (!(await entryAt(path))?.isDirectory()) return fingerprintOf(path, pace);
+  if (!(await lstatIfExists(path))?.isDirectory()) return fingerprintOf(path, pace);
   const hash = sha256();
   for (const { relative } of (await scanTree(path, pace)).entries) {
     hash.update(`${relative}\0${await fingerprintOf(join(path, relative), pace)}\0`);

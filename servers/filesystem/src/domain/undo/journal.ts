@@ -27,7 +27,7 @@ export const DEFAULT_BOUNDS: Bounds = { megabytes: 512, days: 7 };
 const PRUNE_SHARE = 50;
 
 /** One change may use an eighth of the room, so that it cannot push out all the others. */
-const SHARE_OF_ONE = 8;
+const MIN_CHANGES_THAT_FIT = 8;
 
 declare const inJournal: unique symbol;
 export type JournalPath = string & { readonly [inJournal]: true };
@@ -43,7 +43,7 @@ export interface JournalSettings extends Bounds {
 }
 
 /** A change has an id if it can be undone. If the caller would expect that and it cannot, there is a notice. */
-export interface Receipt {
+export interface UndoInfo {
   changeId?: string;
   notice?: string;
 }
@@ -87,26 +87,28 @@ export class Journal {
   }
 
   canKeep(size: number): boolean {
-    return this.isOn && size <= (this.#settings.megabytes * MEBIBYTE) / SHARE_OF_ONE;
+    return this.isOn && size <= (this.#settings.megabytes * MEBIBYTE) / MIN_CHANGES_THAT_FIT;
   }
 
   /** Refuses, before anything is touched, a change that the caller would wrongly count on undoing. */
-  requireRoom(action: string, size: number, irreversible: boolean | undefined): void {
+  requireUndoable(action: string, size: number, irreversible: boolean | undefined): void {
     if (irreversible || !this.isOn || this.canKeep(size)) return;
-    const limit = formatSize((this.#settings.megabytes * MEBIBYTE) / SHARE_OF_ONE);
+    const limit = formatSize((this.#settings.megabytes * MEBIBYTE) / MIN_CHANGES_THAT_FIT);
     throw new UserError(
       `${action} is too large to be undone (${formatSize(size)}; the limit is ${limit}), so nothing was changed. ` +
-        'Pass irreversible: true to go ahead all the same.',
+        'Pass irreversible: true to go ahead anyway.',
     );
   }
 
-  notKept(reason = 'it is too large'): Receipt {
+  notUndoable(reason = 'it is too large'): UndoInfo {
     return this.isOn ? { notice: `This change cannot be undone: ${reason}.` } : {};
   }
 
-  failed(error: unknown): Receipt {
+  failed(error: unknown): UndoInfo {
     const reason = errorCode(error) ?? messageOf(error);
-    return this.notKept(`the undo journal in ${this.#settings.directory} could not record it (${reason})`);
+    return this.notUndoable(
+      `the undo journal in ${this.#settings.directory} could not record it (${reason})`,
+    );
   }
 
   /** `size` is that of the data that the change will store. */
@@ -118,13 +120,13 @@ export class Journal {
     return this.#slotNamed(`${id}-${size}-${megabytes}-${days}.json`) as Slot;
   }
 
-  /** Records a change. It stands even if this fails, and the receipt then says so. */
+  /** Records a change. It stands even if this fails, and the result then says so. */
   async add(
     slot: Slot,
     tool: string,
     steps: () => Step[] | Promise<Step[]>,
     removed?: Buffer,
-  ): Promise<Receipt> {
+  ): Promise<UndoInfo> {
     if (!this.isOn) return {};
     try {
       await this.#makeDirectory();

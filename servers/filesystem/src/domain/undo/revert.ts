@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { excerpt, isInside, type Pace, type SafePath, UserError } from '@plumbline-mcp/kit';
 import { removeEmptyParents, truncate, writeAtomically } from '../change/atomic-write.ts';
 import { checkTransfers, isRespelling, relocate, type Transfer } from '../change/relocate.ts';
-import { exclusively, type Workspace } from '../change/workspace.ts';
-import { entryAt, withFile } from '../open-file.ts';
+import { type Workspace, withLocks } from '../change/workspace.ts';
+import { lstatIfExists, withFile } from '../open-file.ts';
 import { fingerprintOf, fingerprintOfAppend, fingerprintOfTree, stampOf } from './fingerprint.ts';
-import type { JournalPath, PastChange, Receipt, Slot } from './journal.ts';
+import type { JournalPath, PastChange, Slot, UndoInfo } from './journal.ts';
 import { pathsOf, type Step } from './record.ts';
 import { unsplice } from './splice.ts';
 
@@ -36,14 +36,14 @@ const noSuchChange = (id: string): UserError =>
   );
 
 /** `change` comes from `changesFor`, which has checked its paths. */
-export async function revert(workspace: Workspace, change: PastChange, pace: Pace): Promise<Receipt> {
+export async function revert(workspace: Workspace, change: PastChange, pace: Pace): Promise<UndoInfo> {
   const { journal, volumes } = workspace;
   const paths = pathsOf(change.record) as SafePath[];
   for (const path of paths) await volumes.probe(path);
 
-  return exclusively(workspace, paths, pace, async () => {
-    if (!(await entryAt(change.recordPath))) throw noSuchChange(change.id);
-    if (await entryAt(change.planPath)) {
+  return withLocks(workspace, paths, pace, async () => {
+    if (!(await lstatIfExists(change.recordPath))) throw noSuchChange(change.id);
+    if (await lstatIfExists(change.planPath)) {
       throw new UserError(
         'That change was interrupted, and is still being cleaned up. Call undo_change again.',
       );
@@ -64,7 +64,7 @@ const changedSince = (path: string): UserError =>
       'Undo any later changes to it first. If another program changed it, use edit_file.',
   );
 
-async function reverseTransfers(workspace: Workspace, change: PastChange, pace: Pace): Promise<Receipt> {
+async function reverseTransfers(workspace: Workspace, change: PastChange, pace: Pace): Promise<UndoInfo> {
   const steps = change.record.steps.toReversed();
   const transfers = steps.map((step): Transfer => {
     const path = step.path as SafePath;
@@ -73,16 +73,16 @@ async function reverseTransfers(workspace: Workspace, change: PastChange, pace: 
     return { kind: 'move', from: join(change.dataPath, step.item ?? '') as JournalPath, to: path };
   });
   for (const { from, to } of transfers) {
-    if (to && !isRespelling(from, to) && (await entryAt(to))) throw changedSince(to);
-    if (!(await entryAt(from))) throw changedSince(workspace.journal.contains(from) && to ? to : from);
+    if (to && !isRespelling(from, to) && (await lstatIfExists(to))) throw changedSince(to);
+    if (!(await lstatIfExists(from))) throw changedSince(workspace.journal.contains(from) && to ? to : from);
   }
   // The scan comes first: whatever is written after it stops the relocation, and whatever came before, the fingerprint.
-  const checked = await checkTransfers(workspace, transfers, pace);
+  const checked = await checkTransfers(workspace, transfers, pace, { isUndo: true });
   for (const { kind, path, after } of steps) {
     const now = await (kind === 'created' ? fingerprintOfTree : fingerprintOf)(path, pace);
     if (now !== after) throw changedSince(path);
   }
-  const receipt = await relocate(
+  const undoInfo = await relocate(
     workspace,
     checked,
     { tool: 'undo_change', slot: change, isUndo: true },
@@ -92,7 +92,7 @@ async function reverseTransfers(workspace: Workspace, change: PastChange, pace: 
     const made = 'madeDirectory' in step ? step.madeDirectory : undefined;
     if (made && workspace.sandbox.allows(made, 'write')) await removeEmptyParents(step.path, made);
   }
-  return receipt;
+  return undoInfo;
 }
 
 async function restoreBytes(
@@ -101,7 +101,7 @@ async function restoreBytes(
   pace: Pace,
 ): Promise<void> {
   const path = step.path as SafePath;
-  const stats = await entryAt(path);
+  const stats = await lstatIfExists(path);
   if (!stats || (await fingerprintOf(path, pace)) !== step.after) {
     // The server was killed between the record and the write.
     if (stats && stampOf(stats) === step.before) return;
@@ -116,7 +116,7 @@ async function restoreBytes(
 
 async function removeAppended({ offset, length, after, ...step }: Step & { kind: 'appended' }, pace: Pace) {
   const path = step.path as SafePath;
-  const stats = await entryAt(path);
+  const stats = await lstatIfExists(path);
   if (stats?.size !== offset + length) throw changedSince(path);
   // Format 1 has the fingerprint of the whole file.
   const now = after.startsWith('appended:')

@@ -32,7 +32,7 @@ export class Gitignore {
 
   /** The rules inside `directory`. Having been entered, it counts as not ignored, whatever the rules above say. */
   enter(directory: SafePath, has: (name: string) => boolean): Gitignore {
-    const inherited = has('.git') ? [] : this.#layers.map((layer) => admit(layer, directory));
+    const inherited = has('.git') ? [] : this.#layers.map((layer) => unignore(layer, directory));
     const files = [has('.git') && '.git/info/exclude', has('.gitignore') && '.gitignore'];
     const own = files.flatMap((file) => (file ? this.#read(join(directory, file)) : []));
     if (own.length === 0) return new Gitignore(this.#sandbox, inherited);
@@ -66,7 +66,7 @@ export class Gitignore {
 
 const createRules = (): Ignore => ignore({ ignorecase: false, allowRelativePaths: true });
 
-function admit(layer: Layer, directory: string): Layer {
+function unignore(layer: Layer, directory: string): Layer {
   const relative = `${withSlashes(directory.slice(layer.prefix.length))}/`;
   if (!layer.rules.ignores(relative)) return layer;
   const exception = `!/${relative.replaceAll(/[\\*?[\]]/g, '\\$&')}`;

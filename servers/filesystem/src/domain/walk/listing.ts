@@ -3,14 +3,14 @@ import type { Pace, Sandbox } from '@plumbline-mcp/kit';
 import { type Entry, opensAsDirectory } from './folder.ts';
 
 /** A name with a line break in it would otherwise read as two entries. */
-export const oneLine = (name: string): string => (/[\n\r]/.test(name) ? JSON.stringify(name) : name);
+export const quoteIfMultiline = (name: string): string => (/[\n\r]/.test(name) ? JSON.stringify(name) : name);
 
 export const tagOf = ({ kind }: Pick<Entry, 'kind'>): string => (kind === 'directory' ? '[DIR]' : '[FILE]');
 
 const shownKind = (entry: Entry): Entry['kind'] => (opensAsDirectory(entry) ? 'directory' : entry.kind);
 
 export const listingLine = (entry: Entry): string =>
-  `${tagOf({ kind: shownKind(entry) })} ${oneLine(entry.name)}`;
+  `${tagOf({ kind: shownKind(entry) })} ${quoteIfMultiline(entry.name)}`;
 
 export type SizedEntry = Pick<Entry, 'name' | 'kind'> & { size: number };
 

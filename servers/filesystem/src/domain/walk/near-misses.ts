@@ -9,6 +9,7 @@ export class GlobSearch {
   readonly #widePattern: string;
   readonly #otherCase: string[] = [];
   readonly #nearby: string[] = [];
+  readonly #isNegated: boolean;
   #hasMatched = false;
 
   constructor(pattern: string, root: string, ignoreCase: boolean) {
@@ -17,6 +18,7 @@ export class GlobSearch {
     this.#widePattern = bare.includes('/')
       ? `**/${bare.replace(/^\*\*\//, '')}`
       : `*${bare.replace(/^\*+|\*+$/g, '')}*`;
+    this.#isNegated = /[!^]/.test(pattern);
     this.#exact = createMatcher([pattern], root, ignoreCase);
     this.#anyCase = createMatcher([pattern], root, true);
     this.#wide = createMatcher([this.#widePattern], root, true);
@@ -27,11 +29,14 @@ export class GlobSearch {
   }
 
   readonly matches: Matcher = (entry) => {
-    if (this.#exact(entry)) {
+    // Most entries match in no letter case, and then need no further test.
+    const isCandidate = this.#isNegated || this.#anyCase(entry);
+    if (isCandidate && this.#exact(entry)) {
       this.#hasMatched = true;
       return true;
     }
-    if (this.#anyCase(entry)) this.#otherCase.push(entry.relative);
+    if (this.#isNegated) return false;
+    if (isCandidate) this.#otherCase.push(entry.relative);
     else if (!this.#hasMatched && this.#wide(entry)) this.#nearby.push(entry.relative);
     return false;
   };

@@ -2,7 +2,7 @@
 import { relative, sep } from 'node:path';
 import { type CallContext, isInside, Pace, type SafePath, type Sandbox, UserError } from '@plumbline-mcp/kit';
 import { withAdvice } from '../errors.ts';
-import { entryAt } from '../open-file.ts';
+import { lstatIfExists } from '../open-file.ts';
 import { type Entry, Folder } from './folder.ts';
 import { buildTree } from './tree.ts';
 import { inSlices, walk } from './walk.ts';
@@ -39,7 +39,7 @@ export async function filesAfter(
   const start = after === undefined ? 0 : outermost.findIndex((directory) => isInside(directory, after));
   const files: Entry[] = [];
   for (const directory of start < 0 ? [] : outermost.slice(start)) {
-    if (!sandbox.allows(directory, 'read') || !(await entryAt(directory))?.isDirectory()) continue;
+    if (!sandbox.allows(directory, 'read') || !(await lstatIfExists(directory))?.isDirectory()) continue;
     const resume =
       after !== undefined && isInside(directory, after) ? relative(directory, after).split(sep) : [];
     const entries = walk(Folder.open(sandbox, directory, { respectGitignore: true }), resume);

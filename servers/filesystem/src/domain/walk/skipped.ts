@@ -1,12 +1,12 @@
 import { counted, excerpt } from '@plumbline-mcp/kit';
 import type { Skipped } from './folder.ts';
-import { oneLine } from './listing.ts';
+import { quoteIfMultiline } from './listing.ts';
 
 const NAMED = 3;
 
 /** Such as `5 links (a, b, c, …)`. */
 export function someOf(paths: readonly string[], one: string, many?: string): string {
-  const names = paths.slice(0, NAMED).map((path) => oneLine(excerpt(path, 80)));
+  const names = paths.slice(0, NAMED).map((path) => quoteIfMultiline(excerpt(path, 80)));
   return `${counted(paths.length, one, many)} (${names.join(', ')}${paths.length > NAMED ? ', …' : ''})`;
 }
 

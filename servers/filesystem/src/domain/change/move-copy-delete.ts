@@ -3,15 +3,15 @@ import { basename, dirname } from 'node:path';
 import { counted, errorCode, messageOf, type Pace, type SafePath, UserError } from '@plumbline-mcp/kit';
 import { requireFileName } from '../open-file.ts';
 import { formatSize } from '../sizes.ts';
-import type { Receipt } from '../undo/journal.ts';
+import type { UndoInfo } from '../undo/journal.ts';
 import { flush } from './atomic-write.ts';
 import { alreadyExists, type CheckedTransfer, checkTransfers, isRespelling, relocate } from './relocate.ts';
 import { UncopyableError } from './tree-files.ts';
 import type { TreeScan } from './tree-scan.ts';
-import { exclusively, type Workspace } from './workspace.ts';
+import { type Workspace, withLocks } from './workspace.ts';
 
 export function makeDirectory(workspace: Workspace, path: SafePath, pace: Pace): Promise<void> {
-  return exclusively(workspace, [path], pace, async () => {
+  return withLocks(workspace, [path], pace, async () => {
     const outermost = await mkdir(path, { recursive: true });
     if (outermost) await flush(dirname(outermost));
   });
@@ -29,7 +29,7 @@ export function moveOrCopy(
   { kind, tool }: { kind: 'move' | 'copy'; tool: string },
   routes: Route[],
   pace: Pace,
-): Promise<Receipt> {
+): Promise<UndoInfo> {
   const { sandbox, journal } = workspace;
   const transfers = routes.map(({ source, destination }) => {
     const from = kind === 'move' ? sandbox.resolveEntry(source, 'write') : sandbox.resolve(source);
@@ -41,7 +41,7 @@ export function moveOrCopy(
     };
   });
   const paths = transfers.flatMap(({ from, to }) => [from, to]);
-  return exclusively(workspace, paths, pace, async () => {
+  return withLocks(workspace, paths, pace, async () => {
     const checked = await checkTransfers(workspace, transfers, pace);
     for (const [index, { destination }] of routes.entries()) {
       if (!checked[index]?.scan.stats.isDirectory()) requireFileName(destination);
@@ -73,7 +73,7 @@ export async function remove(
   path: SafePath,
   { recursive, irreversible, confirm }: DeleteOptions,
   pace: Pace,
-): Promise<Receipt & { removed: string }> {
+): Promise<UndoInfo & { removed: string }> {
   const { journal } = workspace;
   const check = async (): Promise<CheckedTransfer> => {
     const [transfer] = (await checkTransfers(workspace, [{ kind: 'delete', from: path }], pace)) as [
@@ -85,22 +85,25 @@ export async function remove(
     );
   };
 
-  let mayBeFinal = irreversible;
+  let mayBeIrreversible = irreversible;
   const seen = confirm && recursive ? (await check()).scan : undefined;
   if (seen && seen.entries.length > 1) {
     const isFinal = !journal.canKeep(storedSize(seen));
     await confirm?.(`Delete ${path} with ${describe(seen)}? This ${isFinal ? 'cannot' : 'can'} be undone.`);
-    mayBeFinal ||= isFinal;
+    mayBeIrreversible ||= isFinal;
   }
 
-  return exclusively(workspace, [path], pace, async () => {
+  return withLocks(workspace, [path], pace, async () => {
     const transfer = await check();
     const removed = describe(transfer.scan);
     const size = storedSize(transfer.scan);
-    journal.requireRoom(`Deleting ${path}`, size, mayBeFinal);
+    journal.requireUndoable(`Deleting ${path}`, size, mayBeIrreversible);
     const change = { tool: 'delete_path', slot: journal.newSlot(size) };
-    const deleteForGood = async () => ({ ...(await relocate(workspace, [transfer], change, pace)), removed });
-    if (!journal.canKeep(size)) return deleteForGood();
+    const deletePermanently = async () => ({
+      ...(await relocate(workspace, [transfer], change, pace)),
+      removed,
+    });
+    if (!journal.canKeep(size)) return deletePermanently();
     try {
       return {
         ...(await relocate(workspace, [{ ...transfer, to: change.slot.dataPath }], change, pace)),
@@ -110,7 +113,7 @@ export async function remove(
       pace.signal.throwIfAborted();
       if (error instanceof UserError && !(error instanceof UncopyableError)) throw error;
       if (errorCode(error) === 'EBUSY') throw error;
-      if (mayBeFinal) return { ...(await deleteForGood()), ...journal.failed(error) };
+      if (mayBeIrreversible) return { ...(await deletePermanently()), ...journal.failed(error) };
       throw new UserError(
         `Nothing was deleted, because it could not be kept for undoing (${errorCode(error) ?? messageOf(error)}). ` +
           'Check the permissions, or pass irreversible: true to delete it without that.',

@@ -4,10 +4,10 @@ import { applyEdits, type Edited } from '../edit/apply.ts';
 import { MAX_EDITED_BYTES } from '../edit/match.ts';
 import type { Edit } from '../edit/types.ts';
 import { hashOf, hashOfFile, requireHash } from '../hash.ts';
-import { entryAt, type OpenFile, readWhole, withFile } from '../open-file.ts';
+import { lstatIfExists, type OpenFile, readWhole, withFile } from '../open-file.ts';
 import { bytesToAppend, bytesToWrite } from '../text/new-bytes.ts';
 import { fingerprintOf, fingerprintOfAppend, MAX_HASHED_BYTES, stampOf } from '../undo/fingerprint.ts';
-import type { Receipt } from '../undo/journal.ts';
+import type { UndoInfo } from '../undo/journal.ts';
 import { differenceOf } from '../undo/splice.ts';
 import {
   appendInPlace,
@@ -17,7 +17,7 @@ import {
   writeAtomically,
 } from './atomic-write.ts';
 import { misnamedWarning, overwriteWarnings, refuseTextOverDocument } from './overwrite-checks.ts';
-import { exclusively, type Workspace } from './workspace.ts';
+import { type Workspace, withLocks } from './workspace.ts';
 
 /** The longer a write, the likelier that a kill cuts it short. An append of more replaces the file instead. */
 const MAX_IN_PLACE_APPEND = 64 * 1024;
@@ -28,15 +28,15 @@ export interface WriteOptions {
   irreversible?: boolean | undefined;
 }
 
-export type Written = Receipt & { hash?: string };
+export type Written = UndoInfo & { hash?: string };
 
 export function write(workspace: Workspace, path: SafePath, text: string, options: WriteOptions, pace: Pace) {
-  return exclusively(workspace, [path], pace, async (): Promise<Written> => {
-    if (!(await entryAt(path))) return create(workspace, 'write_file', path, text, options, pace);
+  return withLocks(workspace, [path], pace, async (): Promise<Written> => {
+    if (!(await lstatIfExists(path))) return create(workspace, 'write_file', path, text, options, pace);
     const { journal } = workspace;
     const { stats, before, bytes, notices } = await withFile(path, async (file) => {
       await checkHash(file, options, pace);
-      journal.requireRoom(`Overwriting ${path}`, file.size, options.irreversible);
+      journal.requireUndoable(`Overwriting ${path}`, file.size, options.irreversible);
       const before = journal.canKeep(file.size) ? await file.read(0, file.size) : undefined;
       const old = before ?? (await file.read(0, MAX_EDITED_BYTES));
       await refuseTextOverDocument(path, old, text);
@@ -61,9 +61,9 @@ export function append(
   options: WriteOptions,
   pace: Pace,
 ) {
-  return exclusively(workspace, [path], pace, async (): Promise<Written> => {
+  return withLocks(workspace, [path], pace, async (): Promise<Written> => {
     const tool = 'append_file';
-    if (!(await entryAt(path))) return create(workspace, tool, path, text, options, pace);
+    if (!(await lstatIfExists(path))) return create(workspace, tool, path, text, options, pace);
     const { stats, before, added } = await withFile(path, async (file) => {
       await checkHash(file, options, pace);
       const added = await bytesToAppend(text, file, options.encoding);
@@ -93,7 +93,7 @@ export function edit(
   options: WriteOptions & { dryRun: boolean },
   pace: Pace,
 ): Promise<Written & Edited> {
-  return exclusively(workspace, [path], pace, async () => {
+  return withLocks(workspace, [path], pace, async () => {
     const { stats, before } = await withFile(path, async (file) => {
       const before = await readWhole(
         file,
@@ -132,11 +132,11 @@ async function create(
     throw error;
   });
   const hash = hashOf(bytes);
-  const receipt = await journal.add(journal.newSlot(0), tool, async () => {
+  const undoInfo = await journal.add(journal.newSlot(0), tool, async () => {
     const after = bytes.length <= MAX_HASHED_BYTES ? hash : await fingerprintOf(path, pace);
     return [{ kind: 'created', path, madeDirectory, after }];
   });
-  return withNotices({ hash, ...receipt }, [misnamedWarning(path, text)]);
+  return withNotices({ hash, ...undoInfo }, [misnamedWarning(path, text)]);
 }
 
 function withNotices(written: Written, notices: (string | undefined)[]): Written {
@@ -162,26 +162,26 @@ async function replace(
   if (before?.equals(bytes)) return { hash: hashOf(bytes) };
   const difference = before && differenceOf(before, bytes);
   const size = difference?.removed.length ?? stats.size;
-  journal.requireRoom(`Changing ${path}`, size, irreversible);
+  journal.requireUndoable(`Changing ${path}`, size, irreversible);
   const hash = hashOf(bytes);
   pace.signal.throwIfAborted();
   if (!difference || !journal.canKeep(size)) {
     await writeAtomically(path, bytes, stats);
-    return { hash, ...journal.notKept() };
+    return { hash, ...journal.notUndoable() };
   }
 
   const { offset, length, removed } = difference;
   const slot = journal.newSlot(size);
   const step = { kind: 'spliced', path, offset, length, before: stampOf(stats), after: hash } as const;
   // The old bytes are saved before they are replaced, so that a kill in between cannot lose them.
-  const receipt = await journal.add(slot, tool, () => [step], removed);
+  const undoInfo = await journal.add(slot, tool, () => [step], removed);
   await writeAtomically(path, bytes, stats).catch(async (error) => {
     await journal.drop(slot).catch(() => {});
     throw error;
   });
-  if (bytes.length <= MAX_HASHED_BYTES) return { hash, ...receipt };
+  if (bytes.length <= MAX_HASHED_BYTES) return { hash, ...undoInfo };
   const updated = await journal.add(slot, tool, async () => [
     { ...step, after: await fingerprintOf(path, pace) },
   ]);
-  return { hash, ...(receipt.changeId ? updated : receipt) };
+  return { hash, ...(undoInfo.changeId ? updated : undoInfo) };
 }

@@ -7,7 +7,7 @@ interface Piece {
 }
 
 /** Text under a series of edits, which remembers what is still the original's and so must keep its bytes. */
-export class Draft {
+export class EditBuffer {
   text: string;
   readonly #originalLength: number;
   #pieces: Piece[];
