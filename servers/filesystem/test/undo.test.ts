@@ -154,7 +154,7 @@ test('a journal that cannot be written does not stop a write, but does stop a de
   expect(server.read('f')).toBe('new');
 });
 
-test('a journal of format 1 still opens', async () => {
+test.each([1, 2])('a journal of format %i opens', async (format) => {
   const { env, journal } = withState();
   const root = temporaryDirectory({
     edited: 'one 2 three\n',
@@ -162,7 +162,7 @@ test('a journal of format 1 still opens', async () => {
     'made/new': 'new\n',
     moved: 'moved\n',
   });
-  cpSync(new URL('fixtures/journal-v1', import.meta.url), journal, { recursive: true });
+  cpSync(new URL(`fixtures/journal-v${format}`, import.meta.url), journal, { recursive: true });
   for (const name of readdirSync(journal).filter((file) => file.endsWith('.json'))) {
     writeFileSync(
       join(journal, name),
