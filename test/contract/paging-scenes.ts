@@ -61,8 +61,14 @@ export const SCENES = {
     return {
       args: ['-r', repo_path, '-r', conflicted.path],
       env: ENV,
+      async prepare(session) {
+        for (const branch_name of rows(45, (mark) => `${'long-name-'.repeat(6)}${mark}`))
+          await session.call('git_create_branch', { repo_path, branch_name });
+      },
       calls: [
         ['git_status', { repo_path }],
+        ['git_grep', { repo_path, pattern: 'quoted' }],
+        ['git_undo', { repo_path }],
         ['git_diff_unstaged', { repo_path }],
         ['git_diff_staged', { repo_path }],
         ['git_diff', { repo_path, target: 'HEAD~1..HEAD' }],

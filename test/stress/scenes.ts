@@ -50,7 +50,10 @@ const SCENES = {
         'stash@{0}',
         'Ada',
       ],
-      pinned: { remote: fc.constantFrom('origin', 'nowhere', '', '-', '--all', '\0', '\ud800', '.') },
+      pinned: {
+        remote: fc.constantFrom('origin', 'nowhere', '', '-', '--all', '\0', '\ud800', '.'),
+        url: fc.constantFrom(root, 'nowhere', '', '-', '\0', '.'),
+      },
     };
   },
 

@@ -43,7 +43,8 @@ export function refuseIgnoredOptions<Dependencies>(
       parts.some((part) => list.includes(part) || list.includes(part.replace(/s$/, '')));
     // n8n adds `action: "sendMessage"` to every call.
     if (value === null || value === 'sendMessage' || (value === false && has(OFF_BY_DEFAULT))) return false;
-    if (names.some((name) => squash(name) === squash(key))) return true;
+    // Hosts send a bare `id`, which an undo tool may also have.
+    if (key !== 'id' && names.some((name) => squash(name) === squash(key))) return true;
     if (/^(_|x-|tool)/.test(key)) return has(OFF_BY_DEFAULT);
     if (has(ACTION_WORDS) || (has(optionWords) && !has(['id']))) return true;
     // Any other switch or list is more likely an option than a label.
