@@ -5,9 +5,9 @@ import { archiveVersion } from './domain/archive/format.ts';
 import { importArchive } from './domain/archive/import.ts';
 import { exportFile, importFile, type Progress } from './domain/file/transfer.ts';
 import type { Store } from './domain/store.ts';
-import { exportPage } from './domain/viewer/export.ts';
 import { describeCounts, quote } from './domain/wording.ts';
 import type { Graphs } from './graphs.ts';
+import { exportPage } from './optional/viewer/export.ts';
 
 export interface Transfer {
   graphs: Graphs;

@@ -7,6 +7,7 @@ import {
   unexpandedVariable,
 } from '@plumbline-mcp/kit';
 import type { Transfer } from './commands.ts';
+import { describeSqlite } from './domain/sqlite/driver.ts';
 import { type Graphs, graphChooser } from './graphs.ts';
 import { openSqlite } from './open-sqlite.ts';
 import { memoryServer } from './server.ts';
@@ -53,6 +54,11 @@ runServer({
         return runExport(await transferOf(launch, 'export'), launch.values['with-history']);
       },
     },
+    'sqlite-version': {
+      positionals: '',
+      description: 'Print the version of SQLite in use, and any fault of it that is worked around.',
+      run: () => void process.stdout.write(`${describeSqlite()}\n`),
+    },
   },
   async open(launch) {
     const { values, log } = launch;
@@ -74,7 +80,7 @@ async function open(launch: MemoryLaunch): Promise<Graphs> {
       'MEMORY_FILE_PATH works only with SQLite. Unset it, and load the file with: import FILE.',
     );
   }
-  const { openPostgres } = await import('./open-postgres.ts');
+  const { openPostgres } = await import('./optional/postgres/open.ts');
   return openPostgres(url);
 }
 

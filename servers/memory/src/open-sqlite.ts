@@ -3,10 +3,10 @@ import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { type Log, realPathOf, UsageError } from '@plumbline-mcp/kit';
 import type { Dependencies } from './dependencies.ts';
-import { MirroredStore } from './domain/file/mirrored-store.ts';
 import { SqliteStore } from './domain/sqlite/store.ts';
 import { SubjectStores } from './domain/sqlite/subjects.ts';
 import type { Graphs } from './graphs.ts';
+import { MirroredStore } from './optional/mirror/mirrored-store.ts';
 
 /** Paths are absolute. */
 export interface Places {

@@ -178,3 +178,16 @@ describe.skipIf(isOnPostgres())('purge, in the files of SQLite', () => {
     expect(await memory.names()).toEqual(['Bo']);
   });
 });
+
+test.each([
+  ['Sam Jones', 'first', 'second'],
+  ['Sam', 'second', 'first'],
+])('purging %s leaves the history of the other Sam', async (name, gone, kept) => {
+  const memory = await startWith({ entities: [entity('Sam', ['the first'])] });
+  await memory.ask('rename_entity', { name: 'Sam', newName: 'Sam Jones' });
+  await memory.create(entity('Sam', ['the second']));
+  await memory.ask('delete_entities', { entityNames: ['Sam'] });
+  await memory.ask('purge', { entityNames: [name] });
+  const { text } = await memory.call('list_changes');
+  expect([text.includes(gone), text.includes(kept)]).toEqual([false, true]);
+});

@@ -4,8 +4,8 @@ import { connectInProcess, temporaryDirectory } from '@plumbline-mcp/kit/testing
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { SubjectStores } from '../src/domain/sqlite/subjects.ts';
 import { graphChooser } from '../src/graphs.ts';
-import { openPostgres } from '../src/open-postgres.ts';
 import { openSqlite } from '../src/open-sqlite.ts';
+import { openPostgres } from '../src/optional/postgres/open.ts';
 import { memoryServer } from '../src/server.ts';
 import { entity, range, relation, SAMPLE, withShorthands } from './helpers.ts';
 import { describePostgres } from './postgres/suite.ts';

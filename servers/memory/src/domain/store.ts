@@ -124,7 +124,7 @@ export interface Writer extends Reader {
   /** Makes this transaction a new revision, and returns its id. */
   addChange(change: ChangeDraft): Promise<number>;
   /** Without a filter, all of them. Returns how many there were. */
-  removeEntries(filter?: EntryFilter): Promise<number>;
+  removeEntries(filter?: EntryFilter & { changeIds: number[] }): Promise<number>;
 
   /** Says that an import follows, which asks for no `names`, `types`, `links` or `countsOf` before it ends. */
   expectImport(): Promise<void>;

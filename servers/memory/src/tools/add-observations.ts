@@ -23,7 +23,7 @@ export const addObservations = defineTool(
   },
   async ({ observations }, { store, file }: Dependencies, { signal, budget }) => {
     const { results } = await edit(store, 'add_observations', (editor) => add(editor, observations), signal);
-    return echo(results, budget, [file?.failure], (shown, notice) => ({
+    return echo(results, budget, [file?.warning], (shown, notice) => ({
       content: listContent(shown, notice),
       structuredContent: { results: shown, notice },
     }));

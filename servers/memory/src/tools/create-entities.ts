@@ -31,7 +31,7 @@ export const createEntities = defineTool(
     const skipNote =
       skipped.length > 0 &&
       `Skipped, because the name already exists: ${listSome(skipped.map(quote))}. Their observations were not stored; add them with add_observations.`;
-    return echo(entities, budget, [skipNote, file?.failure], (shown, notice) => ({
+    return echo(entities, budget, [skipNote, file?.warning], (shown, notice) => ({
       content: listContent(shown, notice),
       structuredContent: { entities: shown, notice },
     }));

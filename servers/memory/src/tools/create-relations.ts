@@ -27,7 +27,7 @@ export const createRelations = defineTool(
     );
     const missingNote =
       missing && `Stored, but with a missing end, which create_entities can add. ${missing}`;
-    return echo(relations, budget, [missingNote, file?.failure], (shown, notice) => ({
+    return echo(relations, budget, [missingNote, file?.warning], (shown, notice) => ({
       content: listContent(shown, notice),
       structuredContent: { relations: shown, notice },
     }));

@@ -20,7 +20,7 @@ export const openNodes = defineTool(
   },
   async ({ names, ...args }, { store, file }: Dependencies, { signal, budget }) => ({
     structuredContent: await store.read(
-      (graph) => nodesPage(graph, names, { ...args, budget, notice: file?.failure }),
+      (graph) => nodesPage(graph, names, { ...args, budget, notice: file?.warning }),
       signal,
     ),
   }),

@@ -1,4 +1,4 @@
-import { defineTool, UserError } from '@plumbline-mcp/kit';
+import { defineTool, listSome, UserError } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { edit } from '../domain/edits/editor.ts';
@@ -30,12 +30,12 @@ export const purge = defineTool(
     const { erased, fromGraph, fromHistory, misses } = await edit(
       store,
       'purge',
-      (editor) => erase(editor, targets, history),
+      (editor) => erase(editor, targets, { wholeHistory: history, hasFile: file !== undefined }),
       signal,
     );
     // Also when nothing matched, so that repeating an interrupted purge completes it.
     progress(1, 3, 'Rewriting files');
-    await file?.purge(erased);
+    const uncleaned = (await file?.purge(erased)) ?? [];
     progress(2, 3, 'Wiping the database');
     await store.wipe();
     const remark = sentences(
@@ -44,6 +44,8 @@ export const purge = defineTool(
         : misses.length > 0 && 'Some were not in the graph, so at most their history was erased.',
       ...misses,
       file?.failure && `The file may still hold them: ${file.failure}`,
+      uncleaned.length > 0 &&
+        `These backups could not be cleaned, and may still hold them: ${listSome(uncleaned)}. Ask the user to delete them.`,
     );
     return { structuredContent: { fromGraph, fromHistory, notice: remark } };
   },

@@ -21,6 +21,6 @@ export const recall = defineTool(
   },
   async (args, { store, file }: Dependencies, { signal, budget }) => {
     const found = await store.read((graph) => recallFacts(graph, args.query, args.limit), signal);
-    return { structuredContent: factsPage(found, budget, file?.failure) };
+    return { structuredContent: factsPage(found, budget, file?.warning) };
   },
 );

@@ -29,7 +29,7 @@ export const remember = defineTool(
       await ctx.sampleText(text, { systemPrompt: EXTRACTION_PROMPT, maxTokens }),
     );
     const stored = await edit(store, 'remember', (editor) => storeExtraction(editor, extraction), ctx.signal);
-    const remarks = [!stored.changeId && 'The text held nothing new.', file?.failure];
+    const remarks = [!stored.changeId && 'The text held nothing new.', file?.warning];
     return echo([...stored.entities, ...stored.relations], ctx.budget, remarks, ({ length }, notice) => {
       const entities = stored.entities.slice(0, length);
       const relations = stored.relations.slice(0, length - entities.length);

@@ -64,7 +64,7 @@ export function deletionReply(
     deleted > 0
       ? `${kind} deleted successfully${missed > 0 ? `: ${deleted} of ${deleted + missed}.` : ''}`
       : `${changeId ? `No ${kind.toLowerCase()} were` : 'Nothing was'} deleted.`;
-  const whole = [outcome, ...misses, file?.failure].filter(Boolean).join('\n');
+  const whole = [outcome, ...misses, file?.warning].filter(Boolean).join('\n');
   // The first block is the official text, so the id that `restore` takes has a block of its own.
   const receipt = changeId === undefined ? [] : [textBlock(`[changeId: ${changeId}]`)];
   return fitResult(budget, (room) => {

@@ -20,7 +20,7 @@ export const searchNodes = defineTool(
         searchPage(graph, args.query, args.entityType || undefined, {
           ...args,
           budget,
-          notice: file?.failure,
+          notice: file?.warning,
         }),
       signal,
     ),

@@ -1,9 +1,9 @@
 import { defineResource, defineTool, READS, textBlock } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
-import { viewerHtml } from '../domain/viewer/html.ts';
-import { MAX_NODES, SCENE_KEY } from '../domain/viewer/scene.ts';
-import { sceneOf, summaryOf } from '../domain/viewer/stored-scene.ts';
+import { viewerHtml } from '../optional/viewer/html.ts';
+import { MAX_NODES, SCENE_KEY } from '../optional/viewer/scene.ts';
+import { sceneOf, summaryOf } from '../optional/viewer/stored-scene.ts';
 import { query, text } from './shared.ts';
 
 const _meta = { ui: { prefersBorder: true } };

@@ -38,7 +38,8 @@ export async function checkSqlite({ env }: Machine): Promise<Finding> {
     });
     const { isError, text } = await session.call('read_graph').finally(session.close);
     if (isError) throw new Error(text);
-    return good('SQLite');
+    const args = [findServer('memory').bundle, 'sqlite-version'];
+    return good(`SQLite ${spawnSync(process.execPath, args, { encoding: 'utf8' }).stdout.trim()}`);
   } catch (error) {
     return fault(`SQLite: ${messageOf(error)}\nIt is installed in ${ROOT}`);
   } finally {

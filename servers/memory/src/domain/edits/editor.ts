@@ -3,6 +3,10 @@ import type { EntityDraft, ObservationDraft, RelationDraft, Store, Writer } from
 
 const PLURALS = { entity: 'entities', observation: 'observations', relation: 'relations' } as const;
 
+/** Identifies an entity, an observation or a relation by its content. The arguments are those of an `Entry`. */
+export const itemKey = (kind: Entry['kind'], name: string, target: string | null = null, text = ''): string =>
+  JSON.stringify(kind === 'entity' ? [name] : [name, target, text]);
+
 /** Runs `work` as one transaction and one change in the history. `changeId` is undefined if it changed nothing. */
 export function edit<Result extends object>(
   store: Store,
@@ -22,6 +26,9 @@ export class Editor {
   /** An import leaves out what it adds, which would double the database. A purge leaves out everything. */
   records: 'all' | 'removals' | 'nothing' = 'all';
   readonly added: Counts = { entities: 0, observations: 0, relations: 0 };
+  readonly removed: Counts = { entities: 0, observations: 0, relations: 0 };
+  /** By `itemKey`: the date that a thing gets back if it is added. */
+  formerDates = new Map<string, number>();
   readonly #counts = { added: 0, removed: 0 };
   #hasChanged = false;
 
@@ -30,7 +37,7 @@ export class Editor {
   }
 
   async addEntity(draft: EntityDraft, observations: ObservationDraft[] = []): Promise<StoredEntity> {
-    const entity = await this.graph.addEntity(draft);
+    const entity = await this.graph.addEntity(this.#dated(draft, 'entity', draft.name));
     await this.#record(entityEntry('added', entity));
     await this.append(entity, distinct(observations));
     return entity;
@@ -48,14 +55,17 @@ export class Editor {
   /** For observations that are known to be new. */
   async append(entity: StoredEntity, drafts: ObservationDraft[]): Promise<void> {
     for (const draft of drafts) {
+      const dated = this.#dated(draft, 'observation', entity.name, null, draft.text);
       await this.#record(
-        observationEntry('added', entity, await this.graph.addObservation(entity.id, draft)),
+        observationEntry('added', entity, await this.graph.addObservation(entity.id, dated)),
       );
     }
   }
 
   async addRelation(draft: RelationDraft): Promise<StoredRelation | undefined> {
-    const relation = await this.graph.addRelation(draft);
+    const relation = await this.graph.addRelation(
+      this.#dated(draft, 'relation', draft.from, draft.to, draft.relationType),
+    );
     if (relation) await this.#record(relationEntry('added', relation));
     return relation;
   }
@@ -107,6 +117,11 @@ export class Editor {
     return this.#hasChanged ? this.graph.addChange({ action, ...this.#counts }) : undefined;
   }
 
+  #dated<Draft>(draft: Draft, ...item: Parameters<typeof itemKey>): Draft {
+    const createdAt = this.formerDates.size > 0 && this.formerDates.get(itemKey(...item));
+    return createdAt ? { ...draft, createdAt } : draft;
+  }
+
   async #removeObservation(entity: StoredEntity, observation: StoredObservation): Promise<void> {
     await this.graph.removeObservation(observation.id);
     await this.#record(observationEntry('removed', entity, observation));
@@ -114,8 +129,10 @@ export class Editor {
 
   async #record(entry: Entry): Promise<void> {
     this.#hasChanged = true;
-    if (entry.effect !== 'renamed') this.#counts[entry.effect]++;
-    if (entry.effect === 'added') this.added[PLURALS[entry.kind]]++;
+    if (entry.effect !== 'renamed') {
+      this.#counts[entry.effect]++;
+      this[entry.effect][PLURALS[entry.kind]]++;
+    }
     if (this.records === 'all' || (this.records === 'removals' && entry.effect === 'removed')) {
       await this.graph.addEntry(entry);
     }

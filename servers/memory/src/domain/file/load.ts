@@ -5,19 +5,15 @@ import type { StoredEntity } from '../model.ts';
 import type { KeptLine } from '../store.ts';
 import type { EntityRecord, FileRecord, RelationRecord } from './records.ts';
 
-/** Adds what the graph lacks, and removes nothing. Where the types of an entity differ, `typeFrom` has its way. */
-export async function mergeRecords(
-  editor: Editor,
-  records: AsyncIterable<FileRecord>,
-  typeFrom: 'graph' | 'records' = 'graph',
-): Promise<void> {
+/** Adds what the graph lacks, and removes nothing. */
+export async function mergeRecords(editor: Editor, records: AsyncIterable<FileRecord>): Promise<void> {
   const { graph } = editor;
   await graph.expectImport();
   const kept = await graph.keptLines();
   const keyOf = ({ bytes }: KeptLine): string => Buffer.from(bytes).toString('latin1');
   const alreadyKept = new Set(kept.map(keyOf));
   for await (const record of records) {
-    if (record.kind === 'entity') await mergeEntity(editor, record, typeFrom);
+    if (record.kind === 'entity') await mergeEntity(editor, record);
     else if (record.kind === 'relation') await putRelation(editor, record, joinExtras);
     else if (!alreadyKept.has(keyOf(record))) {
       kept.push(record);
@@ -37,7 +33,7 @@ export async function replaceWithRecords(editor: Editor, records: AsyncIterable<
     if (record.kind === 'entity') {
       const entity = await graph.entity(record.name);
       if (entity && !entityIds.has(entity.id)) await replaceEntity(editor, entity, record);
-      else await mergeEntity(editor, record, 'graph');
+      else await mergeEntity(editor, record);
       entityIds.add((entity ?? (await graph.entity(record.name)))?.id ?? 0);
     } else if (record.kind === 'relation') {
       relationIds.add(await putRelation(editor, record, (_, given) => given));
@@ -52,18 +48,13 @@ export async function replaceWithRecords(editor: Editor, records: AsyncIterable<
   await graph.setKeptLines(kept);
 }
 
-async function mergeEntity(
-  editor: Editor,
-  record: EntityRecord,
-  typeFrom: 'graph' | 'records',
-): Promise<void> {
+async function mergeEntity(editor: Editor, record: EntityRecord): Promise<void> {
   const entity = await editor.graph.entity(record.name);
   if (!entity) {
     await editor.addEntity(record, asDrafts(record.observations));
     return;
   }
-  const { entityType } = typeFrom === 'graph' ? entity : record;
-  const updated = await update(editor, entity, entityType, joinExtras(entity.extra, record.extra));
+  const updated = await update(editor, entity, entity.entityType, joinExtras(entity.extra, record.extra));
   await editor.addObservations(updated, asDrafts(record.observations));
 }
 

@@ -26,6 +26,8 @@ export class MemoryFile {
   /** Line numbers, which are complete once the reading is. */
   readonly damagedLines: number[] = [];
   readonly recodedLines: number[] = [];
+  /** Whether the last line is not whole JSON, as when a program stopped writing midway. */
+  isCutOff = false;
   #isMemory = false;
 
   constructor(path: string) {
@@ -105,6 +107,7 @@ export class MemoryFile {
       const { text, isRecoded } = await decode(line);
       if (!text.trim()) continue;
       const values = valuesIn(text);
+      this.isCutOff = !values;
       if (!values) {
         this.damagedLines.push(number);
         yield { kind: 'kept', bytes: Buffer.from(line, 'latin1'), isDamaged: true };

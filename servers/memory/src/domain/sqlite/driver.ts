@@ -16,7 +16,27 @@ interface Statement {
   run(...values: Value[]): { changes: number; lastInsertRowid: number };
 }
 
-export type Driver = (path: string, readOnly?: boolean) => Database;
+export type Driver = ((path: string, readOnly?: boolean) => Database) & { cutsText?: boolean };
+
+/** Before this version, a checkpoint at the moment of another connection's write can damage the database. */
+const FIXED_WAL_RACE = '3.51.3';
+
+export const hasWalRace = (db: Connection): boolean =>
+  db.value<string>('SELECT sqlite_version()').localeCompare(FIXED_WAL_RACE, 'en', { numeric: true }) < 0;
+
+/** The version in use, with the faults of it that are worked around. */
+export function describeSqlite(): string {
+  const driver = loadDriver();
+  const db = new Connection(driver(':memory:'));
+  const faults = [driver.cutsText && 'cuts text at a NUL', hasWalRace(db) && 'has the WAL race'].filter(
+    Boolean,
+  );
+  const version = db.value<string>('SELECT sqlite_version()');
+  db.close();
+  return faults.length > 0
+    ? `${version}, which ${faults.join(' and ')}; the server works around that`
+    : version;
+}
 
 export function loadDriver(): Driver {
   const driver = loadAddon() ?? loadBuiltIn();
@@ -50,11 +70,45 @@ function loadBuiltIn(): Driver | undefined {
     // Early builds came without full-text search.
     const probe = new DatabaseSync(':memory:');
     probe.exec('CREATE VIRTUAL TABLE probe USING fts5(text)');
+    const cutsText = probe.prepare("SELECT 'a' || char(0) AS text").get().text.length === 1;
     probe.close();
-    return (path, readOnly = false) => new DatabaseSync(path, { readOnly });
+    const open = (path: string, readOnly = false) => new DatabaseSync(path, { readOnly });
+    return cutsText
+      ? Object.assign((path: string, readOnly = false) => withWholeText(open(path, readOnly)), { cutsText })
+      : open;
   });
   process.emitWarning = emitWarning;
   return driver;
+}
+
+/** Node 22 reads text only up to a NUL, so each query is wrapped to return its text as JSON. */
+function withWholeText(database: Database): Database {
+  const decode = (row: unknown) =>
+    row &&
+    Object.fromEntries(
+      Object.entries(row).map(([name, value]) => [
+        name,
+        typeof value === 'string' ? JSON.parse(value) : value,
+      ]),
+    );
+  return {
+    exec: (sql) => database.exec(sql),
+    close: () => database.close(),
+    prepare(sql) {
+      const plain = database.prepare(sql) as Statement & { columns(): { name: string }[] };
+      if (!/^(SELECT|WITH)\b/.test(sql)) return plain;
+      const names = plain.columns().map(({ name }) => `"${name}"`);
+      const fields = names.map(
+        (name) => `iif(typeof(${name}) = 'text', json_quote(${name} || ''), ${name}) AS ${name}`,
+      );
+      const wrapped = database.prepare(`WITH result (${names}) AS (${sql}) SELECT ${fields} FROM result`);
+      return {
+        get: (...values) => decode(wrapped.get(...values)),
+        all: (...values) => wrapped.all(...values).map(decode),
+        run: (...values) => plain.run(...values),
+      };
+    },
+  };
 }
 
 function ifItWorks(load: () => Driver): Driver | undefined {

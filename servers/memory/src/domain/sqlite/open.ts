@@ -2,7 +2,7 @@ import { closeSync, existsSync, mkdirSync, openSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errorCode, UserError } from '@plumbline-mcp/kit';
-import { Connection, type Driver } from './driver.ts';
+import { Connection, type Driver, hasWalRace } from './driver.ts';
 import { DamagedDatabase, isBusy } from './failures.ts';
 import { MIGRATIONS, migrate, usableVersion } from './schema.ts';
 
@@ -10,6 +10,8 @@ import { MIGRATIONS, migrate, usableVersion } from './schema.ts';
 const CHECKED_AT_START_BYTES = 1024 * 1024;
 /** Up to this size the first write waits for that check. Beyond it, damage is found as pages are read. */
 const CHECKED_BEFORE_WRITING_BYTES = 32 * 1024 * 1024;
+
+const CHECKPOINT_BYTES = 8 * 1024 * 1024;
 
 /** Long enough for another process to import a million entities. A call's own deadline comes sooner. */
 const LOCK_PATIENCE_MS = 600_000;
@@ -51,14 +53,34 @@ export async function openWriter(driver: Driver, path: string): Promise<Connecti
     // SQLite's own waiting would block the process, so whenUnlocked does it.
     db.exec('PRAGMA busy_timeout = 0');
     await whenUnlocked(() => {
+      if (hasWalRace(db)) db.exec('PRAGMA wal_autocheckpoint = 0');
       db.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
-        PRAGMA cache_size = -16000; PRAGMA journal_size_limit = ${8 * 1024 * 1024}`);
+        PRAGMA cache_size = -16000; PRAGMA journal_size_limit = ${CHECKPOINT_BYTES - 1}`);
       if (usableVersion(db, path) < MIGRATIONS.length) migrate(db, path);
     });
     return db;
   } catch (error) {
     db.close();
     throw error;
+  }
+}
+
+/**
+ * Stands in for automatic checkpoints where SQLite has the WAL race. `writer` holds the write lock meanwhile, so
+ * no connection can restart the log during the checkpoint.
+ */
+export function checkpointUnderLock(driver: Driver, path: string, writer: Connection): void {
+  let db: Connection | undefined;
+  try {
+    if (statSync(`${path}-wal`).size < CHECKPOINT_BYTES) return;
+    db = new Connection(driver(path));
+    writer.run('BEGIN IMMEDIATE');
+    db.exec('PRAGMA synchronous = FULL; PRAGMA wal_checkpoint(PASSIVE)');
+  } catch {
+    // The write is already durable, and the next one tries again.
+  } finally {
+    if (db) writer.rollBack();
+    db?.close();
   }
 }
 

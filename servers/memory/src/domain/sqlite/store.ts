@@ -5,9 +5,16 @@ import { Worker } from 'node:worker_threads';
 import { Pace, UserError } from '@plumbline-mcp/kit';
 import { SLICE_MS } from '../limits.ts';
 import type { Reader, Store, Writer } from '../store.ts';
-import { type Connection, loadDriver } from './driver.ts';
+import { type Connection, hasWalRace, loadDriver } from './driver.ts';
 import { DamagedDatabase, explainFailure } from './failures.ts';
-import { createPrivately, inspect, openReader, openWriter, whenUnlocked } from './open.ts';
+import {
+  checkpointUnderLock,
+  createPrivately,
+  inspect,
+  openReader,
+  openWriter,
+  whenUnlocked,
+} from './open.ts';
 import { Pool } from './pool.ts';
 import { SqliteReader } from './reader.ts';
 import { refuseNewer } from './schema.ts';
@@ -27,6 +34,8 @@ export class SqliteStore implements Store {
   /** Each watcher with the revision that it last heard of. */
   readonly #watchers = new Map<() => void, number>();
   #poll: NodeJS.Timeout | undefined;
+  readonly #driver = loadDriver();
+  #hasWalRace: boolean | undefined;
   #isMigrated = false;
   #isCheckDue = false;
   /** Once damage has shown, nothing more is written. */
@@ -34,7 +43,7 @@ export class SqliteStore implements Store {
 
   /** Refuses at once what cannot be used. Tables are made on first use, which keeps the start quick. */
   constructor(path: string) {
-    const driver = loadDriver();
+    const driver = this.#driver;
     this.#path = path;
     try {
       if (existsSync(path)) this.#isCheckDue = inspect(driver, path).isCheckDue;
@@ -71,6 +80,8 @@ export class SqliteStore implements Store {
         await writer.finish();
         signal?.throwIfAborted();
         db.run('COMMIT');
+        this.#hasWalRace ??= hasWalRace(db);
+        if (this.#hasWalRace) checkpointUnderLock(this.#driver, this.#path, db);
         return done;
       } catch (error) {
         db.rollBack();

@@ -12,7 +12,7 @@ const TASKS = {
 
   /** Deleted text lingers in three places: old index segments, free pages, and the write-ahead log. */
   wipe(db: Connection): void {
-    db.exec('PRAGMA synchronous = FULL');
+    db.exec('PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 0');
     for (const table of INDEX_TABLES) db.exec(optimize(table));
     db.exec('VACUUM');
     if (db.value('PRAGMA wal_checkpoint(TRUNCATE)') !== 0) throw new Error('another process is reading it');

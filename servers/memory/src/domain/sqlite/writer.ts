@@ -120,10 +120,11 @@ export class SqliteWriter extends SqliteReader implements Writer {
     return id;
   }
 
-  async removeEntries(filter?: EntryFilter) {
+  async removeEntries(filter?: EntryFilter & { changeIds: number[] }) {
+    if (!filter) return this.db.run('DELETE FROM entries').changes;
+    const deletion = 'DELETE FROM entries WHERE change_id IN (SELECT value FROM json_each(?))';
     const remove = (where: string, ...values: string[]) =>
-      this.db.run(`DELETE FROM entries WHERE ${where}`, ...values).changes;
-    if (!filter) return remove('true');
+      this.db.run(`${deletion} AND ${where}`, JSON.stringify(filter.changeIds), ...values).changes;
     if ('from' in filter) {
       const { from, to, relationType } = filter;
       return remove("kind = 'relation' AND name = ? AND target = ? AND text = ?", from, to, relationType);

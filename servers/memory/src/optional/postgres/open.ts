@@ -1,6 +1,6 @@
-import { Database } from './domain/postgres/database.ts';
-import { PostgresStore } from './domain/postgres/store.ts';
-import type { Graphs } from './graphs.ts';
+import type { Graphs } from '../../graphs.ts';
+import { Database } from './database.ts';
+import { PostgresStore } from './store.ts';
 
 export async function openPostgres(url: string): Promise<Graphs> {
   const database = await Database.open(url);

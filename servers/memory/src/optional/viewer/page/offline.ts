@@ -1,6 +1,6 @@
-import type { Relation } from '../domain/model.ts';
-import { buildScene, type SceneSource } from '../domain/viewer/scene.ts';
-import type { Snapshot } from '../domain/viewer/snapshot.ts';
+import type { Relation } from '../../../domain/model.ts';
+import { buildScene, type SceneSource } from '../scene.ts';
+import type { Snapshot } from '../snapshot.ts';
 import type { Memory } from './memory.ts';
 
 const fold = (text: string): string => text.normalize('NFD').replaceAll(/\p{M}/gu, '').toLowerCase();

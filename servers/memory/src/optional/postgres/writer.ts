@@ -1,4 +1,4 @@
-import type { Counts, Entry, StoredEntity } from '../model.ts';
+import type { Counts, Entry, StoredEntity } from '../../domain/model.ts';
 import type {
   ChangeDraft,
   EntityDraft,
@@ -8,8 +8,8 @@ import type {
   RelationDraft,
   Scope,
   Writer,
-} from '../store.ts';
-import { looseName } from '../text/words.ts';
+} from '../../domain/store.ts';
+import { looseName } from '../../domain/text/words.ts';
 import type { Value } from './connection.ts';
 import { PostgresReader } from './reader.ts';
 import { lexemeLists } from './text.ts';
@@ -116,20 +116,32 @@ export class PostgresWriter extends PostgresReader implements Writer {
     return id;
   }
 
-  async removeEntries(filter?: EntryFilter) {
-    const remove = async (where: string, ...values: string[]): Promise<number> => {
+  async removeEntries(filter?: EntryFilter & { changeIds: number[] }) {
+    const remove = async (where: string, ...values: Value[]): Promise<number> => {
       const deletion = `DELETE FROM entries WHERE graph = $1 AND ${where} RETURNING 1`;
       const sql = `WITH removed AS (${deletion}) SELECT count(*) FROM removed`;
       return (await this.get<{ count: number }>(sql, ...values))?.count ?? 0;
     };
     if (!filter) return remove('true');
+    const within = 'change_id = ANY ($2)';
     if ('from' in filter) {
       const { from, to, relationType } = filter;
-      return remove("kind = 'relation' AND name = $2 AND target = $3 AND text = $4", from, to, relationType);
+      return remove(
+        `${within} AND kind = 'relation' AND name = $3 AND target = $4 AND text = $5`,
+        filter.changeIds,
+        from,
+        to,
+        relationType,
+      );
     }
     return 'observation' in filter
-      ? remove("kind = 'observation' AND name = $2 AND text = $3", filter.name, filter.observation)
-      : remove('$2 IN (name, target)', filter.name);
+      ? remove(
+          `${within} AND kind = 'observation' AND name = $3 AND text = $4`,
+          filter.changeIds,
+          filter.name,
+          filter.observation,
+        )
+      : remove(`${within} AND $3 IN (name, target)`, filter.changeIds, filter.name);
   }
 
   /** The indexes are those of every graph, so none can be set aside. */

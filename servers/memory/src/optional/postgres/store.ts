@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Pace, UserError } from '@plumbline-mcp/kit';
-import { graphKey } from '../graph-key.ts';
-import { SLICE_MS } from '../limits.ts';
-import type { Reader, Store, Writer } from '../store.ts';
+import { graphKey } from '../../domain/graph-key.ts';
+import { SLICE_MS } from '../../domain/limits.ts';
+import type { Reader, Store, Writer } from '../../domain/store.ts';
 import type { Connection } from './connection.ts';
 import type { Database } from './database.ts';
 import { explainFailure } from './failures.ts';

@@ -8,8 +8,8 @@ import type {
   StoredEntity,
   StoredObservation,
   StoredRelation,
-} from '../model.ts';
-import type { ChangeFilter, KeptLine, Reader, Scope, Text, WordPattern } from '../store.ts';
+} from '../../domain/model.ts';
+import type { ChangeFilter, KeptLine, Reader, Scope, Text, WordPattern } from '../../domain/store.ts';
 import type { Connection, Value } from './connection.ts';
 import { BATCH, SCOPED_SQL, SQL } from './queries.ts';
 import { likePattern, wordQuery } from './text.ts';

@@ -1,11 +1,11 @@
 import { createReadStream, existsSync } from 'node:fs';
-import { readdir, rm, stat, writeFile } from 'node:fs/promises';
+import { readdir, readFile, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import type { PurgeTargets } from '../edits/purge.ts';
-import { bareRelation } from '../model.ts';
-import { MemoryFile } from './memory-file.ts';
-import type { FileRecord } from './records.ts';
-import { prepareFile, replaceFile } from './save.ts';
+import type { Erased, PurgeTargets } from '../../domain/edits/purge.ts';
+import { MemoryFile, UnreadableFile } from '../../domain/file/memory-file.ts';
+import type { FileRecord } from '../../domain/file/records.ts';
+import { prepareFile, prepareReplacement } from '../../domain/file/save.ts';
+import { bareRelation } from '../../domain/model.ts';
 
 /** A draft that nobody has written to for this long was left by a crash. */
 const ABANDONED_MS = 600_000;
@@ -35,22 +35,40 @@ export async function removeDrafts(path: string, olderThanMs = ABANDONED_MS): Pr
   }
 }
 
-/** Takes purged facts out of the copies that we made. A copy without any is left as it is. */
-export async function purgeCopies(path: string, targets: PurgeTargets): Promise<void> {
+/** Takes purged facts out of the copies that we made, and returns those that may still hold some. */
+export async function purgeCopies(path: string, erased: Erased): Promise<string[]> {
+  await removeDrafts(path, 0);
+  const failed: string[] = [];
+  for (const copy of await besides(path, '.bak'))
+    await purgeCopy(copy, erased).catch(() => failed.push(copy));
+  return failed;
+}
+
+async function purgeCopy(copy: string, erased: Erased): Promise<void> {
+  const { atime, mtime, mtimeMs } = await stat(copy);
+  const targets = erased(mtimeMs);
   const censor = censorFor(targets);
-  async function holdsAny(copy: string): Promise<boolean> {
-    for await (const record of new MemoryFile(copy).records()) if (censor(record) !== record) return true;
-    return false;
-  }
-  async function* censored(copy: string): AsyncIterable<FileRecord> {
+  let holdsAny = false;
+  async function* censored(): AsyncIterable<FileRecord> {
     for await (const record of new MemoryFile(copy).records()) {
       const left = censor(record);
+      holdsAny ||= left !== record;
       if (left) yield left;
     }
   }
-  await removeDrafts(path, 0);
-  for (const copy of await besides(path, '.bak'))
-    if (await holdsAny(copy)) await replaceFile(copy, censored(copy));
+  try {
+    const draft = await prepareReplacement(copy, censored());
+    await (holdsAny ? draft.commit() : Promise.resolve()).finally(draft.discard);
+    // Its time tells a later purge whom its names meant.
+    await utimes(copy, atime, mtime);
+  } catch (error) {
+    // A copy with no record left in it is a failure only if it mentions what was erased.
+    if (!(error instanceof UnreadableFile) || !(await stat(copy)).isFile()) throw error;
+    const text = await readFile(copy, 'utf8');
+    const facts = targets.observations.flatMap(({ observations }) => observations);
+    const secrets = [...targets.entityNames, ...facts, ...targets.relations.map(({ from }) => from)];
+    if (secrets.some((secret) => text.includes(JSON.stringify(secret)))) throw error;
+  }
 }
 
 function censorFor(targets: PurgeTargets): (record: FileRecord) => FileRecord | undefined {

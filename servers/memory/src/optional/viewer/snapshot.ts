@@ -1,4 +1,4 @@
-import type { Relation } from '../model.ts';
+import type { Relation } from '../../domain/model.ts';
 
 export interface Fact {
   text: string;

@@ -1,4 +1,4 @@
-import type { SceneNode } from '../domain/viewer/scene.ts';
+import type { SceneNode } from '../scene.ts';
 
 /** Distinct from each other, and legible on both themes. */
 const COLOURS = ['#3b82f6', '#f59e0b', '#10b981', '#ec4899', '#8b5cf6', '#06b6d4', '#ef4444', '#84cc16'];

@@ -1,10 +1,10 @@
 import { UserError } from '@plumbline-mcp/kit';
-import { collect } from '../collect.ts';
-import { linesOf } from '../file/lines.ts';
-import { verbatim } from '../file/records.ts';
-import { replaceFile, requireReplaceable } from '../file/save.ts';
-import { bareRelation, type Counts, isoTime } from '../model.ts';
-import type { Reader, Store } from '../store.ts';
+import { collect } from '../../domain/collect.ts';
+import { linesOf } from '../../domain/file/lines.ts';
+import { verbatim } from '../../domain/file/records.ts';
+import { replaceFile, requireReplaceable } from '../../domain/file/save.ts';
+import { bareRelation, type Counts, isoTime } from '../../domain/model.ts';
+import type { Reader, Store } from '../../domain/store.ts';
 import { SNAPSHOT_TAG, viewerHtml } from './html.ts';
 import type { Snapshot } from './snapshot.ts';
 

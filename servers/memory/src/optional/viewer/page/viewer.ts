@@ -1,4 +1,4 @@
-import { edgeKey, type Scene } from '../domain/viewer/scene.ts';
+import { edgeKey, type Scene } from '../scene.ts';
 import { detailsOf } from './details.ts';
 import { button, element, swatch } from './dom.ts';
 import { Drawing } from './drawing.ts';

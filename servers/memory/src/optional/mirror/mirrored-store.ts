@@ -1,10 +1,10 @@
 import { errorCode, listSome, logFault, UserError } from '@plumbline-mcp/kit';
-import type { PurgeTargets } from '../edits/purge.ts';
-import type { Reader, Store, Writer } from '../store.ts';
-import { sentences } from '../wording.ts';
+import type { Erased } from '../../domain/edits/purge.ts';
+import { signatureOf } from '../../domain/file/save.ts';
+import type { Reader, Store, Writer } from '../../domain/store.ts';
+import { sentences } from '../../domain/wording.ts';
 import { purgeCopies, removeDrafts } from './copies.ts';
-import { signatureOf } from './save.ts';
-import { FileSync, Overtaken, type Pairing } from './sync.ts';
+import { FileChangedError, FileSync, type MirrorOptions, UnfinishedFileError } from './sync.ts';
 
 /** Leaves the first moments to the client's handshake. A call that comes sooner starts the import itself. */
 const START_DELAY_MS = 150;
@@ -20,25 +20,31 @@ const MAX_ATTEMPTS = 20;
 export class MirroredStore implements Store {
   readonly #store: Store;
   readonly #sync: FileSync;
-  readonly #pairing: Pairing & { writesFile: boolean };
+  readonly #options: MirrorOptions & { writesFile: boolean };
   readonly #timers: { start: NodeJS.Timeout; poll: NodeJS.Timeout; quiet?: NodeJS.Timeout };
-  /** The file's signature when it was last taken in. Null before the first time. */
+  /** The file's signature when it was last imported. Null before the first time. */
   #seen: string | undefined | null = null;
-  #takingIn: Promise<void> | undefined;
-  #writingOut: Promise<void> = Promise.resolve();
+  #importing: Promise<void> | undefined;
+  #exporting: Promise<void> = Promise.resolve();
   #behindSince: number | undefined;
-  #lastWriteOutMs = 0;
+  #lastExportMs = 0;
+  /** When to look again at a half-written file, even if it has not changed. */
+  #retryAt = Infinity;
+  #announcement: { text: string; until: number } | undefined;
   readonly #problems: {
     reading?: string | undefined;
     writing?: string | undefined;
     damage?: string | undefined;
   } = {};
 
-  constructor(store: Store, pairing: Pairing & { writesFile: boolean }) {
+  constructor(store: Store, options: MirrorOptions & { writesFile: boolean }) {
     this.#store = store;
-    this.#sync = new FileSync(store, pairing);
-    this.#pairing = pairing;
-    const look = (): void => void this.#takeIn();
+    this.#sync = new FileSync(store, options);
+    this.#options = options;
+    const look = (): void => {
+      void this.#importFile();
+      if (this.#problems.writing) this.#exportWhenQuiet();
+    };
     this.#timers = {
       start: setTimeout(look, START_DELAY_MS).unref(),
       poll: setInterval(look, POLL_MS).unref(),
@@ -50,8 +56,14 @@ export class MirroredStore implements Store {
     return this.#problems.reading ?? this.#problems.writing;
   }
 
+  /** What every result should say. */
+  get warning(): string | undefined {
+    const { text, until = 0 } = this.#announcement ?? {};
+    return sentences(this.failure, Date.now() < until && text);
+  }
+
   get notice(): string | undefined {
-    return sentences(this.failure, this.#problems.damage);
+    return sentences(this.warning, this.#problems.damage);
   }
 
   async read<Result>(work: (graph: Reader) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
@@ -62,7 +74,8 @@ export class MirroredStore implements Store {
   async write<Result>(work: (graph: Writer) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
     await this.#catchUp();
     const result = await this.#store.write(work, signal);
-    this.#writeOutWhenQuiet();
+    this.#exportWhenQuiet();
+    if (this.#announcement) this.#announcement = await this.#sync.announcement();
     return result;
   }
 
@@ -75,76 +88,80 @@ export class MirroredStore implements Store {
     return this.#store.wipe();
   }
 
-  /** Carries a purge through to the file and its copies, at once. */
-  async purge(targets: PurgeTargets): Promise<void> {
-    await this.#writeOut();
-    await purgeCopies(this.#pairing.path, targets);
+  /** Carries a purge through to the file and its copies, at once. Returns the copies that could not be cleaned. */
+  async purge(erased: Erased): Promise<string[]> {
+    await this.#exportFile();
+    return purgeCopies(this.#options.path, erased);
   }
 
   async close(): Promise<void> {
     clearTimeout(this.#timers.start);
     clearInterval(this.#timers.poll);
-    await this.#writeOut();
+    await this.#exportFile();
     clearTimeout(this.#timers.quiet);
     await this.#store.close();
   }
 
   #catchUp(): Promise<void> | undefined {
-    const takingIn = this.#takeIn();
-    if (!takingIn) return undefined;
+    const importing = this.#importFile();
+    if (!importing) return undefined;
     return new Promise((resolve, reject) => {
-      const message = `${this.#pairing.path} is still being imported. Nothing was changed. Try again in a minute.`;
+      const message = `${this.#options.path} is still being imported. Nothing was changed. Try again in a minute.`;
       const timer = setTimeout(() => reject(new UserError(message)), IMPORT_PATIENCE_MS);
-      void takingIn.then(resolve).finally(() => clearTimeout(timer));
+      void importing.then(resolve).finally(() => clearTimeout(timer));
     });
   }
 
   /** Undefined if there is nothing to wait for. Never rejects. */
-  #takeIn(): Promise<void> | undefined {
-    if (this.#takingIn || signatureOf(this.#pairing.path) === this.#seen) return this.#takingIn;
+  #importFile(): Promise<void> | undefined {
+    const isDue = signatureOf(this.#options.path) !== this.#seen || performance.now() > this.#retryAt;
+    if (this.#importing || !isDue) return this.#importing;
+    this.#retryAt = Infinity;
     const step = async (): Promise<void> => {
-      this.#seen = signatureOf(this.#pairing.path);
-      await this.#sync.takeIn(this.#seen);
+      this.#seen = signatureOf(this.#options.path);
+      await this.#sync.importFile(this.#seen);
       await this.#noteDamage();
+      this.#announcement = await this.#sync.announcement();
     };
-    this.#takingIn = this.#attempt('reading', step).finally(() => {
-      this.#takingIn = undefined;
+    this.#importing = this.#attempt('reading', step).finally(() => {
+      this.#importing = undefined;
       // The store may be ahead: after a merge, or a crash.
-      this.#writeOutWhenQuiet();
+      this.#exportWhenQuiet();
     });
-    return this.#takingIn;
+    return this.#importing;
   }
 
-  #writeOutWhenQuiet(): void {
+  #exportWhenQuiet(): void {
     this.#behindSince ??= performance.now();
     if (performance.now() - this.#behindSince > LONGEST_LAG_MS) return;
     clearTimeout(this.#timers.quiet);
     // A large file waits for a longer pause, so that rewriting it takes at most half of the time.
     this.#timers.quiet = setTimeout(
-      () => void this.#writeOut(),
-      Math.max(QUIET_MS, this.#lastWriteOutMs),
+      () => void this.#exportFile(),
+      Math.max(QUIET_MS, this.#lastExportMs),
     ).unref();
   }
 
   /** Never rejects. */
-  #writeOut(): Promise<void> {
+  #exportFile(): Promise<void> {
     this.#behindSince = undefined;
     const step = async (): Promise<void> => {
       // A failure may have passed without the file changing, as a full disk does.
-      if (this.#problems.reading && this.#pairing.writesFile) await this.#retryReading();
-      await this.#takeIn();
-      if (this.#problems.reading || !this.#pairing.writesFile) return;
+      const mayHavePassed = this.#problems.reading && this.#retryAt === Infinity;
+      if (mayHavePassed && this.#options.writesFile) await this.#retryReading();
+      await this.#importFile();
+      if (this.#problems.reading || !this.#options.writesFile) return;
       const start = performance.now();
-      await removeDrafts(this.#pairing.path);
-      await this.#sync.writeOut();
-      this.#lastWriteOutMs = performance.now() - start;
+      await removeDrafts(this.#options.path);
+      await this.#sync.exportFile();
+      this.#lastExportMs = performance.now() - start;
     };
-    this.#writingOut = this.#writingOut.then(() => this.#attempt('writing', step));
-    return this.#writingOut;
+    this.#exporting = this.#exporting.then(() => this.#attempt('writing', step));
+    return this.#exporting;
   }
 
   #retryReading(): Promise<void> {
-    return this.#attempt('reading', () => this.#sync.takeIn(signatureOf(this.#pairing.path)));
+    return this.#attempt('reading', () => this.#sync.importFile(signatureOf(this.#options.path)));
   }
 
   async #attempt(direction: 'reading' | 'writing', step: () => Promise<void>): Promise<void> {
@@ -154,7 +171,8 @@ export class MirroredStore implements Store {
         this.#problems[direction] = undefined;
         return;
       } catch (error) {
-        if (error instanceof Overtaken && attempt < MAX_ATTEMPTS) continue;
+        if (error instanceof FileChangedError && attempt < MAX_ATTEMPTS) continue;
+        if (error instanceof UnfinishedFileError) this.#retryAt = error.retryAt;
         this.#report(
           direction,
           `${this.#explain(error)} It is left as it is, and changes are kept in the database only.`,
@@ -165,21 +183,21 @@ export class MirroredStore implements Store {
   }
 
   #explain(error: unknown): string {
-    const { path, log } = this.#pairing;
+    const { path, log } = this.#options;
     if (error instanceof UserError) return error.message;
-    if (error instanceof Overtaken) return `Another program keeps changing ${path}.`;
+    if (error instanceof FileChangedError) return `Another program keeps changing ${path}.`;
     return `${path} could not be updated (${errorCode(error) ?? `error id ${logFault(log, error)}`}).`;
   }
 
   async #noteDamage(): Promise<void> {
     const lines = (await this.#sync.damagedLines()).map(String);
     const which = `${lines.length === 1 ? 'line' : 'lines'} ${listSome(lines)}`;
-    const damage = `${this.#pairing.path} is damaged at ${which}. What is there is kept but not served, until the user mends it.`;
+    const damage = `${this.#options.path} is damaged at ${which}. What is there is kept but not served, until the user fixes it.`;
     this.#report('damage', lines.length > 0 ? damage : undefined);
   }
 
   #report(kind: 'reading' | 'writing' | 'damage', problem: string | undefined): void {
-    if (problem && problem !== this.#problems[kind]) this.#pairing.log('warning', problem);
+    if (problem && problem !== this.#problems[kind]) this.#options.log('warning', problem);
     this.#problems[kind] = problem;
   }
 }

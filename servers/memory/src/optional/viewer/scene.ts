@@ -1,4 +1,4 @@
-import type { Relation } from '../model.ts';
+import type { Relation } from '../../domain/model.ts';
 
 // This runs in the server, and also in an exported page, so it imports nothing but types.
 

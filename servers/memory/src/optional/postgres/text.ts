@@ -1,5 +1,5 @@
-import type { Scope, WordPattern } from '../store.ts';
-import { wellFormed, wordsOf } from '../text/words.ts';
+import type { Scope, WordPattern } from '../../domain/store.ts';
+import { wellFormed, wordsOf } from '../../domain/text/words.ts';
 
 // How text is spelled in the database. This is part of the stored format.
 

@@ -1,4 +1,4 @@
-import type { Scope } from '../store.ts';
+import type { Scope } from '../../domain/store.ts';
 
 // In each of these statements, $1 is the id of the graph.
 

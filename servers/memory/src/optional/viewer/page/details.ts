@@ -1,6 +1,6 @@
-import type { Relation } from '../domain/model.ts';
-import type { SceneNode } from '../domain/viewer/scene.ts';
-import type { Fact } from '../domain/viewer/snapshot.ts';
+import type { Relation } from '../../../domain/model.ts';
+import type { SceneNode } from '../scene.ts';
+import type { Fact } from '../snapshot.ts';
 import { button, element, swatch } from './dom.ts';
 import type { Memory } from './memory.ts';
 

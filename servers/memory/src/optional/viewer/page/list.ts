@@ -1,4 +1,4 @@
-import type { SceneNode } from '../domain/viewer/scene.ts';
+import type { SceneNode } from '../scene.ts';
 import { button, element, swatch } from './dom.ts';
 import type { Palette } from './palette.ts';
 

@@ -1,5 +1,5 @@
 import { App } from '@modelcontextprotocol/ext-apps';
-import { SCENE_KEY, type Scene } from '../domain/viewer/scene.ts';
+import { SCENE_KEY, type Scene } from '../scene.ts';
 import type { Memory } from './memory.ts';
 import type { Viewer } from './viewer.ts';
 

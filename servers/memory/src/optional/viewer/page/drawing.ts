@@ -1,5 +1,5 @@
 import cytoscape from 'cytoscape';
-import type { Scene } from '../domain/viewer/scene.ts';
+import type { Scene } from '../scene.ts';
 import { layOut, type Point } from './layout.ts';
 import type { Palette } from './palette.ts';
 

@@ -1,5 +1,5 @@
 import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from 'd3-force';
-import type { Relation } from '../domain/model.ts';
+import type { Relation } from '../../../domain/model.ts';
 
 export type Point = { x: number; y: number };
 

@@ -1,7 +1,7 @@
 import { listSome } from '@plumbline-mcp/kit';
-import { search } from '../finding/search.ts';
-import type { Reader } from '../store.ts';
-import { describeRelation, quote } from '../wording.ts';
+import { search } from '../../domain/finding/search.ts';
+import type { Reader } from '../../domain/store.ts';
+import { describeRelation, quote } from '../../domain/wording.ts';
 import { buildScene, type Scene, type SceneRequest } from './scene.ts';
 
 const NAMED_IN_SUMMARY = 15;

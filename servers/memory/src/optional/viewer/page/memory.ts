@@ -1,5 +1,5 @@
-import type { Scene, SceneRequest } from '../domain/viewer/scene.ts';
-import type { Fact } from '../domain/viewer/snapshot.ts';
+import type { Scene, SceneRequest } from '../scene.ts';
+import type { Fact } from '../snapshot.ts';
 
 /** Where the page gets its graph: the server by way of the host, or a snapshot inside the page. */
 export interface Memory {
