@@ -4,11 +4,12 @@ import {
   runServer,
   toAbsolute,
   UsageError,
+  UserError,
   unexpandedVariable,
 } from '@plumbline-mcp/kit';
 import type { Transfer } from './commands.ts';
 import { describeSqlite } from './domain/sqlite/driver.ts';
-import { type Graphs, graphChooser } from './graphs.ts';
+import { type Graphs, graphChooser, projectSubject } from './graphs.ts';
 import { openSqlite } from './open-sqlite.ts';
 import { memoryServer } from './server.ts';
 
@@ -18,6 +19,17 @@ const options = {
     description:
       "An SQLite file, or a postgres:// URL (default: MEMORY_DATABASE_URL, else beside MEMORY_FILE_PATH's file, else in the user's data directory).",
   },
+  embeddings: {
+    value: 'local|URL',
+    description:
+      'Also recall by meaning: with a small model on this machine, or by sending every fact and question to an OpenAI-compatible endpoint.',
+  },
+  'embeddings-model': {
+    value: 'NAME',
+    description: "The endpoint's model, or with local a model on Hugging Face or a folder.",
+  },
+  'graph-per-project': { description: "Keep a graph for each project, chosen by the client's first root." },
+  project: { value: 'DIR', description: "With import and export: use this project's graph." },
   'shared-graph': { description: 'Under OAuth, give all subjects one graph instead of one each.' },
   subject: { value: 'NAME', description: "With import and export: use this OAuth subject's graph." },
   'with-history': { description: 'With export: write the whole graph, with its dates and history.' },
@@ -31,6 +43,7 @@ runServer({
   examples: [
     '--database ~/notes/memory.db',
     '--http --database postgres://memory@localhost/memory',
+    '--embeddings local',
     'import old-memory.jsonl',
     'export backup.jsonl',
     'export whole.jsonl --with-history',
@@ -54,6 +67,24 @@ runServer({
         return runExport(await transferOf(launch, 'export'), launch.values['with-history']);
       },
     },
+    setup: {
+      positionals: '',
+      description: 'Install and try what --embeddings names, so that the first start need not.',
+      async run(launch) {
+        const say = (text: string): void => void process.stderr.write(`Embeddings: ${text}.\n`);
+        const embedder = await embedderOf(launch, say);
+        if (!embedder) throw new UsageError('setup needs --embeddings local, or --embeddings URL.');
+        try {
+          await embedder.started;
+          if (embedder.status)
+            throw new UserError('Embeddings are not set up. Fix the error above and retry.');
+          await embedder.embed(['ready']);
+          say('ready');
+        } finally {
+          await embedder.close();
+        }
+      },
+    },
     'sqlite-version': {
       positionals: '',
       description: 'Print the version of SQLite in use, and any fault of it that is worked around.',
@@ -62,15 +93,30 @@ runServer({
   },
   async open(launch) {
     const { values, log } = launch;
-    if (values.subject !== undefined || values['with-history']) {
-      throw new UsageError('--subject and --with-history go with import and export, not with serving.');
+    if (values.subject !== undefined || values.project !== undefined || values['with-history']) {
+      throw new UsageError(
+        '--subject, --project and --with-history go with import and export, not with serving.',
+      );
     }
     const graphs = await open(launch);
     log('info', 'opened', { database: graphs.placeOf(undefined) });
-    const dependenciesFor = graphChooser(graphs, { isShared: values['shared-graph'] });
-    return { dependenciesFor, isReady: graphs.isReady, close: graphs.close };
+    const embedder = await embedderOf(launch, (status) => log('info', `embeddings: ${status}`));
+    return graphChooser(graphs, {
+      isShared: values['shared-graph'],
+      isPerProject: values['graph-per-project'],
+      embedder,
+    });
   },
 });
+
+async function embedderOf({ values, env, directory }: MemoryLaunch, report: (status: string) => void) {
+  const { embeddings: source, 'embeddings-model': model } = values;
+  if (source === undefined && model !== undefined)
+    throw new UsageError('--embeddings-model needs --embeddings.');
+  if (source === undefined) return undefined;
+  const { openEmbedder } = await import('./optional/embeddings/open.ts');
+  return openEmbedder({ source, model, dataDirectory: directory('data'), env }, report);
+}
 
 async function open(launch: MemoryLaunch): Promise<Graphs> {
   const url = databaseUrl(launch);
@@ -112,9 +158,13 @@ function openFiles({ values, env, directory, settings, log }: MemoryLaunch): Gra
 
 async function transferOf(launch: MemoryLaunch, command: string): Promise<Transfer> {
   const [path, ...others] = launch.positionals;
-  const { subject, 'shared-graph': isShared } = launch.values;
+  const { subject, project, 'shared-graph': isShared } = launch.values;
   if (!path || others.length > 0) throw new UsageError(`${command} takes one file: ${command} FILE.`);
   if (subject === '') throw new UsageError('--subject needs a name. Leave it out for the shared graph.');
   if (subject && isShared) throw new UsageError('Give --subject or --shared-graph, not both.');
-  return { path: toAbsolute(path, process.cwd()), subject, graphs: await open(launch) };
+  return {
+    path: toAbsolute(path, process.cwd()),
+    subject: project ? projectSubject(subject, project) : subject,
+    graphs: await open(launch),
+  };
 }

@@ -2,10 +2,10 @@ import { accessSync, constants, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { type Log, realPathOf, UsageError } from '@plumbline-mcp/kit';
-import type { Dependencies } from './dependencies.ts';
 import { SqliteStore } from './domain/sqlite/store.ts';
 import { SubjectStores } from './domain/sqlite/subjects.ts';
-import type { Graphs } from './graphs.ts';
+import type { Graph, Graphs } from './graphs.ts';
+import { SqliteVectors } from './optional/embeddings/sqlite-vectors.ts';
 import { MirroredStore } from './optional/mirror/mirrored-store.ts';
 
 /** Paths are absolute. */
@@ -16,7 +16,7 @@ export interface Places {
   readOnly: boolean;
 }
 
-type SharedGraph = Dependencies & { database: string; close(): Promise<void> };
+type SharedGraph = Graph & { database: string; close(): Promise<void> };
 
 export function openSqlite(places: Places, log: Log): Graphs {
   // The real file, so that all who reach it, through whatever links, share the database beside it.
@@ -24,9 +24,12 @@ export function openSqlite(places: Places, log: Log): Graphs {
   const database = places.database ?? (file ? `${file}.db` : join(places.dataDirectory, 'memory.db'));
   const shared = openShared(database, { ...places, file }, log);
   const subjects = new SubjectStores(`${database}.subjects`);
+  const placeOf = (subject: string | undefined): string =>
+    subject === undefined ? shared.database : subjects.pathOf(subject);
   return {
     of: (subject) => (subject === undefined ? shared : { store: subjects.storeOf(subject) }),
-    placeOf: (subject) => (subject === undefined ? shared.database : subjects.pathOf(subject)),
+    vectorsOf: (subject) => new SqliteVectors(`${placeOf(subject)}.vectors`),
+    placeOf,
     isReady: () => true,
     close: () => subjects.close().finally(shared.close),
   };

@@ -19,7 +19,7 @@ export const useMemory = definePrompt(
           'You have a memory that lasts between our chats. Use it in this one.',
           user
             ? `I am the entity ${JSON.stringify(user)}. Read it with open_nodes before you answer.`
-            : 'Find my entity with search_nodes, and ask who I am if that is unclear.',
+            : 'Call briefing first, and ask who I am if that is unclear.',
           'When an answer may depend on something I told you before, ask recall first.',
           'When I tell you something lasting (people, preferences, plans, decisions), store it as short, single facts with their dates. Search before you create an entity, so that there is only one of each.',
           'When a fact changes, use replace_observation. When I ask you to forget something for good, use purge. Never store passwords or keys.',
@@ -33,7 +33,7 @@ export const tidyMemory = definePrompt(
   'tidy_memory',
   {
     title: 'Tidy the memory',
-    description: 'Look for duplicates, contradictions and loose ends, and mend them with your consent.',
+    description: 'Look for duplicates, contradictions and loose ends, and fix them with your consent.',
     argsSchema: z.object({
       entityType: z.string().optional().describe('Look only at entities of this type.'),
     }),

@@ -191,3 +191,32 @@ test.each([
   const { text } = await memory.call('list_changes');
   expect([text.includes(gone), text.includes(kept)]).toEqual([false, true]);
 });
+
+test('twins are stored, with a notice that names the other', async () => {
+  const memory = await startWith({ entities: [entity('Zoë Lee', ['Allergic to peanuts', 'Room 12'])] });
+  for (const name of ['Zoë Lee ', 'zoe lee', 'Zoë_Lee', 'Zoë Lee'.normalize('NFD')]) {
+    expect((await memory.create(entity(name))).notice).toContain('"Zoë Lee" exists too');
+  }
+  for (const fact of [
+    'allergic to peanuts.',
+    'Has a peanut allergy',
+    'Zoë is severely allergic to peanuts',
+  ]) {
+    expect((await memory.observe('Zoë Lee', fact)).notice).toContain('also has "Allergic to peanuts"');
+  }
+  expect((await memory.observe('Zoë Lee', 'Allergic to cats', 'Room 13')).notice).toBeUndefined();
+});
+
+test('the details of a large change come in pages', async () => {
+  const memory = await start({ args: ['--max-result-chars', '3000'] });
+  await memory.create(...range(363).map((n) => entity(`e${n}`)));
+  expect((await memory.ask('list_changes')).notice).toContain('{"changeId":1}');
+  const details = [];
+  let cursor;
+  do {
+    const page = await memory.ask('list_changes', { changeId: 1, cursor });
+    details.push(...page.changes[0].details);
+    cursor = page.nextCursor;
+  } while (cursor);
+  expect(details).toEqual(range(363).map((n) => `added entity e${n} (person)`));
+});

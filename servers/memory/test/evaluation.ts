@@ -49,3 +49,31 @@ export async function evaluate(call, entityOf, limit) {
   }
   return sum / questions.length;
 }
+
+/** fixtures/facts.txt, by language. It is model-labelled too. */
+export const FACT_LISTS = Object.fromEntries(
+  readFileSync(new URL('fixtures/facts.txt', import.meta.url), 'utf8')
+    .split(/^= /m)
+    .slice(1)
+    .map((section) => {
+      const [language, ...blocks] = section.split(/^@ /m).map((block) => block.trim().split(/\r?\n/));
+      const asked = [];
+      const entities = blocks.map(([head, ...lines]) => {
+        const [name, entityType] = head.split(': ');
+        const rows = lines.map((line) => line.split(' | '));
+        for (const [answer, ...queries] of rows) asked.push(...queries.map((query) => ({ query, answer })));
+        return { name, entityType, observations: rows.map(([fact]) => fact) };
+      });
+      return [language[0], { entities, asked }];
+    }),
+);
+
+/** The share of the questions whose answer is in the top `limit`, once the list's entities are stored. */
+export async function shareAnswered(call, { asked }, limit) {
+  let answered = 0;
+  for (const { query, answer } of asked) {
+    const { facts } = (await call('recall', { query, limit })).structuredContent;
+    if (facts.some(({ observation }) => observation === answer)) answered++;
+  }
+  return answered / asked.length;
+}

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { wordsOf } from '../src/domain/text/words.ts';
-import { evaluate, LAYOUTS } from './evaluation.ts';
+import { evaluate, FACT_LISTS, LAYOUTS, shareAnswered } from './evaluation.ts';
 import { entity, range, relation, SAMPLE, start, startWith } from './helpers.ts';
 
 const recalled = async (memory, query, limit = 10) =>
@@ -67,4 +67,94 @@ test.each([
   ['住在北京abc', '住在 在北 北京 abc'],
 ])('the words of %s', (text, words) => {
   expect(wordsOf(text).join(' ')).toBe(words);
+});
+
+test.each([
+  ['English', 0.5],
+  ['German', 0.65],
+  ['Spanish', 0.8],
+  ['Chinese', 0.7],
+])('answers in the first ten, on a model-labelled list of facts in %s', async (language, share) => {
+  const memory = await startWith(FACT_LISTS[language]);
+  expect(
+    await shareAnswered((tool, args) => memory.call(tool, args), FACT_LISTS[language], 10),
+  ).toBeGreaterThanOrEqual(share);
+});
+
+test('symbols, endings, compounds and stop words of other languages', async () => {
+  const facts = [
+    'Writes C#',
+    'Writes C++',
+    'Writes C',
+    'Живёт в Москве',
+    'Zahlt 950 Euro Kaltmiete',
+    'Die Katze ist alt',
+    '养了一只猫',
+  ];
+  const memory = await startWith({ entities: facts.map((fact, n) => entity(`p${n}`, [fact])) });
+  expect(await recalled(memory, 'Who writes C#?', 1)).toEqual(['Writes C#']);
+  expect(await recalled(memory, 'Who writes C++?', 1)).toEqual(['Writes C++']);
+  expect(await recalled(memory, 'Москва')).toEqual(['Живёт в Москве']);
+  expect(await recalled(memory, 'Wie hoch ist die Miete?')).toEqual(['Zahlt 950 Euro Kaltmiete']);
+  expect(await recalled(memory, '谁有猫？')).toEqual(['养了一只猫']);
+});
+
+const PEOPLE = {
+  entities: [
+    entity('Ann', [
+      'Lives in Porto',
+      'Allergic to peanuts',
+      'Keeps bees',
+      'Lives in Lisbon with two friends',
+    ]),
+    entity('Bo', ["Ann's neighbour", 'Met Ann at school', 'Lives in Oslo'], 'colleague'),
+    entity('user', ['Prefers short answers']),
+  ],
+};
+
+test('her own facts come first, the current one first, and keywords find what shares no word', async () => {
+  const memory = await startWith(PEOPLE);
+  expect((await recalled(memory, 'Ann', 4)).sort()).toEqual(PEOPLE.entities[0].observations.toSorted());
+  expect(await recalled(memory, 'Where does Ann live now?', 2)).toEqual([
+    'Lives in Lisbon with two friends',
+    'Lives in Porto',
+  ]);
+  const query = "What can't Ann eat?";
+  expect((await memory.ask('recall', { query })).notice).toContain('weak');
+  const { facts, notice } = await memory.ask('recall', { query, keywords: ['allergy', 'vegan'] });
+  expect([facts[0].observation, notice]).toEqual(['Allergic to peanuts', undefined]);
+});
+
+test('filters, questions about the memory itself, and the briefing', async () => {
+  const memory = await startWith(PEOPLE);
+  const found = async (args) =>
+    (await memory.ask('recall', { query: 'lives', ...args })).facts.map(({ observation }) => observation);
+  expect((await found({ entityName: 'Bo' }))[0]).toBe('Lives in Oslo');
+  expect(await found({ entityType: 'Colleague', limit: 1 })).toEqual(['Lives in Oslo']);
+  expect(await found({ until: '2001-01-01' })).toEqual([]);
+  expect(await found({ since: '2001-01-01', query: '' })).toHaveLength(8);
+  expect(await recalled(memory, 'What did I tell you this week?')).toHaveLength(8);
+  expect(await recalled(memory, 'What do you know about me?', 1)).toEqual(['Prefers short answers']);
+  const { text } = await memory.call('briefing', { maxChars: 160 });
+  expect(text).toMatch(/\nuser \(person\): Prefers short answers\nBo /);
+  expect(text.length).toBeLessThanOrEqual(160);
+});
+
+test('a replaced fact is found as past, below the current one, until it is purged', async () => {
+  const memory = await startWith({ entities: [entity('Ann', ['Lives in Porto'])] });
+  await memory.ask('replace_observation', {
+    entityName: 'Ann',
+    oldText: 'Lives in Porto',
+    newText: 'Moved to Oslo',
+  });
+  const [current, past] = (await memory.ask('recall', { query: 'Porto' })).facts;
+  expect(current.observation).toBe('Moved to Oslo');
+  expect(past).toMatchObject({
+    observation: 'Lives in Porto',
+    past: true,
+    createdAt: current.createdAt,
+    replacedAt: current.updatedAt,
+  });
+  await memory.ask('purge', { observations: [{ entityName: 'Ann', observations: ['Lives in Porto'] }] });
+  expect(await recalled(memory, 'Ann Porto')).toEqual(['Moved to Oslo']);
 });

@@ -19,6 +19,7 @@ export const tour = () => ({
     ['search_nodes', { query: 'peanut allergy' }],
     ['open_nodes', { names: ['Maya'], timestamps: true }],
     ['recall', { query: 'Where does Maya live?' }],
+    ['briefing', {}],
     ['traverse', { from: 'Maya', to: 'José' }],
     ['delete_relations', { relations: [knows] }],
     ['restore', { changeId: 4 }],

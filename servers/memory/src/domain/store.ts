@@ -34,6 +34,7 @@ export type Scope = 'entities' | 'observations';
 
 /** An entity's name, with its type, or else one of its observations. */
 export interface Text {
+  id: number;
   entityId: number;
   text: string;
   entityType?: string;
@@ -56,6 +57,10 @@ export interface Reader {
   observationsById(ids: number[]): Promise<StoredObservation[]>;
   /** The observation and up to `reach` on each side of it in its entity. */
   around(observationId: number, reach: number): Promise<StoredObservation[]>;
+  /** Newest first. */
+  observationIds(filter: FactFilter, limit: number): Promise<number[]>;
+  /** What `replace_observation` took away, newest first. */
+  replaced(limit: number): Promise<Replaced[]>;
   relation(relation: Relation): Promise<StoredRelation | undefined>;
   relations(after?: number): AsyncIterable<StoredRelation>;
   links(name: string, after?: number): AsyncIterable<Link>;
@@ -72,13 +77,30 @@ export interface Reader {
 
   /** Newest first. */
   changes(filter: ChangeFilter): AsyncIterable<Change>;
-  entries(changeId: number, name?: string): AsyncIterable<Entry & Stored>;
+  entries(changeId: number, name?: string, after?: number): AsyncIterable<Entry & Stored>;
   /** Every rename and merge, oldest first. */
   renames(): Promise<{ from: string; to: string; changeId: number }[]>;
 
   /** Lines of the user's file that are not records of ours. */
   keptLines(): Promise<KeptLine[]>;
   note(key: string): Promise<string | undefined>;
+}
+
+export interface FactFilter {
+  entityId?: number | undefined;
+  entityType?: string | undefined;
+  /** When it was stored or last replaced: from `since`, and before `until`. */
+  since?: number | undefined;
+  until?: number | undefined;
+}
+
+export interface Replaced {
+  /** The observation that had this text. */
+  rowId: number;
+  name: string;
+  text: string;
+  createdAt: number;
+  replacedAt: number;
 }
 
 export interface ChangeFilter {

@@ -22,8 +22,13 @@ export const addObservations = defineTool(
     annotations: ADDS,
   },
   async ({ observations }, { store, file }: Dependencies, { signal, budget }) => {
-    const { results } = await edit(store, 'add_observations', (editor) => add(editor, observations), signal);
-    return echo(results, budget, [file?.warning], (shown, notice) => ({
+    const { results, twins } = await edit(
+      store,
+      'add_observations',
+      (editor) => add(editor, observations),
+      signal,
+    );
+    return echo(results, budget, [file?.warning, ...twins], (shown, notice) => ({
       content: listContent(shown, notice),
       structuredContent: { results: shown, notice },
     }));

@@ -22,7 +22,7 @@ export const createEntities = defineTool(
     annotations: ADDS,
   },
   async (args, { store, file }: Dependencies, { signal, budget }) => {
-    const { entities, skipped } = await edit(
+    const { entities, skipped, twins } = await edit(
       store,
       'create_entities',
       (editor) => create(editor, args.entities),
@@ -31,7 +31,7 @@ export const createEntities = defineTool(
     const skipNote =
       skipped.length > 0 &&
       `Skipped, because the name already exists: ${listSome(skipped.map(quote))}. Their observations were not stored; add them with add_observations.`;
-    return echo(entities, budget, [skipNote, file?.warning], (shown, notice) => ({
+    return echo(entities, budget, [file?.warning, skipNote, ...twins], (shown, notice) => ({
       content: listContent(shown, notice),
       structuredContent: { entities: shown, notice },
     }));

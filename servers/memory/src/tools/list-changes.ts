@@ -1,15 +1,8 @@
 import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
-import { changesPage } from '../domain/pages/history.ts';
-import { cursor, notice, text } from './shared.ts';
-
-const since = z
-  .string()
-  .refine(
-    (time) => /^\d{4}-\d\d-\d\d/.test(time) && !Number.isNaN(Date.parse(time)),
-    'is not a date such as 2026-05-01',
-  );
+import { changePage, changesPage } from '../domain/pages/history.ts';
+import { changeId, cursor, date, notice, text } from './shared.ts';
 
 export const listChanges = defineTool(
   'list_changes',
@@ -18,7 +11,8 @@ export const listChanges = defineTool(
     description: 'What was added, removed and renamed, newest first. restore takes a changeId from here.',
     inputSchema: z.object({
       entityName: text.optional(),
-      since: since.optional().describe('ISO date or time.'),
+      since: date.optional().describe('ISO date or time.'),
+      changeId: changeId.describe('All the details of this change.'),
       limit: z.int().min(1).default(20),
       cursor,
     }),
@@ -38,10 +32,16 @@ export const listChanges = defineTool(
     }),
     annotations: READS,
   },
-  async ({ entityName, since, ...page }, { store }: Dependencies, { signal, budget }) => {
+  async ({ entityName, since, changeId, ...page }, { store }: Dependencies, { signal, budget }) => {
     const filter = { name: entityName || undefined, since: since ? Date.parse(since) : undefined };
     return {
-      structuredContent: await store.read((graph) => changesPage(graph, filter, { ...page, budget }), signal),
+      structuredContent: await store.read(
+        (graph) =>
+          changeId
+            ? changePage(graph, changeId, filter.name, { ...page, budget })
+            : changesPage(graph, filter, { ...page, budget }),
+        signal,
+      ),
     };
   },
 );

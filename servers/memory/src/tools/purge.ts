@@ -23,7 +23,7 @@ export const purge = defineTool(
     // The whole database is rewritten.
     deadlineMs: 600_000,
   },
-  async ({ history = false, ...targets }, { store, file }: Dependencies, { signal, progress }) => {
+  async ({ history = false, ...targets }, { store, file, vectors }: Dependencies, { signal, progress }) => {
     if (!history && Object.values(targets).every((list) => list.length === 0)) {
       throw new UserError('Nothing was named. Give entityNames, observations, relations or history.');
     }
@@ -37,6 +37,7 @@ export const purge = defineTool(
     progress(1, 3, 'Rewriting files');
     const uncleaned = (await file?.purge(erased)) ?? [];
     progress(2, 3, 'Wiping the database');
+    await vectors.prune();
     await store.wipe();
     const remark = sentences(
       fromGraph + fromHistory === 0

@@ -37,3 +37,10 @@ export const graphPage = z.object({
 export const deletion = z.object({ success: z.boolean(), message: z.string(), deleted: z.int(), changeId });
 
 export const REMOVES = { ...DESTROYS, idempotentHint: true } as const;
+
+export const date = z
+  .string()
+  .refine(
+    (time) => /^\d{4}-\d\d-\d\d/.test(time) && !Number.isNaN(Date.parse(time)),
+    'is not a date such as 2026-05-01',
+  );

@@ -10,5 +10,6 @@ describePostgres('the tests of every store, on PostgreSQL', (cluster) => {
   describe('correcting', () => import('../correcting.test.ts'));
   describe('paging', () => import('../paging.test.ts'));
   describe('protocol', () => import('../protocol.test.ts'));
+  describe('embeddings', () => import('../embeddings.test.ts'));
   describe('model', () => import('../model.test.ts'));
 });

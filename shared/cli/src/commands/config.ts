@@ -8,6 +8,7 @@ import { defineCommand, type Machine } from '../command.ts';
 import { lastingBundle, lastingNode, npxArguments } from '../installation.ts';
 import { portableArguments } from '../server-arguments.ts';
 import { findServer, type InstalledServer } from '../servers.ts';
+import { setUp } from '../setup.ts';
 import { ENV_OPTION, readVariables } from '../variables.ts';
 
 export const config = defineCommand('config', {
@@ -28,6 +29,7 @@ export const config = defineCommand('config', {
   passesFlagsOn: true,
   examples: [
     'claude-desktop filesystem ~/projects --write',
+    'claude-desktop memory --embeddings local --write',
     'codex git --repository . --read-only',
     'gemini memory --url https://memory.example.com/mcp --token-env MEMORY_TOKEN',
     'vscode memory --name notes --env MEMORY_FILE_PATH=~/notes.jsonl --file .vscode/mcp.json --write',
@@ -54,6 +56,7 @@ export const config = defineCommand('config', {
       if (values.url !== undefined) return remoteEntry(client, values.url, values['token-env']);
       const serverArgs = portableArguments(server, given, client.name, machine);
       const env = readVariables(values.env);
+      if (values.write) setUp(server, serverArgs, env, machine);
       const variable = [...serverArgs, ...Object.values(env)].find(unexpandedVariable);
       if (variable && ['none', 'braces'].includes(client.variables)) {
         machine.remark(

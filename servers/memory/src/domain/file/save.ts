@@ -24,6 +24,7 @@ type Records = AsyncIterable<FileRecord> | FileRecord[];
 
 /** A complete new version of a file, on disk beside it until it is committed. */
 export interface Replacement {
+  path: string;
   commit(): Promise<void>;
   /** Harmless after a commit. */
   discard(): Promise<void>;
@@ -54,7 +55,7 @@ export async function prepareFile<Written>(
       await rename(draft, target);
       await syncDirectory(dirname(target));
     };
-    return { ...written, commit, discard };
+    return { ...written, path: draft, commit, discard };
   } catch (error) {
     await discard();
     throw error;

@@ -1,12 +1,22 @@
-import { counted, decodeCursor, encodeCursor, excerpt, fitResult, paginate } from '@plumbline-mcp/kit';
+import {
+  counted,
+  decodeCursor,
+  encodeCursor,
+  excerpt,
+  fitResult,
+  paginate,
+  UserError,
+} from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import { collect } from '../collect.ts';
-import { type Entry, isoTime } from '../model.ts';
+import { type Change, type Entry, isoTime } from '../model.ts';
 import type { ChangeFilter, Reader } from '../store.ts';
+import { sentences } from '../wording.ts';
 import type { PageRequest } from './views.ts';
 
 /** A change shows this many of its entries. */
 const SHOWN_ENTRIES = 20;
+const MORE = 'and more';
 
 export async function changesPage(
   graph: Reader,
@@ -26,7 +36,7 @@ export async function changesPage(
         continueAfter: ({ changeId }) => ({ cursor: encodeCursor(query, changeId) }),
         describe: ({ length }) => `the newest ${counted(length, 'change')}`,
         render: ({ items, nextCursor, notice }) => ({
-          structuredContent: { changes: items, nextCursor, notice },
+          structuredContent: { changes: items, nextCursor, notice: sentences(notice, howToSeeAll(items)) },
         }),
       },
     ),
@@ -34,11 +44,48 @@ export async function changesPage(
   return page.structuredContent;
 }
 
+function howToSeeAll(changes: { changeId: number; details: string[] }[]): string | undefined {
+  const cut = changes.find(({ details }) => details.at(-1) === MORE);
+  return cut && `For all the details of a change, call list_changes with {"changeId":${cut.changeId}}.`;
+}
+
+/** Every entry of one change. */
+export async function changePage(
+  graph: Reader,
+  changeId: number,
+  name: string | undefined,
+  { budget, cursor }: PageRequest,
+) {
+  const [change] = await collect(graph.changes({ before: changeId + 1 }), 1);
+  if (change?.id !== changeId)
+    throw new UserError(`There is no change ${changeId}. Leave out changeId to list them.`);
+  const query = ['list_changes', changeId, name];
+  const page = await paginate(graph.entries(changeId, name, decodeCursor(query, cursor, z.int())), {
+    budget,
+    tool: 'list_changes',
+    continueAfter: ({ id }) => ({ cursor: encodeCursor(query, id) }),
+    describe: ({ length }) => counted(length, 'detail'),
+    render: ({ items, nextCursor, notice }) => ({
+      structuredContent: { changes: [describeChange(change, items.map(describeEntry))], nextCursor, notice },
+    }),
+  });
+  return page.structuredContent;
+}
+
+const describeChange = ({ id, at, action, added, removed }: Change, details: string[]) => ({
+  changeId: id,
+  at: isoTime(at),
+  action,
+  added,
+  removed,
+  details,
+});
+
 async function* describeChanges(graph: Reader, filter: ChangeFilter, maxEntries: number) {
-  for await (const { id, at, action, added, removed } of graph.changes(filter)) {
-    const entries = await collect(graph.entries(id, filter.name), maxEntries + 1);
-    const details = entries.map((entry, index) => (index < maxEntries ? describeEntry(entry) : 'and more'));
-    yield { changeId: id, at: isoTime(at), action, added, removed, details };
+  for await (const change of graph.changes(filter)) {
+    const entries = await collect(graph.entries(change.id, filter.name), maxEntries + 1);
+    const details = entries.map((entry, index) => (index < maxEntries ? describeEntry(entry) : MORE));
+    yield describeChange(change, details);
   }
 }
 

@@ -35,6 +35,8 @@ export interface Fact extends StoredObservation {
   /** The date that it starts with, which groups it with the rest of that day's talk. */
   day: string | undefined;
   isFirstPerson: boolean;
+  /** Whether it reads like a turn of a conversation, even without a speaker. */
+  isChatty: boolean;
   /** The share of it that is questions, from 0 to 1. */
   asking: number;
   tellsTime: boolean;
@@ -63,6 +65,7 @@ export function toFact(observation: StoredObservation): Fact {
     subject: name && wordsOf(name)[0],
     isSpeech: colon >= 0,
     isFirstPerson: /\b(I|[Mm]y|me|[Ww]e|[Oo]ur)\b/.test(said),
+    isChatty: /\b(I|[Yy]ou|[Yy]our)\b.*[.!?]|[!?！？]/.test(said.slice(0, OPENING_LENGTH * 5)),
     asking: asked.join('').length / Math.max(1, said.length),
     tellsTime: TELLS_TIME.test(said),
   };

@@ -8,6 +8,8 @@ import { familyOf, type Term } from './question.ts';
 // Recall scores a bounded sample of the graph, whatever its size: the best matches, and what surrounds them.
 const SEEDS = 150;
 const COMMON = 5000;
+/** A part too short for the trigram index is looked for only in a graph with at most this many facts. */
+const SCANNED_FACTS = 20_000;
 const NAMED_ENTITIES = 10;
 const FACTS_OF_NAMED = 100;
 const HUBS = 20;
@@ -34,8 +36,17 @@ export interface Sample {
   links: Map<number, Link[]>;
 }
 
-export async function gather(graph: Reader, question: Term[], wanted: number): Promise<Sample> {
-  const { terms, factScores, entityScores } = await lookUp(graph, question);
+export interface Leads {
+  /** The only facts that may be results. */
+  allowed: Set<number> | undefined;
+  /** Facts to score whatever their words. */
+  factIds: number[];
+  /** An entity that the question means without naming it. */
+  entityId: number | undefined;
+}
+
+export async function gather(graph: Reader, question: Term[], wanted: number, leads: Leads): Promise<Sample> {
+  const { terms, factScores, entityScores } = await lookUp(graph, question, leads.allowed);
   const sample: Sample = {
     terms,
     facts: new Map(),
@@ -63,7 +74,9 @@ export async function gather(graph: Reader, question: Term[], wanted: number): P
   const spoken = seeds.filter((id) => sample.facts.get(id)?.isSpeech);
   await add(await graph.observationsById(spoken.flatMap((id) => [id - 2, id - 1, id + 1, id + 2])), false);
 
-  const named = best(entityScores, NAMED_ENTITIES);
+  await add(await graph.observationsById(leads.factIds), false);
+
+  const named = [...(leads.entityId ? [leads.entityId] : []), ...best(entityScores, NAMED_ENTITIES)];
   for (const id of named) await add(await collect(graph.observations(id), FACTS_OF_NAMED));
 
   const owners = seeds.flatMap((id) => sample.facts.get(id)?.entityId ?? []);
@@ -82,7 +95,7 @@ export async function gather(graph: Reader, question: Term[], wanted: number): P
 }
 
 /** Weighs each term, and gives each matching row a rough score: the rarity of the terms that it has. */
-async function lookUp(graph: Reader, question: Term[]) {
+async function lookUp(graph: Reader, question: Term[], allowed: Set<number> | undefined) {
   const totals = await graph.totals();
   const rarityOf = (facts: number): number => {
     const having = Math.min(facts, totals.observations);
@@ -93,19 +106,35 @@ async function lookUp(graph: Reader, question: Term[]) {
   for (const term of question) {
     const { word, synonyms, weight } = term;
     const exact = await graph.withWords('observations', { words: [word] }, MAX_WORD_MATCHES);
-    const loosely = { words: [word, ...synonyms], prefix: familyOf(word) };
+    const loosely = { words: [word, ...synonyms], prefix: term.stem ?? familyOf(word) };
     const isLoose = synonyms.length > 0 || loosely.prefix !== undefined;
-    const loose = isLoose ? await graph.withWords('observations', loosely, MAX_WORD_MATCHES) : exact;
+    const alike = isLoose ? await graph.withWords('observations', loosely, MAX_WORD_MATCHES) : exact;
+    const isFindable = term.part && (term.part.length >= 3 || totals.observations <= SCANNED_FACTS);
+    const loose =
+      term.part && isFindable ? [...new Set([...alike, ...(await holding(graph, term.part))])] : alike;
     const names = await graph.withWords('entities', { words: [word] }, MAX_WORD_MATCHES);
     // A word in an entity's name is as good as in each of its facts.
     const throughNames = (names.length * totals.observations) / Math.max(1, totals.entities);
-    const rarity = weight * rarityOf(Math.max(exact.length, throughNames));
+    const rarity =
+      weight * rarityOf(Math.max(term.part === word ? loose.length : exact.length, throughNames));
     const looseRarity = weight * rarityOf(Math.max(loose.length, throughNames));
     terms.push({ ...term, rarity, looseRarity });
     inFacts.push({ ids: loose, points: looseRarity / 2 }, { ids: exact, points: rarity - looseRarity / 2 });
     inNames.push({ ids: names, points: rarity });
   }
-  return { terms, factScores: sum(inFacts), entityScores: sum(inNames) };
+  const permitted = allowed
+    ? inFacts.map(({ ids, points }) => ({ ids: ids.filter((id) => allowed.has(id)), points }))
+    : inFacts;
+  return { terms, factScores: sum(permitted), entityScores: sum(inNames) };
+}
+
+async function holding(graph: Reader, part: string): Promise<number[]> {
+  const ids: number[] = [];
+  for await (const texts of graph.textsLike('observations', part)) {
+    for (const { id, text } of texts) if (text.toLowerCase().includes(part)) ids.push(id);
+    if (ids.length >= COMMON) break;
+  }
+  return ids;
 }
 
 interface Matches {

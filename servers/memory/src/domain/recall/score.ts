@@ -1,12 +1,13 @@
 import { wordsOf } from '../text/words.ts';
 import type { Fact } from './fact.ts';
 import type { Sample, WeightedTerm } from './gather.ts';
-import { priorOf } from './prior.ts';
+import { listPriorOf, priorOf } from './prior.ts';
 import { areAkin, type Question } from './question.ts';
 import {
   AKIN,
   B,
   CONFIRMATION,
+  FRAMING_WEIGHT,
   FROM_AFTER,
   FROM_BEFORE,
   FROM_NAME,
@@ -14,8 +15,12 @@ import {
   FROM_QUESTION,
   FROM_RELATED_FACTS,
   FROM_RELATION,
+  IN_A_LIST,
   K1,
+  MENTION,
   PHRASE_BONUS,
+  SAME_STEM,
+  SENIORITY_BOOST,
   SYNONYM,
 } from './weights.ts';
 
@@ -37,6 +42,15 @@ export class Scorer {
   /** By entity: what its name and relations pass to each of its facts. */
   readonly #inherited = new Map<number, PerTerm>();
 
+  /** By entity: the terms that its name holds. */
+  readonly #named = new Map<number, PerTerm>();
+  /** The facts that are turns of a conversation, and so say something about their neighbours. */
+  readonly #talk: Set<number>;
+  /** By entity: the ids of its facts, oldest first. */
+  readonly #byAge = new Map<number, number[]>();
+  /** For each term, whether it is in the name of an entity that holds a list of facts. */
+  readonly #isName: boolean[];
+
   constructor(sample: Sample, question: Question) {
     this.#sample = sample;
     this.#question = question;
@@ -53,6 +67,54 @@ export class Scorer {
       }
     }
     this.#inherit();
+    this.#talk = talkAmong(facts);
+    for (const { id, entityId } of facts.toSorted(
+      (one, other) => one.updatedAt - other.updatedAt || one.id - other.id,
+    )) {
+      if (!this.#talk.has(id)) this.#byAge.get(entityId)?.push(id) ?? this.#byAge.set(entityId, [id]);
+    }
+    const names = [...this.#byAge.keys()].map((id) => this.#named.get(id) ?? []);
+    this.#isName = sample.terms.map((_, term) => names.some((name) => (name[term] ?? 0) >= 1));
+  }
+
+  isTalk({ id }: Fact): boolean {
+    return this.#talk.has(id);
+  }
+
+  /** The share of the question, names aside, that the words hold. Undefined if it asks for nothing but names. */
+  coverage(words: string[]): number | undefined {
+    const own = this.matches(words);
+    let [held, all] = [0, 0];
+    for (const [term, { weight }] of this.#sample.terms.entries()) {
+      if (this.#isName[term] || weight <= FRAMING_WEIGHT) continue;
+      all += weight;
+      held += weight * Math.min(1, own[term] ?? 0);
+    }
+    return all > 0 ? held / all : undefined;
+  }
+
+  /** The score of a text that the sample lacks, as if it stood in the place of `fact`. */
+  scoreInPlaceOf(fact: Fact, other: Fact): number {
+    return this.#scoreInList({ ...other, id: fact.id, entityId: fact.entityId }, this.matches(other.words));
+  }
+
+  /** A name counts in full for its entity's own facts, and for less where it is only mentioned. */
+  #scoreInList(fact: Fact, own: PerTerm): number {
+    const [named = [], context] = [this.#named.get(fact.entityId), this.#context(fact)];
+    let score = this.#phrases(fact, this.#isName);
+    for (const [term, { rarity }] of this.#sample.terms.entries()) {
+      const strength = Math.max(own[term] ?? 0, context[term] ?? 0);
+      score +=
+        rarity *
+        (this.#isName[term] ? Math.max(named[term] ?? 0, MENTION * Math.min(1, strength)) : strength);
+    }
+    const ages = this.#byAge.get(fact.entityId) ?? [];
+    const position = ages.indexOf(fact.id) / Math.max(1, ages.length);
+    const recency = this.#question.asksNow ? position : 0;
+    const hasWords = own.some((strength, term) => strength > 0 && !this.#isName[term]);
+    if (!hasWords) score *= 1 + SENIORITY_BOOST * (1 - position);
+    const name = this.#sample.entities.get(fact.entityId)?.name ?? '';
+    return score * listPriorOf(fact, name, this.#question, recency);
   }
 
   /** How strongly the words hold each term: about 1 for once in a fact of ordinary length. */
@@ -67,6 +129,7 @@ export class Scorer {
   score(fact: Fact): number {
     const { terms } = this.#sample;
     const own = this.#own.get(fact.id) ?? [];
+    if (!this.isTalk(fact)) return this.#scoreInList(fact, own);
     const context = this.#context(fact);
     const inPassage = this.#sums.get(fact.day ?? fact.entityId)?.terms ?? [];
     let score = this.#phrases(fact);
@@ -107,17 +170,22 @@ export class Scorer {
           if (!neighbour) continue;
           const isAnswered =
             step < 0 && gap === 0 && neighbour.asking > 0 && neighbour.subject !== fact.subject;
-          yield [neighbour, isAnswered ? FROM_QUESTION : share];
+          const isList = !this.isTalk(fact) && !this.isTalk(neighbour);
+          yield [neighbour, isList ? share * IN_A_LIST : isAnswered ? FROM_QUESTION : share];
         }
       }
     }
   }
 
-  #phrases({ words }: Fact): number {
+  #phrases({ words }: Fact, skipped: boolean[] = []): number {
     let bonus = 0;
     for (const [position, second] of this.#sample.terms.entries()) {
       const first = this.#sample.terms[position - 1];
-      if (first && words.some((word, at) => word === first.word && words[at + 1] === second.word)) {
+      if (
+        first &&
+        !skipped[position] &&
+        words.some((word, at) => word === first.word && words[at + 1] === second.word)
+      ) {
         bonus += PHRASE_BONUS * Math.min(first.rarity, second.rarity);
       }
     }
@@ -135,6 +203,7 @@ export class Scorer {
       );
     };
     for (const { id, name, entityType } of entities.values()) {
+      this.#named.set(id, this.matches(wordsOf(name)));
       pass(id, this.matches(wordsOf(`${name} ${entityType}`)), FROM_NAME);
     }
     const passAcross = (from: number, to: number, relationType: string): void => {
@@ -153,7 +222,33 @@ export class Scorer {
   }
 }
 
-function looseMatch({ word, synonyms, rarity, looseRarity }: WeightedTerm, words: string[]): number {
+/** A label such as "Diet:" stands once or twice, and a speaker again and again. Without labels, the tone tells. */
+function talkAmong(facts: Fact[]): Set<number> {
+  const turns = new Map<string | undefined, number>();
+  const chatty = new Map<number, number>();
+  for (const { isSpeech, isChatty, subject, entityId } of facts) {
+    if (isSpeech) turns.set(subject, (turns.get(subject) ?? 0) + 1);
+    chatty.set(entityId, (chatty.get(entityId) ?? 0) + (isChatty ? 1 : -1));
+  }
+  const isTalk = ({ isSpeech, isChatty, day, subject, entityId }: Fact): boolean =>
+    (isSpeech && (isChatty || day !== undefined || (turns.get(subject) ?? 0) > 2)) ||
+    (chatty.get(entityId) ?? 0) > 1;
+  return new Set(facts.filter(isTalk).map(({ id }) => id));
+}
+
+const MAX_ENDING_LENGTH = 5;
+
+function looseMatch(
+  { word, stem, part, synonyms, rarity, looseRarity }: WeightedTerm,
+  words: string[],
+): number {
+  if (
+    stem &&
+    words.some((other) => other.startsWith(stem) && other.length <= stem.length + MAX_ENDING_LENGTH)
+  ) {
+    return (SAME_STEM * looseRarity) / rarity;
+  }
+  if (part && words.some((other) => other.includes(part))) return ((stem ? AKIN : 1) * looseRarity) / rarity;
   if (words.some((other) => areAkin(word, other))) return (AKIN * looseRarity) / rarity;
   return words.some((other) => synonyms.includes(other)) ? (SYNONYM * looseRarity) / rarity : 0;
 }

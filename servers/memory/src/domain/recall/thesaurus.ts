@@ -25,4 +25,4 @@ export const RELATED_WORDS = parseGroups(
 
 /** Words that frame a question more than they say what it is about. */
 export const FRAMING_WORDS =
-  'kind type sort thing way mention say tell describe likely consider will many much long often ever get happen regarding according';
+  'kind type sort thing way mention say tell describe likely consider will many much long often ever get happen regarding according now current currently';

@@ -30,6 +30,12 @@ export const SQL = {
   around: `SELECT * FROM (${OBSERVATION} WHERE entity_id = ? AND id < ? ORDER BY id DESC LIMIT ${INTEGER})
     UNION ALL SELECT * FROM (${OBSERVATION} WHERE entity_id = ? AND id >= ? ORDER BY id LIMIT ${INTEGER})
     ORDER BY id`,
+  observationIds: (isOfEntity: boolean) => `SELECT json_group_array(id) FROM (SELECT id FROM observations
+    WHERE ${isOfEntity ? 'entity_id = ?' : '? ISNULL'} AND coalesce(updated_at, created_at) BETWEEN ? AND ?
+      AND (? ISNULL OR entity_id IN (SELECT id FROM entities e WHERE ${OF_TYPE})) ORDER BY id DESC LIMIT ${INTEGER})`,
+  replaced: `SELECT row_id AS rowId, name, text, created_at AS createdAt, at AS replacedAt
+    FROM changes CROSS JOIN entries ON change_id = changes.id
+    WHERE action = 'replace_observation' AND effect = 'removed' ORDER BY changes.id DESC LIMIT ${INTEGER}`,
 
   relation: `SELECT ${RELATION_FIELDS} FROM relations WHERE source = ? AND target = ? AND type = ?`,
   relations: `SELECT ${RELATION_FIELDS} FROM relations WHERE id > ? ${NEXT_BATCH}`,

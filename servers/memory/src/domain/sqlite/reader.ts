@@ -9,7 +9,16 @@ import type {
   StoredObservation,
   StoredRelation,
 } from '../model.ts';
-import type { ChangeFilter, KeptLine, Reader, Scope, Text, WordPattern } from '../store.ts';
+import type {
+  ChangeFilter,
+  FactFilter,
+  KeptLine,
+  Reader,
+  Replaced,
+  Scope,
+  Text,
+  WordPattern,
+} from '../store.ts';
 import type { Connection, Value } from './driver.ts';
 import { INTEGER, trigramQuery, wordQuery } from './indexes.ts';
 import { BATCH, SQL, textsSql } from './queries.ts';
@@ -64,6 +73,18 @@ export class SqliteReader implements Reader {
     return this.db.all<StoredObservation>(SQL.around, entityId, id, reach, entityId, id, reach + 1);
   }
 
+  async observationIds(
+    { entityId, entityType, since = 0, until = Number.MAX_SAFE_INTEGER }: FactFilter,
+    limit: number,
+  ): Promise<number[]> {
+    const [sql, type] = [SQL.observationIds(entityId !== undefined), entityType ?? null];
+    return JSON.parse(this.db.value(sql, entityId ?? null, since, until - 1, type, type, limit));
+  }
+
+  async replaced(limit: number) {
+    return this.db.all<Replaced>(SQL.replaced, limit);
+  }
+
   async relation({ from, to, relationType }: Relation) {
     return this.db.get<StoredRelation>(SQL.relation, from, to, relationType);
   }
@@ -90,7 +111,7 @@ export class SqliteReader implements Reader {
     const caseless = needle === needle.toUpperCase() && !/\p{M}/u.test(needle) ? needle : '';
     const sql = textsSql(scope, { isIndexed: query !== undefined, isTyped: entityType !== undefined });
     const type = entityType === undefined ? [] : [entityType];
-    return this.#batches<Text & Stored>(sql, 0, (id) => [query ?? caseless, id, ...type]);
+    return this.#batches<Text>(sql, 0, (id) => [query ?? caseless, id, ...type]);
   }
 
   async withWords(scope: Scope, pattern: WordPattern, limit: number): Promise<number[]> {
@@ -114,9 +135,9 @@ export class SqliteReader implements Reader {
       : this.#list<Change>(SQL.changesTo, before, (id) => [id, since, name]);
   }
 
-  entries(changeId: number, name?: string) {
+  entries(changeId: number, name?: string, after = 0) {
     const about = name ?? null;
-    return this.#list<Entry & Stored>(SQL.entries, 0, (id) => [changeId, id, about, about]);
+    return this.#list<Entry & Stored>(SQL.entries, after, (id) => [changeId, id, about, about]);
   }
 
   async renames() {

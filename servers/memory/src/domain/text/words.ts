@@ -16,7 +16,7 @@ const PLAIN_LETTERS: Record<string, string> = {
 };
 
 /** Lower case, without accents. */
-function fold(text: string): string {
+export function fold(text: string): string {
   if (!NOT_ASCII.test(text)) return text.toLowerCase();
   return text
     .normalize('NFKD')

@@ -153,15 +153,19 @@ export class FileSync {
         if (signature !== undefined && signature !== checkpoint?.signature) throw new FileChangedError();
         if (signature !== undefined && checkpoint && checkpoint.revision >= revision) return;
         if (checkpoint?.next?.hash !== hash) throw new FileChangedError();
+        const ours = signatureOf(draft.path)?.replace(/\d+$/, '');
         await draft.commit().catch((error) => {
           // A purge in another process removes drafts, which may hold what it erased.
           throw errorCode(error) === 'ENOENT' ? new FileChangedError() : error;
         });
+        // Another program may have written to it already. The rename itself changes only the signature's last field.
+        const renamed = signatureOf(path);
+        const isStillOurs = ours !== undefined && renamed?.startsWith(ours);
         await this.#saveCheckpoint(graph, {
           ...checkpoint,
           ...next,
           next: undefined,
-          signature: signatureOf(path),
+          signature: isStillOurs ? renamed : undefined,
         });
       });
     } finally {

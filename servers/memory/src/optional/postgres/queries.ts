@@ -42,6 +42,12 @@ export const SQL = {
   around: `WITH owner AS (SELECT entity_id FROM observations WHERE graph = $1 AND id = $2)
     (${OF_ENTITY} = (TABLE owner) AND id < $2 ORDER BY id DESC LIMIT $3)
     UNION ALL (${OF_ENTITY} = (TABLE owner) AND id >= $2 ORDER BY id LIMIT $3 + 1) ORDER BY id`,
+  observationIds: `SELECT id FROM observations WHERE graph = $1 AND ($2::bigint IS NULL OR entity_id = $2)
+    AND updated_at BETWEEN $3 AND $4 AND ($5::text IS NULL OR EXISTS (${OWNER} AND ${ofType('$5')}))
+    ORDER BY id DESC LIMIT $6`,
+  replaced: `SELECT row_id AS "rowId", name, text, created_at AS "createdAt", at AS "replacedAt"
+    FROM changes c JOIN entries e ON e.graph = $1 AND change_id = c.id
+    WHERE c.graph = $1 AND action = 'replace_observation' AND effect = 'removed' ORDER BY c.id DESC LIMIT $2`,
 
   relation: `${RELATION} FROM relations
     WHERE ${hashed('source || target || type', '$2::text || $3::text || $4::text')} AND source = $2 AND target = $3`,
@@ -76,7 +82,7 @@ export const SQL = {
 export const SCOPED_SQL: Record<Scope, { like: string; texts: string; owners: string }> = {
   entities: {
     like: `SELECT id FROM entities e WHERE graph = $1 AND lowered LIKE $2 AND ${ofType('$3')}`,
-    texts: `SELECT id AS "entityId", name AS text, type AS "entityType"
+    texts: `SELECT id, id AS "entityId", name AS text, type AS "entityType"
       FROM entities WHERE graph = $1 AND id = ANY ($2) ORDER BY id`,
     owners: `SELECT id FROM entities e WHERE graph = $1 AND id = ANY ($2) AND ${ofType('$3')}`,
   },
@@ -84,7 +90,7 @@ export const SCOPED_SQL: Record<Scope, { like: string; texts: string; owners: st
     like: `SELECT id FROM observations
       WHERE graph = $1 AND lowered LIKE $2 AND ($3::text IS NULL OR EXISTS (${OWNER} AND ${ofType('$3')}))`,
     texts:
-      'SELECT entity_id AS "entityId", text FROM observations WHERE graph = $1 AND id = ANY ($2) ORDER BY id',
+      'SELECT id, entity_id AS "entityId", text FROM observations WHERE graph = $1 AND id = ANY ($2) ORDER BY id',
     owners: `SELECT entity_id AS id FROM observations
       WHERE graph = $1 AND id = ANY ($2) AND ($3::text IS NULL OR EXISTS (${OWNER} AND ${ofType('$3')}))`,
   },

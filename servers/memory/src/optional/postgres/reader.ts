@@ -9,7 +9,16 @@ import type {
   StoredObservation,
   StoredRelation,
 } from '../../domain/model.ts';
-import type { ChangeFilter, KeptLine, Reader, Scope, Text, WordPattern } from '../../domain/store.ts';
+import type {
+  ChangeFilter,
+  FactFilter,
+  KeptLine,
+  Reader,
+  Replaced,
+  Scope,
+  Text,
+  WordPattern,
+} from '../../domain/store.ts';
 import type { Connection, Value } from './connection.ts';
 import { BATCH, SCOPED_SQL, SQL } from './queries.ts';
 import { likePattern, wordQuery } from './text.ts';
@@ -70,6 +79,17 @@ export class PostgresReader implements Reader {
     return this.all<StoredObservation>(SQL.around, id, reach);
   }
 
+  async observationIds(
+    { entityId, entityType, since = 0, until = Number.MAX_SAFE_INTEGER }: FactFilter,
+    limit: number,
+  ): Promise<number[]> {
+    return this.#ids(SQL.observationIds, entityId ?? null, since, until - 1, entityType ?? null, limit);
+  }
+
+  replaced(limit: number) {
+    return this.all<Replaced>(SQL.replaced, limit);
+  }
+
   relation({ from, to, relationType }: Relation) {
     return this.get<StoredRelation>(SQL.relation, from, to, relationType);
   }
@@ -116,8 +136,8 @@ export class PostgresReader implements Reader {
       : this.#list<Change>(SQL.changesTo, before, since, name);
   }
 
-  entries(changeId: number, name?: string) {
-    return this.#list<Entry & Stored>(SQL.entries, 0, changeId, name ?? null);
+  entries(changeId: number, name?: string, after = 0) {
+    return this.#list<Entry & Stored>(SQL.entries, after, changeId, name ?? null);
   }
 
   renames() {

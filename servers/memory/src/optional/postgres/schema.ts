@@ -4,7 +4,7 @@ import type { Connection } from './connection.ts';
 export const SCHEMA = 'plumbline_memory';
 
 /** "PLMB": the advisory lock under which one starting server migrates while the others wait. */
-const MIGRATION_LOCK = 0x504c4d42;
+export const MIGRATION_LOCK = 0x504c4d42;
 
 const TEXT = 'text COLLATE "C"';
 // Every search reads the list of rows that are not yet indexed, so it is kept short.
