@@ -14,7 +14,7 @@ function testSubjects(open) {
   async function clientsOf(subjects, isShared = false) {
     const graphs = await open();
     onTestFinished(graphs.close);
-    const choose = graphChooser(graphs, { isShared });
+    const choose = graphChooser(graphs, { isShared }).dependenciesFor;
     const connect = (subject) => connectInProcess(memoryServer, (caller) => choose({ ...caller, subject }));
     return (await Promise.all(subjects.map(connect))).map(withShorthands);
   }
