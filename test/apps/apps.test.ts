@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { bundleCommand, connect, temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { CHROMIUM, launchBrowser, openApp, openPage } from './browser.ts';
-import { largeGraph, SMALL, store } from './graphs.ts';
+import { FORTY, largeGraph, SMALL, store } from './graphs.ts';
 
 const bundleOf = (name) => new URL(`../../servers/${name}/dist/main.cjs`, import.meta.url);
 
@@ -30,6 +30,24 @@ describe('show_graph, for a host without Apps', () => {
     expect(text).toContain('1 entity matches the search. Showing 1 entity and 2 related, of 5 in all.');
     expect(text).toMatch(/Maya Okafor.*works at.*Harbour Works/);
     expect(text).not.toContain('Lisbon');
+  });
+
+  test('finds names without their accents or endings, and an exact name first', async () => {
+    const annas = Array.from({ length: 1400 }, (_, n) => `Anna ${n}`);
+    const entities = [...annas, 'Ann', 'Søren', 'José', 'Maya Okafor'].map((name) => ({
+      name,
+      entityType: 'person',
+      observations: [],
+    }));
+    const memory = await memoryWith({ entities, relations: [] });
+    const first = async (query) =>
+      (await memory.call('show_graph', { query }))._meta['plumbline/scene'].nodes[0].name;
+    expect(await Promise.all(['jose', 'may oka', 'soren', 'Ann'].map(first))).toEqual([
+      'José',
+      'Maya Okafor',
+      'Søren',
+      'Ann',
+    ]);
   });
 
   test('opens a large graph on its best-connected entities, and stays short', async () => {
@@ -93,6 +111,95 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
     await textOf(app.getByRole('list', { name: 'Relations' })).toContain('works at ← Maya Okafor');
     await app.getByRole('searchbox').fill('zebra');
     await textOf(app.getByRole('heading')).toBe('Nothing found');
+  });
+
+  const press = (app, name) => app.getByRole('button', { name }).first().click();
+
+  test('each correction reaches the memory, and Undo takes it back', async () => {
+    const memory = await memoryWith(SMALL);
+    const { app, faults } = await openApp(browser, memory.client, 'show_graph');
+    const stored = async () => {
+      const { entities, relations } = (await memory.call('read_graph')).structuredContent;
+      return JSON.stringify([entities, relations.map((each) => JSON.stringify(each)).sort()]);
+    };
+    const before = await stored();
+    await choose(app, 'Maya Okafor');
+    for (const [start, text, gone] of [
+      ['Edit fact', 'Allergic to sesame', 'peanuts'],
+      ['Remove relation', undefined, 'works at'],
+      ['Rename entity', 'Maya Bell', 'Okafor'],
+      ['Remove entity', undefined, 'Maya'],
+    ]) {
+      await press(app, start);
+      if (text) await app.getByRole('textbox').fill(text);
+      await press(app, text ? 'Save' : 'Yes, remove');
+      await app.getByRole('button', { name: 'Undo' }).waitFor();
+      expect(await stored()).not.toContain(gone);
+      await press(app, 'Undo');
+      await app.getByText('Undone.').waitFor();
+      expect(await stored()).toBe(before);
+      await textOf(app.getByRole('heading')).toBe('Maya Okafor');
+    }
+    expect(faults).toEqual([]);
+  }, 60_000);
+
+  test('a slow delete is sent once and cannot be kept, the panel stays put, and a failed load says so', async () => {
+    const observations = [...Array.from({ length: 30 }, (_, n) => `Fact ${n}`), 'long '.repeat(30_000)];
+    const memory = await memoryWith({
+      entities: [{ name: 'Ann', entityType: 'person', observations }],
+      relations: [],
+    });
+    const calls = { deletions: 0, isDown: true, release: undefined };
+    async function beforeCall({ name }) {
+      if (name === 'open_nodes' && calls.isDown) throw new Error('away');
+      if (name === 'delete_observations' && ++calls.deletions)
+        await new Promise((release) => Object.assign(calls, { release }));
+    }
+    const { app } = await openApp(browser, memory.client, 'show_graph', {}, 'light', { beforeCall });
+    await choose(app, 'Ann');
+    await textOf(app.getByRole('complementary')).toContain('Could not be loaded');
+    calls.isDown = false;
+    await press(app, 'Try again');
+    await press(app, 'Delete fact: Fact 20');
+    await app.getByRole('button', { name: 'Yes, delete' }).dblclick();
+    expect(await app.getByRole('button', { name: 'Keep' }).isDisabled()).toBe(true);
+    const place = () => app.getByRole('complementary').evaluate((panel) => panel.scrollTop);
+    const before = await place();
+    await expect.poll(() => calls.release).toBeDefined();
+    calls.release();
+    await app.getByText('Fact deleted.').waitFor();
+    expect([calls.deletions, await place(), await app.locator('.facts li').count()]).toEqual([1, before, 30]);
+    expect(before).toBeGreaterThan(0);
+  });
+
+  test('an old result is refreshed, with its query shown and its matches marked', async () => {
+    const memory = await memoryWith(SMALL);
+    const input = { query: 'jose' };
+    const oldResult = await memory.client.callTool({ name: 'show_graph', arguments: input });
+    await memory.call('delete_entities', { entityNames: ['Lisbon'] });
+    const { app } = await openApp(browser, memory.client, 'show_graph', input, 'light', {
+      oldResult,
+      width: 400,
+    });
+    await textOf(app.locator('.list .name')).toBe('José Núñez\nMaya Okafor');
+    await textOf(app.locator('mark')).toBe('José');
+    expect([
+      await app.getByRole('searchbox').inputValue(),
+      await app.getByRole('list', { name: 'Entities' }).isVisible(),
+    ]).toEqual(['jose', true]);
+  });
+
+  test('a small graph is labelled fully, also after zooming and fitting', async () => {
+    const { app } = await openApp(browser, (await memoryWith(FORTY)).client, 'show_graph', {}, 'light', {
+      width: 1200,
+    });
+    const labels = () =>
+      expect.poll(async () => Number(await app.getByRole('img').getAttribute('data-labels')));
+    await labels().toBe(40);
+    for (const _ of [1, 2]) await press(app, 'Zoom in');
+    await labels().toBeLessThan(40);
+    await press(app, 'Fit');
+    await labels().toBe(40);
   });
 
   test('read-only hides deleting, and names and facts are never markup', async () => {

@@ -26,19 +26,29 @@ export async function openPage(browser, options) {
 }
 
 /** Does what a host does for a tool with a page: reads it, calls the tool, and shows it in a sandboxed frame. */
-export async function openApp(browser, client, name, input = {}, theme = 'light') {
+export async function openApp(
+  browser,
+  client,
+  name,
+  input = {},
+  theme = 'light',
+  { width = 900, oldResult, beforeCall } = {},
+) {
   const { tools } = await client.listTools();
   const { contents } = await client.readResource({
     uri: tools.find((tool) => tool.name === name)._meta.ui.resourceUri,
   });
   const entryPoints = [fileURLToPath(new URL('host.ts', import.meta.url))];
   const [host] = buildSync({ entryPoints, bundle: true, minify: true, write: false }).outputFiles;
-  const { page, faults } = await openPage(browser);
+  const { page, faults } = await openPage(browser, { viewport: { width, height: 600 } });
   await page.setContent('<body style="margin: 0">');
-  await page.exposeFunction('callTool', (params) => client.callTool(params));
+  await page.exposeFunction('callTool', async (params) => {
+    await beforeCall?.(params);
+    return client.callTool(params);
+  });
   await page.addScriptTag({ content: host.text });
   const calledAt = performance.now();
-  const result = await client.callTool({ name, arguments: input });
+  const result = oldResult ?? (await client.callTool({ name, arguments: input }));
   await page.evaluate((app) => globalThis.openApp(app), { html: contents[0].text, input, result, theme });
   const setTheme = (next) => page.evaluate((value) => globalThis.setTheme(value), next);
   return { page, faults, app: page.frameLocator('iframe'), setTheme, calledAt };

@@ -37,3 +37,16 @@ export async function store(client, { entities, relations }) {
   await client.callTool({ name: 'create_entities', arguments: { entities } });
   await client.callTool({ name: 'create_relations', arguments: { relations } });
 }
+
+const FIRST_NAMES = 'Maya José Søren Priya Marcus Ingrid Tomasz Amara'.split(' ');
+const SURNAMES = 'Okafor Núñez Lindqvist Raman Bell'.split(' ');
+const people = FIRST_NAMES.flatMap((first) => SURNAMES.map((last) => `${first} ${last}`));
+
+export const FORTY = {
+  entities: people.map((name, index) =>
+    entity(name, index % 4 ? 'person' : 'client', `Joined in ${1985 + index}`),
+  ),
+  relations: people
+    .slice(1)
+    .map((name, index) => relation(name, 'reports to', people[Math.floor(index / 4)])),
+};

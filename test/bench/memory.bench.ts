@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { appendFileSync, copyFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { evaluate, LAYOUTS } from '../../servers/memory/test/evaluation.ts';
+import { evaluate, FACT_LISTS, LAYOUTS, shareAnswered } from '../../servers/memory/test/evaluation.ts';
 import { interleave, median, official, ours, printTable, SCALES, scratch, startServer } from './harness.ts';
 
 const USUAL_SIZE = 100_000;
@@ -99,7 +99,7 @@ async function compare(tool, makeArguments, { server, peer, rounds }) {
 }
 
 const rows = [];
-for (const size of SIZES) {
+for (const size of process.env.EMBEDDINGS ? [] : SIZES) {
   const folder = scratch();
   const [ourFile, theirFile] = [join(folder, 'ours.jsonl'), join(folder, 'theirs.jsonl')];
   writeGraph(ourFile, size);
@@ -135,19 +135,71 @@ for (const size of SIZES) {
   await Promise.all([server.stop(), peer.stop()]);
   rmSync(folder, { recursive: true });
 }
-printTable(
-  'Memory: medians with 5 observations and 2 relations for each entity. The ratio is official to ours',
-  rows,
-);
+if (rows.length > 0)
+  printTable(
+    'Memory: medians with 5 observations and 2 relations for each entity. The ratio is official to ours',
+    rows,
+  );
+
+// EMBEDDINGS=local measures recall by meaning instead. It downloads the model, once, into the data directory.
+const { EMBEDDINGS } = process.env;
+
+/** A server on a new database, whose `call` waits until every fact is embedded. */
+async function startForRecall(env = {}) {
+  const args = [
+    '--database',
+    join(scratch(), 'memory.db'),
+    ...(EMBEDDINGS ? ['--embeddings', EMBEDDINGS] : []),
+  ];
+  const server = await startServer(ours('memory'), args, { ...(EMBEDDINGS && process.env), ...env });
+  async function call(tool, input) {
+    for (; ; await sleep(1000)) {
+      const result = await server.call(tool, input);
+      const { notice = '' } = result.structuredContent;
+      assert.doesNotMatch(notice, /could not|endpoint/);
+      if (!notice.includes('words only')) return result;
+    }
+  }
+  return { ...server, call };
+}
 
 const quality = [];
-for (const [Layout, entityOf] of Object.entries(LAYOUTS)) {
-  const row = { Layout };
+async function measure(name, shareAt) {
+  const row = { Set: name };
   for (const limit of [1, 5, 10]) {
-    const server = await startServer(ours('memory'), ['--database', join(scratch(), 'memory.db')]);
-    row[`recall@${limit}`] = await evaluate(server.call, entityOf, limit);
+    const server = await startForRecall();
+    row[`In the first ${limit}`] = await shareAt(server.call, limit);
     await server.stop();
   }
   quality.push(row);
 }
-printTable('Memory: recall on a model-labelled conversation of 107 turns and 40 questions', quality);
+for (const [layout, entityOf] of Object.entries(LAYOUTS)) {
+  await measure(`Conversation, ${layout}`, (call, limit) => evaluate(call, entityOf, limit));
+}
+for (const [language, list] of Object.entries(FACT_LISTS)) {
+  await measure(`Facts in ${language}`, async (call, limit) => {
+    await call('create_entities', { entities: list.entities });
+    return shareAnswered(call, list, limit);
+  });
+}
+printTable('Memory: the share of answers that recall finds, on model-labelled sets', quality);
+
+if (EMBEDDINGS) {
+  const [file, size] = [join(scratch(), 'memory.jsonl'), USUAL_SIZE / 5];
+  writeGraph(file, size);
+  const start = performance.now();
+  const server = await startForRecall({ MEMORY_FILE_PATH: file });
+  await waitForImport(server);
+  const random = seeded(3);
+  const recall = () =>
+    server.call('recall', { query: `What did ${nameOf(Math.floor(random() * size))} write about?` });
+  await recall();
+  printTable('Memory: recall with embeddings among 100,000 facts', [
+    {
+      'Import and embedding, s': (performance.now() - start) / 1000,
+      'recall, ms': (await interleave({ recall }, { rounds: 21 })).recall,
+      'Peak, MB': server.peakMegabytes(),
+    },
+  ]);
+  await server.stop();
+}

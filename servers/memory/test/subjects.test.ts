@@ -7,7 +7,7 @@ import { graphChooser } from '../src/graphs.ts';
 import { openSqlite } from '../src/open-sqlite.ts';
 import { openPostgres } from '../src/optional/postgres/open.ts';
 import { memoryServer } from '../src/server.ts';
-import { entity, range, relation, SAMPLE, withShorthands } from './helpers.ts';
+import { entity, range, relation, run, SAMPLE, start, withShorthands } from './helpers.ts';
 import { describePostgres } from './postgres/suite.ts';
 
 function testSubjects(open) {
@@ -89,3 +89,13 @@ describe('subjects on SQLite', () => {
 describePostgres('subjects on PostgreSQL', (cluster) =>
   testSubjects(() => openPostgres(cluster.createDatabase())),
 );
+
+test('--graph-per-project gives each root its own graph, which export finds by its folder', async () => {
+  const [one, other] = [temporaryDirectory(), temporaryDirectory()];
+  const args = ['--database', join(temporaryDirectory(), 'memory.db')];
+  const inProject = (root) => start({ args: [...args, '--graph-per-project'], roots: root && [root] });
+  await (await inProject(one)).create(entity('Ann'));
+  const names = async (root) => (await inProject(root)).names();
+  expect([await names(`${one}/`), await names(other), await names(undefined)]).toEqual([['Ann'], [], []]);
+  expect(run(['export', join(other, 'out.jsonl'), '--project', one, ...args]).stdout).toContain('1 entity');
+});

@@ -6,6 +6,16 @@ import { MAX_NODES, SCENE_KEY } from '../optional/viewer/scene.ts';
 import { sceneOf, summaryOf } from '../optional/viewer/stored-scene.ts';
 import { query, text } from './shared.ts';
 
+/** The tools that the page calls to change the graph. */
+const CORRECTIONS = [
+  'delete_observations',
+  'replace_observation',
+  'delete_relations',
+  'rename_entity',
+  'delete_entities',
+  'restore',
+];
+
 const _meta = { ui: { prefersBorder: true } };
 
 export const graphViewer = defineResource(
@@ -33,7 +43,12 @@ export const showGraph = defineTool(
   },
   async (request, { store }: Dependencies, { signal, offers }) => {
     const scene = await store.read((graph) => sceneOf(graph, request), signal);
-    const view = { ...scene, canDelete: offers('delete_observations') };
+    const view = {
+      ...scene,
+      request,
+      tools: CORRECTIONS.filter(offers),
+      canDelete: offers('delete_observations'),
+    };
     return { content: [textBlock(summaryOf(scene))], _meta: { [SCENE_KEY]: view } };
   },
 );

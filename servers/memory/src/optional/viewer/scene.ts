@@ -1,12 +1,14 @@
 import type { Relation } from '../../domain/model.ts';
+import { findMatches, type Searchable } from './search.ts';
 
-// This runs in the server, and also in an exported page, so it imports nothing but types.
+// This runs in the server, and also in an exported page, so it imports nothing of Node.
 
 /** A graph up to this size is drawn whole, and no scene is larger. */
 export const MAX_NODES = 500;
 
 /** A larger one opens on this many. */
 const OVERVIEW_NODES = 300;
+const MAX_MATCH_LENGTH = 160;
 const MAX_EDGES = 2000;
 const MAX_LINKS_OF_ONE = 5000;
 
@@ -22,8 +24,8 @@ export interface SceneSource {
   entities(): Each<Head>;
   relations(): Each<Relation>;
   links(name: string): Each<Relation>;
-  /** The best `limit` names, and how many match in all. */
-  search(query: string, limit: number): Promise<{ names: string[]; total: number }>;
+  /** At least the entities that may match. */
+  searchable(query: string): Each<Searchable>;
 }
 
 export interface SceneRequest {
@@ -34,6 +36,8 @@ export interface SceneRequest {
 export interface SceneNode extends Head {
   /** Of all its relations, drawn or not. */
   relations: number;
+  /** Set if the search found it: the start of the fact that matched, or '' for its name or type. */
+  match?: string | undefined;
 }
 
 /** What is drawn. */
@@ -56,7 +60,7 @@ export async function buildScene(source: SceneSource, { query, names = [] }: Sce
   const edges = new Map<string, Relation>();
   for (const { name, entityType } of choice.heads) {
     const links = await take(source.links(name), MAX_LINKS_OF_ONE);
-    nodes.push({ name, entityType, relations: links.length });
+    nodes.push({ name, entityType, relations: links.length, match: choice.matches?.get(name) });
     for (const { from, to, relationType } of links.filter(
       (link) => shown.has(link.from) && shown.has(link.to),
     )) {
@@ -76,6 +80,7 @@ export const edgeKey = ({ from, relationType, to }: Relation): string =>
 
 interface Choice {
   heads: Head[];
+  matches?: Map<string, string>;
   caption: string;
 }
 
@@ -102,8 +107,11 @@ async function overview(source: SceneSource): Promise<Choice> {
 
 /** The entities that were asked for, and then their neighbours as far as there is room. */
 async function around(source: SceneSource, query: string | undefined, names: string[]): Promise<Choice> {
-  const found = query ? await source.search(query, OVERVIEW_NODES) : undefined;
-  const centres = await existing(source, [...names, ...(found?.names ?? [])], MAX_NODES);
+  const found = query ? await findMatches(() => source.searchable(query), query) : undefined;
+  const matches = new Map(
+    found?.slice(0, OVERVIEW_NODES).map(({ name, fact = '' }) => [name, fact.slice(0, MAX_MATCH_LENGTH)]),
+  );
+  const centres = await existing(source, [...names, ...matches.keys()], MAX_NODES);
   const wanted = new Set(centres.map(({ name }) => name));
   for (const { name } of centres) {
     if (wanted.size > MAX_NODES) break;
@@ -112,13 +120,13 @@ async function around(source: SceneSource, query: string | undefined, names: str
   const heads = await existing(source, wanted, MAX_NODES);
   const missing = new Set(names.filter((name) => !centres.some((centre) => centre.name === name))).size;
   const sentences = [
-    found && `${entities(found.total)} ${found.total === 1 ? 'matches' : 'match'} the search.`,
+    found && `${entities(found.length)} ${found.length === 1 ? 'matches' : 'match'} the search.`,
     missing > 0 && `${missing} of the names ${missing === 1 ? 'is' : 'are'} not in the memory.`,
     centres.length > 0 &&
       `Showing ${entities(centres.length)} and ${heads.length - centres.length} related, of ${figure(source.totalEntities)} in all.`,
     wanted.size > MAX_NODES && 'More are related than can be drawn.',
   ];
-  return { heads, caption: sentences.filter(Boolean).join(' ') };
+  return { heads, matches, caption: sentences.filter(Boolean).join(' ') };
 }
 
 /** The end of a relation need not be an entity. */

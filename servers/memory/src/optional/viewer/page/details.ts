@@ -1,104 +1,108 @@
 import type { Relation } from '../../../domain/model.ts';
-import type { SceneNode } from '../scene.ts';
 import type { Fact } from '../snapshot.ts';
-import { button, element, swatch } from './dom.ts';
-import type { Memory } from './memory.ts';
+import { controls } from './controls.ts';
+import { button, element, marked, swatch } from './dom.ts';
+import type { EntityDetails, Memory, Undo } from './memory.ts';
 
-export interface DetailActions {
-  select(name: string): void;
-  expand(): void;
-  close(): void;
-  /** Runs `work`, and shows the user any failure. */
-  attempt(work: () => Promise<void>): void;
+export interface Change {
+  /** What to tell the user afterwards. */
+  done: string;
+  work(): Promise<Undo>;
+  /** The entity's name afterwards, or null if it is gone. */
+  becomes?: string | null;
 }
 
-/** The panel of one entity: its facts with their dates, and the relations that are drawn. */
-export function detailsOf(
-  node: SceneNode,
-  colour: string,
-  edges: Relation[],
-  memory: Memory,
-  actions: DetailActions,
-) {
-  const heading = element('h2', { tabindex: '-1' }, node.name);
-  const facts = element(
-    'ul',
-    { class: 'facts', 'aria-label': 'Facts' },
-    element('li', { class: 'quiet' }, 'Loading…'),
-  );
+export interface DetailsView {
+  colour: string;
+  needles: string[];
+  corrections: Memory['corrections'];
+  select(name: string): void;
+  /** Missing if every neighbour is drawn. */
+  expand: (() => void) | undefined;
+  change(change: Change): Promise<void>;
+}
 
-  async function loadFacts(): Promise<void> {
-    const found = await memory.facts(node.name);
-    facts.replaceChildren(...found.facts.map(factRow));
-    const remark = found.isPartial
-      ? 'There are more facts than this panel shows.'
-      : found.facts.length === 0 && 'No facts yet.';
-    if (remark) facts.append(element('li', { class: 'quiet' }, remark));
-  }
+const short = (text: string): string => text.slice(0, 80);
+
+/** The body of the panel: an entity's facts with their dates, its relations, and the ways to correct them. */
+export function detailsOf(
+  { name, entityType, facts, relations, isPartial }: EntityDetails,
+  view: DetailsView,
+): HTMLElement[] {
+  const { deleteFact, rewordFact, removeRelation, renameEntity, removeEntity } = view.corrections;
 
   function factRow({ text, date }: Fact): HTMLElement {
-    const time = element(
-      'time',
-      { datetime: date },
-      new Date(date).toLocaleDateString(undefined, { dateStyle: 'medium' }),
-    );
-    const footer = element('div', { class: 'row quiet' }, time);
-    const { deleteFact } = memory;
-    if (deleteFact) {
-      offerDeletion(footer, time, text, () =>
-        actions.attempt(async () => {
-          await deleteFact(node.name, text);
-          await loadFacts();
-          heading.focus();
-        }),
-      );
-    }
-    return element('li', {}, element('p', {}, text), footer);
+    const day = new Date(date).toLocaleDateString(undefined, { dateStyle: 'medium' });
+    const footer = controls(element('time', { class: 'quiet', datetime: date }, day), [
+      deleteFact && {
+        label: 'Delete',
+        title: `Delete fact: ${short(text)}`,
+        question: 'Delete this fact?',
+        run: () => view.change({ done: 'Fact deleted.', work: () => deleteFact(name, text) }),
+      },
+      rewordFact && {
+        label: 'Edit',
+        title: `Edit fact: ${short(text)}`,
+        text,
+        run: (newText) =>
+          view.change({ done: 'Fact reworded.', work: () => rewordFact(name, text, newText) }),
+      },
+    ]);
+    return element('li', {}, element('p', { dir: 'auto' }, ...marked(text, view.needles)), footer);
   }
 
-  const relationRow = ({ from, to, relationType }: Relation): HTMLElement => {
-    const other = from === node.name ? to : from;
-    const link = button({ class: 'link' }, () => actions.select(other), other);
-    const [arrow, direction] = from === node.name ? ['→', 'to'] : ['←', 'from'];
-    return element(
-      'li',
+  function relationRow(relation: Relation): HTMLElement {
+    const { from, to, relationType } = relation;
+    const [other, arrow, direction] = from === name ? [to, '→', 'to'] : [from, '←', 'from'];
+    const lead = element(
+      'span',
       {},
       element(
         'span',
         { class: 'quiet', 'aria-label': `${relationType}, ${direction}` },
-        `${relationType} ${arrow} `,
+        element('bdi', {}, relationType),
+        ` ${arrow} `,
       ),
-      link,
+      button({ class: 'link', dir: 'auto' }, () => view.select(other), other),
     );
-  };
+    return element(
+      'li',
+      {},
+      controls(lead, [
+        removeRelation && {
+          label: 'Remove',
+          title: `Remove relation: ${short(`${relationType} ${direction} ${other}`)}`,
+          question: `Remove “${short(`${relationType} ${arrow} ${other}`)}”?`,
+          run: () => view.change({ done: 'Relation removed.', work: () => removeRelation(relation) }),
+        },
+      ]),
+    );
+  }
 
-  actions.attempt(loadFacts);
-  const content = [
-    element('div', { class: 'row' }, heading, button({ class: 'small' }, actions.close, 'Close')),
-    element('p', { class: 'quiet' }, swatch(colour), node.entityType),
-    facts,
-    element('ul', { 'aria-label': 'Relations' }, ...edges.map(relationRow)),
-    ...(node.relations > edges.length ? [button({}, actions.expand, 'Expand neighbours')] : []),
+  return [
+    element('p', { class: 'quiet' }, swatch(view.colour), element('bdi', {}, entityType)),
+    element(
+      'ul',
+      { class: 'facts', 'aria-label': 'Facts' },
+      ...(facts.length > 0 ? facts.map(factRow) : [element('li', { class: 'quiet' }, 'No facts yet.')]),
+    ),
+    element('ul', { class: 'relations', 'aria-label': 'Relations' }, ...relations.map(relationRow)),
+    ...(isPartial ? [element('p', { class: 'quiet' }, 'There is more than this panel shows.')] : []),
+    ...(view.expand ? [button({}, view.expand, 'Expand neighbours')] : []),
+    controls(element('span'), [
+      renameEntity && {
+        label: 'Rename',
+        title: 'Rename entity',
+        text: name,
+        run: (newName) =>
+          view.change({ done: 'Entity renamed.', work: () => renameEntity(name, newName), becomes: newName }),
+      },
+      removeEntity && {
+        label: 'Remove entity',
+        title: 'Remove entity',
+        question: 'Remove it, with its facts and relations?',
+        run: () => view.change({ done: 'Entity removed.', work: () => removeEntity(name), becomes: null }),
+      },
+    ]),
   ];
-  return { content, heading };
-}
-
-/** Asks in place, since a sandboxed frame may not open a dialog. */
-function offerDeletion(footer: HTMLElement, time: HTMLElement, text: string, remove: () => void): void {
-  const keep = button({ class: 'small' }, () => show([time, start], start), 'Keep');
-  const question = [
-    element('span', {}, 'Delete this fact?'),
-    button({ class: 'small danger' }, remove, 'Yes, delete'),
-    keep,
-  ];
-  const start = button(
-    { class: 'small', 'aria-label': `Delete fact: ${text.slice(0, 80)}` },
-    () => show(question, keep),
-    'Delete',
-  );
-  const show = (children: HTMLElement[], focused: HTMLElement): void => {
-    footer.replaceChildren(...children);
-    focused.focus();
-  };
-  footer.append(start);
 }

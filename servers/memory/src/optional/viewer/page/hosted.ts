@@ -1,27 +1,40 @@
 import { App } from '@modelcontextprotocol/ext-apps';
-import { SCENE_KEY, type Scene } from '../scene.ts';
-import type { Memory } from './memory.ts';
+import type { Relation } from '../../../domain/model.ts';
+import { SCENE_KEY, type Scene, type SceneRequest } from '../scene.ts';
+import type { Corrections, EntityDetails, Memory, Undo } from './memory.ts';
 import type { Viewer } from './viewer.ts';
 
 type ToolResult = Awaited<ReturnType<App['callServerTool']>>;
-type HostedScene = Scene & { canDelete: boolean };
+type Call = (name: string, args: object) => Promise<ToolResult>;
+type HostedScene = Scene & { request?: SceneRequest; tools?: string[] };
 
 interface OpenedNodes {
-  entities: { observations: string[]; observationTimes?: { updatedAt: string }[] }[];
-  relations: unknown[];
+  entities: {
+    entityType: string;
+    observations: string[];
+    observationTimes?: { updatedAt: string }[];
+    lastObservationCut?: true;
+  }[];
+  relations: Relation[];
   nextCursor?: string;
 }
 
-const MAX_PAGES_OF_FACTS = 5;
+const MAX_PAGES = 50;
 
 /** Runs the viewer as an MCP App. All that it reads and changes goes through the server's own tools. */
 export function connectToHost(viewer: Viewer): void {
   const app = new App({ name: 'Memory graph', version: '1' });
+  const call: Call = async (name, args) =>
+    succeeded(await app.callServerTool({ name, arguments: { ...args } }));
+  let input: SceneRequest = {};
   app.addEventListener('hostcontextchanged', ({ theme }) => theme && viewer.setTheme(theme));
   app.addEventListener('toolcancelled', () => viewer.report(new Error('The call was cancelled.')));
+  app.addEventListener('toolinput', (given) => {
+    input = given.arguments ?? {};
+  });
   app.addEventListener('toolresult', (result) => {
-    const canDelete = Boolean((result._meta?.[SCENE_KEY] as HostedScene | undefined)?.canDelete);
-    viewer.open(hostedMemory(app, canDelete), async () => sceneIn(succeeded(result)));
+    const shown = result._meta?.[SCENE_KEY] as HostedScene | undefined;
+    viewer.open(hostedMemory(call), shown?.request ?? input, shown);
   });
   app.connect().then(
     () => {
@@ -32,39 +45,79 @@ export function connectToHost(viewer: Viewer): void {
   );
 }
 
-function hostedMemory(app: App, canDelete: boolean): Memory {
-  const call = async (name: string, args: object) =>
-    succeeded(await app.callServerTool({ name, arguments: { ...args } }));
-
-  async function deleteFact(entityName: string, text: string): Promise<void> {
-    const result = await call('delete_observations', { deletions: [{ entityName, observations: [text] }] });
-    const { deleted, message } = result.structuredContent as { deleted: number; message: string };
-    if (deleted === 0) throw new Error(message);
-  }
-
-  return {
-    scene: async (request) => sceneIn(await call('show_graph', request)),
-    deleteFact: canDelete ? deleteFact : undefined,
-    async facts(name) {
-      const facts = [];
-      let cursor: string | undefined;
-      for (let pages = 0; pages < MAX_PAGES_OF_FACTS; pages++) {
-        const page = (await call('open_nodes', { names: [name], timestamps: true, cursor }))
-          .structuredContent as OpenedNodes;
-        for (const { observations, observationTimes } of page.entities) {
-          facts.push(
-            ...observations.map((text, index) => ({
-              text,
-              date: observationTimes?.[index]?.updatedAt ?? '',
-            })),
-          );
-        }
-        cursor = page.nextCursor;
-        // Relations come after the last fact.
-        if (!cursor || page.relations.length > 0) return { facts, isPartial: false };
-      }
-      return { facts, isPartial: true };
+function hostedMemory(call: Call): Memory {
+  // Nothing is offered until the server has answered, since it may have become read-only.
+  const memory: Memory = {
+    async scene(request) {
+      const scene = sceneIn(await call('show_graph', request));
+      memory.corrections = correctionsWith(call, scene.tools ?? []);
+      return scene;
     },
+    entity: (name) => readEntity(call, name),
+    corrections: {},
+  };
+  return memory;
+}
+
+async function readEntity(call: Call, name: string): Promise<EntityDetails | undefined> {
+  const details: EntityDetails = { name, entityType: '', facts: [], relations: [], isPartial: true };
+  let cursor: string | undefined;
+  let wasCut = false;
+  for (let pages = 0; pages < MAX_PAGES && details.isPartial; pages++) {
+    const page = (await call('open_nodes', { names: [name], timestamps: true, cursor }))
+      .structuredContent as OpenedNodes;
+    if (pages === 0 && page.entities.length === 0) return undefined;
+    for (const { entityType, observations, observationTimes, lastObservationCut } of page.entities) {
+      details.entityType = entityType;
+      for (const [index, text] of observations.entries()) {
+        const start = wasCut && index === 0 ? (details.facts.pop()?.text ?? '') : '';
+        details.facts.push({ text: start + text, date: observationTimes?.[index]?.updatedAt ?? '' });
+      }
+      wasCut = lastObservationCut === true;
+    }
+    details.relations.push(
+      ...page.relations.map(({ from, to, relationType }) => ({ from, to, relationType })),
+    );
+    cursor = page.nextCursor;
+    details.isPartial = cursor !== undefined;
+  }
+  return details;
+}
+
+function correctionsWith(call: Call, tools: string[]): Memory['corrections'] {
+  const ifOffered = <Work>(tool: string, work: Work): Work | undefined =>
+    tools.includes(tool) ? work : undefined;
+  const change = async (tool: string, args: object): Promise<{ message: string; undo: Undo }> => {
+    const { changeId, message = '' } = (await call(tool, args)).structuredContent as {
+      changeId?: number;
+      message?: string;
+    };
+    if (changeId === undefined) throw new Error(message || 'Nothing was changed.');
+    return { message, undo: ifOffered('restore', () => call('restore', { changeId })) };
+  };
+  const remove = async (tool: string, args: object): Promise<Undo> => (await change(tool, args)).undo;
+  const all: Corrections = {
+    deleteFact: (entityName, text) =>
+      remove('delete_observations', { deletions: [{ entityName, observations: [text] }] }),
+    removeRelation: (relation) => remove('delete_relations', { relations: [relation] }),
+    removeEntity: (name) => remove('delete_entities', { entityNames: [name] }),
+    async rewordFact(entityName, oldText, newText) {
+      const { message, undo } = await change('replace_observation', { entityName, oldText, newText });
+      // Reworded to a fact that was there already, the old one was only deleted.
+      if (message.includes('already had')) return undo;
+      return () => call('replace_observation', { entityName, oldText: newText, newText: oldText });
+    },
+    async renameEntity(name, newName) {
+      await change('rename_entity', { name, newName });
+      return () => call('rename_entity', { name: newName, newName: name });
+    },
+  };
+  return {
+    deleteFact: ifOffered('delete_observations', all.deleteFact),
+    removeRelation: ifOffered('delete_relations', all.removeRelation),
+    removeEntity: ifOffered('delete_entities', all.removeEntity),
+    rewordFact: ifOffered('replace_observation', all.rewordFact),
+    renameEntity: ifOffered('rename_entity', all.renameEntity),
   };
 }
 
@@ -74,7 +127,7 @@ function succeeded(result: ToolResult): ToolResult {
   return result;
 }
 
-function sceneIn(result: ToolResult): Scene {
+function sceneIn(result: ToolResult): HostedScene {
   const scene = result._meta?.[SCENE_KEY];
   if (scene) return scene as Scene;
   throw new Error('This host did not pass the graph on to the page.');

@@ -1,15 +1,25 @@
 import type { SceneNode } from '../scene.ts';
-import { button, element, swatch } from './dom.ts';
+import { button, element, marked, swatch } from './dom.ts';
 import type { Palette } from './palette.ts';
 
 /** The entities as a list that is one stop for Tab, and is walked with the arrow keys, Home and End. */
-export function listOf(nodes: SceneNode[], palette: Palette, select: (name: string) => void): HTMLElement {
-  const rows = nodes.map(({ name, entityType, relations }, index) =>
+export function listOf(
+  nodes: SceneNode[],
+  palette: Palette,
+  needles: string[],
+  select: (name: string) => void,
+): HTMLElement {
+  const rows = nodes.map(({ name, entityType, relations, match }, index) =>
     button(
       { tabindex: index === 0 ? '0' : '-1', 'data-index': String(index) },
       () => select(name),
       swatch(palette.colourOf(entityType)),
-      element('span', { class: 'name' }, name),
+      element(
+        'span',
+        { class: 'name' },
+        element('span', { dir: 'auto' }, ...marked(name, match === undefined ? [] : needles)),
+        match && element('span', { class: 'quiet match', dir: 'auto' }, ...marked(match, needles)),
+      ),
       element(
         'span',
         { class: 'quiet' },

@@ -3,8 +3,6 @@ import { buildScene, type SceneSource } from '../scene.ts';
 import type { Snapshot } from '../snapshot.ts';
 import type { Memory } from './memory.ts';
 
-const fold = (text: string): string => text.normalize('NFD').replaceAll(/\p{M}/gu, '').toLowerCase();
-
 /** The graph inside an exported page. */
 export function snapshotMemory({ entities, relations, exportedAt }: Snapshot): Memory {
   const byName = new Map(entities.map((entity) => [entity.name, entity]));
@@ -19,14 +17,7 @@ export function snapshotMemory({ entities, relations, exportedAt }: Snapshot): M
     entities: () => entities,
     relations: () => relations,
     links: (name) => links.get(name) ?? [],
-    async search(query, limit) {
-      const words = fold(query).split(/\s+/);
-      const found = entities.filter(({ name, entityType, facts }) => {
-        const all = fold([name, entityType, ...facts.map(({ text }) => text)].join('\n'));
-        return words.every((word) => all.includes(word));
-      });
-      return { names: found.slice(0, limit).map(({ name }) => name), total: found.length };
-    },
+    searchable: () => entities.map((entity) => ({ ...entity, facts: entity.facts.map(({ text }) => text) })),
   };
 
   return {
@@ -34,6 +25,10 @@ export function snapshotMemory({ entities, relations, exportedAt }: Snapshot): M
       const scene = await buildScene(source, request);
       return { ...scene, caption: `${scene.caption} Exported on ${exportedAt.slice(0, 10)}.` };
     },
-    facts: async (name) => ({ facts: byName.get(name)?.facts ?? [], isPartial: false }),
+    async entity(name) {
+      const entity = byName.get(name);
+      return entity && { ...entity, relations: links.get(name) ?? [], isPartial: false };
+    },
+    corrections: {},
   };
 }

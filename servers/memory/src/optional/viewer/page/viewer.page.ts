@@ -15,8 +15,7 @@ const snapshot = document.getElementById('snapshot')?.textContent;
 if (snapshot) {
   document.documentElement.classList.add('standalone');
   prefersDark.addEventListener('change', ({ matches }) => viewer.setTheme(matches ? 'dark' : 'light'));
-  const memory = snapshotMemory(JSON.parse(snapshot));
-  viewer.open(memory, () => memory.scene({}));
+  viewer.open(snapshotMemory(JSON.parse(snapshot)), {});
 } else {
   connectToHost(viewer);
 }

@@ -1,11 +1,14 @@
-import { edgeKey, type Scene } from '../scene.ts';
-import { detailsOf } from './details.ts';
-import { button, element, swatch } from './dom.ts';
+import { edgeKey, type Scene, type SceneRequest } from '../scene.ts';
+import { needlesOf } from '../search.ts';
+import { type Change, detailsOf } from './details.ts';
+import { action, button, element, marked, swatch } from './dom.ts';
 import { Drawing } from './drawing.ts';
 import { listOf } from './list.ts';
 import type { Memory } from './memory.ts';
 import { Palette } from './palette.ts';
 
+const NARROW_PX = 560;
+const ZOOM_STEP = 1.4;
 const TYPING_PAUSE_MS = 250;
 
 /** Past this, expanding starts a new picture around the entity. */
@@ -21,6 +24,7 @@ const NO_MATCH = ['Nothing found', 'Try other words, or clear the search to see 
 export class Viewer {
   readonly #search = element('input', {
     type: 'search',
+    dir: 'auto',
     placeholder: 'Search names and facts',
     'aria-label': 'Search',
   });
@@ -36,6 +40,14 @@ export class Viewer {
     role: 'img',
     'aria-label': 'The graph. The list shows the same entities.',
   });
+  readonly #zoom = element(
+    'div',
+    { class: 'zoom' },
+    button({ 'aria-label': 'Zoom in' }, () => this.#drawing.zoomBy(ZOOM_STEP), '+'),
+    button({ 'aria-label': 'Zoom out' }, () => this.#drawing.zoomBy(1 / ZOOM_STEP), '−'),
+    button({}, () => this.#drawing.fit(), 'Fit'),
+  );
+  readonly #outcome = element('p', { class: 'row outcome', 'aria-live': 'polite' });
   readonly #list = element('div', { class: 'list' });
   readonly #empty = element('div', { class: 'empty' });
   readonly #details = element('aside', { 'aria-label': 'Details' });
@@ -44,6 +56,7 @@ export class Viewer {
     'main',
     { 'data-view': 'graph' },
     this.#canvas,
+    this.#zoom,
     this.#list,
     this.#empty,
     this.#details,
@@ -53,7 +66,11 @@ export class Viewer {
   #memory: Memory | undefined;
   #scene: Scene | undefined;
   #selected: string | undefined;
+  /** What the picture was opened with, then each expansion. */
+  #requests: SceneRequest[] = [];
   #latestRequest = 0;
+  #latestDetails = 0;
+  #isChanging = false;
 
   constructor(root: HTMLElement) {
     root.append(
@@ -61,23 +78,25 @@ export class Viewer {
       this.#caption,
       this.#problem,
       this.#main,
-      this.#legend,
+      element('footer', { class: 'row' }, this.#legend, this.#outcome),
     );
+    if (innerWidth > 0 && innerWidth <= NARROW_PX) this.#setView('list');
     this.#drawing = new Drawing(this.#canvas, (name) => this.#select(name));
     let typing: ReturnType<typeof setTimeout> | undefined;
     this.#search.addEventListener('input', () => {
       clearTimeout(typing);
-      typing = setTimeout(
-        () => this.#load((memory) => memory.scene({ query: this.#search.value })),
-        TYPING_PAUSE_MS,
-      );
+      typing = setTimeout(() => this.#start({ query: this.#search.value }), TYPING_PAUSE_MS);
     });
     this.#details.addEventListener('keydown', ({ key }) => key === 'Escape' && this.#select(undefined));
   }
 
-  open(memory: Memory, firstScene: () => Promise<Scene>): void {
+  /** `shown` may be days old, when a host shows a chat again, so it only stands in until the server answers. */
+  open(memory: Memory, request: SceneRequest, shown?: Scene): void {
     this.#memory = memory;
-    this.#load(firstScene);
+    this.#search.value = request.query ?? '';
+    this.#requests = [request];
+    if (shown) this.#show(shown, false);
+    void this.#refresh();
   }
 
   setTheme(theme: 'light' | 'dark'): void {
@@ -90,60 +109,141 @@ export class Viewer {
     if (!this.#scene) this.#caption.textContent = '';
   }
 
-  #attempt(work: () => Promise<void>): void {
-    this.#problem.textContent = '';
-    work().catch((error) => this.report(error));
+  #start(request: SceneRequest): void {
+    this.#requests = [request];
+    this.#select(undefined);
+    void this.#refresh({ keepPlaces: false });
   }
 
-  #load(fetchScene: (memory: Memory) => Promise<Scene>, { isExpansion = false } = {}): void {
-    const request = ++this.#latestRequest;
-    this.#attempt(async () => {
-      const scene = this.#memory && (await fetchScene(this.#memory));
+  /** Fetches the picture and the panel again. Never rejects. */
+  async #refresh({ keepPlaces = true } = {}): Promise<void> {
+    const [memory, request] = [this.#memory, ++this.#latestRequest];
+    if (!memory) return;
+    this.#problem.replaceChildren();
+    try {
+      const scenes = await Promise.all(this.#requests.map((each) => memory.scene(each)));
       // An answer to an earlier search may come after that to a later one.
-      if (scene && request === this.#latestRequest)
-        this.#show(isExpansion ? merge(this.#scene, scene) : scene, isExpansion);
-    });
+      if (request !== this.#latestRequest) return;
+      this.#show(scenes.reduce(merge), keepPlaces);
+    } catch (error) {
+      if (request !== this.#latestRequest) return;
+      this.report(error);
+      this.#problem.append(
+        ' ',
+        action({}, () => this.#refresh({ keepPlaces }), 'Try again'),
+      );
+    }
+    await this.#loadDetails();
   }
 
-  #show(scene: Scene, isExpansion: boolean): void {
+  #show(scene: Scene, keepPlaces: boolean): void {
+    const drawn = (each: Scene | undefined): string => JSON.stringify([each?.nodes, each?.edges]);
+    const isUnchanged = keepPlaces && drawn(scene) === drawn(this.#scene);
     this.#scene = scene;
+    this.#caption.textContent = scene.caption;
+    if (isUnchanged) return;
     const [title, advice] = scene.totalEntities === 0 ? EMPTY : NO_MATCH;
     this.#main.classList.toggle('is-empty', scene.nodes.length === 0);
     this.#empty.replaceChildren(element('h2', {}, title), element('p', { class: 'quiet' }, advice));
     const legend = this.#palette.learn(scene.nodes);
-    this.#legend.replaceChildren(...legend.map(([type, colour]) => element('li', {}, swatch(colour), type)));
-    this.#list.replaceChildren(listOf(scene.nodes, this.#palette, (name) => this.#select(name)));
-    this.#caption.textContent = scene.caption;
-    this.#drawing.draw(scene, this.#palette, isExpansion);
-    this.#select(isExpansion ? this.#selected : undefined);
+    this.#legend.replaceChildren(
+      ...legend.map(([type, colour]) => element('li', {}, swatch(colour), element('bdi', {}, type))),
+    );
+    this.#list.replaceChildren(
+      listOf(scene.nodes, this.#palette, this.#needles(), (name) => this.#select(name)),
+    );
+    this.#drawing.draw(scene, this.#palette, keepPlaces);
+    this.#drawing.highlight(this.#selected);
+  }
+
+  #needles(): string[] {
+    return needlesOf(this.#requests[0]?.query ?? '');
   }
 
   #select(name: string | undefined): void {
-    const node = this.#scene?.nodes.find((candidate) => candidate.name === name);
     const hadFocus = this.#details.contains(document.activeElement);
     const previous = this.#scene?.nodes.findIndex((candidate) => candidate.name === this.#selected);
-    this.#selected = node?.name;
-    this.#drawing.highlight(node?.name);
-    if (!node || !this.#scene || !this.#memory) {
+    this.#selected = name;
+    this.#drawing.highlight(name);
+    if (name === undefined) {
       this.#details.replaceChildren();
       if (hadFocus) this.#list.querySelector<HTMLElement>(`[data-index="${previous}"]`)?.focus();
       return;
     }
-    const edges = this.#scene.edges.filter(({ from, to }) => from === node.name || to === node.name);
-    const { content, heading } = detailsOf(
-      node,
-      this.#palette.colourOf(node.entityType),
-      edges,
-      this.#memory,
-      {
-        select: (other) => this.#select(other),
-        expand: () => this.#load((memory) => memory.scene({ names: [node.name] }), { isExpansion: true }),
-        close: () => this.#select(undefined),
-        attempt: (work) => this.#attempt(work),
+    this.#fillDetails(name, [element('p', { class: 'quiet' }, 'Loading…')], true);
+    void this.#loadDetails();
+  }
+
+  #fillDetails(name: string, body: HTMLElement[], takeFocus = false): void {
+    const { scrollTop } = this.#details;
+    const focused = document.activeElement;
+    const hadFocus = this.#details.contains(focused) || (this.#isChanging && focused === document.body);
+    const heading = element('h2', { tabindex: '-1', dir: 'auto' }, ...marked(name, this.#needles()));
+    const close = button({ class: 'small' }, () => this.#select(undefined), 'Close');
+    this.#details.replaceChildren(element('div', { class: 'row' }, heading, close), ...body);
+    this.#details.scrollTop = scrollTop;
+    if (takeFocus || hadFocus) heading.focus({ preventScroll: true });
+  }
+
+  /** Never rejects. */
+  async #loadDetails(): Promise<void> {
+    const [memory, name, request] = [this.#memory, this.#selected, ++this.#latestDetails];
+    if (!memory || name === undefined) return;
+    const body = await memory.entity(name).then(
+      (entity) => {
+        if (!entity) return [element('p', { class: 'quiet' }, 'The memory has no entity of this name.')];
+        const drawn = this.#scene?.edges.filter(({ from, to }) => from === name || to === name).length ?? 0;
+        const expand = (): void => {
+          this.#requests.push({ names: [name] });
+          void this.#refresh();
+        };
+        return detailsOf(entity, {
+          colour: this.#palette.colourOf(entity.entityType),
+          needles: this.#needles(),
+          corrections: memory.corrections,
+          select: (other) => this.#select(other),
+          expand: entity.relations.length > drawn ? expand : undefined,
+          change: (change) => this.#change(name, change),
+        });
       },
+      (error) => [
+        element('p', { class: 'problem' }, `Could not be loaded: ${error.message}`),
+        action({}, () => this.#select(name), 'Try again'),
+      ],
     );
-    this.#details.replaceChildren(...content);
-    heading.focus();
+    if (request === this.#latestDetails && name === this.#selected) this.#fillDetails(name, body);
+  }
+
+  /** One change at a time. `name` is the entity's before it. Never rejects. */
+  async #change(name: string | null, { done, work, becomes = name }: Change): Promise<void> {
+    if (this.#isChanging) return;
+    this.#isChanging = true;
+    try {
+      const undo = await work();
+      this.#follow(name, becomes);
+      await this.#refresh();
+      const back: Change = { done: 'Undone.', work: async () => void (await undo?.()), becomes: name };
+      const undoButton = undo && action({}, () => this.#change(becomes, back), 'Undo');
+      this.#outcome.replaceChildren(element('span', {}, done), undoButton ?? '');
+    } catch (error) {
+      this.report(error);
+    } finally {
+      this.#isChanging = false;
+    }
+  }
+
+  /** Keeps the panel and the picture on an entity that was renamed, removed or put back. */
+  #follow(name: string | null, becomes: string | null): void {
+    if (name === becomes) return;
+    if (becomes === null) {
+      if (this.#selected === name) this.#select(undefined);
+      return;
+    }
+    if (name === null || this.#selected === name) this.#selected = becomes;
+    if (name === null) return;
+    this.#drawing.rename(name, becomes);
+    for (const request of this.#requests)
+      request.names &&= request.names.map((each) => (each === name ? becomes : each));
   }
 
   #setView(view: 'graph' | 'list'): void {
@@ -152,9 +252,11 @@ export class Viewer {
   }
 }
 
-function merge(shown: Scene | undefined, added: Scene): Scene {
-  if (!shown || shown.nodes.length + added.nodes.length > MAX_EXPANDED_NODES) return added;
-  const nodes = [...new Map([...shown.nodes, ...added.nodes].map((node) => [node.name, node])).values()];
+function merge(shown: Scene, added: Scene): Scene {
+  if (shown.nodes.length + added.nodes.length > MAX_EXPANDED_NODES) return added;
+  const nodes = [
+    ...new Map([...shown.nodes, ...added.nodes, ...shown.nodes].map((node) => [node.name, node])).values(),
+  ];
   const edges = [...new Map([...shown.edges, ...added.edges].map((edge) => [edgeKey(edge), edge])).values()];
   const caption = `Showing ${nodes.length} of ${added.totalEntities.toLocaleString('en')} entities.`;
   return { ...added, nodes, edges, caption };
