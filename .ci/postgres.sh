@@ -8,10 +8,7 @@ missing_packages=()
 [ -n "$(postgres_bin)" ] || missing_packages+=(postgresql)
 [ -x /usr/sbin/nginx ] || missing_packages+=(nginx)
 if [ "${#missing_packages[@]}" -gt 0 ]; then
-  as_root=()
-  [ "$(id -u)" -eq 0 ] || as_root=(sudo)
-  "${as_root[@]}" apt-get update -q
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -q -y --no-install-recommends "${missing_packages[@]}"
+  apt_install "${missing_packages[@]}"
 fi
 
 # With these set, a missing program fails the tests instead of skipping them.
