@@ -83,7 +83,7 @@ describe('results', () => {
 
 describe('an unknown argument of a changing tool', () => {
   const change = echo({ edits: z.array(z.object({ text: z.string() })).optional() }, { annotations: ADDS });
-  const other = { ...echo({ colour: z.string() }), name: 'other' };
+  const other = { ...echo({ colour: z.string(), id: z.string() }), name: 'other' };
   const call = async (args) =>
     (await serve({ tools: [change, other], optionWords: ['author'] })).call('run', args);
 
@@ -126,6 +126,11 @@ describe('an unknown argument of a changing tool', () => {
       undefined,
       expect.stringContaining('Ignored unknown arguments'),
     ]);
+  });
+
+  test("a host's bare id is ignored, although another tool takes an id", async () => {
+    const { isError, content } = await call({ id: 'call_1' });
+    expect([isError, content.at(-1).text]).toEqual([undefined, 'Ignored unknown arguments: id.']);
   });
 });
 
