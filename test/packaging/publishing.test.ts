@@ -11,6 +11,8 @@ import { pack } from './pack.ts';
 
 /** These have a native addon or a PDF reader. */
 const LARGE = ['memory', 'fetch'];
+/** Filesystem carries decoders, and time its zone, city and holiday data. Any other has 1 MB. */
+const MAX_MEGABYTES = { filesystem: 6, time: 2 };
 
 const noticesOf = (name) => readFileSync(join(ROOT, 'servers', name, 'dist/THIRD-PARTY-NOTICES.txt'), 'utf8');
 
@@ -41,7 +43,7 @@ describe.each(SERVERS)('$name', ({ name, directory, manifest }) => {
       expect(noticesOf(name)).toContain(inlined);
     expect(noticesOf(name)).not.toContain('no stated licence');
     if (LARGE.includes(name)) return;
-    expect(size).toBeLessThan(1_000_000);
+    expect(size).toBeLessThan((MAX_MEGABYTES[name] ?? 1) * 1_000_000);
     expect({ ...manifest.dependencies, ...manifest.optionalDependencies }).toEqual({});
   });
 
