@@ -135,6 +135,7 @@ test('filters, questions about the memory itself, and the briefing', async () =>
   expect(await found({ since: '2001-01-01', query: '' })).toHaveLength(8);
   expect(await recalled(memory, 'What did I tell you this week?')).toHaveLength(8);
   expect(await recalled(memory, 'What do you know about me?', 1)).toEqual(['Prefers short answers']);
+  expect(await recalled(memory, 'What am I learning?')).not.toContain('Lives in Oslo');
   const { text } = await memory.call('briefing', { maxChars: 160 });
   expect(text).toMatch(/\nuser \(person\): Prefers short answers\nBo /);
   expect(text.length).toBeLessThanOrEqual(160);
@@ -157,4 +158,11 @@ test('a replaced fact is found as past, below the current one, until it is purge
   });
   await memory.ask('purge', { observations: [{ entityName: 'Ann', observations: ['Lives in Porto'] }] });
   expect(await recalled(memory, 'Ann Porto')).toEqual(['Moved to Oslo']);
+});
+
+test('an English word is not dropped for being a stop word elsewhere', async () => {
+  const facts = ['Plays cello', 'Has a dog', 'Has a son', 'Sold the car', 'Wears a hat'];
+  const memory = await startWith({ entities: [entity('José', facts)] });
+  for (const fact of facts)
+    expect(await recalled(memory, `José's ${fact.split(' ').at(-1)}`, 1)).toEqual([fact]);
 });

@@ -14,7 +14,10 @@ export function overviewAskedBy(text: string): Pick<FactFilter, 'since' | 'until
   const period = PERIOD.exec(text)?.[0].toLowerCase();
   const words = wordsOf(text.replace(PERIOD, ''));
   if (!words.every((word) => ABOUT_MEMORY.has(word))) return undefined;
-  if (!period) return words.length > 0 || /\b(who am i|about me)\b/i.test(text) ? {} : undefined;
+  if (!period)
+    return /\b(who am i|about me)\b/i.test(text) || (words.length > 0 && /\byou\b/i.test(text))
+      ? {}
+      : undefined;
   const midnight = (daysAgo: number): number => {
     const now = new Date();
     return new Date(now.getFullYear(), now.getMonth(), now.getDate() - daysAgo).getTime();

@@ -95,7 +95,11 @@ function languageOf(text: string, languages: Language[]): Language | undefined {
   const scoreOf = ({ stopWords, script }: Language): number =>
     hits(stopWords) + (!script.test('a') && script.test(text) ? 0.5 : 0);
   const [best] = languages.toSorted((one, other) => scoreOf(other) - scoreOf(one));
-  return best && scoreOf(best) > hits(STOP_WORDS) ? best : undefined;
+  if (!best || scoreOf(best) <= hits(STOP_WORDS)) return undefined;
+  // One stop word proves little: "dog" is one in Danish, and "car" in French.
+  const opensQuestion = text.includes('?') && best.stopWords.has(tokens[0] ?? '');
+  const hasForeignWord = /¿|(^|\s)\p{Ll}*(?![a-z])\p{Ll}/u.test(text) || !best.script.test('a');
+  return scoreOf(best) >= 2 || opensQuestion || hasForeignWord ? best : undefined;
 }
 
 function englishTerm(word: string): Term {

@@ -71,6 +71,8 @@ export class FileSync {
   #lastSeen = { signature: '', at: 0 };
   /** Whether the program that made the current version may still have it open. */
   #mayHaveWriter = true;
+  /** A version that was refused as still open, which need not be read to be refused again. */
+  #heldOpen: string | undefined;
 
   constructor(store: Store, options: MirrorOptions) {
     this.#store = store;
@@ -100,6 +102,7 @@ export class FileSync {
     if (signature === undefined) return this.#importOlderFile();
     if (signature === (await this.#store.read((graph) => this.#checkpoint(graph)))?.signature) return;
     this.#mayHaveWriter = true;
+    if (signature === this.#heldOpen) await this.#refuseIfOpen(signature);
     const unsettledMs = STILL_MS - this.#stillFor(signature);
     if (unsettledMs > 0) await sleep(unsettledMs);
     if (signatureOf(path) !== signature) throw new FileChangedError();
@@ -173,6 +176,12 @@ export class FileSync {
     }
   }
 
+  async #refuseIfOpen(signature: string): Promise<void> {
+    const { path } = this.#options;
+    this.#heldOpen = (await isOpenForWriting(path)) ? signature : undefined;
+    if (this.#heldOpen) throw new UnfinishedFileError(path, RECHECK_MS);
+  }
+
   /** By the file's own clock, or by ours if that one runs ahead. */
   #stillFor(signature: string): number {
     if (this.#lastSeen.signature !== signature) this.#lastSeen = { signature, at: performance.now() };
@@ -198,7 +207,7 @@ export class FileSync {
     const removed = entities + observations + relations;
     const isMass = entities >= MASS_REMOVAL.entities || removed >= MASS_REMOVAL.items;
     const isSuspect = removed + differences.kept > 0 || staysCutOff;
-    if (isSuspect && (await isOpenForWriting(path))) throw new UnfinishedFileError(path, RECHECK_MS);
+    if (isSuspect) await this.#refuseIfOpen(signature);
     if (isSuspect && waitMs > 0 && (isMass || file.isCutOff)) throw new UnfinishedFileError(path, waitMs);
     return { ...differences, base, removed, isMass, staysCutOff };
   }
