@@ -15,7 +15,7 @@ test.each([machine(20), machine(24)])('Node $major: all works by npx from a git 
   expect(await plumbline('call', 'time', 'get_current_time', '{"timezone":"Porto"}')).toContain(
     'Europe/Lisbon',
   );
-  expect((await entry('time', '--npx')).args).toEqual([...npxArgs, 'time']);
+  expect((await entry('time', '--npx')).args).toEqual([...npxArgs, 'time', '--client', 'cursor']);
   await plumbline('config', 'cursor', 'memory', '--file', 'mcp.json', '--write');
   expect(await plumbline('doctor', 'cursor', '--file', 'mcp.json')).toContain('✓ memory');
   await plumbline('new', 'notes');
