@@ -8,6 +8,7 @@ const SENTENCE =
 const paragraph = `<p>${SENTENCE.repeat(2)}See <a href="/tides">the tables</a>, or <em>ask</em>. ${SENTENCE.repeat(2)}</p>`;
 const section = `<h2>Heights</h2>${paragraph.repeat(6)}<pre><code class="language-js">tide(<span>6.7</span>);</code></pre>
   <table><tr><th>Port</th><th>Metres</th></tr>${'<tr><td>Dover</td><td>6.7</td></tr>'.repeat(4)}</table>`;
+const comment = `<div class="comment"><p>${SENTENCE}</p></div>`;
 const menu = `<div class="menu">${'<a href="/more">More</a> '.repeat(50)}</div>`;
 const article = (bytes, tag, part = section) =>
   `<title>Tides</title>${menu}<${tag}>${part.repeat(Math.ceil(bytes / part.length))}</${tag}>${menu}`;
@@ -32,7 +33,12 @@ const articlesOf = (kilobytes) =>
   Object.entries({
     'marked with `<article>`': article(kilobytes * 1000, 'article'),
     'in a plain `<div>`': article(kilobytes * 1000, 'div'),
-    'in sections, found by Readability': article(kilobytes * 1000, 'div', `<div>${section}</div>`),
+    'in sections': article(kilobytes * 1000, 'div', `<div>${section}</div>`),
+    'with comments, found by Readability': article(
+      kilobytes * 1000,
+      'div',
+      `<div>${section}${comment}</div>`,
+    ),
   }).map(([kind, html]) => [`${figure(kilobytes)} KB article, ${kind}`, whole(html)]);
 const ARTICLES = Object.fromEntries(SCALES.flatMap((scale) => articlesOf(200 * scale)));
 const FLOODS = {

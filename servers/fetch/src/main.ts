@@ -1,7 +1,7 @@
 import { runServer, UsageError } from '@plumbline-mcp/kit';
 import type { Dependencies } from './dependencies.ts';
 import { DEFAULT_LIMITS, MAX_SECONDS } from './domain/limits.ts';
-import { parseAllowedHost } from './domain/network/allowed-hosts.ts';
+import { parseAllowedDomain, parseAllowedHost } from './domain/network/allowed-hosts.ts';
 import { readProxies } from './domain/network/proxies.ts';
 import { fetchServer } from './server.ts';
 
@@ -12,6 +12,11 @@ runServer({
       value: 'HOST',
       repeatable: true,
       description: 'Allow this name or address although it is private. HOST:PORT allows one port.',
+    },
+    'only-domain': {
+      value: 'DOMAIN',
+      repeatable: true,
+      description: 'Fetch only from this domain and its subdomains, at every redirect too.',
     },
     'allow-private': { description: 'Allow every loopback, private and otherwise reserved address.' },
     'user-agent': { value: 'TEXT', description: 'The User-Agent to send, and to look up in robots.txt.' },
@@ -40,9 +45,13 @@ runServer({
       throw new UsageError('--user-agent goes in a header, so it must be one line of ASCII.');
     }
     const settings = {
-      policy: { allowPrivate: values['allow-private'], allowed: values['allow-host'].map(parseAllowedHost) },
+      policy: {
+        allowPrivate: values['allow-private'],
+        allowed: values['allow-host'].map(parseAllowedHost),
+        domains: values['only-domain'].map(parseAllowedDomain),
+      },
       proxies: readProxies(values['proxy-url'], env),
-      trust: { file: env.SSL_CERT_FILE, directories: env.SSL_CERT_DIR },
+      trust: { file: env.SSL_CERT_FILE, directories: env.SSL_CERT_DIR, extraFile: env.NODE_EXTRA_CA_CERTS },
       userAgent,
       obeysRobots: !values['ignore-robots-txt'],
       limits: {

@@ -2,6 +2,7 @@ import { definePrompt, excerpt, type Prompt, UserError, userMessage } from '@plu
 import * as z from 'zod';
 import type { Dependencies } from './dependencies.ts';
 import { parseUrl, shown } from './domain/network/urls.ts';
+import { startAtFragment } from './domain/results/fragment.ts';
 import { imageBlocks } from './domain/results/notes.ts';
 import { promptText } from './domain/results/slices.ts';
 
@@ -24,7 +25,9 @@ const fetchPrompt: Prompt<Dependencies> = definePrompt(
       const url = parseUrl(args.url);
       const start = Number(args.start_index ?? 0);
       const page = await pages.open({ url, askedBy: 'user', view: 'article', reuse: start > 0 }, ctx);
-      const blocks = page.kind === 'image' ? imageBlocks(page) : [await promptText(page, start, ctx.budget)];
+      const textOf = (from: ReturnType<typeof startAtFragment>) =>
+        promptText(from.page, from.start, ctx.budget);
+      const blocks = page.kind === 'image' ? imageBlocks(page) : [await textOf(startAtFragment(page, start))];
       return { description: `Contents of ${excerpt(shown(url))}`, messages: blocks.map(userMessage) };
     } catch (error) {
       // Hosts show a message to the user, whereas most hide a protocol error.

@@ -56,7 +56,7 @@ test.each([
   ['<script src="a"/><p>XHTML</p>', 'XHTML'],
   ['<frameset><frame src=menu title=Menu></frameset>', '[Menu](http://a.test/docs/menu)'],
   ['<form><p>All in a form</p></form>', 'All in a form'],
-  ['<p>So <math alttext="x^2"><mi>x</mi></math>', 'So `x^2`'],
+  ['<p>So <math alttext="x^2"><mi>x</mi></math>', 'So $x^2$'],
 ])('%s', (html, expected) => expect(markdown(html)).toBe(expected));
 
 describe('extraction', () => {

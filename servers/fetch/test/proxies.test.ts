@@ -96,6 +96,12 @@ describe.runIf(spawnSync('openssl', ['version']).status === 0)('TLS', () => {
     );
   });
 
+  test('NODE_EXTRA_CA_CERTS adds to SSL_CERT_FILE', async () => {
+    const sites = [await secureSite('IP:127.0.0.1'), await secureSite('IP:127.0.0.1')];
+    const env = { SSL_CERT_FILE: sites[0].file, NODE_EXTRA_CA_CERTS: sites[1].file };
+    for (const { origin } of sites) expect(await fetchWith(origin, { env })).toMatch(/\nsecure$/);
+  });
+
   test('the certificate must fit the name, directly and through a tunnel', async () => {
     const site = await secureSite('DNS:site.localhost');
     const proxy = await serve();

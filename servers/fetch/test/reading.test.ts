@@ -76,13 +76,12 @@ test('PDFs come as text, images as images, and other binaries are refused by nam
     '/pdf': reply('application/octet-stream', report),
     '/broken': reply('application/pdf', report.subarray(0, 40)),
     '/png': reply('image/jpeg', png()),
-    '/huge': reply('image/png', Buffer.concat([png(), Buffer.alloc(5e6)])),
     '/cut': reply('application/pdf', Buffer.concat([report, Buffer.alloc(11e6)])),
     '/archive': reply('application/octet-stream', gzipSync('a')),
     '/sound': reply('audio/mpeg', Buffer.alloc(100)),
   });
   expect(await fetch('/pdf')).toMatchObject({
-    text: `Contents of ${site.origin}/pdf:\n# Menu\n\n## Page 1\n\nCafé prices\nTea 2.50\n\n## Page 2\n\n## Page 3\n\nThe end`,
+    text: `Contents of ${site.origin}/pdf:\n# Menu\n\n## Page 1\n\nCafé prices\nTea 2.50\n\n## Page 2\n\n[No text: blank, or a scan.]\n\n## Page 3\n\nThe end`,
     notes: expect.stringContaining('1 of 3 pages'),
   });
   const image = { type: 'image', mimeType: 'image/png', data: png().toString('base64') };
@@ -90,7 +89,6 @@ test('PDFs come as text, images as images, and other binaries are refused by nam
   expect(await prompt('/png')).toEqual(image);
   const refusals = {
     '/broken': 'damaged',
-    '/huge': '5000000 is the most',
     '/cut': '--max-bytes',
     '/archive': 'application/gzip',
     '/sound': 'audio/mpeg',

@@ -1,11 +1,12 @@
+import { documentContainerOf } from '@plumbline-mcp/documents';
 import { type CallContext, excerpt, UserError } from '@plumbline-mcp/kit';
 import { LRUCache } from 'lru-cache';
-import pLimit from 'p-limit';
+import pLimit, { type LimitFunction } from 'p-limit';
 import { type Limits, withinTime } from './limits.ts';
 import { type Download, download } from './network/download.ts';
 import type { Gate } from './network/gate.ts';
 import type { Robots } from './network/robots.ts';
-import { failure, shown } from './network/urls.ts';
+import { failure, fragmentOf, shown } from './network/urls.ts';
 import type { Content, View } from './reading/content.ts';
 import type { Workers } from './workers.ts';
 
@@ -16,7 +17,9 @@ const USER_AGENTS = {
 };
 
 const CACHE = { pages: 100, minBytes: 64_000_000, ms: 5 * 60_000 };
-const MAX_DOWNLOADS = 16;
+const MAX_DOWNLOADS = { fromOneHost: 16, inAll: 48 };
+/** HTML gets no preference of its own, or an API that can render itself as a page would do that. */
+const PREFER_MARKDOWN = 'text/markdown, */*;q=0.9';
 const ERROR_EXCERPT = 1000;
 
 export interface PageRequest {
@@ -24,6 +27,7 @@ export interface PageRequest {
   askedBy: keyof typeof USER_AGENTS;
   view: View;
   encoding?: string | undefined;
+  links?: boolean;
   /** Whether an earlier download will do. */
   reuse: boolean;
 }
@@ -31,7 +35,7 @@ export interface PageRequest {
 export type Page = Content & { requestedUrl: string; finalUrl: string; contentType: string };
 export type TextPage = Extract<Page, { kind: 'text' }>;
 
-type Call = Pick<CallContext, 'signal' | 'progress'>;
+type Call = Pick<CallContext, 'signal' | 'progress' | 'host'>;
 
 interface Parts {
   gate: Gate;
@@ -44,7 +48,8 @@ interface Parts {
 /** Downloads and reads pages, and remembers them for the calls that continue them. */
 export class Pages {
   readonly #parts: Parts;
-  readonly #downloads = pLimit(MAX_DOWNLOADS);
+  readonly #downloads = pLimit(MAX_DOWNLOADS.inAll);
+  readonly #downloadsByHost = new Map<string, LimitFunction>();
   readonly #cache: LRUCache<string, TextPage>;
 
   constructor(parts: Parts) {
@@ -58,12 +63,12 @@ export class Pages {
   }
 
   async open(request: PageRequest, call: Call): Promise<Page> {
-    const { url, askedBy, view, encoding, reuse } = request;
+    const { url, askedBy, view, encoding, links = true, reuse } = request;
     const requestedUrl = shown(url);
     // With askedBy in the key, the user's own fetch does not take the model past robots.txt.
-    const key = JSON.stringify([url.href.split('#')[0], askedBy, view, encoding]);
+    const key = JSON.stringify([url.href.split('#')[0], askedBy, view, encoding, links]);
     const cached = reuse ? this.#cache.get(key) : undefined;
-    if (cached) return { ...cached, requestedUrl };
+    if (cached) return { ...cached, requestedUrl, start: undefined };
     this.#cache.delete(key);
 
     const response = await this.#download(request, call);
@@ -86,15 +91,16 @@ export class Pages {
     return page;
   }
 
-  #download({ url, askedBy }: PageRequest, call: Call): Promise<Download> {
+  #download({ url, askedBy, view }: PageRequest, call: Call): Promise<Download> {
     const { gate, robots, limits, userAgent = USER_AGENTS[askedBy] } = this.#parts;
     const seconds = limits.downloadSeconds;
     const overdue = failure(url, `timed out after ${seconds} s (--timeout). Try again later.`).message;
     return withinTime({ seconds, overdue, outer: call.signal }, (signal) =>
-      this.#downloads(() => {
+      this.#inTurn(url.host, () => {
         signal.throwIfAborted();
         return download(gate, url, {
           userAgent,
+          accept: view === 'raw' ? undefined : PREFER_MARKDOWN,
           signal,
           maxBytes: limits.maxBytes,
           beforeHop: async (hop) => (askedBy === 'model' ? robots?.check(hop, userAgent, signal) : undefined),
@@ -104,13 +110,43 @@ export class Pages {
     );
   }
 
-  #read({ view, encoding }: PageRequest, response: Download, call: Call): Promise<Content> {
+  /** A download waits for its own host first, so that a slow host cannot take every place. */
+  async #inTurn(host: string, work: () => Promise<Download>): Promise<Download> {
+    const limit = this.#downloadsByHost.get(host) ?? pLimit(MAX_DOWNLOADS.fromOneHost);
+    this.#downloadsByHost.set(host, limit);
+    try {
+      return await limit(() => this.#downloads(work));
+    } finally {
+      setImmediate(() => limit.activeCount + limit.pendingCount === 0 && this.#downloadsByHost.delete(host));
+    }
+  }
+
+  #read(
+    { url: requested, view, encoding, links }: PageRequest,
+    response: Download,
+    call: Call,
+  ): Promise<Content> {
     const { body, contentType, isCut, url } = response;
     const { workers, limits } = this.#parts;
     // A long document gives up early enough to hand back the part that it has read.
     const stopAt = Date.now() + limits.parseSeconds * 700;
-    const source = { body, contentType, isCut, url: shown(url), view, encoding, stopAt };
-    const mayInflate = body.subarray(0, 1024).includes('%PDF-');
+    // A browser keeps the fragment across a redirect, unless that has its own.
+    const fragment = fragmentOf(url) ?? fragmentOf(requested);
+    // Base64 takes four bytes for three, and the rest of the result a little more.
+    const maxImageBytes = call.host?.maxBytes && call.host.maxBytes * 0.74;
+    const source = {
+      body,
+      contentType,
+      isCut,
+      url: shown(url),
+      view,
+      encoding,
+      stopAt,
+      links,
+      fragment,
+      maxImageBytes,
+    };
+    const mayInflate = body.subarray(0, 1024).includes('%PDF-') || documentContainerOf(body) !== undefined;
     return workers.run('read', source, { signal: call.signal, transfer: [body.buffer], mayInflate });
   }
 

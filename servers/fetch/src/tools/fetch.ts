@@ -1,8 +1,9 @@
-import { defineTool, READS, type Tool, UserError } from '@plumbline-mcp/kit';
+import { type Budget, defineTool, READS, type Tool, UserError } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { MAX_SECONDS } from '../domain/limits.ts';
 import { parseUrl } from '../domain/network/urls.ts';
+import { startAtFragment } from '../domain/results/fragment.ts';
 import { imageBlocks, withNotes } from '../domain/results/notes.ts';
 import { placesText } from '../domain/results/places.ts';
 import { sliceText } from '../domain/results/slices.ts';
@@ -23,6 +24,10 @@ const inputSchema = z.object({
     .optional()
     .describe('List the places where this phrase occurs, each with its start_index. Case is ignored.'),
   whole_page: z.boolean().default(false).describe('Keep the menus, sidebars and footers too.'),
+  links: z
+    .boolean()
+    .default(true)
+    .describe('false leaves out the URLs of links and images, which are often a third of a page.'),
   encoding: z
     .string()
     .max(40)
@@ -35,9 +40,9 @@ export const fetchTool: Tool<Dependencies> = defineTool(
   {
     title: 'Fetch a URL',
     description:
-      'Fetches a URL from the internet. HTML comes back as Markdown, a PDF as its text, JSON and text as they are, ' +
-      'and an image as an image. A long page comes in slices: continue with the start_index that the result names, ' +
-      'or use outline or find to go straight to the part you need. Offsets hold while raw, whole_page and encoding ' +
+      'Fetches a URL from the internet. HTML comes back as Markdown, as do PDF and Office documents, JSON and text as they are, ' +
+      'and an image as an image. A #fragment starts there. A long page comes in slices: continue with the start_index that the result names, ' +
+      'or use outline or find to go straight to the part you need. Offsets hold while raw, whole_page, links and encoding ' +
       'stay the same. Reading from the start downloads the page anew; other calls reuse a download for 5 minutes.',
     inputSchema,
     annotations: { ...READS, openWorldHint: true },
@@ -45,19 +50,22 @@ export const fetchTool: Tool<Dependencies> = defineTool(
     deadlineMs: 3 * MAX_SECONDS * 1000,
   },
   async (args, { pages, workers }, ctx) => {
-    const { max_length: maxLength, start_index: start, outline, encoding } = args;
+    const { max_length: maxLength, start_index: start, outline, encoding, links } = args;
     const phrase = args.find?.trim() || undefined;
     if (outline && phrase) throw new UserError('Give either outline or find, not both.');
     const listsPlaces = outline || phrase !== undefined;
     const view = args.raw ? 'raw' : args.whole_page ? 'whole' : 'article';
     const reuse = start > 0 || listsPlaces;
-    const page = await pages.open({ url: parseUrl(args.url), askedBy: 'model', view, encoding, reuse }, ctx);
+    const page = await pages.open(
+      { url: parseUrl(args.url), askedBy: 'model', view, encoding, links, reuse },
+      ctx,
+    );
 
     if (page.kind === 'image') return { content: imageBlocks(page) };
     if (!listsPlaces) {
-      return {
-        content: await withNotes(page, ctx.budget, (left) => sliceText(page, start, maxLength, left)),
-      };
+      const from = startAtFragment(page, start);
+      const slice = (left: Budget) => sliceText(page, from.start, maxLength, left);
+      return { content: await withNotes(from.page, ctx.budget, slice) };
     }
     const places = await workers.run('locate', { text: page.text, syntax: page.syntax, phrase, start }, ctx);
     return {

@@ -5,12 +5,13 @@ import { table } from './table.ts';
 interface Node {
   childNodes: ArrayLike<Node>;
   nodeName: string;
-  getAttribute(name: string): string | null;
 }
 
 const childrenNamed = (node: Node, name: RegExp): Node[] =>
   Array.from(node.childNodes).filter((child) => name.test(child.nodeName));
-const spanOf = (cell: Node, name: string): number => Math.min(Number(cell.getAttribute(name)) || 1, 100);
+const attribute = (node: unknown, name: string): string | null =>
+  (node as { getAttribute(name: string): string | null }).getAttribute(name);
+const spanOf = (cell: Node, name: string): number => Math.min(Number(attribute(cell, name)) || 1, 100);
 
 /** HTML as Markdown. Text is not escaped, so that a search finds it as it was written. */
 export function toMarkdown(html: string): string {
@@ -44,7 +45,7 @@ export function toMarkdown(html: string): string {
     filter: 'li',
     replacement(text, node) {
       const list = node.parentNode;
-      const first = Number(list?.getAttribute('start') ?? 1);
+      const first = Number((list && attribute(list, 'start')) ?? 1);
       const mark = list?.nodeName === 'OL' ? `${first + childrenNamed(list, /^LI$/).indexOf(node)}. ` : '- ';
       return `${mark}${text.trim().replaceAll(/\n+/g, `\n${' '.repeat(mark.length)}`)}\n`;
     },

@@ -39,7 +39,11 @@ export function imageTypeOf(start: Uint8Array): string | undefined {
 }
 
 /** The image itself if a model takes it within `maxBytes`, else a smaller or converted copy. Throws only a `DocumentError`. */
-export async function fitImage(bytes: Uint8Array, maxBytes = MAX_BYTES): Promise<FittedImage> {
+export async function fitImage(
+  bytes: Uint8Array,
+  maxBytes = MAX_BYTES,
+  maxPixels = LIMITS.pixels,
+): Promise<FittedImage> {
   const type = imageTypeOf(bytes)?.slice('image/'.length) ?? 'unknown';
   if (![...ACCEPTED, ...CONVERTED].includes(type)) {
     const kind =
@@ -49,7 +53,9 @@ export async function fitImage(bytes: Uint8Array, maxBytes = MAX_BYTES): Promise
     throw new DocumentError('unsupported', `${kind}. Export it as JPEG or PNG.`);
   }
   const most = Math.min(maxBytes, MAX_BYTES);
-  const pixels = await decode(bytes, type).catch((error) => Promise.reject(asDocumentError(error)));
+  const pixels = await decode(bytes, type, maxPixels).catch((error) =>
+    Promise.reject(asDocumentError(error)),
+  );
   const { width, height } = pixels;
   const { orientation } = imageMeta(bytes);
   const isSmall = bytes.length <= most && Math.max(width, height) <= MAX_SIDE;
@@ -76,10 +82,10 @@ export async function fitImage(bytes: Uint8Array, maxBytes = MAX_BYTES): Promise
   }
 }
 
-async function decode(bytes: Uint8Array, type: string): Promise<Pixels> {
+async function decode(bytes: Uint8Array, type: string, maxPixels: number): Promise<Pixels> {
   const { width, height } = imageMeta(bytes);
-  if (Math.abs(width * height) > LIMITS.pixels) {
-    const limit = `${LIMITS.pixels / 1e6} megapixels`;
+  if (Math.abs(width * height) > maxPixels) {
+    const limit = `${maxPixels / 1e6} megapixels`;
     throw new DocumentError(
       'too large',
       `has ${width} × ${height} pixels, over the limit of ${limit}. Export a smaller copy.`,

@@ -9,6 +9,8 @@ export type Resolver = (name: string) => Promise<LookupAddress[]>;
 
 export interface AddressPolicy {
   allowPrivate: boolean;
+  /** From `--only-domain`. Without any, every public name is allowed. */
+  domains?: readonly string[];
   allowed: HostAndPort[];
 }
 

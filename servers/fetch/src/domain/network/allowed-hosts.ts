@@ -1,5 +1,5 @@
-import { excerpt, UsageError } from '@plumbline-mcp/kit';
-import { comparableHost } from './urls.ts';
+import { excerpt, listSome, UsageError, UserError } from '@plumbline-mcp/kit';
+import { comparableHost, portOf } from './urls.ts';
 
 export interface HostAndPort {
   host: string;
@@ -20,5 +20,26 @@ export function parseAllowedHost(text: string): HostAndPort {
   if (parsed) return parsed;
   throw new UsageError(
     `--allow-host takes one name or address, such as localhost or localhost:3000, not "${excerpt(text)}".`,
+  );
+}
+
+export function parseAllowedDomain(text: string): string {
+  const parsed = parseHostAndPort(text.trim().replace(/^\*?\./, ''));
+  if (parsed && parsed.port === undefined) return parsed.host;
+  throw new UsageError(`--only-domain takes one name, such as example.com, not "${excerpt(text)}".`);
+}
+
+/** With any `domains`, refuses a URL that is under none of them, unless `--allow-host` names it. */
+export function requireListedDomain(
+  url: URL,
+  domains: readonly string[],
+  allowed: readonly HostAndPort[],
+): void {
+  const host = comparableHost(url);
+  const isListed = domains.some((domain) => host === domain || host.endsWith(`.${domain}`));
+  const isAllowed = allowed.some((one) => one.host === host && (one.port ?? portOf(url)) === portOf(url));
+  if (domains.length === 0 || isListed || isAllowed) return;
+  throw new UserError(
+    `${excerpt(host)} is not under ${listSome(domains)}, to which this server is limited (--only-domain). Look for the page there.`,
   );
 }

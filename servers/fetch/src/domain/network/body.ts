@@ -1,5 +1,5 @@
-import { pipeline, Readable, type Transform } from 'node:stream';
-import { constants, createBrotliDecompress, createGunzip, createInflate, createInflateRaw } from 'node:zlib';
+import { buffer } from 'node:stream/consumers';
+import { constants, createBrotliDecompress, createInflateRaw } from 'node:zlib';
 import { UserError } from '@plumbline-mcp/kit';
 
 export const ACCEPT_ENCODING = 'gzip, deflate, br';
@@ -9,13 +9,14 @@ const PROGRESS_EVERY_BYTES = 256 * 1024;
 
 type Chunks = AsyncIterable<Buffer>;
 
-const gunzip = (): Transform => createGunzip();
-const DECOMPRESSORS = new Map<string, (firstByte: number) => Transform>([
+type Decompress = (bytes: Buffer) => Chunks;
+
+const DECOMPRESSORS = new Map<string, Decompress>([
   ['gzip', gunzip],
   ['x-gzip', gunzip],
-  ['br', () => createBrotliDecompress({ flush: constants.BROTLI_OPERATION_FLUSH })],
+  ['br', (bytes) => createBrotliDecompress({ flush: constants.BROTLI_OPERATION_FLUSH }).end(bytes)],
   // Some servers leave out the zlib wrapper, whose first byte always ends in 8.
-  ['deflate', (firstByte) => ((firstByte & 0x0f) === 8 ? createInflate() : createInflateRaw())],
+  ['deflate', (bytes) => createInflateRaw().end(bytes.subarray(((bytes[0] ?? 0) & 0x0f) === 8 ? 2 : 0))],
 ]);
 
 export interface BodyOptions {
@@ -42,7 +43,8 @@ export async function readBody(
   }
 
   let source = capped(wire);
-  for (const create of decompressorsFor(contentEncoding)) source = capped(decompressed(source, create));
+  for (const decompress of decompressorsFor(contentEncoding))
+    source = capped(decompressed(source, decompress));
   const chunks: Buffer[] = [];
   let size = 0;
   try {
@@ -62,7 +64,7 @@ export async function readBody(
 }
 
 /** Like a browser, this passes over values that name no compression, such as `utf-8` or `none`. */
-function decompressorsFor(header: string): ((firstByte: number) => Transform)[] {
+function decompressorsFor(header: string): Decompress[] {
   const codings = header.toLowerCase().split(/\s*,\s*/);
   const unreadable = codings.find((coding) => /^(zstd|(x-)?compress|dc[bz])$/.test(coding));
   if (unreadable) throw new UserError(`the body is compressed with ${unreadable}, which was not asked for.`);
@@ -72,12 +74,24 @@ function decompressorsFor(header: string): ((firstByte: number) => Transform)[] 
   return known.reverse();
 }
 
-async function* decompressed(source: Chunks, create: (firstByte: number) => Transform): Chunks {
-  const rest = source[Symbol.asyncIterator]();
-  const first = await rest.next();
-  if (first.done) return;
-  const decompressor = create(first.value[0] ?? 0);
-  decompressor.write(first.value);
-  // Errors surface in the loop that reads the decompressor.
-  yield* pipeline(Readable.from({ [Symbol.asyncIterator]: () => rest }), decompressor, () => {});
+async function* decompressed(source: Chunks, decompress: Decompress): Chunks {
+  const bytes = await buffer(source);
+  if (bytes.length > 0) yield* decompress(bytes);
+}
+
+/** Node's own fails on a missing trailer or on stray bytes after it, both of which browsers pass over. RFC 1952. */
+async function* gunzip(bytes: Buffer): Chunks {
+  const startsMember = (at: number): boolean => bytes.toString('hex', at, at + 3) === '1f8b08';
+  if (!startsMember(0)) throw Object.assign(new Error('incorrect header check'), { code: 'Z_DATA_ERROR' });
+  for (let at = 0; startsMember(at); ) {
+    const flags = bytes[at + 3] ?? 0;
+    at += 10;
+    // The optional fields: extra data, a name, a comment and a checksum.
+    if (flags & 4) at += 2 + bytes.readUInt16LE(at);
+    for (const flag of [8, 16]) if (flags & flag) at = bytes.indexOf(0, at) + 1 || bytes.length;
+    if (flags & 2) at += 2;
+    const inflate = createInflateRaw().end(bytes.subarray(at));
+    yield* inflate;
+    at += inflate.bytesWritten + 8;
+  }
 }

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { UserError } from '@plumbline-mcp/kit';
+import type { CookieJar } from 'tough-cookie';
 import { ACCEPT_ENCODING, type BodyOptions, readBody } from './body.ts';
 import type { Gate, Route } from './gate.ts';
 import { reasonOf } from './reasons.ts';
@@ -21,6 +22,9 @@ export interface Download {
 
 interface Options extends BodyOptions {
   userAgent: string;
+  /** The Accept header. Without it, any type. */
+  accept?: string | undefined;
+  cookie?: string | undefined;
   signal: AbortSignal;
   /** Throws to refuse a URL whose address has passed. */
   beforeHop?: (url: URL) => Promise<void>;
@@ -32,25 +36,34 @@ export class TooManyRedirects extends UserError {}
 export async function download(gate: Gate, requested: URL, options: Options): Promise<Download> {
   let url = requested;
   let mayStore = true;
+  // Some sites redirect until a cookie comes back. The jar lasts for this download only.
+  let jar: CookieJar | undefined;
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
     let route: Route | undefined;
     try {
       route = await gate.route(url);
       await options.beforeHop?.(url);
-      const hop = await getAlone(route, url, options);
+      const hop = await getAlone(route, url, {
+        ...options,
+        cookie: jar?.getCookieStringSync(url.href) || undefined,
+      });
       mayStore &&= hop.mayStore;
       if (!('location' in hop)) return { ...hop, mayStore };
+      for (const cookie of hop.cookies) {
+        jar ??= new (await import('./cookies.lazy.ts')).CookieJar();
+        jar.setCookieSync(cookie, url.href, { ignoreError: true });
+      }
       url = redirectTarget(url, hop.location);
     } catch (error) {
       options.signal.throwIfAborted();
       throw failure(requested, reasonOf(error, route?.proxy), url);
     }
   }
-  const reason = `more than ${MAX_REDIRECTS} redirects. The site may need cookies, which are not kept.`;
+  const reason = `more than ${MAX_REDIRECTS} redirects. The site may need a login or scripts.`;
   throw new TooManyRedirects(failure(requested, reason).message);
 }
 
-type Hop = Download | { location: string; mayStore: boolean };
+type Hop = Download | { location: string; cookies: string[]; mayStore: boolean };
 
 /** A socket never stops listening to its signal, so each hop gets one that ends with it. */
 function getAlone(route: Route, url: URL, options: Options): Promise<Hop> {
@@ -65,7 +78,7 @@ function getAlone(route: Route, url: URL, options: Options): Promise<Hop> {
 }
 
 async function get(route: Route, url: URL, options: Options): Promise<Hop> {
-  const { signal, userAgent } = options;
+  const { signal, userAgent, accept = '*/*', cookie } = options;
   const authorization = basicAuthorization(url);
   const dispatcher = await route.open(signal);
   const close = (): void => void dispatcher.destroy().catch(() => {});
@@ -75,7 +88,7 @@ async function get(route: Route, url: URL, options: Options): Promise<Hop> {
       method: 'GET',
       origin: url.origin,
       path: url.pathname + url.search,
-      headers: { 'user-agent': userAgent, accept: '*/*', 'accept-encoding': ACCEPT_ENCODING, authorization },
+      headers: { 'user-agent': userAgent, accept, 'accept-encoding': ACCEPT_ENCODING, authorization, cookie },
       signal,
     });
     // Closing the connection fails a body that was left unread.
@@ -84,7 +97,7 @@ async function get(route: Route, url: URL, options: Options): Promise<Hop> {
     const status = response.statusCode;
     const mayStore = !/\bno-store\b/i.test(values('cache-control').join());
     const [location] = values('location');
-    if (REDIRECTS.has(status) && location) return { location, mayStore };
+    if (REDIRECTS.has(status) && location) return { location, cookies: values('set-cookie'), mayStore };
     return {
       url,
       status,

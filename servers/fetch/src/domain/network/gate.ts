@@ -2,6 +2,7 @@ import type { LookupAddress } from 'node:dns';
 import type { LookupFunction } from 'node:net';
 import type { buildConnector as Connectors, Dispatcher } from 'undici';
 import { type AddressPolicy, checkBehindProxy, checkedAddresses, type Resolver } from './addresses.ts';
+import { requireListedDomain } from './allowed-hosts.ts';
 import type { Certificates } from './certificates.ts';
 import { proxyFor } from './no-proxy.ts';
 import type { Proxies } from './proxies.ts';
@@ -34,6 +35,7 @@ export class Gate {
 
   async route(url: URL): Promise<Route> {
     const { policy, proxies, resolve, certificates } = this.#parts;
+    requireListedDomain(url, policy.domains ?? [], policy.allowed);
     const proxy = proxyFor(url, proxies);
     if (proxy) checkBehindProxy(url, policy);
     const addresses = proxy ? [] : await checkedAddresses(url, policy, resolve);

@@ -1,3 +1,4 @@
+import { unescape as percentDecode } from 'node:querystring';
 import { excerpt, UserError } from '@plumbline-mcp/kit';
 
 const MAX_URL_LENGTH = 16_384;
@@ -41,3 +42,7 @@ export function failure(url: URL, reason: string, reached: URL = url): UserError
   const redirect = reached.href === url.href ? '' : `after a redirect to ${excerpt(shown(reached))}: `;
   return new UserError(`Failed to fetch ${excerpt(shown(url), 2000)}: ${redirect}${reason}`);
 }
+
+/** What follows `#`, decoded, without a browser's `:~:text=` directive. */
+export const fragmentOf = ({ hash }: URL): string | undefined =>
+  percentDecode(hash.slice(1).split(':~:')[0] ?? '') || undefined;

@@ -12,12 +12,23 @@ export interface Source {
   isCut: boolean;
   view: View;
   encoding: string | undefined;
+  /** Whether links and images keep their URLs. */
+  links?: boolean;
+  /** The part of the URL after `#`, decoded. */
+  fragment?: string | undefined;
+  /** The most that the host takes, if that is less than a model does. */
+  maxImageBytes?: number | undefined;
   /** The time at which a long document hands back what it has. */
   stopAt: number;
 }
 
 export type Content = { notes: string[] } & (
-  | { kind: 'text'; text: string; syntax: Syntax }
+  | {
+      kind: 'text';
+      text: string;
+      syntax: Syntax /** The UTF-16 index of the URL's fragment. */;
+      start?: number | undefined;
+    }
   | { kind: 'image'; base64: string; mimeType: string }
 );
 

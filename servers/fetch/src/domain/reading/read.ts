@@ -1,43 +1,39 @@
+import { documentContainerOf, imageTypeOf } from '@plumbline-mcp/documents';
 import { type Content, Refusal, type Source } from './content.ts';
 import { decode } from './decode.ts';
-import { readPdf } from './pdf.ts';
+import { readDocument, readImage } from './documents.ts';
+import { headingIndex, withoutTargets } from './markdown-source.ts';
 
-/** As base64, this still fits the largest message that clients accept. */
-const MAX_IMAGE_BYTES = 5_000_000;
-
-/** The formats that models can see. A host may fail the whole conversation over any other. */
-const IMAGES: [signature: RegExp, mimeType: string][] = [
-  [/^\x89PNG\r\n/, 'image/png'],
-  [/^\xff\xd8\xff/, 'image/jpeg'],
-  [/^GIF8[79]a/, 'image/gif'],
-  [/^RIFF.{4}WEBP/s, 'image/webp'],
-];
-
+const MARKDOWN_TYPE = /^text\/(x-)?markdown$/;
 const HTML_TYPE = /^(text\/html|application\/xhtml\+xml)$/;
 const TEXT_TYPE = /^text\/|[/+-](json|xml|yaml|toml|javascript|ndjson)$/;
 const UNKNOWN_TYPE = /^(|\*\/\*|\w+\/(octet-stream|unknown))$/;
 const HTML_START =
   /^\s*(<\?xml[^>]*>\s*)?<(!--|(!doctype html|html|head|body|title|meta|script|div|table|h1|p|a)[\s>])/i;
 
-/** Decides what a body is, trusting its first bytes over its label, and reads it. */
+/** Reads a body, and finds the URL's fragment in it. */
 export async function read(source: Source): Promise<Content> {
+  const content = await readByType(source);
+  const { fragment } = source;
+  if (content.kind !== 'text' || content.syntax !== 'converted' || !fragment) return content;
+  return { ...content, start: content.start ?? headingIndex(content.text, fragment) };
+}
+
+/** Trusts a body's first bytes over its label. */
+async function readByType(source: Source): Promise<Content> {
   const { contentType, view } = source;
   const body = Buffer.from(source.body.buffer, source.body.byteOffset, source.body.byteLength);
   const type = contentType.split(/[;,]/)[0]?.trim().toLowerCase() ?? '';
   const start = body.toString('latin1', 0, 1024);
 
-  if (/^\s*%PDF-\d/.test(start) || (type === 'application/pdf' && start.includes('%PDF-'))) {
-    requireWhole(source, 'PDF');
-    return readPdf(source);
+  const isPdf = /^\s*%PDF-\d/.test(start) || (type === 'application/pdf' && start.includes('%PDF-'));
+  if (isPdf || documentContainerOf(body)) {
+    requireWhole(source, isPdf ? 'PDF' : 'document');
+    return readDocument(source, isPdf ? 'pdf' : undefined);
   }
-  const mimeType = IMAGES.find(([signature]) => signature.test(start))?.[1];
-  if (mimeType) {
+  if (imageTypeOf(body)) {
     requireWhole(source, 'image');
-    if (body.length <= MAX_IMAGE_BYTES)
-      return { kind: 'image', mimeType, base64: body.toString('base64'), notes: [] };
-    throw new Refusal(
-      `the image has ${body.length} bytes, and ${MAX_IMAGE_BYTES} is the most. Look for a smaller one.`,
-    );
+    return readImage(source);
   }
 
   const isUnlabelled = UNKNOWN_TYPE.test(type);
@@ -45,6 +41,14 @@ export async function read(source: Source): Promise<Content> {
     HTML_TYPE.test(type) || (isUnlabelled && HTML_START.test(start.replace(/^\xef\xbb\xbf/, '')));
   const { text, notes } = decode(body, { ...source, mayBeHtml });
   if (isBinary(text, TEXT_TYPE.test(type))) throw await binaryRefusal(body, type);
+  if (MARKDOWN_TYPE.test(type) && view !== 'raw' && text !== '') {
+    return {
+      kind: 'text',
+      text: source.links === false ? withoutTargets(text) : text,
+      syntax: 'converted',
+      notes,
+    };
+  }
   const isHtml = mayBeHtml || (isUnlabelled && HTML_START.test(text.slice(0, 1024)));
   // Many an API leaves its framework's text/html on a JSON reply.
   if (!isHtml || isJson(text)) return { kind: 'text', text, syntax: 'plain', notes };
@@ -52,7 +56,13 @@ export async function read(source: Source): Promise<Content> {
 
   const { readHtml } = await import('./html/read-html.ts');
   const page = readHtml(text, source);
-  return { kind: 'text', text: page.markdown, syntax: 'converted', notes: [...page.notes, ...notes] };
+  return {
+    kind: 'text',
+    text: page.markdown,
+    start: page.start,
+    syntax: 'converted',
+    notes: [...page.notes, ...notes],
+  };
 }
 
 function requireWhole({ isCut, body }: Source, what: string): void {
@@ -84,6 +94,6 @@ async function binaryRefusal(body: Buffer, type: string): Promise<Refusal> {
   const names = new Set([type.slice(0, 100), detected?.mime].filter(Boolean));
   return new Refusal(
     `it is a binary file (${[...names].join(', in fact ') || 'of unknown type'}). ` +
-      'This server reads HTML, text, JSON, PDF, PNG, JPEG, GIF and WebP: look for it in one of those.',
+      'This server reads HTML, text, JSON, PDF, Office documents and common images: look for it in one of those.',
   );
 }

@@ -1,53 +1,90 @@
-import { attribute, isElement, isText, squeeze, walk } from './dom.ts';
+import { flattenCode, isCodeBlock, isGutter } from './code.ts';
+import { attribute, isElement, named, outermost, squeeze, walk } from './dom.ts';
+import { replaceFormula } from './math.ts';
+import { unseenIn } from './visibility.ts';
 
-const UNSEEN = /^(script|style|template|title|svg|canvas|noembed|select|datalist|textarea|input|dialog)$/;
-const HIDDEN_STYLE = /(^|;)\s*(display\s*:\s*none|visibility\s*:\s*hidden)/i;
-const LINE_NUMBERS = /(^|\s)(linenos?|lnt?|gutter|rouge-gutter|line-number|line-numbers-rows)(\s|$)/;
-const LANGUAGE = /(?:^|\s)(?:lang(?:uage)?-|highlight-(?:source-|text-)?|brush:\s*|sourceCode\s+)([\w#+.-]+)/;
+const MAX_OPTIONS = 30;
 
-/** Removes what no reader sees, makes links absolute, and reduces code blocks to their text and language. */
+/** Removes what no reader sees, makes links absolute, and reduces code, formulas and embedded things to text. */
 export function clean(body: Element, base: string): void {
+  const isUnseen = unseenIn(body);
   walk(body, (element) => {
-    if (isUnseen(element)) {
+    if (replaceFormula(element)) return false;
+    if (isUnseen(element) || isColumnOfLineNumbers(element)) {
       if (attribute(element, 'type') === 'checkbox' && element.parentElement?.localName === 'li') {
         element.replaceWith(element.hasAttribute('checked') ? '☑ ' : '☐ ');
       } else element.remove();
       return false;
     }
     switch (element.localName) {
-      case 'pre':
-        flattenCode(element);
+      case 'code':
+        if (isCodeBlock(element)) flattenCode(element);
+        else for (const unseen of outermost(element, isUnseen)) unseen.remove();
         return false;
-      case 'math':
-        return !replaceWithTex(element);
+      case 'pre':
+      case 'textarea':
+        if (squeeze(element.textContent) === '') element.remove();
+        else flattenCode(element);
+        return false;
       case 'img':
         setTarget(element, 'src', attribute(element, 'data-src') || attribute(element, 'src'), base);
         return false;
       case 'iframe':
+      case 'video':
+      case 'audio':
+      case 'object':
         replaceWithLink(element, base);
         return false;
+      case 'svg':
+      case 'select':
+        replaceWithLabels(element);
+        return false;
+      case 'canvas':
+        element.replaceWith(
+          ` [Drawing, not shown: ${attribute(element, 'aria-label') || squeeze(element.textContent) || 'no description'}] `,
+        );
+        return false;
+      case 'rt':
+        element.replaceWith(`(${squeeze(element.textContent)})`);
+        return false;
       case 'a':
-        if (!isPermalink(element)) setTarget(element, 'href', attribute(element, 'href'), base);
-        else element.remove();
+        if (isPermalink(element)) {
+          removeKeepingId(element);
+          return false;
+        }
+        setTarget(element, 'href', attribute(element, 'href'), base);
     }
+    separateFromPrevious(element);
     return true;
   });
 }
 
-function isUnseen(element: Element): boolean {
-  const { localName, className } = element;
-  if (UNSEEN.test(localName)) return !element.hasAttribute('open');
-  if (className && (className === 'katex-html' || (localName === 'td' && LINE_NUMBERS.test(className))))
-    return true;
-  const isHidden = element.hasAttribute('hidden') || HIDDEN_STYLE.test(attribute(element, 'style'));
-  if (!isHidden) return false;
-  // A closed tab or section is a click away, React streams content in hidden blocks, and formulas hide their source.
-  const isReachable =
-    attribute(element, 'role') === 'tabpanel' ||
-    attribute(element, 'hidden') === 'until-found' ||
-    /^S:\w+$/.test(element.id) ||
-    element.firstElementChild?.localName === 'math';
-  return !isReachable;
+const isColumnOfLineNumbers = (element: Element): boolean =>
+  /^(td|div|pre)$/.test(element.localName) &&
+  element.className !== '' &&
+  element.nextElementSibling !== null &&
+  isGutter(element) &&
+  (element.nextElementSibling.localName === 'pre' ||
+    /code/.test(element.nextElementSibling.className) ||
+    element.nextElementSibling.querySelector('pre, code') != null);
+
+const isLabel = named(/^(span|a|b|strong|del|s|ins|small|time|label|button|data|bdi)$/);
+
+/**
+ * Styles keep two prices or labels apart that the markup joins. But editors also split one word over several spans,
+ * so a space goes only where the two could not be parts of one word or number.
+ */
+function separateFromPrevious(element: Element): void {
+  const previous = element.previousSibling;
+  if (!previous || !isElement(previous) || !isLabel(element) || !isLabel(previous)) return;
+  const [left, right] = [previous.textContent ?? '', element.textContent ?? ''];
+  const seam = `${left.slice(-2)}|${right.slice(0, 2)}`;
+  const differ = previous.className !== element.className || previous.localName !== element.localName;
+  const isApart =
+    /[\p{Ll}\d%)]\|\p{Sc}\d|\d\p{Sc}\|\d|\s\p{Sc}\|\d\S|[\p{Ll}\d]{2}\|\p{Lu}\p{Ll}/u.test(seam) ||
+    (differ && /\d\|[\d\p{Lu}]|\p{Ll}\|\d|\p{Ll}{2}\|\p{Lu}|[%:]\|\p{L}/u.test(seam)) ||
+    (/\d[.,]\d\d$/.test(left) && /^\d/.test(right));
+  if (isApart) element.before(' ');
 }
 
 /** The mark that documentation puts beside each heading. */
@@ -57,6 +94,13 @@ function isPermalink(link: Element): boolean {
     /^(|[#¶§\u200b]|🔗)$/.test(squeeze(link.textContent)) &&
     !link.querySelector('img')
   );
+}
+
+/** A URL's fragment may name it. */
+function removeKeepingId(link: Element): void {
+  const anchor = link.ownerDocument.createElement('span');
+  anchor.id = link.id || attribute(link, 'name');
+  link.replaceWith(anchor);
 }
 
 export function absolute(target: string, base: string): string | undefined {
@@ -70,51 +114,27 @@ function setTarget(element: Element, name: string, target: string, base: string)
   else element.removeAttribute(name);
 }
 
-function replaceWithLink(frame: Element, base: string): void {
-  const link = frame.ownerDocument.createElement('a');
-  setTarget(link, 'href', attribute(frame, 'src'), base);
-  link.textContent = link.hasAttribute('href') ? attribute(frame, 'title') || 'Embedded page' : '';
-  frame.replaceWith(link, ' ');
+function replaceWithLink(embedded: Element, base: string): void {
+  const link = embedded.ownerDocument.createElement('a');
+  const source =
+    attribute(embedded, 'src') ||
+    attribute(embedded, 'data') ||
+    embedded.querySelector('source')?.getAttribute('src');
+  setTarget(link, 'href', source ?? '', base);
+  const kind = embedded.localName === 'iframe' ? 'page' : embedded.localName;
+  link.textContent = link.hasAttribute('href') ? attribute(embedded, 'title') || `Embedded ${kind}` : '';
+  embedded.replaceWith(link, ' ');
 }
 
-function replaceWithTex(math: Element): boolean {
-  const tex = attribute(math, 'alttext') || math.querySelector('annotation')?.textContent;
-  if (!tex) return false;
-  const code = math.ownerDocument.createElement('code');
-  code.textContent = squeeze(tex);
-  math.replaceWith(code);
-  return true;
-}
-
-function flattenCode(pre: Element): void {
-  const wrapper = pre.parentElement;
-  const labels = [pre.querySelector('code'), pre, wrapper, wrapper?.parentElement].map(
-    (element) =>
-      element &&
-      (attribute(element, 'data-language') ||
-        attribute(element, 'data-lang') ||
-        LANGUAGE.exec(element.className)?.[1]),
-  );
-  const language = /^[\w#+.-]+/.exec(labels.find(Boolean) || attribute(pre, 'lang'))?.[0] ?? '';
-  pre.textContent = codeIn(pre);
-  pre.setAttribute('data-language', /^(none|default)$/.test(language) ? '' : language);
-}
-
-/** Highlighters end lines with `<br>`, or put each in a `<div>`, and add buttons and line numbers. */
-function codeIn(parent: Node): string {
-  let code = '';
-  for (let node = parent.firstChild; node; node = node.nextSibling) {
-    if (!isElement(node)) code += isText(node) ? node.data : '';
-    else if (node.localName === 'br') code += '\n';
-    else if (
-      node.localName !== 'button' &&
-      !UNSEEN.test(node.localName) &&
-      !LINE_NUMBERS.test(node.className)
-    ) {
-      const inner = codeIn(node);
-      const endsLine = inner.endsWith('\n') || node.nextSibling?.nodeValue?.startsWith('\n');
-      code += node.localName === 'div' && !endsLine ? `${inner}\n` : inner;
-    }
-  }
-  return code;
+/** The words in a diagram, or the choices of a menu. */
+function replaceWithLabels(element: Element): void {
+  const labels = outermost(element, named(/^(text|foreignObject|option)$/i))
+    .map(({ textContent }) => squeeze(textContent))
+    .filter(Boolean);
+  const isMenu = element.localName === 'select';
+  const shown =
+    isMenu && labels.length > MAX_OPTIONS
+      ? [...labels.slice(0, MAX_OPTIONS), `and ${labels.length - MAX_OPTIONS} more`]
+      : labels;
+  element.replaceWith(shown.length > 0 ? ` [${isMenu ? 'Choices' : 'Diagram'}: ${shown.join(', ')}] ` : '');
 }

@@ -27,6 +27,15 @@ export function outermost(root: Node, test: (element: Element) => boolean): Elem
   return found;
 }
 
+/** The first element below `root` that passes `test`. It is several times faster than this parser's `querySelector`. */
+export function find(root: Node, test: (element: Element) => boolean): Element | undefined {
+  for (let node = root.firstChild; node; node = node.nextSibling) {
+    const found = isElement(node) && (test(node) ? node : find(node, test));
+    if (found) return found;
+  }
+  return undefined;
+}
+
 export const named = (pattern: RegExp) => (element: Element) => pattern.test(element.localName);
 
 export const attribute = (element: Element, name: string): string => element.getAttribute(name) ?? '';

@@ -1,18 +1,33 @@
 import TurndownService from 'turndown';
 import { attribute, squeeze } from './dom.ts';
+import { TEX } from './math.ts';
 import { addTableRules } from './tables.ts';
 
 const MAY_BE_MARKUP = /[\\*`[\]_]|^[-+=#~>\d]/;
 /** An underscore inside a word means nothing to Markdown, and snake_case names must stay as they are. */
 const INSIDE_WORD = /\\_(?<=[\p{L}\d]\\_)(?=[\p{L}\d])/gu;
 
+/** Searching a longer text for pairs of marks could take quadratic time. */
+const MAX_TEX_TEXT = 20_000;
+/** TeX that a script would typeset. A pair of prices, as in "$5 or $6", is not. */
+const RAW_TEX =
+  /(\$\$[^$]+\$\$|\$(?=\S)[^$\n]*[\\^_][^$\n]*(?<=\S)\$|\\\(.+?\\\)|\\\[.+?\\\]|\\begin\{[a-z*]+\}.+\\end\{[a-z*]+\})/s;
+
 const destination = (url: string): string => url.replaceAll(/[()]/g, '\\$&').replaceAll(' ', '%20');
 
 /** Converts cleaned HTML to GitHub's flavour of Markdown. */
-export function toMarkdown(root: Element): string {
+export function toMarkdown(root: Element, hasLinks = true): string {
   const service = new TurndownService({ bulletListMarker: '-', emDelimiter: '*', hr: '---' });
   const escapeAll = service.escape;
-  service.escape = (text) => (MAY_BE_MARKUP.test(text) ? escapeAll(text).replaceAll(INSIDE_WORD, '_') : text);
+  const escapeProse = (text: string) =>
+    MAY_BE_MARKUP.test(text) ? escapeAll(text).replaceAll(INSIDE_WORD, '_') : text;
+  service.escape = (text) =>
+    /[$\\]/.test(text) && text.length < MAX_TEX_TEXT
+      ? text
+          .split(RAW_TEX)
+          .map((part, index) => (index % 2 ? part : escapeProse(part)))
+          .join('')
+      : escapeProse(text);
   const rule = (filter: TurndownService.Filter, replacement: TurndownService.ReplacementFunction) =>
     service.addRule(String(filter), { filter, replacement });
 
@@ -21,19 +36,29 @@ export function toMarkdown(root: Element): string {
     return `\n\n${'#'.repeat(Number(localName[1]))} ${text}\n\n`;
   });
   rule('pre', (_, pre) => fenced(pre.textContent ?? '', attribute(pre, 'data-language')));
-  rule('a', (content, link) => linked(content, attribute(link, 'href')));
+  rule('a', (content, link) => (hasLinks ? linked(content, attribute(link, 'href')) : content));
   rule('img', (_, image) => {
     const [source, alt] = [attribute(image, 'src'), service.escape(squeeze(attribute(image, 'alt')))];
+    if (!hasLinks) return alt && `![${alt}]`;
     return source ? `![${alt}](${destination(source)})` : alt;
   });
   rule(['del', 's'], (content) => `~~${content}~~`);
   // Without a mark, ten to the third would read as 103.
-  rule('sup', (content) => (/^[\w+−-]+$/.test(content) ? `^${content}` : content));
+  rule('sup', (content) => (/^[\w+−-]+$/.test(content) ? `^${content}` : scripted('^', content)));
+  rule('sub', (content) => scripted('_', content));
+  rule(
+    (element) => element.localName === 'span' && element.hasAttribute(TEX),
+    (_, formula) => [attribute(formula, TEX), formula.textContent, attribute(formula, TEX)].join(''),
+  );
   rule(['summary', 'details'], (content) => `\n\n${content}\n\n`);
   addListRule(service);
   addTableRules(service);
   return service.turndown(root as HTMLElement);
 }
+
+/** A footnote's link, a mark such as ® and a whole sentence in small type are clear as they are. */
+const scripted = (mark: string, content: string): string =>
+  /^(?!\\?\[)(?=.*[\p{L}\d]).{1,30}$/u.test(content) ? `${mark}{${content}}` : content;
 
 function fenced(code: string, language: string): string {
   const longestRun = (code.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);

@@ -3,15 +3,20 @@ import { Refusal, type Source } from '../content.ts';
 import { absolute, clean } from './clean.ts';
 import { attribute, named, outermost, squeeze } from './dom.ts';
 import { extract } from './extract.ts';
+import { markFragment, takeMark } from './fragment.ts';
 import { toMarkdown } from './markdown.ts';
+import { type Metadata, metadataOf } from './metadata.ts';
 import { isHuge, piecesOf } from './pieces.ts';
+import { NOSCRIPT } from './readable.ts';
 
 interface Converted {
   markdown: string;
+  /** Where the URL's fragment is in it. */
+  start: number | undefined;
   notes: string[];
 }
 
-interface Head {
+interface Head extends Metadata {
   title: string;
   base: string;
   notes: string[];
@@ -22,7 +27,7 @@ export function readHtml(html: string, source: Source): Converted {
     const { head, markdown } = isHuge(html) ? convertInPieces(html, source) : convertAtOnce(html, source);
     const advice = 'The page has no text. It may need scripts, which do not run here; raw shows its source.';
     return {
-      markdown: withTitle(head.title, markdown),
+      ...takeMark(withTitle(head.title, markdown)),
       notes: markdown ? head.notes : [advice, ...head.notes],
     };
   } catch (error) {
@@ -31,20 +36,32 @@ export function readHtml(html: string, source: Source): Converted {
   }
 }
 
-function convertAtOnce(html: string, { url, view }: Source): { head: Head; markdown: string } {
+function convertAtOnce(html: string, source: Source): { head: Head; markdown: string } {
   const document = parse(html);
-  const head = headOf(document, url);
+  const head = headOf(document, source.url);
   const body = bodyOf(document, head);
-  return { head, markdown: toMarkdown(view === 'article' ? extract(body) : body) };
+  const { root, omitted } = source.view === 'article' ? extract(body, head.kind) : { root: body, omitted: 0 };
+  if (omitted > 0) {
+    head.notes.push(
+      `This is the page's main content. About ${omitted} more characters, such as comments or sidebars, are left out; whole_page: true has them.`,
+    );
+  }
+  return { head, markdown: convert(root, source) };
 }
 
-function convertInPieces(html: string, { url, stopAt }: Source): { head: Head; markdown: string } {
+function convert(root: Element, { fragment, links }: Source): string {
+  if (fragment) markFragment(root, fragment);
+  return toMarkdown(root, links);
+}
+
+function convertInPieces(html: string, source: Source): { head: Head; markdown: string } {
+  const { url, stopAt } = source;
   let head: Head | undefined;
   const parts: string[] = [];
   for (const piece of piecesOf(html)) {
     const document = parse(piece.html);
     head ??= headOf(document, url);
-    parts.push(toMarkdown(bodyOf(document, head)));
+    parts.push(convert(bodyOf(document, head), source));
     if (Date.now() < stopAt || piece.end === html.length) continue;
     const share = Math.floor((100 * piece.end) / html.length);
     head.notes.push(
@@ -52,15 +69,20 @@ function convertInPieces(html: string, { url, stopAt }: Source): { head: Head; m
     );
     break;
   }
-  return { head: head ?? { title: '', base: url, notes: [] }, markdown: parts.filter(Boolean).join('\n\n') };
+  return { head: head ?? headOf(parse(''), url), markdown: parts.filter(Boolean).join('\n\n') };
 }
 
 /** No script runs here, so what a page offers in their place is content. This parser would take it for text. */
 function parse(html: string): Document {
   const shown = html
-    .replaceAll(/<(\/?)no(?:script|frames)\b/gi, '<$1span')
+    // A page saved from a browser has the markup in there escaped.
+    .replaceAll(/<noscript>\s*&lt;[^<]*<\/noscript>/gi, '')
+    .replaceAll(/<no(?:script|frames)\b/gi, `<span ${NOSCRIPT}`)
+    .replaceAll(/<\/no(?:script|frames)\b/gi, '</span')
     .replaceAll(/<(\/?)frameset\b/gi, '<$1div')
     .replaceAll(/<frame\b([^<>]*)>/gi, '<iframe$1></iframe>')
+    // A browser shows a declarative shadow root, unlike any other template.
+    .replaceAll(/<template\b[^<>]*\bshadowroot[^<>]*>(.{0,100000}?)<\/template>/gis, '<div>$1</div>')
     // XHTML may close these in their start tag, which in HTML would swallow the rest of the page.
     .replaceAll(/<(script|title|textarea|iframe)\b([^<>]*)\/>/gi, '<$1$2></$1>');
   return createDocument(shown, true);
@@ -76,7 +98,11 @@ function headOf(document: Document, url: string): Head {
   const target =
     refresh && absolute(/url\s*=\s*["']?([^"']+)/i.exec(attribute(refresh, 'content'))?.[1] ?? '', base);
   const notes = target ? [`The page asks a browser to go on to ${target.slice(0, 2000)}`] : [];
-  return { title: squeeze(first('title')?.textContent ?? ''), base, notes };
+  const metadata = metadataOf(document);
+  const { author, published } = metadata;
+  if (author) notes.push(`Author: ${author}`);
+  if (published) notes.push(`Published: ${published}`);
+  return { ...metadata, title: squeeze(first('title')?.textContent ?? ''), base, notes };
 }
 
 function bodyOf(document: Document, { base }: Head): Element {
@@ -84,9 +110,10 @@ function bodyOf(document: Document, { base }: Head): Element {
   return document.body;
 }
 
-/** The title leads the page, unless the page already opens with it. */
+/** The title leads the page, unless the page opens with its own headline, of which a title is mostly a copy with the site's name. */
 function withTitle(title: string, markdown: string): string {
-  const opening = /^# (.*)/.exec(markdown)?.[1]?.replaceAll(/[\\`*]/g, '');
-  if (!title || opening === title.replaceAll(/[\\`*]/g, '')) return markdown;
-  return `# ${title}\n\n${markdown}`.trimEnd();
+  const words = (text: string): string => text.replaceAll(/\]\(\S+\)|[^\p{L}\d]/gu, '').toLowerCase();
+  const headline = words(/^# (.*)/m.exec(markdown.slice(0, 1000))?.[1] ?? '');
+  const repeats = headline !== '' && (words(title).includes(headline) || headline.includes(words(title)));
+  return !title || repeats ? markdown : `# ${title}\n\n${markdown}`.trimEnd();
 }

@@ -1,8 +1,11 @@
 import { Readability } from '@mozilla/readability';
 import { parseHTML } from 'linkedom';
-import { attribute, isElement, isText, named, outermost, textLength, walk } from './dom.ts';
+import { attribute, find, isElement, isText, named, outermost, textLength, walk } from './dom.ts';
 
 const MARK = 'data-original';
+/** What a page offers in place of its scripts is kept, but is mostly a notice, so it has no say in what the article is. */
+export const NOSCRIPT = 'data-noscript';
+const LONG_PAGE = 3000;
 /** What Readability weighs. Leaving the other elements out of its copy makes it much faster. */
 const isBlock = named(
   /^(div|p|h[1-6]|[uod]l|li|pre|table|section|article|main|nav|aside|header|footer|form|blockquote)$/,
@@ -17,13 +20,20 @@ export function readableElements(body: Element): Set<Element> {
   const originals: Element[] = [];
   const copyChildren = (from: Element, to: Element): void => {
     for (let node = from.firstChild; node; node = node.nextSibling) {
-      if (isText(node) && node.data.trim()) to.append(node.data);
-      if (!isElement(node)) continue;
+      if (isText(node)) appendText(to, node.data);
+      if (!isElement(node) || node.hasAttribute(NOSCRIPT)) continue;
       const isWeighed = isBlock(node) || isLink(node) || isCell(node);
       const twin = isWeighed ? to.appendChild(twinOf(node)) : to;
-      if (isPlainText(node)) twin.append(node.textContent ?? '');
+      if (isPlainText(node)) appendText(twin, node.textContent ?? '');
       else copyChildren(node, twin);
     }
+  };
+  // Readability replaces a <div> of text with a paragraph of its own, so there the text has to carry the mark.
+  const appendText = (twin: Element, text: string): void => {
+    if (!text.trim()) return;
+    const holder = twin.localName === 'div' ? twin.appendChild(copy.createElement('span')) : twin;
+    if (holder !== twin) holder.setAttribute(MARK, attribute(twin, MARK));
+    holder.append(text);
   };
   const twinOf = (element: Element): Element => {
     const twin = copy.createElement(element.localName);
@@ -35,11 +45,11 @@ export function readableElements(body: Element): Set<Element> {
   };
   copyChildren(body, copy.body);
 
-  // With a threshold of 1 it does not start over on a short page, which the caller judges for itself.
+  // Below the threshold it starts over with looser rules, which on a short page only costs time.
   const options = {
     serializer: (node: Node) => node,
     keepClasses: true,
-    charThreshold: 1,
+    charThreshold: textLength([body]) > LONG_PAGE ? 500 : 1,
     disableJSONLD: true,
   };
   const article = new Readability(copy, options).parse()?.content;
@@ -54,8 +64,5 @@ export function readableElements(body: Element): Set<Element> {
 
 /** Whether nothing inside it would change the verdict: no blocks, and few links. */
 function isPlainText(element: Element): boolean {
-  return (
-    outermost(element, isBlock).length === 0 &&
-    textLength(outermost(element, isLink)) <= textLength([element]) / 10
-  );
+  return !find(element, isBlock) && textLength(outermost(element, isLink)) <= textLength([element]) / 10;
 }

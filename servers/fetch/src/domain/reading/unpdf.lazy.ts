@@ -1,1 +1,0 @@
-export { getDocumentProxy } from 'unpdf';

@@ -1,0 +1,85 @@
+// What a reader of the page would see is in the result, or the result says that it is missing.
+import { expect, test } from 'vitest';
+import { readHtml } from '../src/domain/reading/html/read-html.ts';
+import { PROSE } from './samples.ts';
+
+const convert = (html, more) =>
+  readHtml(html, { url: 'http://a.test/', view: 'article', stopAt: Number.POSITIVE_INFINITY, ...more });
+const code = (text) => `\`\`\`\n${text}\n\`\`\``;
+const paragraphs = (count, text = PROSE) => `<p>${text.repeat(3)}</p>`.repeat(count);
+const ARTICLE = '<meta property="og:type" content="article">';
+
+test.each([
+  [
+    '<math><mfrac><mn>1</mn><mn>2</mn></mfrac><msup><mi>x</mi><mn>3</mn></msup></math>',
+    '$\\frac{1}{2} x^{3}$',
+  ],
+  ['<math display=block><msup><mn>10</mn><mn>6</mn></msup></math>', '$$10^{6}$$'],
+  ['<p>So <script type="math/tex">a_1 < b</script>', 'So $a_1 < b$'],
+  ['<p>So $\\frac{a_{i}}{2}$ and \\(x_1 * y_1\\)', 'So $\\frac{a_{i}}{2}$ and \\(x_1 * y_1\\)'],
+  [
+    '<span class=katex><math><semantics><mi>x</mi><annotation encoding="application/x-tex">x^2</annotation></semantics></math><span aria-hidden=true>x2</span></span>',
+    '$x^2$',
+  ],
+  ['<img src=f.svg alt="\\sqrt{2}">', '$\\sqrt{2}$'],
+  ['<p>10<sup>6</sup> H<sub>2</sub>O', '10^6 H_{2}O'],
+  ['<code><pre>a = 1\n  b = 2</pre></code>', code('a = 1\n  b = 2')],
+  ['<pre><span class=lineno>1</span>p = 61\n<span class=lineno>2</span>q = 53</pre>', code('p = 61\nq = 53')],
+  [
+    '<table><tr><td class=gutter><pre>1\n2</pre><td class=code><pre>p = 61\nq = 53</pre></table>',
+    code('p = 61\nq = 53'),
+  ],
+  ['<pre><div>a</div><div>b</div></pre>', code('a\nb')],
+  [`<div style="visibility:hidden"><p>${PROSE.repeat(3)}</div>`, PROSE.repeat(3).trim()],
+  ['<button aria-controls=a>Why?</button><div id=a hidden>Because.</div>', 'Why?\n\nBecause.'],
+  ['<details><summary>Why?</summary>Because.</details>', 'Why?\n\nBecause.'],
+  ['<p>Seen<p hidden>Never', 'Seen'],
+  ['<ruby>東<rp>(</rp><rt>とう</rt><rp>)</rp></ruby>', '東(とう)'],
+  ['<p><span class=old>$20</span><span class=new>$15</span>', '$20 $15'],
+  ['<p><span>har</span><span>bour</span>', 'harbour'],
+  ['<svg><text>In</text><text>Out</text></svg>', '\\[Diagram: In, Out\\]'],
+  ['<p>Text<noscript>&lt;img src="pixel.gif"&gt;</noscript>', 'Text'],
+])('%s', (html, markdown) => {
+  expect(convert(html).markdown).toBe(markdown);
+});
+
+test('an article comes without its comments, with a note, its author and its date', () => {
+  const about = { '@type': 'NewsArticle', author: [{ name: 'Harbour Desk' }], datePublished: '2026-03-04' };
+  const page = `<script type="application/ld+json">${JSON.stringify(about)}</script>
+    <div class=post><h1>Tides</h1>${paragraphs(4)}</div>
+    <div id=comments>${'<div class=comment><p>I saw it too, and it was as high as the wall, if not higher.</div>'.repeat(40)}</div>`;
+  const { markdown, notes } = convert(page);
+  expect(markdown).toContain(PROSE);
+  expect(markdown).not.toContain('I saw it');
+  expect(notes).toEqual([
+    'Author: Harbour Desk',
+    'Published: 2026-03-04',
+    expect.stringContaining('whole_page'),
+  ]);
+  expect(convert(page, { view: 'whole' }).markdown).toContain('I saw it');
+});
+
+test.each([
+  [
+    'text in plain <div> elements',
+    `${ARTICLE}<div class=post>${paragraphs(4)}<div>Kept, though only a div holds it, as some editors save it.</div></div>`,
+  ],
+  [
+    'a list in a wrapper',
+    `<div class=part>${paragraphs(3)}<div class=list><ul><li><p>Kept. ${PROSE.repeat(2)}</ul></div>${paragraphs(1)}</div>`,
+  ],
+  [
+    'the lines above a long table',
+    `<div><div><h2>Kept</h2></div><div><table><tr><th>Port${`<tr><td>${PROSE}`.repeat(30)}</table></div></div>`,
+  ],
+  [
+    'the last post of a thread',
+    `<div><div class=post><div class=body>${paragraphs(6)}</div></div><div class=post><div class=body>${paragraphs(1)}<p>Kept.</div></div></div>`,
+  ],
+  [
+    'an article behind a long notice',
+    `<div role=alertdialog>${paragraphs(2, 'We use cookies, and so on, at length. ')}</div><main>${paragraphs(2)}<p>Kept.</main>`,
+  ],
+])('extraction keeps %s', (_, html) => {
+  expect(convert(html).markdown).toContain('Kept');
+});
