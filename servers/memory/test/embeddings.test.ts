@@ -2,7 +2,8 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { entity, isOnPostgres, run, start, storeWith, withDatabase } from './helpers.ts';
+import { Matrix, quantize } from '../src/optional/embeddings/matrix.ts';
+import { entity, isOnPostgres, range, run, start, storeWith, withDatabase } from './helpers.ts';
 
 const TOPICS = [/eat|peanut/i, /music|cello/i, /pet|beagle/i];
 const ANN = entity('Ann', ['Plays cello', 'Allergic to peanuts', 'Has a beagle']);
@@ -85,4 +86,24 @@ test('a local model that cannot be had is named, and recall still answers', asyn
     status: 2,
     stderr: expect.stringContaining('takes local'),
   });
+});
+
+test('among more vectors than are compared in full, a search finds the nearest, and never a deleted one', async () => {
+  let seed = 1;
+  const random = () => {
+    seed = (seed * 48_271) % 2_147_483_647;
+    return seed / 2_147_483_647 - 0.5;
+  };
+  const vectors = range(4000).map(() => range(200).map(random));
+  const matrix = new Matrix();
+  for (const [id, vector] of vectors.entries()) matrix.set({ id, stamp: 0, vector: quantize(vector) });
+  for (const id of [0, 1023, 1024, 3999]) {
+    const query = vectors[id].map((value) => value + random());
+    expect([...(await matrix.nearest(query, 1))]).toEqual([[id, expect.closeTo(0.7, 0.5)]]);
+    expect(
+      (await matrix.nearest(query, 5, new Set(range(4000).filter((other) => other !== id)))).has(id),
+    ).toBe(false);
+    matrix.delete(id);
+    expect((await matrix.nearest(query, 5)).has(id)).toBe(false);
+  }
 });
