@@ -76,7 +76,7 @@ runServer({
     // Old changes must go even if no new one is ever made, but not while the client waits for the start.
     setTimeout(() => journal.prune().catch(() => {}), FIRST_PRUNE_MS).unref();
 
-    const { maxResultChars } = settings;
+    const maxResultChars = settings.isMaxResultCharsSet ? settings.maxResultChars : undefined;
     const walkers = new Walkers(new URL('./walk.worker.cjs', import.meta.url), { policy, maxResultChars });
     const shared = { policy, walkers, locks: new Locks(), volumes: new Volumes() };
     let recovery: Promise<unknown> | undefined;
