@@ -36,7 +36,9 @@ export function fitToolResult(result: ToolOutput, budget: Budget, revision: stri
 
   const fitted = { ...result, content, structuredContent: value } as CallToolResult;
   const maxBytes = host?.maxBytes ?? MAX_MESSAGE_BYTES;
-  const bytes = host?.maxBytes || budget.paging?.by ? Buffer.byteLength(JSON.stringify(fitted)) : 0;
+  // Measuring is slow, and a page that was fitted to an ordinary limit is far below the maximum.
+  const mayBeHuge = budget.paging?.by && (hasCursor || hasMedia || budget.limit > maxBytes / 16);
+  const bytes = host?.maxBytes || mayBeHuge ? Buffer.byteLength(JSON.stringify(fitted)) : 0;
   if (bytes <= maxBytes) return fitted;
   throw new UserError(`The result has ${bytes} bytes, and this client takes ${maxBytes}. Ask for less.`);
 }
