@@ -14,7 +14,8 @@ import { IS_FULL, range } from './run.ts';
 
 const x = (length) => 'x'.repeat(length);
 const times = (length, value) => Array(length).fill(value);
-const PNG = Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex');
+/** The header of a PNG of 9,000 by 9,000 pixels. */
+const PNG = Buffer.from('89504e470d0a1a0a0000000d4948445200002328000023280800000000', 'hex');
 
 /** Calls until one is refused, and gives that reply. */
 const repeat = (most, callOf) => async (session) => {
@@ -73,7 +74,7 @@ export const LIMIT_CASES = {
       '/endless': endless('text/plain', ''),
       '/endless.pdf': endless('application/pdf', '%PDF-1.7\n'),
       '/bomb': text(bomb, { 'content-encoding': 'gzip' }),
-      '/large.png': reply('image/png', Buffer.concat([PNG], 5_000_001)),
+      '/large.png': reply('image/png', Buffer.concat([PNG], 1000)),
       '/loop': redirect('/loop'),
     });
     return {
@@ -82,7 +83,7 @@ export const LIMIT_CASES = {
         ['fetch', { url: `${origin}/endless` }, /10,?000,?000/],
         ['fetch', { url: `${origin}/endless.pdf` }, /--max-bytes/],
         ['fetch', { url: `${origin}/bomb` }, /10,?000,?000/],
-        ['fetch', { url: `${origin}/large.png` }, /5,?000,?000/],
+        ['fetch', { url: `${origin}/large.png` }, /40 megapixels/],
         ['fetch', { url: `${origin}/loop` }, /20 redirects/],
         ['fetch', { url: `${origin}/${x(16_384)}` }, /16,?384/],
         ['fetch', { url: origin, find: x(501) }, /500/],
