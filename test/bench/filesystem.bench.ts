@@ -2,6 +2,7 @@ import { ok } from 'node:assert';
 import { execFileSync, spawnSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { characterRows, documentRows } from './filesystem-documents.ts';
 import { figure, interleave, official, ours, printTable, SCALES, scratch, startServer } from './harness.ts';
 
 const MEBIBYTE = 2 ** 20;
@@ -79,7 +80,31 @@ async function* searching(scale) {
       rounds: scale === 1 ? 9 : 3,
     });
   }
+  yield renaming(path, files);
   rmSync(path, { recursive: true });
+}
+
+/** Renames a symbol back and forth in one of the 50 packages. Only ours flushes each file and keeps an undo. */
+function renaming(path, files) {
+  execFileSync('sh', ['-c', "find package0 -type f | xargs sed -i 's/value7 /alpha /'"], { cwd: path });
+  let words = ['omega', 'alpha'];
+  const next = () => {
+    words = words.toReversed();
+    return words;
+  };
+  const rename = async (server) => {
+    const [pattern, replacement] = next();
+    ok((await server.call('replace_in_files', { path, pattern, replacement })).structuredContent.changeId);
+  };
+  const runPeer = () => {
+    const [from, to] = next();
+    execFileSync('sh', ['-c', `rg -lF ${from} . | xargs sed -i s/${from}/${to}/g`], { cwd: path });
+  };
+  return compare(`\`replace_in_files\`, one in 50 of ${files}`, rename, {
+    peer: RIPGREP ? 'rg and sed' : false,
+    runPeer,
+    rounds: 3,
+  });
 }
 
 /** Each round turns one text into the other, in a file of that server's own, which the warm-up writes. */
@@ -154,3 +179,5 @@ for (const workload of [searching, changing, reading, readingHugeFiles]) {
   for (const scale of SCALES) for await (const row of workload(scale)) rows.push(row);
 }
 printTable('Filesystem, medians', rows);
+printTable('Filesystem, documents and photos', await documentRows(root));
+printTable('Filesystem, characters', await characterRows());

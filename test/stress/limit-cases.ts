@@ -45,7 +45,10 @@ export const LIMIT_CASES = {
     return {
       args: [root],
       cases: [
-        ['read_media_file', { path: 'huge.png' }, /5\.9/],
+        ['read_media_file', { path: 'huge.png', original: true }, /5\.9/],
+        ['read_media_file', { path: 'huge.png' }, /256/],
+        ['move_files', { moves: times(10_001, { source: 'a', destination: 'b' }) }, /10,?000/],
+        ['replace_in_files', { path: 'x.txt', pattern: 'x', replacement: x(10_000) }, /64/],
         ['read_text_file', { path: 'huge.txt' }, /Partial result/],
         ['edit_file', { path: 'huge.txt', edits: [edit] }, /64/],
         ['edit_file', { path: 'x.txt', edits: times(10_001, edit) }, /10,?000/],

@@ -4,6 +4,9 @@ import { withErrorAdvice } from './domain/errors.ts';
 
 const PATH_ARGUMENTS = ['path', 'source', 'destination'];
 
+const pathsIn = (args: object): string[] =>
+  PATH_ARGUMENTS.flatMap((name) => (args as Record<string, string>)[name] ?? []);
+
 /** Starts a handler once the volumes of its paths answer, and adds advice to the file system's errors. */
 export function guarded<Args extends object, Result>(
   handler: (args: Args, dependencies: Dependencies, ctx: CallContext) => Result,
@@ -11,7 +14,7 @@ export function guarded<Args extends object, Result>(
 ) {
   return withErrorAdvice(async (args: Args, dependencies: Dependencies, ctx: CallContext) => {
     const { sandbox, volumes, recover } = dependencies;
-    const paths = PATH_ARGUMENTS.flatMap((name) => (args as Record<string, string>)[name] ?? []);
+    const paths = [args, ...((args as { moves?: object[] }).moves ?? [])].flatMap(pathsIn);
     const ready = Promise.all([recover({ isChange }), ...paths.map((path) => volumes.reach(sandbox, path))]);
     await (isChange ? volumes.inOrder(ready) : ready);
     ctx.signal.throwIfAborted();

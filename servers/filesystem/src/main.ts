@@ -12,6 +12,7 @@ import {
 import { createRule, type Policy } from './domain/access.ts';
 import { Locks } from './domain/change/locks.ts';
 import { recover } from './domain/change/recovery.ts';
+import { Converter } from './domain/documents/converter.ts';
 import { DEFAULT_BOUNDS, Journal } from './domain/undo/journal.ts';
 import { Volumes, waitAtMost } from './domain/volumes.ts';
 import { Walkers } from './domain/walk/walkers.ts';
@@ -78,7 +79,8 @@ runServer({
 
     const maxResultChars = settings.isMaxResultCharsSet ? settings.maxResultChars : undefined;
     const walkers = new Walkers(new URL('./walk.worker.cjs', import.meta.url), { policy, maxResultChars });
-    const shared = { policy, walkers, locks: new Locks(), volumes: new Volumes() };
+    const converter = new Converter(new URL('./convert.worker.cjs', import.meta.url));
+    const shared = { policy, walkers, converter, locks: new Locks(), volumes: new Volumes() };
     let recovery: Promise<unknown> | undefined;
     let isRecovering = false;
     const recoverOnce = ({ isChange }: { isChange: boolean }): Promise<unknown> => {

@@ -12,19 +12,19 @@ export const reviewFile = definePrompt(
   'review_file',
   {
     title: 'Review a file',
-    description: 'Asks for a review of one text file, which is attached.',
+    description: 'Asks for a review of one text file or document, which is attached.',
     argsSchema: z.object({
       path: z.string().describe('The file.'),
       focus: z.string().max(2000).optional().describe('What to look at most, such as security.'),
     }),
     complete: { path: completePath },
   },
-  async ({ path, focus = 'correctness, then clarity' }, { sandbox }: Dependencies, ctx) => {
+  async ({ path, focus = 'correctness, then clarity' }, { sandbox, converter }: Dependencies, ctx) => {
     const file = sandbox.resolve(path);
     const request =
       `Review ${file}. It is attached below; if you do not see it, read it with read_text_file. ` +
       `Focus on ${focus}. Give each finding with its line and a fix, the most serious first.`;
-    const text = await readExcerpt(file, without(ctx.budget, `${request}\n\n`), new Pace(ctx));
+    const text = await readExcerpt(converter, file, without(ctx.budget, `${request}\n\n`), new Pace(ctx));
     const resource = { uri: pathToFileURL(file).href, mimeType: 'text/plain', text };
     return { messages: [userMessage(request), userMessage({ type: 'resource', resource })] };
   },

@@ -58,7 +58,7 @@ async function resolve(address: { uri: string; path: string }, { sandbox, volume
 }
 
 async function read(
-  { sandbox, walkers }: Dependencies,
+  { sandbox, walkers, converter }: Dependencies,
   path: SafePath,
   ctx: CallContext,
 ): Promise<ResourceBody> {
@@ -76,5 +76,5 @@ async function read(
   );
   const mimeType = await mimeTypeOf(basename(path), isText);
   if (!isText) return { mimeType, blob: (await readBinary(path)).toString('base64') };
-  return { mimeType, text: await readExcerpt(path, ctx.budget, new Pace(ctx)) };
+  return { mimeType, text: await readExcerpt(converter, path, ctx.budget, new Pace(ctx)) };
 }

@@ -16,9 +16,11 @@ import { listAllowedDirectories } from './tools/list-allowed-directories.ts';
 import { listDirectory } from './tools/list-directory.ts';
 import { listDirectoryWithSizes } from './tools/list-directory-with-sizes.ts';
 import { moveFile } from './tools/move-file.ts';
+import { moveFiles } from './tools/move-files.ts';
 import { readMediaFile } from './tools/read-media-file.ts';
 import { readMultipleFiles } from './tools/read-multiple-files.ts';
 import { readFile, readTextFile } from './tools/read-text-file.ts';
+import { replaceInFiles } from './tools/replace-in-files.ts';
 import { searchFiles } from './tools/search-files.ts';
 import { summarizeFile } from './tools/summarize-file.ts';
 import { undoChange } from './tools/undo-change.ts';
@@ -32,7 +34,7 @@ export const filesystemServer: ServerDefinition<Dependencies> = {
     'Reads, searches and changes files inside the directories that list_allowed_directories names.',
     'Paths may be absolute, start with ~, or be relative to the first of those.',
     'Find text with grep_files and names with search_files, then read only the lines you need with offset and limit.',
-    'Change part of a file with edit_file, which keeps every other byte. undo_change reverts a mistake.',
+    'Change part of a file with edit_file, which keeps every other byte, and many files with replace_in_files or move_files. undo_change reverts a mistake.',
     'A result that ends in "[Partial result: ...]" is not the whole: it names the call that continues it.',
   ].join(' '),
   tools: [
@@ -56,6 +58,8 @@ export const filesystemServer: ServerDefinition<Dependencies> = {
     deletePath,
     undoChange,
     summarizeFile,
+    replaceInFiles,
+    moveFiles,
   ].map((tool) => ({
     ...tool,
     handler: guarded(tool.handler, { isChange: !tool.annotations.readOnlyHint }),

@@ -5,6 +5,7 @@ import type { WalkDependencies } from './dependencies.ts';
 import { createRule } from './domain/access.ts';
 import { withAdvice } from './domain/errors.ts';
 import { PARALLELISM, type Searchers } from './domain/grep/grep.ts';
+import { planReplacements } from './domain/replace/plan.ts';
 import { completions, filesAfter, overview } from './domain/walk/queries.ts';
 import type { WalkJob, WalkReply } from './domain/walk/walkers.ts';
 import { requireWatchable } from './domain/watch.ts';
@@ -23,6 +24,7 @@ const tasks: Record<string, Task> = {
   completions,
   filesAfter,
   overview,
+  planReplacements,
   requireWatchable,
 };
 

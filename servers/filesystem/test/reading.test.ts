@@ -53,8 +53,8 @@ describe('encodings', () => {
 
   test('binary files are named as such', async () => {
     const { refused } = await start({ a: Buffer.from([1, 0, 2, 0, 3, 0, 4, 0]), b: '%PDF-1.4\n' });
-    for (const path of ['a', 'b'])
-      expect(await refused('read_text_file', { path })).toContain('read_media_file');
+    expect(await refused('read_text_file', { path: 'a' })).toContain('read_media_file');
+    expect(await refused('read_text_file', { path: 'b' })).toContain('is damaged');
   });
 });
 
@@ -192,8 +192,7 @@ test('media comes whole up to what a client can receive, and is refused beyond',
     'a.JPG': Buffer.alloc(5_000_000, 'ffd8ffe0', 'hex'),
     'b.png': Buffer.alloc(7_000_000),
   });
-  const { content } = await server.call('read_media_file', { path: 'a.JPG' });
-  expect(content[0].mimeType).toBe('image/jpeg');
-  expect(Buffer.from(content[0].data, 'base64').equals(server.bytes('a.JPG'))).toBe(true);
+  const { content } = await server.call('read_media_file', { path: 'a.JPG', original: true });
+  expect(Buffer.from(content[0].resource.blob, 'base64').equals(server.bytes('a.JPG'))).toBe(true);
   expect(await server.refused('read_media_file', { path: 'b.png' })).toContain('over the limit of 5.94 MB');
 });

@@ -126,8 +126,8 @@ export function asOrdinaryUser(directories, flags = []) {
   return { start, journal: join(home, '.local/state/plumbline-mcp/undo') };
 }
 
-/** The start of a PNG of one pixel: its signature, its header and the head of its data. */
+/** A PNG of one pixel. */
 export const PNG = Buffer.from(
-  '89504e470d0a1a0a0000000d49484452000000010000000108060000001f15c4890000000a49444154789c63000100000500010d0a2db4',
+  '89504e470d0a1a0a0000000d49484452000000010000000108060000001f15c4890000000a49444154789c63000100000500010d0a2db40000000049454e44ae426082',
   'hex',
 );

@@ -1,13 +1,11 @@
 import { temporaryDirectory } from '@plumbline-mcp/kit/testing';
+import { PNG } from './setup.ts';
 
 export const tour = () => ({
   args: [
     temporaryDirectory({
       'a.txt': 'one\ntwo\n',
-      'dot.png': Buffer.from(
-        '89504e470d0a1a0a0000000d49484452000000010000000108060000001f15c4890000000a49444154',
-        'hex',
-      ),
+      'dot.png': PNG,
       'b/c.txt': '',
     }),
   ],
@@ -23,6 +21,8 @@ export const tour = () => ({
     ['create_directory', { path: 'd' }],
     ['copy_file', { source: 'new.txt', destination: 'd/copy.txt' }],
     ['move_file', { source: 'd', destination: 'e' }],
+    ['replace_in_files', { path: 'e', pattern: 'two', replacement: '2' }],
+    ['move_files', { moves: [{ source: 'e/copy.txt', destination: 'e/f/copy.txt' }] }],
     ['delete_path', { path: 'e', recursive: true }],
     ['undo_change', { id: 'last' }],
     ['undo_change', {}],

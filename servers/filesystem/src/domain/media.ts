@@ -6,14 +6,8 @@ import { detectFormat } from './text/format.ts';
 /** As base64 this is just under what one message may hold. */
 const MAX_BINARY_BYTES = (MAX_MESSAGE_BYTES / 4) * 3 - 64 * 1024;
 
-/** The formats that clients can show or play, by the ending that file-type gives them. */
-const MEDIA_TYPES: Record<string, string> = {
-  png: 'image/png',
-  apng: 'image/png',
-  jpg: 'image/jpeg',
-  gif: 'image/gif',
-  webp: 'image/webp',
-  bmp: 'image/bmp',
+/** The formats that clients can play, by the ending that file-type gives them. */
+const SOUND_TYPES: Record<string, string> = {
   mp3: 'audio/mpeg',
   wav: 'audio/wav',
   ogg: 'audio/ogg',
@@ -26,11 +20,11 @@ export async function typeOfBytes(bytes: Buffer) {
   return fileTypeFromBuffer(bytes).catch(() => undefined);
 }
 
-/** By the bytes, since a model API refuses an image of another type than stated. A sound may have no signature. */
-export async function mediaTypeOf(path: string, bytes: Buffer): Promise<string | undefined> {
+/** By the bytes, or by the name for a sound without a signature. */
+export async function soundTypeOf(path: string, bytes: Buffer): Promise<string | undefined> {
   const detected = await typeOfBytes(bytes);
-  if (detected) return MEDIA_TYPES[detected.ext];
-  return /\.(mp3|wav|ogg|flac)$/i.test(path) ? MEDIA_TYPES[extname(path).slice(1).toLowerCase()] : undefined;
+  if (detected) return SOUND_TYPES[detected.ext];
+  return /\.(mp3|wav|ogg|flac)$/i.test(path) ? SOUND_TYPES[extname(path).slice(1).toLowerCase()] : undefined;
 }
 
 export async function isSvg(path: string, start: Buffer): Promise<boolean> {

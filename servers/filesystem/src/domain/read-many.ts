@@ -7,6 +7,7 @@ import {
   UserError,
   without,
 } from '@plumbline-mcp/kit';
+import type { Converter } from './documents/converter.ts';
 import { withAdvice } from './errors.ts';
 import { lstatIfExists } from './open-file.ts';
 import { readExcerpt } from './text/excerpt.ts';
@@ -27,7 +28,7 @@ interface Request {
 
 /** One section for each leading path that the budget has room for. Small files come whole, and large ones share the rest. */
 export async function readMany(
-  { sandbox, volumes }: { sandbox: Sandbox; volumes: Volumes },
+  { sandbox, volumes, converter }: { sandbox: Sandbox; volumes: Volumes; converter: Converter },
   paths: string[],
   budget: Budget,
   pace: Pace,
@@ -46,7 +47,7 @@ export async function readMany(
   let left = budget;
   for (const request of requests.toSorted((a, b) => a.need - b.need)) {
     const share = { ...left, limit: Math.floor(left.limit / (requests.length - sections.size)) };
-    const section = await readSection(request, without(share, SEPARATOR), pace);
+    const section = await readSection(converter, request, without(share, SEPARATOR), pace);
     sections.set(request, section);
     left = without(left, section + SEPARATOR);
     await pace.rest(sections.size);
@@ -62,9 +63,14 @@ async function sizeOr(fallback: number, open: () => Promise<SafePath>): Promise<
   }
 }
 
-async function readSection({ given, open }: Request, budget: Budget, pace: Pace): Promise<string> {
+async function readSection(
+  converter: Converter,
+  { given, open }: Request,
+  budget: Budget,
+  pace: Pace,
+): Promise<string> {
   try {
-    return `${given}:\n${await readExcerpt(await open(), without(budget, `${given}:\n\n`), pace)}\n`;
+    return `${given}:\n${await readExcerpt(converter, await open(), without(budget, `${given}:\n\n`), pace)}\n`;
   } catch (cause) {
     const error = withAdvice(cause);
     if (error instanceof UserError) return `${given}: Error - ${error.message}`;

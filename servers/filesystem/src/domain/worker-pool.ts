@@ -15,7 +15,8 @@ export class WorkerPool<Job, JobResult> {
     this.#script = script;
   }
 
-  async run(job: Job, signal: AbortSignal, on?: (progress: number) => void): Promise<JobResult> {
+  /** `on` gets what the job emits. */
+  async run<Event>(job: Job, signal: AbortSignal, on?: (event: Event) => void): Promise<JobResult> {
     const { pool } = await import('./workerpool.lazy.ts');
     signal.throwIfAborted();
     this.#pool ??= pool(fileURLToPath(this.#script), {

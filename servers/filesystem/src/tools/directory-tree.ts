@@ -1,9 +1,9 @@
-import { counted, defineTool, fitResult, Pace, prettyJson, READS } from '@plumbline-mcp/kit';
+import { counted, defineTool, fitResult, Pace, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { WalkDependencies } from '../dependencies.ts';
 import { Folder } from '../domain/walk/folder.ts';
 import { createMatcher } from '../domain/walk/globs.ts';
-import { buildTree, type Tree } from '../domain/walk/tree.ts';
+import { buildTree, COMPACT_TREE, JSON_TREE, type Tree } from '../domain/walk/tree.ts';
 import { excludePatterns, path, plainOutput, reply, respectGitignore, unreadableNotice } from './shared.ts';
 
 export const directoryTree = defineTool(
@@ -11,32 +11,38 @@ export const directoryTree = defineTool(
   {
     title: 'Directory tree',
     description:
-      'Shows a directory as a JSON tree, upper levels first as far as they fit. ' +
+      'Shows a directory as a JSON tree, upper levels first as far as they fit. Prefer compact. ' +
       'A directory with "omitted" has that many more entries: call again with its path.',
     inputSchema: z.object({
       path,
       depth: z.int().min(1).optional().describe('Levels to show.'),
+      compact: z.boolean().optional().describe('Indented names, without what git ignores: far shorter.'),
       excludePatterns,
       respectGitignore,
     }),
     outputSchema: plainOutput.extend({ notice: z.string().optional() }),
     annotations: READS,
   },
-  async ({ path, depth, excludePatterns, respectGitignore }, { sandbox }: WalkDependencies, ctx) => {
+  async (
+    { path, depth, compact, excludePatterns, respectGitignore = compact },
+    { sandbox }: WalkDependencies,
+    ctx,
+  ) => {
     const root = sandbox.resolve(path);
     // In this tool a plain path such as src/generated is excluded wherever it occurs.
     const anywhere = excludePatterns
       .filter((pattern) => !pattern.includes('*'))
       .map((pattern) => `**/${pattern}`);
     const exclude = createMatcher([...excludePatterns, ...anywhere], root);
+    const style = compact ? COMPACT_TREE : JSON_TREE;
     const pace = new Pace(ctx);
     return fitResult(ctx.budget, async (room) => {
       const folder = Folder.open(sandbox, root, { exclude, respectGitignore });
-      const tree = await buildTree(folder, depth ?? Number.POSITIVE_INFINITY, room, pace);
+      const tree = await buildTree(folder, depth ?? Number.POSITIVE_INFINITY, room, pace, style);
       const notice = [omissionNotice(tree), unreadableNotice(folder.unreadable.length)]
         .filter(Boolean)
         .join('\n');
-      return reply({ content: prettyJson(tree.nodes), notice: notice || undefined });
+      return reply({ content: style.render(tree.nodes), notice: notice || undefined });
     });
   },
 );

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { WalkDependencies } from '../dependencies.ts';
 import { candidatesIn } from '../domain/grep/candidates.ts';
 import { grep } from '../domain/grep/grep.ts';
-import { binaryHints, patternHints } from '../domain/grep/hints.ts';
+import { patternHints, skippedHints } from '../domain/grep/hints.ts';
 import type { Query } from '../domain/grep/job.ts';
 import { requireEncoding } from '../domain/text/encodings.ts';
 import { cursor, encoding, glob, pagedOutput, path, reply, searchNotice, withNotice } from './shared.ts';
@@ -16,8 +16,8 @@ export const grepFiles = defineTool(
   {
     title: 'Search in files',
     description:
-      'Finds text in a file or below a directory, as path:line:text. The pattern is literal unless regex is set. ' +
-      'Skips binary files, links and what git ignores. Long lines are shown around the match.',
+      'Finds text in a file or below a directory, also inside PDF and Office documents, as path:line:text. The pattern is literal unless regex is set. ' +
+      'Skips binary files, links and what git ignores. Prefer compact, with a limit.',
     inputSchema: z.object({
       path,
       pattern: z.string().min(1).max(4096),
@@ -29,6 +29,8 @@ export const grepFiles = defineTool(
         .enum(['lines', 'files', 'count'])
         .default('lines')
         .describe('Or only file names, or lines per file.'),
+      compact: z.boolean().optional().describe('Each path once, and relative.'),
+      limit: z.int().min(1).optional().describe('Most lines to return.'),
       respectGitignore: z.boolean().default(true),
       encoding,
       cursor,
@@ -54,7 +56,7 @@ export const grepFiles = defineTool(
     const { page, unreadable, explain } = await search({});
 
     const isEmpty = page.rows.length === 0 && !from;
-    const hints = binaryHints(page.binary, isEmpty);
+    const hints = skippedHints(page, isEmpty);
     if (isEmpty) hints.push(...explain(), ...patternHints(query));
     if (isEmpty && !query.ignoreCase && pace.elapsedMs < RETRY_WITHIN_MS) {
       const [example] = (await search({ ignoreCase: true, mode: 'lines', context: 0 })).page.rows;
@@ -77,7 +79,7 @@ export const grepFiles = defineTool(
         return reply({
           content,
           nextCursor,
-          notice: searchNotice(page.unreadable + unreadable.length, hints),
+          notice: searchNotice(page.unreadable.length + unreadable.length, hints),
         });
       },
     });

@@ -10,20 +10,30 @@ export const listDirectoryWithSizes = defineTool(
   'list_directory_with_sizes',
   {
     title: 'List a directory with sizes',
-    description: 'Lists one directory with the size of each file, and totals.',
+    description:
+      'Lists one directory with the size of each file, and totals. sortBy date shows the newest first, with dates.',
     inputSchema: z.object({
       path,
-      sortBy: z.enum(['name', 'size']).default('name'),
+      sortBy: z.enum(['name', 'size', 'date']).default('name'),
+      dates: z.boolean().optional(),
       respectGitignore,
       cursor,
     }),
     outputSchema: pagedOutput,
     annotations: READS,
   },
-  async ({ path, sortBy, respectGitignore, cursor }, { sandbox }: WalkDependencies, ctx) => {
+  async (
+    { path, sortBy, dates = sortBy === 'date', respectGitignore, cursor },
+    { sandbox }: WalkDependencies,
+    ctx,
+  ) => {
     const directory = sandbox.resolve(path);
     const query = ['list_directory_with_sizes', directory, sortBy];
-    const after = decodeCursor(query, cursor, z.object({ name: z.string(), size: z.number() }));
+    const after = decodeCursor(
+      query,
+      cursor,
+      z.object({ name: z.string(), size: z.number(), modified: z.number().default(0) }),
+    );
     const { entries } = Folder.open(sandbox, directory, { respectGitignore });
     const order = orderBy(sortBy);
     const all = (await withSizes(sandbox, entries, new Pace(ctx))).sort(order);
@@ -33,17 +43,25 @@ export const listDirectoryWithSizes = defineTool(
     return paginate(rest, {
       budget: ctx.budget,
       tool: 'list_directory_with_sizes',
-      continueAfter: ({ name, size }) => ({ cursor: encodeCursor(query, { name, size }) }),
+      continueAfter: ({ name, size, modified }) => ({
+        cursor: encodeCursor(query, { name, size, modified }),
+      }),
       describe: ({ length }) => `${length} of ${all.length} entries`,
       render: ({ items, nextCursor, notice }) =>
-        reply({ content: withNotice([...items.map(render), totals], notice), nextCursor }),
+        reply({
+          content: withNotice([...items.map((entry) => render(entry, dates)), totals], notice),
+          nextCursor,
+        }),
     });
   },
 );
 
-function render(entry: SizedEntry): string {
+function render(entry: SizedEntry, withDate: boolean): string {
   const size = entry.kind === 'directory' ? '' : formatSize(entry.size).padStart(10);
-  return `${tagOf(entry)} ${quoteIfMultiline(entry.name).padEnd(30)} ${size}`;
+  const line = `${tagOf(entry)} ${quoteIfMultiline(entry.name).padEnd(30)} ${size}`;
+  return withDate && entry.modified
+    ? `${line} ${new Date(entry.modified).toISOString().slice(0, 16)}Z`
+    : line;
 }
 
 function totalsOf(entries: SizedEntry[]): string {

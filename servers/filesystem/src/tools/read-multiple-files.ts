@@ -12,7 +12,7 @@ export const readMultipleFiles = defineTool(
   {
     title: 'Read several files',
     description:
-      'Reads several text files at once. One that fails is reported in its place and does not stop the rest.',
+      'Reads several text files or documents at once. One that fails is reported in its place and does not stop the rest.',
     inputSchema: z.object({ paths: z.array(z.string()).min(1).max(10_000) }),
     outputSchema: plainOutput,
     annotations: READS,

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { cursorAt, positionAt } from '../domain/text/excerpt.ts';
 import { continueNotice, nextArguments, withNotices } from '../domain/text/notices.ts';
-import { readWindow } from '../domain/text/read-window.ts';
+import { readWindow, type TextWindow } from '../domain/text/read-window.ts';
 import { cursor, encoding, path, readReply } from './shared.ts';
 
 const count = z.int().min(0).optional();
@@ -13,14 +13,15 @@ export const readTextFile = defineTool(
   {
     title: 'Read a text file',
     description:
-      'Reads a text file, whole or a range of its lines. A large file comes in pages. ' +
-      'A result that is not the whole file ends in a notice that says how to continue, unless head or tail asked for just that.',
+      'Reads a text file, whole or a range of its lines. Gives PDF, Word, Excel, PowerPoint, OpenDocument and EPUB as Markdown, and lists a zip. ' +
+      'A large file comes in pages, with a notice that says how to continue.',
     inputSchema: z.object({
       path,
       offset: count.describe('First line, from 1.'),
       limit: count.describe('How many lines.'),
       head: count.describe('Only the first N lines.'),
       tail: count.describe('Only the last N lines.'),
+      lineNumbers: z.boolean().optional(),
       encoding,
       cursor,
     }),
@@ -33,7 +34,11 @@ export const readTextFile = defineTool(
     }),
     annotations: READS,
   },
-  async ({ path, offset, limit, head, tail, encoding, cursor }, { sandbox, volumes }: Dependencies, ctx) => {
+  async (
+    { path, offset, limit, head, tail, lineNumbers, encoding, cursor },
+    { sandbox, volumes, converter }: Dependencies,
+    ctx,
+  ) => {
     if (head && tail)
       throw new UserError('Cannot specify both head and tail parameters simultaneously. Use one.');
     const file = sandbox.resolve(path);
@@ -48,6 +53,7 @@ export const readTextFile = defineTool(
       maxLines: limit || headLines,
       encoding,
       budget: ctx.budget,
+      converter,
       isLocal: volumes.isLocal(file),
     };
 
@@ -57,11 +63,8 @@ export const readTextFile = defineTool(
       const next = head || tail || cursor ? { cursor: nextCursor } : nextArguments(window, nextCursor);
       const notice = window.isWhole || isCompleteHeadOrTail ? undefined : continueNotice(window, next);
       const lines = tail ? window.text.replaceAll('\r\n', '\n') : window.text;
-      const content = withNotices(
-        isCompleteHeadOrTail ? lines.replace(/\r?\n$|\r$/, '') : window.text,
-        window,
-        notice,
-      );
+      const text = isCompleteHeadOrTail ? lines.replace(/\r?\n$|\r$/, '') : window.text;
+      const content = withNotices(lineNumbers ? numbered(text, window) : text, window, notice);
       const { totalLines, hash } = window;
       return readReply(
         { content, partial: window.isWhole ? undefined : true, totalLines, nextCursor, hash },
@@ -70,6 +73,16 @@ export const readTextFile = defineTool(
     });
   },
 );
+
+/** As `cat -n` does, without its padding. */
+function numbered(text: string, { start: { line }, lineBreak }: TextWindow): string {
+  if (line === null)
+    return `${text}\n[This file is too large to number its last lines. grep_files gives line numbers.]`;
+  const lines = text.split(lineBreak);
+  return lines
+    .map((one, index) => (one || index < lines.length - 1 ? `${line + index}\t${one}` : ''))
+    .join(lineBreak);
+}
 
 /** The older name, which client configs and prompts still use. */
 export const readFile: Tool<Dependencies> = {

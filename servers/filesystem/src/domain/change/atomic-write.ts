@@ -1,7 +1,8 @@
 import { constants, ftruncateSync, lstatSync, renameSync, type Stats } from 'node:fs';
 import { access, type FileHandle, mkdir, open, rm, rmdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { errorCode, isInside, type SafePath, UserError } from '@plumbline-mcp/kit';
+import { errorCode, isInside, type Pace, type SafePath, UserError } from '@plumbline-mcp/kit';
+import pLimit from 'p-limit';
 import { hashOf } from '../hash.ts';
 import { lstatIfExists, READ_FLAGS } from '../open-file.ts';
 
@@ -10,8 +11,10 @@ const { O_WRONLY, O_RDWR, O_APPEND, O_NOFOLLOW = 0 } = constants;
 /** With these, a file can be written but not replaced: its directory or owner is not ours, it is mounted, or locked. */
 const CANNOT_REPLACE = new Set(['EACCES', 'EPERM', 'EBUSY', 'EXDEV', 'EROFS', 'EINVAL']);
 
+const PARALLEL_WRITES = 16;
+
 /** Always the same for one target, so that the next write clears away what a killed one left. */
-const temporaryBeside = (path: string): string =>
+export const temporaryBeside = (path: string): string =>
   join(dirname(path), `.plumbline-${hashOf(basename(path)).slice(0, 12)}.tmp`);
 
 /** The outermost directory above `path` that does not exist yet. */
@@ -34,7 +37,7 @@ export async function removeEmptyParents(path: string, outermost: string | undef
 /** Afterwards the file is wholly old or wholly new, and on disk. `previous` is the file as it was read. */
 export async function writeAtomically(
   path: SafePath,
-  bytes: Buffer,
+  bytes: Uint8Array,
   previous: Stats | undefined,
 ): Promise<void> {
   // Replacing a file needs no permission on the file itself, so a read-only one must be refused by hand.
@@ -63,6 +66,29 @@ export async function writeAtomically(
   await flush(dirname(path));
   if (previous && replaced)
     await keepLateAppends(replaced, previous.size, path).finally(() => replaced.close());
+}
+
+export interface NewContent {
+  path: SafePath;
+  bytes: Uint8Array;
+  /** The file as it was read. */
+  stats: Stats;
+}
+
+/** Side by side, so that the disk can flush several at once. After a failure no write starts, and none is under way. */
+export async function writeAllAtomically(contents: NewContent[], pace: Pace): Promise<void> {
+  const errors: unknown[] = [];
+  await pLimit(PARALLEL_WRITES).map(contents, async ({ path, bytes, stats }, index) => {
+    if (errors.length > 0) return;
+    try {
+      pace.signal.throwIfAborted();
+      await writeAtomically(path, bytes, stats);
+      if (pace.isDue) await pace.rest(index);
+    } catch (error) {
+      errors.push(error);
+    }
+  });
+  if (errors.length > 0) throw errors[0];
 }
 
 /** A program that opened the file just before the rename appends to the old one. Its text is carried over. */
@@ -95,7 +121,7 @@ export function truncate(path: SafePath, size: number, previous?: Stats): Promis
 export const flush = (path: string): Promise<void> =>
   withHandle(open(path, 'r'), (file) => file.sync()).catch(() => {});
 
-function writeInPlace(path: SafePath, bytes: Buffer, previous: Stats): Promise<void> {
+function writeInPlace(path: SafePath, bytes: Uint8Array, previous: Stats): Promise<void> {
   return withHandle(open(path, O_RDWR | O_NOFOLLOW), async (file) => {
     requireUnchanged(path, previous);
     const writeRange = async (start: number, end: number): Promise<void> => {

@@ -2,8 +2,11 @@
 // directory and something inside it, run one after another, and all others run side by side. Within a process, a claim
 // waits only for the claims just before it. Then it takes the same locks from the kernel (process-lock.ts).
 import { lstatSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { ancestorsOf } from '../volumes.ts';
 import { ProcessLocks, type Release } from './process-lock.ts';
+
+const MAX_LOCKED_PATHS = 16;
 
 interface Queue {
   lastExclusive: Promise<unknown> | undefined;
@@ -20,7 +23,7 @@ export class Locks {
   readonly #processLocks = new ProcessLocks();
 
   async hold<Result>(paths: string[], signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
-    const claims = claimsOf(paths);
+    const claims = claimsOf(fewer(paths));
     let finish = (): void => {};
     const finished = new Promise<void>((resolve) => {
       finish = resolve;
@@ -56,6 +59,15 @@ export class Locks {
       finish();
     }
   }
+}
+
+/** A lock takes several descriptors, so a change of many paths locks directories above them instead. */
+function fewer(paths: string[]): string[] {
+  const depthOf = (path: string): number => ancestorsOf(path).length;
+  let kept = paths;
+  for (let depth = Math.max(...paths.map(depthOf)); kept.length > MAX_LOCKED_PATHS && depth > 0; depth--)
+    kept = [...new Set(kept.map((path) => (depthOf(path) === depth ? dirname(path) : path)))];
+  return kept;
 }
 
 /** Each key, and whether it is held exclusively. Sorted, so that two processes never wait for each other. */

@@ -26,7 +26,7 @@ export interface Route {
 /** Moves or copies along every route, as one change. */
 export function moveOrCopy(
   workspace: Workspace,
-  { kind, tool }: { kind: 'move' | 'copy'; tool: string },
+  { kind, tool, dryRun }: { kind: 'move' | 'copy'; tool: string; dryRun?: boolean },
   routes: Route[],
   pace: Pace,
 ): Promise<UndoInfo> {
@@ -46,7 +46,7 @@ export function moveOrCopy(
     for (const [index, { destination }] of routes.entries()) {
       if (!checked[index]?.scan.stats.isDirectory()) requireFileName(destination);
     }
-    return relocate(workspace, checked, { tool, slot: journal.newSlot(0) }, pace);
+    return dryRun ? {} : relocate(workspace, checked, { tool, slot: journal.newSlot(0) }, pace);
   });
 }
 

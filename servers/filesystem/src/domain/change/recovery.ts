@@ -7,7 +7,8 @@ import { lstatIfExists } from '../open-file.ts';
 import { fingerprintOf, fingerprintOfTree } from '../undo/fingerprint.ts';
 import type { Journal, Slot, UndoInfo } from '../undo/journal.ts';
 import type { Plan, PlannedTransfer, Step } from '../undo/record.ts';
-import { removeEmptyParents } from './atomic-write.ts';
+import { isSpliced, restoreSplices, savedBytesOf } from '../undo/restore.ts';
+import { removeEmptyParents, temporaryBeside } from './atomic-write.ts';
 import { tryToLock } from './process-lock.ts';
 import { mergeTree, removeTree } from './tree-files.ts';
 import { signatureOf } from './tree-scan.ts';
@@ -84,6 +85,10 @@ export async function recover({ journal, locks, volumes }: Pick<Workspace, 'jour
     try {
       const plan = await journal.readPlan(slot);
       if (!plan) continue;
+      if (plan.isRewrite) {
+        await rollBackRewrite({ journal, locks, volumes }, slot);
+        continue;
+      }
       const paths = plan.transfers.flatMap(({ from, to }) => (to ? [from, to] : [from]));
       for (const path of paths) await volumes.probe(path);
       await locks.hold(paths, uncancelled().signal, async () => {
@@ -101,6 +106,23 @@ export async function recover({ journal, locks, volumes }: Pick<Workspace, 'jour
       unlock();
     }
   }
+}
+
+async function rollBackRewrite(
+  { journal, locks, volumes }: Pick<Workspace, 'journal' | 'locks' | 'volumes'>,
+  slot: Slot,
+) {
+  const steps = (await journal.readRecord(slot))?.steps.filter(isSpliced) ?? [];
+  const paths = steps.map(({ path }) => path);
+  for (const path of paths) await volumes.probe(path);
+  await locks.hold(paths, uncancelled().signal, async () => {
+    for (const path of paths) await removeTree(temporaryBeside(path));
+    // Saved bytes that are missing or damaged cannot restore anything, now or later.
+    const data = await savedBytesOf(slot).catch(() => undefined);
+    const stranded = data ? await restoreSplices(steps, data, { isRollback: true }) : [];
+    if (stranded.length === 0) await journal.drop(slot);
+    await journal.dropPlan(slot);
+  });
 }
 
 async function isRenamed({ kind, to, inode }: PlannedTransfer): Promise<boolean> {

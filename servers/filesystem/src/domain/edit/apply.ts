@@ -13,34 +13,44 @@ export interface Edited {
   changes: Replacement[];
 }
 
-/** Applies all the edits or none. Every byte that no edit changes is copied from the original. */
-export async function applyEdits(
+/** Applies all the edits or none. */
+export function applyEdits(
   path: string,
   bytes: Buffer,
   edits: Edit[],
   encoding: string | undefined,
   pace: Pace,
 ): Promise<Edited> {
+  return changeText(path, bytes, encoding, async (draft, format) => {
+    for (const [index, edit] of edits.entries()) {
+      try {
+        // A mark copied from some other reader's output is not part of the text.
+        const [oldText, newText] = [edit.oldText, edit.newText].map((part) =>
+          withLf(format.bomLength > 0 ? part.replace(/^\ufeff/, '') : part, format),
+        ) as [string, string];
+        draft.apply(findReplacements(draft.text, { ...edit, oldText, newText }));
+      } catch (error) {
+        if (!(error instanceof UserError)) throw error;
+        const which = edits.length > 1 ? `That was edit ${index + 1} of ${edits.length}. ` : '';
+        throw new UserError(`${error.message}\n${which}The file was not changed.`);
+      }
+      if (pace.isDue) await pace.rest(index);
+    }
+  });
+}
+
+/** `change` works on the text with LF line ends. Every byte that it leaves alone is copied from the original. */
+export async function changeText(
+  path: string,
+  bytes: Buffer,
+  encoding: string | undefined,
+  change: (draft: EditBuffer, format: TextFormat) => void | Promise<void>,
+): Promise<Edited> {
   const format = await requireText(path, bytes, encoding);
   const text = format.encoding.decode(bytes.subarray(format.bomLength));
-  const withLf = (part: string): string =>
-    part.replaceAll(format.lineBreak === '\r' ? /\r\n?/g : '\r\n', '\n');
-  const original = withLf(text);
+  const original = withLf(text, format);
   const draft = new EditBuffer(original);
-  for (const [index, edit] of edits.entries()) {
-    try {
-      // A mark copied from some other reader's output is not part of the text.
-      const [oldText, newText] = [edit.oldText, edit.newText].map((part) =>
-        withLf(format.bomLength > 0 ? part.replace(/^\ufeff/, '') : part),
-      ) as [string, string];
-      draft.apply(findReplacements(draft.text, { ...edit, oldText, newText }));
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      const which = edits.length > 1 ? `That was edit ${index + 1} of ${edits.length}. ` : '';
-      throw new UserError(`${error.message}\n${which}The file was not changed.`);
-    }
-    if (pace.isDue) await pace.rest(index);
-  }
+  await change(draft, format);
   const changes = draft.changes();
   return {
     bytes: splice(path, bytes, format, text, inOwnLineEnds(text, format, changes)),
@@ -48,6 +58,9 @@ export async function applyEdits(
     changes,
   };
 }
+
+const withLf = (text: string, { lineBreak }: TextFormat): string =>
+  text.replaceAll(lineBreak === '\r' ? /\r\n?/g : '\r\n', '\n');
 
 /** Moves changes from the LF view to the real text, and gives new lines the ending of the line they are put in. */
 function inOwnLineEnds(text: string, { lineBreak }: TextFormat, changes: Replacement[]): Replacement[] {

@@ -13,7 +13,7 @@ interface Candidates {
   isWanted: (entry: Entry) => boolean;
   unreadable: readonly string[];
   /** What was left out so far, and how to include it. */
-  explain(): string[];
+  explain(ignoredAdvice?: string): string[];
 }
 
 /** The files to search: `root` itself, or the regular files below it, from the bookmark on. */
@@ -41,10 +41,10 @@ export function candidatesIn(
     entries: walk(folder, from?.relative.split('/'), { including: from !== undefined && from.line > 0 }),
     isWanted: (entry) => entry.kind === 'file' && (filter?.matches(entry) ?? true),
     unreadable: folder.unreadable,
-    explain: () => [
+    explain: (ignoredAdvice) => [
       ...(filter && !filter.hasMatched ? ['No file matches the glob.'] : []),
       ...(filter?.hints('write it as they are spelled') ?? []),
-      ...explainSkipped(folder.skipped),
+      ...explainSkipped(folder.skipped, ignoredAdvice),
     ],
   };
 }

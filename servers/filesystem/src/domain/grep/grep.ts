@@ -37,11 +37,12 @@ export async function grep(pool: Searchers, search: Search, pace: Pace): Promise
   const deadline = setTimeout(() => stop.abort(tooSlow(query)), DEADLINE_MS);
   pace.signal.addEventListener('abort', () => stop.abort(pace.signal.reason), { once: true });
 
+  const startedAt = Date.now();
   const page = new GrepPage(query, budget, from);
   const running: { files: Entry[]; result: Promise<JobResult> }[] = [];
   const start = (files: Entry[]): void => {
     const afterLine = from && files[0]?.relative === from.relative ? from.line : 0;
-    const job = { query, paths: files.map(({ path }) => path), afterLine, maxChars: budget.limit };
+    const job = { query, paths: files.map(({ path }) => path), afterLine, maxChars: budget.limit, startedAt };
     const result = pool.run(job, stop.signal);
     // Awaited in order below, or abandoned once the page is full.
     result.catch(() => {});

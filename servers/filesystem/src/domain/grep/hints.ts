@@ -1,7 +1,6 @@
 import { someOf } from '../walk/skipped.ts';
 import type { Query } from './job.ts';
-
-const DOCUMENT = /\.(pdf|docx?|xlsx?|pptx?|od[tsp]|epub|pages|numbers)$/i;
+import type { GrepPage } from './page.ts';
 
 /** Syntax that works in grep or ripgrep, and silently means something else here. */
 const REGEX_TRAPS: [RegExp, string][] = [
@@ -28,13 +27,12 @@ export function patternHints({ pattern, regex }: Query): string[] {
 }
 
 /** Documents are named even beside matches, since they may hold more. */
-export function binaryHints(binary: string[], isEmpty: boolean): string[] {
-  const documents = binary.filter((path) => DOCUMENT.test(path));
-  const others = isEmpty ? binary.filter((path) => !DOCUMENT.test(path)) : [];
-  return [
-    documents.length > 0 &&
-      `Skipped ${someOf(documents, 'document')} whose text cannot be searched: export them as text to include them.`,
-    others.length > 0 &&
-      `Skipped ${someOf(others, 'binary file')}: pass encoding: "utf-8" to search them as text.`,
-  ].filter((sentence) => sentence !== false);
+export function skippedHints({ binary, unsearched }: GrepPage, isEmpty: boolean): string[] {
+  const hints = [...unsearched].map(
+    ([reason, paths]) =>
+      `Could not search all of ${someOf(paths, 'document')}: ${reason}. read_text_file says more.`,
+  );
+  if (isEmpty && binary.length > 0)
+    hints.push(`Skipped ${someOf(binary, 'binary file')}: pass encoding: "utf-8" to search them as text.`);
+  return hints;
 }

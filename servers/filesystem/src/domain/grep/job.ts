@@ -8,6 +8,12 @@ export interface Query {
   context: number;
   mode: 'lines' | 'files' | 'count';
   encoding?: string | undefined;
+  /** Treats documents as the binary files that they are. */
+  skipDocuments?: boolean;
+  /** At most this many rows on a page. */
+  limit?: number | undefined;
+  /** Names each file once, by its relative path. */
+  compact?: boolean | undefined;
 }
 
 /** Some files for one worker to search. */
@@ -18,12 +24,16 @@ export interface Job {
   afterLine: number;
   /** More than this would not fit on the page anyway. */
   maxChars: number;
+  /** When the whole search began, by `Date.now`. */
+  startedAt: number;
 }
 
 export interface Line {
   number: number;
   text: string;
   isMatch: boolean;
+  /** In a document, its page, slide or sheet. */
+  label?: string | undefined;
 }
 
 export interface FileMatches {
@@ -35,14 +45,21 @@ export interface FileMatches {
 
 export interface JobResult {
   files: FileMatches[];
-  unreadable: number;
-  /** The places in the job's paths of the files that are not text. */
+  /** The places in the job's paths of the files that cannot be opened, and of those that are not text. */
+  unreadable: number[];
   binary: number[];
+  /** The documents that were not searched whole, and why. */
+  unsearched: { index: number; reason: string }[];
+  /** Set if time ran out, to the place of the last file that was searched. */
+  stoppedAfter?: number;
   /** The search stopped at `maxChars`, and there may be more in the last file and after it. */
   isFull: boolean;
 }
 
-export function compilePattern({ pattern, regex, ignoreCase }: Query, extraFlags = ''): RegExp {
+export function compilePattern(
+  { pattern, regex, ignoreCase }: Pick<Query, 'pattern' | 'regex' | 'ignoreCase'>,
+  extraFlags = '',
+): RegExp {
   if (pattern.includes('\n'))
     throw new UserError('The pattern is matched within single lines. Search for one of them.');
   const sourceOf = (text: string) => text.replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&');

@@ -5,6 +5,7 @@ import { MEBIBYTE } from '../sizes.ts';
 import { detectFormat, isPlainUtf8, type TextFormat } from '../text/format.ts';
 import { LineBreaks } from '../text/line-breaks.ts';
 import { unicodeForms } from '../text/unicode.ts';
+import { isDocument, textOfDocument } from './documents.ts';
 import type { Job, JobResult } from './job.ts';
 import { LineScanner, Pattern } from './line-scanner.ts';
 
@@ -13,11 +14,16 @@ export const BUFFER_BYTES = MEBIBYTE;
 /** A line longer than the buffer is searched in pieces that overlap by this much. */
 const OVERLAP_BYTES = 16 * 1024;
 
+/** A page ends after the first document that takes it past this time. One document is cut short at the second. */
+const DOCUMENTS_MS = 10_000;
+const LAST_DOCUMENT_MS = 17_000;
+const TOO_SLOW = 'slow to convert';
+
 /** Does one job, reading every file through the same `buffer`. */
 export async function searchFiles(job: Job, buffer: Buffer): Promise<JobResult> {
   const pattern = new Pattern(job.query);
   const cannotMatch = quickTest(job, pattern);
-  const result: JobResult = { files: [], unreadable: 0, binary: [], isFull: false };
+  const result: JobResult = { files: [], unreadable: [], binary: [], unsearched: [], isFull: false };
   let maxChars = job.maxChars;
 
   for (const [index, path] of job.paths.entries()) {
@@ -32,15 +38,22 @@ export async function searchFiles(job: Job, buffer: Buffer): Promise<JobResult> 
         afterLine: index === 0 ? job.afterLine : 0,
       });
       const format = await detectFormat(buffer.subarray(0, length), job.query.encoding);
+      const isConverted = !format && !job.query.skipDocuments && isDocument(path, buffer.subarray(0, length));
       if (format) scan(descriptor, buffer, length, scanner, format);
-      else result.binary.push(index);
-      if (scanner.count === 0) continue;
-      result.files.push({ index, count: scanner.count, lines: scanner.lines });
+      else if (isConverted) {
+        const reason = await scanDocument(path, descriptor, scanner, job.startedAt + LAST_DOCUMENT_MS);
+        // The next page starts with this document, and gives it all its time.
+        if (reason === TOO_SLOW && index > 0) return { ...result, stoppedAfter: index - 1 };
+        if (reason) result.unsearched.push({ index, reason });
+      } else result.binary.push(index);
+      if (scanner.count > 0) result.files.push({ index, count: scanner.count, lines: scanner.lines });
       maxChars -= scanner.chars;
       if (maxChars < 0) return { ...result, isFull: true };
+      if (isConverted && index < job.paths.length - 1 && Date.now() > job.startedAt + DOCUMENTS_MS)
+        return { ...result, stoppedAfter: index };
     } catch (error) {
       if (errorCode(error) === undefined) throw error;
-      result.unreadable++;
+      result.unreadable.push(index);
     } finally {
       if (descriptor !== undefined) closeSync(descriptor);
     }
@@ -56,6 +69,17 @@ function quickTest({ query }: Job, { inText }: Pattern): (bytes: Buffer) => bool
   }
   const needles = unicodeForms(query.pattern).map((form) => Buffer.from(form));
   return (bytes) => !needles.some((needle) => bytes.includes(needle)) && isPlainUtf8(bytes);
+}
+
+/** Returns why the document was not searched whole, if it was not. */
+async function scanDocument(path: string, descriptor: number, scanner: LineScanner, stopAt: number) {
+  const document = await textOfDocument(path, descriptor, stopAt);
+  if (typeof document === 'string') return document;
+  scanner.feed(document.text, '\n');
+  for (const line of scanner.lines)
+    line.label = document.labels.findLast((it) => it.line <= line.number)?.label;
+  if (document.isPartial) return TOO_SLOW;
+  return document.notes.length > 0 ? 'partly unreadable' : undefined;
 }
 
 function scan(

@@ -1,5 +1,6 @@
 import { type Budget, decodeCursor, encodeCursor, type Pace, type SafePath } from '@plumbline-mcp/kit';
 import * as z from 'zod';
+import type { Converter } from '../documents/converter.ts';
 import { continueNotice, nextArguments, withNotices } from './notices.ts';
 import { type Position, readWindow } from './read-window.ts';
 
@@ -14,8 +15,13 @@ export function positionAt(path: SafePath, cursor: string | undefined): Position
 }
 
 /** The start of a file, for anything but read_text_file, which a notice then names as the way on. */
-export function readExcerpt(path: SafePath, budget: Budget, pace: Pace): Promise<string> {
-  return readWindow(path, { from: { line: 1 }, budget }, pace, (window) => {
+export function readExcerpt(
+  converter: Converter,
+  path: SafePath,
+  budget: Budget,
+  pace: Pace,
+): Promise<string> {
+  return readWindow(path, { from: { line: 1 }, budget, converter }, pace, (window) => {
     const next = nextArguments(window, cursorAt(path, window.next));
     return withNotices(
       window.text,

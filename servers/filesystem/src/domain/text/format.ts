@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { documentContainerOf } from '@plumbline-mcp/documents';
 import { UserError } from '@plumbline-mcp/kit';
 import { type Encoding, findEncoding, requireEncoding } from './encodings.ts';
 
@@ -61,6 +62,11 @@ export async function detectFormat(start: Buffer, requested?: string): Promise<T
 export async function requireText(path: string, start: Buffer, requested?: string): Promise<TextFormat> {
   const format = await detectFormat(start, requested);
   if (format) return format;
+  if (documentContainerOf(start)) {
+    throw new UserError(
+      `${path} is a binary file: a document or archive, which read_text_file converts but no tool can edit. Write the new text to a .md file.`,
+    );
+  }
   throw new UserError(
     `${path} is a binary file. Use read_media_file, or pass \`encoding\` to treat it as text.`,
   );

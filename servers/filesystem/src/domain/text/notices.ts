@@ -7,8 +7,9 @@ import type { TextWindow } from './read-window.ts';
 export const NOT_UTF8 =
   '[This file is not UTF-8: stray bytes are shown as windows-1252. If that looks wrong, pass `encoding`, such as "gbk".]';
 
-function describeWindow({ start, lastLine, totalLines, size, endsMidLine }: TextWindow): string {
-  const whole = totalLines === undefined ? `a ${formatSize(size)} file` : `${totalLines} lines`;
+function describeWindow({ start, lastLine, totalLines, size, endsMidLine, converted }: TextWindow): string {
+  const uncounted = converted ? 'a long document' : `a ${formatSize(size)} file`;
+  const whole = totalLines === undefined ? uncounted : `${totalLines} lines`;
   if (start.line === null) return `some lines near the end of ${whole}`;
   return endsMidLine
     ? `part of line ${start.line} of ${whole}`
@@ -27,8 +28,18 @@ export function continueNotice(window: TextWindow, next: object, toolArguments?:
     : `[Partial result: ${shown}, up to the end.]`;
 }
 
+function conversionNotice({ converted, start }: TextWindow): string | undefined {
+  if (!converted) return undefined;
+  const label = start.line && start.byte > 0 && converted.labelAt(start.line);
+  const sentences = [
+    `Converted to Markdown from this ${converted.format}, which cannot be edited here.`,
+    label && `This part starts in ${label}.`,
+  ];
+  return `[${[...sentences, ...converted.notes].filter(Boolean).join(' ')}]`;
+}
+
 export function withNotices(text: string, window: TextWindow, partial: string | undefined): string {
-  const notices = [window.isGuessed && NOT_UTF8, partial].filter(Boolean);
+  const notices = [window.isGuessed && NOT_UTF8, conversionNotice(window), partial].filter(Boolean);
   return notices.length === 0 ? text : `${text}\n${notices.join('\n')}`;
 }
 

@@ -1,4 +1,5 @@
 import { isAscii } from 'node:buffer';
+import { documentContainerOf } from '@plumbline-mcp/documents';
 import {
   type Budget,
   counted,
@@ -10,9 +11,12 @@ import {
   type Sizable,
   UserError,
 } from '@plumbline-mcp/kit';
+import type { Converted } from '../documents/conversion.ts';
+import type { Converter } from '../documents/converter.ts';
 import { hashOf } from '../hash.ts';
 import { chunksOf, type OpenFile, withFile } from '../open-file.ts';
 import { MEBIBYTE } from '../sizes.ts';
+import { requireEncoding } from './encodings.ts';
 import { isGuessed, requireText, SAMPLE_BYTES, type TextFormat } from './format.ts';
 import { countOf, LineBreaks } from './line-breaks.ts';
 
@@ -32,6 +36,7 @@ export interface WindowRequest {
   maxLines?: number | undefined;
   encoding?: string | undefined;
   budget: Budget;
+  converter: Converter;
   /** The file is on a volume that cannot stall. */
   isLocal?: boolean;
 }
@@ -48,27 +53,54 @@ export interface TextWindow {
   isWhole: boolean;
   isGuessed: boolean;
   encoding: string;
+  lineBreak: string;
   size: number;
   totalLines: number | undefined;
   hash: string | undefined;
+  /** Set if the text is a document's Markdown, which lines and positions then refer to. */
+  converted: Converted | undefined;
 }
 
-/** Reads some lines of a text file of any size: as many as let the result of `render` fit. Little more is held in memory. */
+/** Reads some lines of a text file or document of any size: as many as let the result of `render` fit. Little more is held in memory. */
 export function readWindow<Result extends Sizable>(
   path: SafePath,
   request: WindowRequest,
   pace: Pace,
   render: (window: TextWindow) => Result,
 ): Promise<Result> {
-  return withFile(path, readFrom, request.isLocal);
+  return withFile(path, readTextOrDocument, request.isLocal);
 
-  async function readFrom(file: OpenFile): Promise<Result> {
+  async function readTextOrDocument(file: OpenFile): Promise<Result> {
     const sample = await file.read(0, SAMPLE_BYTES);
-    const format = await requireText(path, sample, request.encoding);
+    if (request.encoding || !documentContainerOf(sample))
+      return readFrom(file, sample, await requireText(path, sample, request.encoding));
+    const { from, budget, converter } = request;
+    const start = 'lastLines' in from ? undefined : 'line' in from ? from : { byte: from.position.byte };
+    const length = (budget.limit + 2) * MAX_BYTES_PER_CHAR;
+    const { bytes, ...converted } = await converter.conversionOf(file).read(start, length, pace.signal);
+    const read = async (position: number, count: number) => bytes.subarray(position, position + count);
+    const format = {
+      encoding: await requireEncoding('utf-8'),
+      bomLength: 0,
+      isKnown: true,
+      lineBreak: '\n',
+    } as const;
+    return readFrom({ ...file, size: bytes.length, read }, bytes, format, converted);
+  }
+
+  async function readFrom(
+    file: OpenFile,
+    sample: Buffer,
+    format: TextFormat,
+    converted?: Converted,
+  ): Promise<Result> {
     const breaks = new LineBreaks(format);
-    const small = file.size <= SAMPLE_BYTES ? sample : undefined;
+    const small = file.size <= sample.length ? sample : undefined;
     const whole = small ?? (file.size <= MAX_COUNTED_BYTES ? await file.read(0, file.size) : undefined);
-    const totalLines = whole && countLines(breaks, whole.subarray(format.bomLength));
+    const totalLines =
+      whole && converted?.isComplete !== false
+        ? countLines(breaks, whole.subarray(format.bomLength))
+        : undefined;
     const start = await findStart(file, format, request.from, totalLines, pace);
 
     const available = await readEnough(whole, file, start.byte, format, request.budget);
@@ -77,7 +109,7 @@ export function readWindow<Result extends Sizable>(
       limited && limited.passed === request.maxLines ? available.subarray(0, limited.end) : available;
     const isWhole = start.byte === format.bomLength && start.byte + wanted.length >= file.size;
     const all = { bytes: wanted, text: format.encoding.decode(wanted) };
-    const hash = whole && hashOf(whole);
+    const hash = whole && !converted ? hashOf(whole) : undefined;
 
     return fitResult(request.budget, (room) => {
       const { bytes, text } = fits(room, all.text) ? all : cut(all, format, breaks, room);
@@ -95,9 +127,11 @@ export function readWindow<Result extends Sizable>(
         isWhole: isWhole && !isCut,
         isGuessed: isGuessed(format, bytes),
         encoding: format.encoding.name,
+        lineBreak: format.lineBreak,
         size: file.size,
         totalLines,
         hash,
+        converted,
       });
     });
   }

@@ -144,7 +144,7 @@ export class Journal {
   /** Newest first. Records that are damaged, or from a later release, are skipped. */
   async *changes(): AsyncGenerator<PastChange> {
     for (const slot of await this.#slotsIn('.')) {
-      const record = isExpired(slot) ? undefined : await readJson(slot.recordPath, recordSchema);
+      const record = isExpired(slot) ? undefined : await this.readRecord(slot);
       if (record && record.subject === this.subject) yield { ...slot, record };
     }
   }
@@ -176,6 +176,10 @@ export class Journal {
     await this.#makeDirectory();
     await mkdir(dirname(planPath), { recursive: true });
     await writeJson(planPath, plan);
+  }
+
+  readRecord({ recordPath }: Slot): Promise<ChangeRecord | undefined> {
+    return readJson(recordPath, recordSchema);
   }
 
   async readPlan({ planPath }: Slot): Promise<Plan | undefined> {

@@ -10,8 +10,14 @@ const stepSchema = z.lazy(() => {
   /** The outermost parent that had to be made, which undoing removes again if it is empty. */
   const made = { ...step, madeDirectory: z.string().optional() };
   return z.discriminatedUnion('kind', [
-    // This one is recorded before the write. A file that still has the stamp `before` was never written.
-    z.object({ kind: z.literal('spliced'), ...range, before: z.string().optional() }),
+    // This one is recorded before the write. A file that has the stamp or hash `before` needs no undoing.
+    // Where several files were changed, `data` is this one's part of the saved bytes.
+    z.object({
+      kind: z.literal('spliced'),
+      ...range,
+      before: z.string().optional(),
+      data: z.tuple([z.int(), z.int()]).optional(),
+    }),
     z.object({ kind: z.literal('appended'), ...range }),
     z.object({ kind: z.literal('created'), ...made }),
     z.object({ kind: z.literal('moved'), ...made, from: z.string() }),
@@ -31,7 +37,7 @@ export const recordSchema = z.lazy(() =>
   ),
 );
 
-/** A relocation that is under way. */
+/** A relocation or a rewrite of many files that is under way. */
 export const planSchema = z.lazy(() =>
   z.object({
     version: z.literal(FORMAT_VERSION),
@@ -39,6 +45,8 @@ export const planSchema = z.lazy(() =>
     isUndo: z.boolean(),
     /** Every transfer is placed, and only cleaning up is left. */
     isDone: z.boolean(),
+    /** It has no transfers, and the change's record says which files to restore. */
+    isRewrite: z.boolean().optional(),
     transfers: z.array(
       z.object({
         kind: z.enum(['move', 'copy', 'delete']),

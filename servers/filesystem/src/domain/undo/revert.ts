@@ -1,14 +1,13 @@
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { excerpt, isInside, type Pace, type SafePath, UserError } from '@plumbline-mcp/kit';
-import { removeEmptyParents, truncate, writeAtomically } from '../change/atomic-write.ts';
+import { removeEmptyParents, truncate } from '../change/atomic-write.ts';
 import { checkTransfers, isRespelling, relocate, type Transfer } from '../change/relocate.ts';
 import { type Workspace, withLocks } from '../change/workspace.ts';
 import { lstatIfExists, withFile } from '../open-file.ts';
-import { fingerprintOf, fingerprintOfAppend, fingerprintOfTree, stampOf } from './fingerprint.ts';
-import type { JournalPath, PastChange, Slot, UndoInfo } from './journal.ts';
+import { fingerprintOf, fingerprintOfAppend, fingerprintOfTree } from './fingerprint.ts';
+import type { JournalPath, PastChange, UndoInfo } from './journal.ts';
 import { pathsOf, type Step } from './record.ts';
-import { unsplice } from './splice.ts';
+import { isSpliced, restoreSplices, savedBytesOf } from './restore.ts';
 
 /** The changes that this caller could have made itself, newest first. It does not see those in other directories. */
 export async function* changesFor(
@@ -52,7 +51,7 @@ export async function revert(workspace: Workspace, change: PastChange, pace: Pac
     const [first] = steps;
     if (first?.kind !== 'spliced' && first?.kind !== 'appended')
       return reverseTransfers(workspace, change, pace);
-    await (first.kind === 'spliced' ? restoreBytes(first, change, pace) : removeAppended(first, pace));
+    await (first.kind === 'spliced' ? restoreBytes(change) : removeAppended(first, pace));
     await journal.drop(change);
     return {};
   });
@@ -95,23 +94,9 @@ async function reverseTransfers(workspace: Workspace, change: PastChange, pace: 
   return undoInfo;
 }
 
-async function restoreBytes(
-  step: Step & { kind: 'spliced' },
-  { dataPath, size }: Slot,
-  pace: Pace,
-): Promise<void> {
-  const path = step.path as SafePath;
-  const stats = await lstatIfExists(path);
-  if (!stats || (await fingerprintOf(path, pace)) !== step.after) {
-    // The server was killed between the record and the write.
-    if (stats && stampOf(stats) === step.before) return;
-    throw changedSince(path);
-  }
-  const removed = await readFile(dataPath);
-  if (removed.length !== size)
-    throw new UserError('The saved text of that change is damaged. Use edit_file instead.');
-  const bytes = await withFile(path, (file) => file.read(0, file.size));
-  await writeAtomically(path, unsplice(bytes, { ...step, removed }), stats);
+async function restoreBytes(change: PastChange): Promise<void> {
+  const [changed] = await restoreSplices(change.record.steps.filter(isSpliced), await savedBytesOf(change));
+  if (changed) throw changedSince(changed);
 }
 
 async function removeAppended({ offset, length, after, ...step }: Step & { kind: 'appended' }, pace: Pace) {

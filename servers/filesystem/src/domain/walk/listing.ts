@@ -12,32 +12,34 @@ const shownKind = (entry: Entry): Entry['kind'] => (opensAsDirectory(entry) ? 'd
 export const listingLine = (entry: Entry): string =>
   `${tagOf({ kind: shownKind(entry) })} ${quoteIfMultiline(entry.name)}`;
 
-export type SizedEntry = Pick<Entry, 'name' | 'kind'> & { size: number };
+export type SizedEntry = Pick<Entry, 'name' | 'kind'> & { size: number; modified: number };
 
 export async function withSizes(sandbox: Sandbox, entries: Entry[], pace: Pace): Promise<SizedEntry[]> {
   const sized: SizedEntry[] = [];
   for (const entry of entries) {
-    sized.push({ name: entry.name, kind: shownKind(entry), size: sizeOf(sandbox, entry) });
+    sized.push({ name: entry.name, kind: shownKind(entry), ...sizeAndTimeOf(sandbox, entry) });
     if (pace.isDue) await pace.rest(sized.length);
   }
   return sized;
 }
 
-/** A link has the size of its target. One that leads out of the sandbox, or nowhere, has none. */
-function sizeOf(sandbox: Sandbox, { path, kind }: Entry): number {
+/** A link has the size and time of its target. One that leads out of the sandbox, or nowhere, has none. */
+function sizeAndTimeOf(sandbox: Sandbox, { path, kind }: Entry) {
   try {
-    return lstatSync(kind === 'link' ? sandbox.resolve(path) : path).size;
+    const { size, mtimeMs } = lstatSync(kind === 'link' ? sandbox.resolve(path) : path);
+    return { size, modified: mtimeMs };
   } catch {
-    return 0;
+    return { size: 0, modified: 0 };
   }
 }
 
-type Key = Pick<SizedEntry, 'name' | 'size'>;
+type Key = Pick<SizedEntry, 'name' | 'size' | 'modified'>;
 
 /** A total order, so that a cursor's key has exactly one place in it. */
-export function orderBy(field: 'name' | 'size'): (a: Key, b: Key) => number {
+export function orderBy(field: 'name' | 'size' | 'date'): (a: Key, b: Key) => number {
   const { compare } = new Intl.Collator('en');
   const byName = (a: Key, b: Key) =>
     compare(a.name, b.name) || Number(a.name > b.name) - Number(a.name < b.name);
-  return field === 'name' ? byName : (a, b) => b.size - a.size || byName(a, b);
+  const key = field === 'date' ? 'modified' : 'size';
+  return field === 'name' ? byName : (a, b) => b[key] - a[key] || byName(a, b);
 }

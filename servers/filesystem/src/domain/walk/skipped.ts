@@ -11,11 +11,13 @@ export function someOf(paths: readonly string[], one: string, many?: string): st
 }
 
 /** One sentence for each reason why a walk left something out, with the way to include it. */
-export function explainSkipped({ ignored, excluded, links }: Skipped): string[] {
+export function explainSkipped(
+  { ignored, excluded, links }: Skipped,
+  ignoredAdvice = 'pass respectGitignore: false to include them',
+): string[] {
   const entries = (paths: string[]) => someOf(paths, 'file or directory', 'files or directories');
   return [
-    ignored.length > 0 &&
-      `Skipped ${entries(ignored)} that git's ignore rules match: pass respectGitignore: false to include them.`,
+    ignored.length > 0 && `Skipped ${entries(ignored)} that git's ignore rules match: ${ignoredAdvice}.`,
     excluded.length > 0 && `Skipped ${entries(excluded)} that excludePatterns match.`,
     links.length > 0 &&
       `Did not follow ${someOf(links, 'symbolic link')}: give one as path to search its target.`,

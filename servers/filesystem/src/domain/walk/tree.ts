@@ -1,5 +1,6 @@
 import { type Budget, type Pace, prettyJson } from '@plumbline-mcp/kit';
 import { type Folder, opensAsDirectory } from './folder.ts';
+import { quoteIfMultiline } from './listing.ts';
 import { createWatchdog } from './watchdog.ts';
 
 export interface TreeNode {
@@ -26,7 +27,13 @@ interface Visit {
 }
 
 /** Fills the budget level by level, so that what is left out is always the deepest part. */
-export async function buildTree(root: Folder, maxDepth: number, budget: Budget, pace: Pace): Promise<Tree> {
+export async function buildTree(
+  root: Folder,
+  maxDepth: number,
+  budget: Budget,
+  pace: Pace,
+  { costOf, markCost } = JSON_TREE,
+): Promise<Tree> {
   const top: TreeNode = { name: '', type: 'directory', children: [] };
   const visits: Visit[] = [{ open: () => root, node: top, depth: 0 }];
   const withWatchdog = createWatchdog();
@@ -67,12 +74,34 @@ export async function buildTree(root: Folder, maxDepth: number, budget: Budget, 
 
 const indentAt = (depth: number): string => ' '.repeat(2 + 4 * depth);
 
-/** What a node adds to the indented JSON, with room for a directory's bracket to move to a line of its own. */
-function costOf(node: TreeNode, depth: number, budget: Budget): number {
-  const lines = `\n${prettyJson(node)},${node.children ? '\n  ' : ''}`;
-  return budget.sizeOf(lines.replaceAll('\n', `\n${indentAt(depth)}`));
+interface TreeStyle {
+  render(nodes: TreeNode[]): string;
+  costOf(node: TreeNode, depth: number, budget: Budget): number;
+  /** Kept back for each directory until it turns out to be complete. */
+  markCost(depth: number, budget: Budget): number;
 }
 
-/** Kept back for each directory until it turns out to be complete. */
-const markCost = (depth: number, budget: Budget): number =>
-  budget.sizeOf(`,\n${indentAt(depth)}  "omitted": 9999999`);
+export const JSON_TREE: TreeStyle = {
+  render: prettyJson,
+  costOf(node, depth, budget) {
+    // With room for a directory's bracket to move to a line of its own.
+    const lines = `\n${prettyJson(node)},${node.children ? '\n  ' : ''}`;
+    return budget.sizeOf(lines.replaceAll('\n', `\n${indentAt(depth)}`));
+  },
+  markCost: (depth, budget) => budget.sizeOf(`,\n${indentAt(depth)}  "omitted": 9999999`),
+};
+
+function lineOf({ name, children, link, omitted }: TreeNode, depth: number): string {
+  const shown = /^\s/.test(name) ? JSON.stringify(name) : quoteIfMultiline(name);
+  return `${'  '.repeat(depth)}${shown}${children ? '/' : ''}${link ? ' (link)' : ''}${omitted ? ` (${omitted} omitted)` : ''}`;
+}
+
+const linesOf = (nodes: TreeNode[], depth: number): string[] =>
+  nodes.flatMap((node) => [lineOf(node, depth), ...linesOf(node.children ?? [], depth + 1)]);
+
+/** One name a line, indented below its directory. */
+export const COMPACT_TREE: TreeStyle = {
+  render: (nodes) => linesOf(nodes, 0).join('\n') || '(no entries)',
+  costOf: (node, depth, budget) => budget.sizeOf(`${lineOf(node, depth)}\n`),
+  markCost: (_depth, budget) => budget.sizeOf(' (9999999 omitted)'),
+};

@@ -45,7 +45,7 @@ export class Walkers {
     const job = { task, input, directories, notes, host: call.host, ...this.#settings };
     const reply = await new Promise<WalkReply>((resolve, reject) => {
       const start = () =>
-        this.#pool.run(job, call.signal, (done) => call.progress?.(done)).then(resolve, reject);
+        this.#pool.run(job, call.signal, (done: number) => call.progress?.(done)).then(resolve, reject);
       void this.#turns(() => waitAtMost(TURN_MS, start()));
     });
     if ('refusal' in reply) throw new UserError(reply.refusal, reply);

@@ -1,0 +1,75 @@
+import { EventEmitter, once } from 'node:events';
+import type { Section } from '@plumbline-mcp/documents';
+import { countOf } from '../text/line-breaks.ts';
+
+/** What a reader is told about the Markdown that it got. */
+export interface Converted {
+  format: string;
+  /** False while the rest is still being converted. */
+  isComplete: boolean;
+  notes: string[];
+  /** The page, slide or sheet that a line is in. */
+  labelAt(line: number): string | undefined;
+}
+
+/** Where a read starts. It needs the whole if it counts from the end. */
+export type Start = { line: number } | { byte: number } | undefined;
+
+/** The Markdown of one document, which can be read while it grows. */
+export class Conversion {
+  size = 0;
+  readers = 0;
+  isEnded = false;
+  readonly stop = new AbortController();
+  readonly #events = new EventEmitter().setMaxListeners(0);
+  /** Where each section starts. */
+  readonly #marks: { line: number; byte: number; label: string | undefined }[] = [];
+  #chunks: Buffer[] = [];
+  #line = 1;
+  #format = 'document';
+  #notes: string[] = [];
+  #error: unknown;
+
+  add({ format, label, text }: Section & { format: string }): void {
+    const bytes = Buffer.from(text);
+    this.#format = format;
+    this.#marks.push({ line: this.#line, byte: this.size, label });
+    this.#chunks.push(bytes);
+    this.#line += countOf('\n', text);
+    this.size += bytes.length;
+    this.#events.emit('change');
+  }
+
+  end({ format = this.#format, notes = [], error }: { format?: string; notes?: string[]; error?: unknown }) {
+    [this.isEnded, this.#format, this.#notes, this.#error] = [true, format, notes, error];
+    this.#events.emit('change');
+  }
+
+  /** The text so far, once it has more than `length` bytes after `start` or has ended. */
+  async read(start: Start, length: number, signal: AbortSignal): Promise<{ bytes: Buffer } & Converted> {
+    this.readers++;
+    try {
+      while (!this.isEnded && this.size <= this.#byteOf(start) + length)
+        await once(this.#events, 'change', { signal });
+    } finally {
+      this.readers--;
+    }
+    if (this.#error) throw this.#error;
+    if (this.#chunks.length !== 1) this.#chunks = [Buffer.concat(this.#chunks)];
+    return {
+      bytes: this.#chunks[0] as Buffer,
+      format: this.#format,
+      isComplete: this.isEnded,
+      notes: this.#notes,
+      labelAt: (line) => this.#marks.findLast((mark) => mark.line <= line)?.label,
+    };
+  }
+
+  /** At or after `start`. */
+  #byteOf(start: Start): number {
+    if (!start) return Infinity;
+    return 'byte' in start
+      ? start.byte
+      : (this.#marks.find(({ line }) => line >= start.line)?.byte ?? Infinity);
+  }
+}

@@ -1,0 +1,58 @@
+import { fstatSync } from 'node:fs';
+import {
+  type Conversion,
+  convertDocument,
+  DocumentError,
+  documentContainerOf,
+} from '@plumbline-mcp/documents';
+import type { SafePath } from '@plumbline-mcp/kit';
+import { MAX_SOURCE_BYTES, readSource } from '../documents/source.ts';
+
+export const DOCUMENT_NAME = /\.(pdf|doc[xm]?|xls[xm]?|pptx?|od[tsp]|epub)$/i;
+
+/** A zip names its first entry at byte 30. */
+const FIRST_ENTRY = /^(\[Content_Types\]|_rels\/|docProps\/|word\/|xl\/|ppt\/|mimetype)/;
+
+const MAX_KEPT_CHARS = 32_000_000;
+
+/** This thread's conversions, oldest first, since one search is usually followed by another. */
+const kept = new Map<string, Conversion>();
+let keptChars = 0;
+
+/** Other archives, such as a .jar, count as binary files, and are not opened. */
+export function isDocument(path: string, start: Buffer): boolean {
+  const container = documentContainerOf(start);
+  if (container === 'zip' && FIRST_ENTRY.test(start.toString('latin1', 30, 50))) return true;
+  return container === 'pdf' || (container !== undefined && DOCUMENT_NAME.test(path));
+}
+
+/** The same text as a read gives, or a word for why there is none. */
+export async function textOfDocument(
+  path: string,
+  descriptor: number,
+  stopAt: number,
+): Promise<Conversion | string> {
+  const { ino, size, mtimeMs, ctimeMs } = fstatSync(descriptor);
+  if (size > MAX_SOURCE_BYTES) return 'too large';
+  const key = [path, ino, size, mtimeMs, ctimeMs].join(':');
+  const known = kept.get(key);
+  if (known) return known;
+  try {
+    const conversion = await convertDocument(await readSource(path as SafePath), { stopAt });
+    if (!conversion.isPartial) keep(key, conversion);
+    return conversion;
+  } catch (error) {
+    if (error instanceof DocumentError) return error.reason;
+    throw error;
+  }
+}
+
+function keep(key: string, conversion: Conversion): void {
+  kept.set(key, conversion);
+  keptChars += conversion.text.length;
+  for (const [oldest, { text }] of kept) {
+    if (keptChars <= MAX_KEPT_CHARS) return;
+    kept.delete(oldest);
+    keptChars -= text.length;
+  }
+}
