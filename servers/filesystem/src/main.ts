@@ -77,6 +77,7 @@ runServer({
     // Old changes must go even if no new one is ever made, but not while the client waits for the start.
     setTimeout(() => journal.prune().catch(() => {}), FIRST_PRUNE_MS).unref();
 
+    // Without the flag, each host has its own page size.
     const maxResultChars = settings.isMaxResultCharsSet ? settings.maxResultChars : undefined;
     const walkers = new Walkers(new URL('./walk.worker.cjs', import.meta.url), { policy, maxResultChars });
     const converter = new Converter(new URL('./convert.worker.cjs', import.meta.url));

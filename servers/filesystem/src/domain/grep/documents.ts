@@ -17,7 +17,6 @@ const MAX_KEPT_CHARS = 32_000_000;
 
 /** This thread's conversions, oldest first, since one search is usually followed by another. */
 const kept = new Map<string, Conversion>();
-let keptChars = 0;
 
 /** Other archives, such as a .jar, count as binary files, and are not opened. */
 export function isDocument(path: string, start: Buffer): boolean {
@@ -49,10 +48,10 @@ export async function textOfDocument(
 
 function keep(key: string, conversion: Conversion): void {
   kept.set(key, conversion);
-  keptChars += conversion.text.length;
+  let chars = [...kept.values()].reduce((sum, { text }) => sum + text.length, 0);
   for (const [oldest, { text }] of kept) {
-    if (keptChars <= MAX_KEPT_CHARS) return;
+    if (chars <= MAX_KEPT_CHARS) return;
     kept.delete(oldest);
-    keptChars -= text.length;
+    chars -= text.length;
   }
 }

@@ -2,14 +2,13 @@
 // out in memory. Nothing is written here, so any refusal leaves every file as it was.
 import { accessSync, constants, type Stats } from 'node:fs';
 import { relative } from 'node:path';
-import { type CallContext, excerpt, Pace, type SafePath, UserError } from '@plumbline-mcp/kit';
-import type { WalkDependencies } from '../../dependencies.ts';
+import { type CallContext, excerpt, Pace, type SafePath, type Sandbox, UserError } from '@plumbline-mcp/kit';
 import { changeText } from '../edit/apply.ts';
 import { MAX_EDITED_BYTES } from '../edit/match.ts';
 import { withAdvice } from '../errors.ts';
 import { candidatesIn } from '../grep/candidates.ts';
 import { DOCUMENT_NAME } from '../grep/documents.ts';
-import { grep } from '../grep/grep.ts';
+import { grep, type Searchers } from '../grep/grep.ts';
 import { patternHints } from '../grep/hints.ts';
 import type { Query } from '../grep/job.ts';
 import type { GrepPosition } from '../grep/page.ts';
@@ -24,6 +23,8 @@ const MAX_FILES = 20_000;
 const MAX_TOTAL_BYTES = 256 * MEBIBYTE;
 
 const IGNORED_ADVICE = 'give one as path to change it';
+
+type Scope = { sandbox: Sandbox; searchers: Searchers };
 
 export interface ReplaceRequest extends Substitution {
   root: SafePath;
@@ -49,16 +50,16 @@ export interface ReplacePlan {
 
 export async function planReplacements(
   request: ReplaceRequest,
-  dependencies: WalkDependencies,
+  scope: Scope,
   ctx: CallContext,
 ): Promise<ReplacePlan> {
   const pace = new Pace(ctx);
   const find = compileSubstitution(request);
-  const { paths, notices, hints } = await filesToChange(request, dependencies, ctx);
+  const { paths, notices, hints } = await filesToChange(request, scope, ctx);
   const rewrites = new Map<string, Rewrite>();
   let total = 0;
   for (const path of paths) {
-    const rewrite = await rewriteOf(path, find, dependencies).catch((cause) => {
+    const rewrite = await rewriteOf(path, find, scope).catch((cause) => {
       const error = withAdvice(cause);
       if (!(error instanceof UserError)) throw error;
       throw new UserError(
@@ -81,11 +82,7 @@ const tooMuch = (what: string): UserError =>
     `More than ${what} match, which is the limit, so no file was changed. Narrow it with path or glob.`,
   );
 
-async function filesToChange(
-  request: ReplaceRequest,
-  { sandbox, searchers }: WalkDependencies,
-  ctx: CallContext,
-) {
+async function filesToChange(request: ReplaceRequest, { sandbox, searchers }: Scope, ctx: CallContext) {
   const { root, glob, regex, ignoreCase } = request;
   const pattern = linesOf(request).reduce((a, b) => (b.length > a.length ? b : a));
   const query: Query = { pattern, regex, ignoreCase, context: 0, mode: 'files', skipDocuments: true };
@@ -122,7 +119,7 @@ async function filesToChange(
 async function rewriteOf(
   path: SafePath,
   find: ReturnType<typeof compileSubstitution>,
-  { sandbox }: WalkDependencies,
+  { sandbox }: Scope,
 ): Promise<Rewrite | undefined> {
   const { stats, before } = await withFile(
     path,

@@ -30,13 +30,17 @@ const ALIASES = new Map([
 const UNSUITABLE = /^(base64|hex|utf7|utf7imap|unicode11utf7|cesu8)$/;
 
 /** Kept, since each `import()` in a bundle costs a small read several percent. */
-let loading: Promise<typeof import('./iconv.lazy.ts')> | undefined;
+const loaded = new Map<string, Encoding>();
 
 export async function findEncoding(label: string): Promise<Encoding | undefined> {
   const key = label.toLowerCase().replaceAll(/[^a-z0-9]/g, '');
-  const name: string = ALIASES.get(key) ?? label.toLowerCase();
-  loading ??= import('./iconv.lazy.ts');
-  const iconv = await loading;
+  const encoding = loaded.get(key) ?? (await load(key, ALIASES.get(key) ?? label.toLowerCase()));
+  if (encoding) loaded.set(key, encoding);
+  return encoding;
+}
+
+async function load(key: string, name: string): Promise<Encoding | undefined> {
+  const iconv = await import('./iconv.lazy.ts');
   if (UNSUITABLE.test(key) || key in Object.prototype || !iconv.encodingExists(name)) return undefined;
   if (name === 'utf-8') {
     const decode = (bytes: Buffer) => decodeLeniently(bytes, () => iconv.decode(EVERY_BYTE, 'windows-1252'));
