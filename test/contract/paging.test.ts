@@ -47,8 +47,9 @@ async function pagesOf(session, [tool, args, pattern = /ROW\d+;/g, most = Infini
   };
 }
 
-describe.each(SERVERS.filter(({ name }) => SCENES[name]))('$name', ({ name, bundle }) => {
-  test('for every paged tool, the text pages add up to the whole, and so do the structured ones', async () => {
+describe.each(SERVERS)('$name', ({ name, bundle }) => {
+  test('for every paged tool, the text pages add up to the whole, and so do the structured ones', async (context) => {
+    context.skip(!SCENES[name], 'has no scene in paging-scenes.ts');
     const { args = [], env, prepare, calls, notListed = [] } = await SCENES[name]();
     const options = { env: { ...env, HOME: temporaryDirectory() } };
     const start = (flags, features) =>
