@@ -141,7 +141,7 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
       await textOf(app.getByRole('heading')).toBe('Maya Okafor');
     }
     expect(faults).toEqual([]);
-  }, 60_000);
+  });
 
   test('a slow delete is sent once and cannot be kept, the panel stays put, and a failed load says so', async () => {
     const observations = [...Array.from({ length: 30 }, (_, n) => `Fact ${n}`), 'long '.repeat(30_000)];

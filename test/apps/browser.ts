@@ -15,6 +15,8 @@ export const launchBrowser = () => chromium.launch({ executablePath: CHROMIUM, a
 /** A page that can reach nothing. `faults` collects what it tried to load, and its errors. */
 export async function openPage(browser, options) {
   const page = await browser.newPage({ viewport: { width: 900, height: 600 }, locale: 'en-GB', ...options });
+  // Like the tests' own limit, this only catches a hang.
+  page.setDefaultTimeout(120_000);
   const faults = [];
   await page.route(/^https?:/, (route) => {
     faults.push(route.request().url());
