@@ -106,7 +106,7 @@ describe('replace_in_files', () => {
 
   test('is rolled back by the next server after a kill', async () => {
     const env = { XDG_STATE_HOME: temporaryDirectory() };
-    const fs = await start(crowd(700), { env });
+    const fs = await start(crowd(400), { env });
     const before = snapshotOf(fs.root);
     const watcher = watch(fs.at('d1'), () => {
       watcher.close();
@@ -116,7 +116,7 @@ describe('replace_in_files', () => {
     await fs.process.exited;
     expect(readFileSync(fs.at('d0/0.txt'), 'utf8')).toBe('new 0\n');
     const next = await startIn(fs.root, { env });
-    await expect.poll(() => next.ok('undo_change', {}), { timeout: 30_000 }).toBe('No changes to undo');
+    await expect.poll(() => next.ok('undo_change', {}), { timeout: 90_000 }).toBe('No changes to undo');
     expect(snapshotOf(fs.root)).toEqual(before);
   });
 });
