@@ -1,10 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { SourceMap } from 'node:module';
+import type { SourceMap as Positions } from 'node:module';
 import { dirname, resolve } from 'node:path';
 
 /** Rewrites positions in a bundle as positions in its source. Node's own support would read the map at every start. */
 export function withSourcePositions(stack: string): string {
-  const maps = new Map<string, SourceMap>();
+  // Importing this would slow every start.
+  const { SourceMap } = process.getBuiltinModule('node:module');
+  const maps = new Map<string, Positions>();
   return stack.replaceAll(
     /(?<=\(|at (?:async )?)((?:\/|\w:\\).+\.cjs):(\d+):(\d+)/g,
     (position, file, line, column) => {

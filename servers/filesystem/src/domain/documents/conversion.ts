@@ -23,9 +23,10 @@ export class Conversion {
   readonly stop = new AbortController();
   readonly #events = new EventEmitter().setMaxListeners(0);
   /** Where each section starts. */
-  readonly #marks: { line: number; byte: number; label: string | undefined }[] = [];
+  readonly #marks: { line: number; byte: number; char: number; label: string | undefined }[] = [];
   #chunks: Buffer[] = [];
   #line = 1;
+  #chars = 0;
   #format = 'document';
   #notes: string[] = [];
   #error: unknown;
@@ -33,10 +34,11 @@ export class Conversion {
   add({ format, label, text }: Section & { format: string }): void {
     const bytes = Buffer.from(text);
     this.#format = format;
-    this.#marks.push({ line: this.#line, byte: this.size, label });
+    this.#marks.push({ line: this.#line, byte: this.size, char: this.#chars, label });
     this.#chunks.push(bytes);
     this.#line += countOf('\n', text);
     this.size += bytes.length;
+    this.#chars += text.length - (text.match(/[\u{10000}-\u{10ffff}]/gu)?.length ?? 0);
     this.#events.emit('change');
   }
 
@@ -45,11 +47,11 @@ export class Conversion {
     this.#events.emit('change');
   }
 
-  /** The text so far, once it has more than `length` bytes after `start` or has ended. */
+  /** The text so far, once it has more than `length` characters after `start` or has ended. */
   async read(start: Start, length: number, signal: AbortSignal): Promise<{ bytes: Buffer } & Converted> {
     this.readers++;
     try {
-      while (!this.isEnded && this.size <= this.#byteOf(start) + length)
+      while (!this.isEnded && this.#chars <= this.#charOf(start) + length)
         await once(this.#events, 'change', { signal });
     } finally {
       this.readers--;
@@ -66,10 +68,11 @@ export class Conversion {
   }
 
   /** At or after `start`. */
-  #byteOf(start: Start): number {
+  #charOf(start: Start): number {
     if (!start) return Infinity;
-    return 'byte' in start
-      ? start.byte
-      : (this.#marks.find(({ line }) => line >= start.line)?.byte ?? Infinity);
+    const mark = this.#marks.find(({ byte, line }) =>
+      'byte' in start ? byte >= start.byte : line >= start.line,
+    );
+    return mark?.char ?? Infinity;
   }
 }

@@ -76,8 +76,8 @@ export function readWindow<Result extends Sizable>(
       return readFrom(file, sample, await requireText(path, sample, request.encoding));
     const { from, budget, converter } = request;
     const start = 'lastLines' in from ? undefined : 'line' in from ? from : { byte: from.position.byte };
-    const length = (budget.limit + 2) * MAX_BYTES_PER_CHAR;
-    const { bytes, ...converted } = await converter.conversionOf(file).read(start, length, pace.signal);
+    const conversion = converter.conversionOf(file);
+    const { bytes, ...converted } = await conversion.read(start, budget.limit + 2, pace.signal);
     const read = async (position: number, count: number) => bytes.subarray(position, position + count);
     const format = {
       encoding: await requireEncoding('utf-8'),
