@@ -28,7 +28,7 @@ export async function readDocument(
   if (container === 'ole' && buffer.includes('EncryptedPackage', 0, 'utf16le')) throw encrypted();
   if (container !== 'pdf' && container !== 'zip') {
     const kind = container
-      ? 'is in an Office format of before 2007 (.doc, .xls or .ppt)'
+      ? 'is in an older Office format (.doc, .xls, .ppt or .msg)'
       : 'is not a document';
     throw new DocumentError('unsupported', `${kind}. Save it as .docx, .xlsx, .pptx or PDF.`);
   }
