@@ -27,9 +27,7 @@ export async function readDocument(
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   if (container === 'ole' && buffer.includes('EncryptedPackage', 0, 'utf16le')) throw encrypted();
   if (container !== 'pdf' && container !== 'zip') {
-    const kind = container
-      ? 'is in an older Office format (.doc, .xls, .ppt or .msg)'
-      : 'is not a document';
+    const kind = container ? 'is in an older Office format (.doc, .xls, .ppt or .msg)' : 'is not a document';
     throw new DocumentError('unsupported', `${kind}. Save it as .docx, .xlsx, .pptx or PDF.`);
   }
   const { open } = await (container === 'pdf'
