@@ -1,10 +1,12 @@
-import type { IncomingMessage } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { HttpBindings } from '@hono/node-server';
 import { isRecord } from '../common/json.ts';
 import type { Exchange, Service } from '../protocol/extension.ts';
 import { isListenRequest } from '../protocol/sdk-workarounds.ts';
 import { type Authenticator, type Identity, sharedTokenAuthenticator } from './auth/authenticator.ts';
-import { pathOf, readBody } from './exchange.ts';
+import { createBacklog } from './backlog.ts';
+import { readBody } from './body.ts';
+import { pathOf } from './exchange.ts';
 import { createLimiter } from './limiter.ts';
 import type { HttpSettings } from './settings.ts';
 
@@ -22,6 +24,7 @@ const isRequest = (one: unknown): one is Record<string, unknown> =>
 export async function createGate<D>(service: Service<D>, settings: HttpSettings, url: string) {
   const { oauth, sharedToken, publicUrl = url } = settings;
   const limiter = createLimiter(settings);
+  const backlog = createBacklog(settings.stallSeconds);
   let authenticator: Authenticator = { authenticate: () => ({}) };
   if (oauth) authenticator = (await import('./auth/oauth.ts')).oauthAuthenticator(oauth, publicUrl, service);
   if (sharedToken) authenticator = sharedTokenAuthenticator(sharedToken);
@@ -43,10 +46,14 @@ export async function createGate<D>(service: Service<D>, settings: HttpSettings,
   }
 
   /** Notifications and responses do not count toward `--max-concurrent`, so a caller can always cancel or reply. */
-  function checkConcurrency(exchange: Exchange, caller: string, { expiresAt }: Identity) {
+  async function checkConcurrency(exchange: Exchange, caller: string, { expiresAt }: Identity) {
     const { request, body, outgoing, onEnd } = exchange;
     const isStream = request.method === 'GET' || isListenRequest(body);
-    if (!isStream) return limiter.acquire(caller, 'calls', requestsIn(body).length, onEnd);
+    if (!isStream) {
+      const { length } = requestsIn(body);
+      if (length === 0) return undefined;
+      return limiter.acquire(caller, 'calls', length, onEnd) ?? backlog.admit(caller, outgoing, 0);
+    }
     // A stream must not outlive the token that opened it.
     const timer =
       expiresAt && setTimeout(() => outgoing.destroy(), Math.min(expiresAt - Date.now(), LONGEST_TIMER_MS));
@@ -54,7 +61,16 @@ export async function createGate<D>(service: Service<D>, settings: HttpSettings,
     return limiter.acquire(caller, 'streams', 1, onEnd);
   }
 
-  // The whole body is read only for a caller who is authenticated and within its rate.
+  /** A large body counts as an upload from before it is read until it is whole. */
+  async function readWithinLimits(incoming: IncomingMessage, outgoing: ServerResponse, caller: string) {
+    let release = (): void => {};
+    const admitLarge = async (bytes: number) =>
+      limiter.acquire(caller, 'uploads', 1, (callback) => (release = callback)) ??
+      backlog.admit(caller, outgoing, bytes);
+    return readBody(incoming, { maxBytes: settings.maxBodyBytes, admitLarge }).finally(() => release());
+  }
+
+  // The whole body is read only for a caller who is authenticated and within its limits.
   return async (request: Request, { incoming, outgoing }: HttpBindings): Promise<Admission> => {
     const path = pathOf(incoming);
     const document = authenticator.publicDocument?.(path);
@@ -69,9 +85,9 @@ export async function createGate<D>(service: Service<D>, settings: HttpSettings,
     if (refused) return { answer: refused };
 
     const onEnd = (callback: () => void) => (outgoing.closed ? callback() : outgoing.once('close', callback));
-    const body = await readBody(incoming, settings.maxBodyBytes);
+    const body = await readWithinLimits(incoming, outgoing, caller);
     const exchange: Exchange = { request, path, outgoing, subject, onEnd, ...body };
-    const answer = checkScope(exchange, identity) ?? checkConcurrency(exchange, caller, identity);
+    const answer = checkScope(exchange, identity) ?? (await checkConcurrency(exchange, caller, identity));
     return { exchange, answer };
   };
 }

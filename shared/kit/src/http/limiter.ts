@@ -34,10 +34,10 @@ export function createLimiter({ requestsPerMinute, maxConcurrent }: HttpSettings
       return undefined;
     },
 
-    /** Counts calls or streams as open until `onEnd` calls back. Each kind has the whole limit. */
+    /** Counts calls, streams or large uploads as open until `onEnd` calls back. Each kind has the whole limit. */
     acquire(
       caller: string,
-      kind: 'calls' | 'streams',
+      kind: 'calls' | 'streams' | 'uploads',
       count: number,
       onEnd: Exchange['onEnd'],
     ): Response | undefined {

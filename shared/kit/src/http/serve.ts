@@ -10,7 +10,9 @@ import { logFault } from '../common/log.ts';
 import type { Exchange, HttpHandler, Service } from '../protocol/extension.ts';
 import { eraOf, type Serving } from '../protocol/json-rpc.ts';
 import { isListenRequest } from '../protocol/sdk-workarounds.ts';
-import { badRequest, pathOf, refusal, withRequestId } from './exchange.ts';
+import { dropWhenStalled } from './backlog.ts';
+import { withRequestId } from './body.ts';
+import { badRequest, pathOf, refusal } from './exchange.ts';
 import { createGate } from './gate.ts';
 import { auditTo } from './operations/audit.ts';
 import { createMetrics } from './operations/metrics.ts';
@@ -40,6 +42,7 @@ export async function serveHttp<Dependencies>(
   async function admit(request: Request, bindings: HttpBindings): Promise<Response> {
     const { incoming, outgoing } = bindings;
     const path = pathOf(incoming);
+    dropWhenStalled(outgoing, settings.stallSeconds);
     if (!server.listening) outgoing.setHeader('connection', 'close');
     // Beyond loopback, a load balancer probes by whatever address the machine has.
     const isExempt = isProbe(path) && !settings.isLoopback;
@@ -64,7 +67,10 @@ export async function serveHttp<Dependencies>(
     const { path, unusable } = exchange;
     if (path === '/metrics') return metrics.respond();
     if (path !== '/mcp') return badRequest(404, 'The MCP endpoint is /mcp.');
-    if (unusable) return unusable.refusal;
+    if (unusable) {
+      metrics.countRefusal(unusable.refusal.status);
+      return unusable.refusal;
+    }
     const legacy = extension.revision ? eraOf(extension.revision) === 'legacy' : await isLegacy(exchange);
     return legacy ? sessions.handle(exchange) : stateless.handle(exchange);
   }
