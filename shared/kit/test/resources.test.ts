@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
 import { definePrompt, defineResource, UserError, userMessage } from '../src/index.ts';
-import { connectToUrl, EVERY_MODE } from '../src/testing/index.ts';
+import { connectToUrl, EVERY_MODE, temporaryDirectory } from '../src/testing/index.ts';
 import { aboutResource, serve } from './example.ts';
 
 const NAMES = ['a', 'b', 'c', 'd', 'e'];
@@ -118,4 +118,19 @@ test('ending a session ends its watches', async () => {
   await session.subscribe('note://a');
   await session.client.transport.terminateSession();
   await expect.poll(watched).toEqual([]);
+});
+
+test.each(['stdio', 'http'])('a 2026 list of resources is the same after a call (%s)', async (transport) => {
+  const list = (_, { roots }) =>
+    (roots ?? [{ uri: 'file:///configured' }]).map(({ uri }) => ({ uri, name: uri }));
+  const file = defineResource('file://{+path}', { ...aboutResource('file'), list }, (_, { roots }) => ({
+    text: roots[0].uri,
+  }));
+  const options = { era: 'modern', transport, roots: [temporaryDirectory()] };
+  const { client } = await serve({ resources: [file] }, options, async (caller) => ({
+    roots: await caller.roots(),
+  }));
+  const before = await client.listResources();
+  expect((await client.readResource({ uri: 'file:///a' })).contents[0].text).toMatch(/^file:/);
+  expect(await client.listResources()).toEqual(before);
 });

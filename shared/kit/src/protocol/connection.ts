@@ -118,7 +118,8 @@ export class ClientConnection<Dependencies> implements Connection<Dependencies> 
         const options = { relatedRequestId: request?.mcpReq.id };
         return this.#roots.current(() => server.request({ method: 'roots/list' }, rootsSchema, options));
       }
-      if (!askInRounds) return this.#roots.known();
+      // A 2026 list must not change as a side effect of the calls that told us the roots.
+      if (!askInRounds) return request?.mcpReq.method === 'resources/list' ? undefined : this.#roots.known();
       if (!declaresRoots) return undefined;
       return this.#roots.remember((await askInRounds<ListRootsResult>(inputRequired.listRoots())).roots);
     };
@@ -155,7 +156,7 @@ export class ClientConnection<Dependencies> implements Connection<Dependencies> 
 
   #onRootsChanged(): void {
     void this.subscriptions.recheck();
-    if (this.id !== undefined && this.service.definition.capabilities?.resources?.listChanged) {
+    if (this.era === 'legacy' && this.service.definition.capabilities?.resources?.listChanged) {
       this.sendListChanged('resources');
     }
   }
