@@ -7,7 +7,7 @@ const name = process.argv[2] ?? '';
 const server = join(__dirname, '../../servers', name, 'dist/main.cjs');
 
 const namesMemory = ['config', 'call', 'list'].includes(name) && process.argv.includes('memory');
-if (namesMemory || ['memory', 'demo', 'doctor'].includes(name)) {
+if (namesMemory || ['memory', 'doctor'].includes(name)) {
   require('./sqlite-addon.cjs').ensureSqlite(join(__dirname, '../../servers/memory'));
 }
 

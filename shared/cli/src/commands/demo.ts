@@ -26,10 +26,12 @@ async function tryEveryServer(print: (text: string) => void): Promise<number> {
     '{directory}': createProject(home),
     '{page}': `http://127.0.0.1:${(page.address() as AddressInfo).port}/`,
   };
-  const servers = findServers();
+  // Memory comes last, since its first use may have to compile SQLite.
+  const servers = findServers().sort((a, b) => Number(a.name === 'memory') - Number(b.name === 'memory'));
   let status = 0;
   for (const server of servers) {
     try {
+      if (server.name === 'memory') prepare(server);
       print(`✓ ${server.name}: ${await tryServer(server, home, placeholders)}`);
     } catch (error) {
       print(`✗ ${server.name}: ${messageOf(error)}`);
@@ -48,6 +50,12 @@ async function tryEveryServer(print: (text: string) => void): Promise<number> {
   print(prettyJson({ mcpServers: { filesystem: entry } }));
   print('The config command writes it for you: config claude-desktop filesystem ~/Documents --write');
   return status;
+}
+
+/** This command installs what a server lacks when it is asked to start it. */
+function prepare({ name }: InstalledServer): void {
+  const args = [process.argv[1] ?? '', name, '--version'];
+  spawnSync(process.execPath, args, { stdio: ['ignore', 'ignore', 'inherit'] });
 }
 
 async function tryServer(server: InstalledServer, home: string, placeholders: Record<string, string>) {
