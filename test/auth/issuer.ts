@@ -18,22 +18,25 @@ export async function createKey(kid) {
   return { kid, privateKey, publicJwk: { ...(await exportJWK(publicKey)), kid } };
 }
 
-/** An issuer that signs whatever a test asks for, including what a real one never would. */
-export async function startScriptedIssuer() {
+/** An issuer that signs whatever a test asks for, including what a real one never would. Its name ends in `path`. */
+export async function startScriptedIssuer(path = '/realm') {
   const issuer = { keys: [await createKey('first')], isDown: false };
   const { url } = await listenOnLoopback((request, response) => {
     const documents = {
-      '/realm/.well-known/openid-configuration': { issuer: issuer.url, jwks_uri: `${url}/keys` },
+      [`${path.replace(/\/$/, '')}/.well-known/openid-configuration`]: {
+        issuer: issuer.url,
+        jwks_uri: `${url}/keys`,
+      },
       '/keys': { keys: issuer.keys.map(({ publicJwk }) => publicJwk) },
     };
     const document = issuer.isDown ? undefined : documents[request.url];
     response.writeHead(document ? 200 : 404).end(JSON.stringify(document));
   });
-  issuer.url = `${url}/realm`;
-  issuer.sign = (claims, { kid, privateKey } = issuer.keys[0]) => {
+  issuer.url = url + path;
+  issuer.sign = (claims, { kid, privateKey, typ } = issuer.keys[0]) => {
     const exp = Math.floor(Date.now() / 1000) + 600;
     return new SignJWT({ iss: issuer.url, aud: 'api', sub: 'ann', scope: 'mcp:write', exp, ...claims })
-      .setProtectedHeader({ alg: 'RS256', kid })
+      .setProtectedHeader({ alg: 'RS256', kid, typ })
       .sign(privateKey);
   };
   /** Starts a built server that trusts this issuer, with Ann connected. */

@@ -74,7 +74,7 @@ export async function createGate<D>(service: Service<D>, settings: HttpSettings,
   return async (request: Request, { incoming, outgoing }: HttpBindings): Promise<Admission> => {
     const path = pathOf(incoming);
     const document = authenticator.publicDocument?.(path);
-    if (document) return { answer: document };
+    if (document) return { answer: await document };
 
     const token = /^Bearer +(.+)$/i.exec(incoming.headers.authorization ?? '')?.[1];
     const identity = await authenticator.authenticate(token);

@@ -13,9 +13,12 @@ export const HTTP_OPTIONS = {
   'allow-origin': { value: 'ORIGIN', repeatable: true, description: 'Let its web pages in, with CORS.' },
   'allow-unauthenticated': { description: 'Listen beyond loopback although anyone there can call tools.' },
   'auth-issuer': { value: 'URL', description: 'Require OAuth access tokens (JWTs) from this issuer.' },
-  'auth-audience': { value: 'TEXT', description: "The tokens' audience (default: the URL of /mcp)." },
-  'auth-read-scope': { value: 'SCOPE', description: 'The scope for reading (default mcp:read).' },
-  'auth-write-scope': { value: 'SCOPE', description: 'The scope for all tools (default mcp:write).' },
+  'auth-audience': { value: 'TEXT', repeatable: true, description: 'Audience (default: the URL of /mcp).' },
+  'auth-read-scope': { value: 'SCOPE', repeatable: true, description: 'For reading (default mcp:read).' },
+  'auth-write-scope': { value: 'SCOPE', repeatable: true, description: 'For all tools (default mcp:write).' },
+  'auth-scope-prefix': { value: 'TEXT', description: 'What clients put before a scope to request it.' },
+  'auth-scope-claim': { value: 'NAME', repeatable: true, description: 'Holds scopes (default scope, scp).' },
+  'auth-subject-claim': { value: 'NAME', repeatable: true, description: 'Names the user (default sub).' },
   'rate-limit': { value: 'N', range: COUNT, description: 'Requests a minute per caller; 0 for no limit.' },
   'max-concurrent': { value: 'N', range: COUNT, description: 'Open calls for each caller; 0 for no limit.' },
   'max-body-megabytes': { value: 'N', range: [1, 64], description: 'Largest request body.' },
@@ -88,18 +91,31 @@ function readSharedToken({ MCP_AUTH_TOKEN }: NodeJS.ProcessEnv): string | undefi
 }
 
 function readOAuth(values: Values) {
-  const { 'auth-issuer': issuer, 'auth-audience': audience } = values;
-  const { 'auth-read-scope': readScope = 'mcp:read', 'auth-write-scope': writeScope = 'mcp:write' } = values;
-  if (issuer === undefined && audience === undefined) return undefined;
-  if (issuer === undefined) throw new UsageError('--auth-audience needs --auth-issuer.');
+  const { 'auth-issuer': issuer, 'auth-audience': audiences, 'auth-scope-prefix': scopePrefix = '' } = values;
+  if (issuer === undefined) {
+    const dependent = [
+      'auth-audience',
+      'auth-scope-prefix',
+      'auth-scope-claim',
+      'auth-subject-claim',
+    ] as const;
+    const given = dependent.find((flag) => values[flag]?.length);
+    if (given) throw new UsageError(`--${given} needs --auth-issuer.`);
+    return undefined;
+  }
   const { protocol, hostname } = readUrl('--auth-issuer', issuer);
   if (protocol !== 'https:' && !isLoopback(hostname)) {
     throw new UsageError('--auth-issuer must be an https URL, since its keys decide who gets in.');
   }
-  if (![readScope, writeScope].every((scope) => /^[!#-[\]-~]+$/.test(scope))) {
+  const orDefault = (given: string[], ...defaults: string[]) => (given.length > 0 ? given : defaults);
+  const readScopes = orDefault(values['auth-read-scope'], 'mcp:read');
+  const writeScopes = orDefault(values['auth-write-scope'], 'mcp:write');
+  if (![...readScopes, ...writeScopes].every((scope) => scope && /^[!#-[\]-~]+$/.test(scopePrefix + scope))) {
     throw new UsageError('A scope is one word of ASCII, with no quotation mark or backslash.');
   }
-  return { issuer, audience, readScope, writeScope };
+  const scopeClaims = orDefault(values['auth-scope-claim'], 'scope', 'scp');
+  const subjectClaims = orDefault(values['auth-subject-claim'], 'sub', 'client_id');
+  return { issuer, audiences, readScopes, writeScopes, scopePrefix, scopeClaims, subjectClaims };
 }
 
 function readUrl(flag: string, text: string): URL {

@@ -18,7 +18,7 @@ export interface Identity {
 export interface Authenticator {
   authenticate(token: string | undefined): Identity | Promise<Identity>;
   /** The response for a path that anyone may read, if this is one. */
-  publicDocument?(path: string): Response | undefined;
+  publicDocument?(path: string): Promise<Response> | undefined;
 }
 
 /** A 401 or 403 with the challenge of RFC 6750. */

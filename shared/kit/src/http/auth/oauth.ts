@@ -1,11 +1,13 @@
 // https://modelcontextprotocol.io/specification/2026-07-28/basic/authorization
 import { getOAuthProtectedResourceMetadataUrl } from '@modelcontextprotocol/server';
-import { errors, type JWTPayload, jwtVerify } from 'jose';
+import { errors, type JWTVerifyResult, jwtVerify } from 'jose';
 import { messageOf } from '../../common/errors.ts';
+import { excerpt } from '../../common/wording.ts';
 import type { Service } from '../../protocol/extension.ts';
 import { tryLater } from '../exchange.ts';
 import type { OAuthSettings } from '../settings.ts';
 import { type Authenticator, challenge, type Identity } from './authenticator.ts';
+import { isForAudience, stringsIn, unusableKind } from './claims.ts';
 import { issuerFinder } from './issuer.ts';
 
 /** Public-key algorithms only: with a shared key, whoever can check a token can make one. */
@@ -17,9 +19,7 @@ const CLOCK_TOLERANCE_SECONDS = 30;
 /** With these it is the issuer that failed, not the token. */
 const ISSUER_FAULTS = new Set(['ERR_JOSE_GENERIC', 'ERR_JWKS_INVALID', 'ERR_JWKS_TIMEOUT']);
 
-/** A client may write the scheme and host of a resource in capitals, and the issuer repeats what it wrote. */
-const canonical = (audience: string): string =>
-  audience.replace(/^https?:\/\/[^/?#]*/i, (origin) => origin.toLowerCase());
+const quoted = (claim: unknown): string => excerpt(JSON.stringify(claim ?? []));
 
 /** Verifies bearer JWTs for `resource`, the URL of /mcp. Handlers get the subject, never the token. */
 export function oauthAuthenticator<Dependencies>(
@@ -28,7 +28,10 @@ export function oauthAuthenticator<Dependencies>(
   { log, toolbox }: Service<Dependencies>,
 ): Authenticator {
   const hasWritingTools = toolbox.offered.some(({ annotations }) => !annotations.readOnlyHint);
-  const { issuer: issuerUrl, audience = resource, readScope, writeScope } = settings;
+  const { issuer: issuerUrl, readScopes, writeScopes, scopePrefix, scopeClaims, subjectClaims } = settings;
+  const audiences = settings.audiences.length > 0 ? settings.audiences : [resource];
+  // Clients are told of the first of each. The others are also accepted, such as a role with the same meaning.
+  const [readScope, writeScope] = [scopePrefix + readScopes[0], scopePrefix + writeScopes[0]];
   const resource_metadata = getOAuthProtectedResourceMetadataUrl(new URL(resource));
   const metadataPaths = ['/.well-known/oauth-protected-resource', new URL(resource_metadata).pathname];
   // A client registers for what the first challenge names, and an issuer may never let it ask for more.
@@ -43,22 +46,55 @@ export function oauthAuthenticator<Dependencies>(
   const unauthorized = (message: string, error?: string): Identity => ({
     refused: challenge(401, message, { error, scope: wantedScopes.join(' '), resource_metadata }),
   });
-  const invalid = (reason: string) =>
-    unauthorized(`The access token ${reason}. Get a new one.`, 'invalid_token');
+  const invalid = (reason: string, advice = 'Get a new one.') =>
+    unauthorized(`The access token ${reason}. ${advice}`, 'invalid_token');
+  /** A new token would be the same, and few clients show the response, so the operator is told too. */
+  const misconfigured = (reason: string, advice: string): Identity => {
+    log('warning', `a token was refused: it ${reason}`, { advice });
+    return invalid(reason, advice);
+  };
   const forbidden = { error: 'insufficient_scope', scope: '', resource_metadata };
   const needs = (scope: string) => challenge(403, `This needs the scope ${scope}.`, { ...forbidden, scope });
 
-  function admit(claims: JWTPayload): Identity {
+  function admit({ payload: claims, protectedHeader }: JWTVerifyResult): Identity {
+    const kind = unusableKind(protectedHeader, claims);
+    if (kind) return invalid(`is ${kind}`, 'Send a bearer access token.');
+    if (!isForAudience(claims, audiences)) {
+      return misconfigured(
+        `has the audience ${quoted(claims.aud)}, not ${audiences.map(quoted).join(' or ')}`,
+        'Have the issuer put that in "aud", or start the server with --auth-audience.',
+      );
+    }
     const expiresAt = (claims.exp ?? 0) * 1000;
-    const subject = claims.sub ?? claims.client_id;
-    const audiences = [claims.aud].flat().filter((named) => typeof named === 'string');
-    if (!audiences.map(canonical).includes(canonical(audience))) return invalid('has a wrong "aud" claim');
     if (expiresAt <= Date.now()) return invalid('has expired');
-    if (typeof subject !== 'string' || subject === '') return invalid('names no subject');
-    const scopes = [claims.scope ?? claims.scp].flat().flatMap((scope) => String(scope).split(' '));
-    if (scopes.includes(writeScope)) return { subject, expiresAt };
-    if (!scopes.includes(readScope)) return { refused: needs(readScope) };
+    const [subject] = stringsIn(claims, subjectClaims);
+    if (!subject) {
+      const advice = 'Have the issuer add it, or start the server with --auth-subject-claim.';
+      return misconfigured(`names no subject in ${subjectClaims.map(quoted).join(' or ')}`, advice);
+    }
+    const granted = stringsIn(claims, scopeClaims).flatMap((scopes) => scopes.split(' '));
+    const isGranted = (scope: string) => granted.includes(scope) || granted.includes(scopePrefix + scope);
+    if (writeScopes.some(isGranted)) return { subject, expiresAt };
+    if (!readScopes.some(isGranted)) return { refused: needs(readScope) };
     return { subject, expiresAt, refuseWriting: () => needs(writeScope) };
+  }
+
+  function refuse(error: unknown): Identity {
+    if (!(error instanceof errors.JOSEError) || ISSUER_FAULTS.has(error.code)) return unavailable(error);
+    if (error instanceof errors.JWTExpired) return invalid('has expired');
+    if (!(error instanceof errors.JWTClaimValidationFailed))
+      return invalid('is not a JWT signed by the issuer');
+    if (error.claim !== 'iss') return invalid(`has a wrong "${error.claim}" claim`);
+    const reason = `has the issuer ${quoted(error.payload.iss)}, not ${quoted(issuerUrl)}`;
+    return misconfigured(reason, 'Get it from that issuer, or correct --auth-issuer.');
+  }
+
+  async function metadata(): Promise<Response> {
+    // A client stops if the issuer's own metadata spells its name in any other way.
+    const { name } = await findIssuer().catch(() => ({ name: issuerUrl }));
+    // The SDK's builder throws for a plain http issuer on 127.0.0.2 or ::1, which --auth-issuer accepts.
+    const document = { resource, authorization_servers: [name], scopes_supported: wantedScopes };
+    return Response.json({ ...document, bearer_methods_supported: ['header'] });
   }
 
   findIssuer().catch(unavailable);
@@ -67,26 +103,17 @@ export function oauthAuthenticator<Dependencies>(
       if (token === undefined) return unauthorized('Send an access token as Authorization: Bearer TOKEN.');
       try {
         const { name, keys } = await findIssuer();
-        const { payload } = await jwtVerify(token, keys, {
+        const verified = await jwtVerify(token, keys, {
           issuer: name,
           algorithms: [...ALGORITHMS, 'EdDSA', 'Ed25519'],
           requiredClaims: ['exp'],
           clockTolerance: CLOCK_TOLERANCE_SECONDS,
         });
-        return admit(payload);
+        return admit(verified);
       } catch (error) {
-        if (!(error instanceof errors.JOSEError) || ISSUER_FAULTS.has(error.code)) return unavailable(error);
-        if (error instanceof errors.JWTExpired) return invalid('has expired');
-        const isClaim = error instanceof errors.JWTClaimValidationFailed;
-        return invalid(isClaim ? `has a wrong "${error.claim}" claim` : 'is not a JWT signed by the issuer');
+        return refuse(error);
       }
     },
-
-    publicDocument(path) {
-      if (!metadataPaths.includes(path)) return undefined;
-      // The SDK's builder throws for a plain http issuer on 127.0.0.2 or ::1, which --auth-issuer accepts.
-      const metadata = { resource, authorization_servers: [issuerUrl], scopes_supported: wantedScopes };
-      return Response.json({ ...metadata, bearer_methods_supported: ['header'] });
-    },
+    publicDocument: (path) => (metadataPaths.includes(path) ? metadata() : undefined),
   };
 }
