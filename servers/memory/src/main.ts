@@ -127,7 +127,7 @@ async function open(launch: MemoryLaunch): Promise<Graphs> {
     );
   }
   const { openPostgres } = await import('./optional/postgres/open.ts');
-  return openPostgres(url);
+  return openPostgres(url, launch.env);
 }
 
 /** No message here quotes the value, which may hold a password. */

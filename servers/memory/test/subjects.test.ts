@@ -87,7 +87,7 @@ describe('subjects on SQLite', () => {
 });
 
 describePostgres('subjects on PostgreSQL', (cluster) =>
-  testSubjects(() => openPostgres(cluster.createDatabase())),
+  testSubjects(() => openPostgres(cluster.createDatabase(), {})),
 );
 
 test('--graph-per-project gives each root its own graph, which export finds by its folder', async () => {

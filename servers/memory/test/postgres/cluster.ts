@@ -31,11 +31,31 @@ function account() {
   return process.getuid?.() === 0 ? { uid: idOf('-u'), gid: idOf('-g') } : {};
 }
 
-/** A PostgreSQL of its own, in a temporary directory and on a free loopback port. */
-export async function startCluster({ isDurable = false } = {}) {
+/** A temporary directory, and the options that run a program there as its owner. */
+export function workplace() {
   const directory = mkdtempSync(join(tmpdir(), 'plumbline-postgres-'));
   const options = { ...account(), cwd: directory, env: { PATH: process.env.PATH, LC_ALL: 'C' } };
   if (options.uid) chownSync(directory, options.uid, options.gid);
+  return { directory, options };
+}
+
+/** Starts a server, and waits until its log matches `ready`. */
+export async function startDaemon(program, args, options, ready) {
+  const server = spawn(program, args, { ...options, stdio: ['ignore', 'ignore', 'pipe'] });
+  let log = '';
+  await new Promise((resolve, reject) => {
+    server.stderr.on('data', (text) => {
+      log = (log + text).slice(-10_000);
+      if (ready.test(log)) resolve();
+    });
+    server.on('error', reject).on('exit', () => reject(new Error(`${program} did not start:\n${log}`)));
+  });
+  return server;
+}
+
+/** A PostgreSQL of its own, in a temporary directory and on a free loopback port. */
+export async function startCluster({ isDurable = false } = {}) {
+  const { directory, options } = workplace();
   const [data, passwordFile, port] = [join(directory, 'data'), join(directory, 'password'), await freePort()];
   writeFileSync(passwordFile, PASSWORD, { mode: 0o644 });
   const initial = ['-U', 'admin', '-A', 'scram-sha-256', '--pwfile', passwordFile, '-E', 'UTF8', '--no-sync'];
@@ -47,21 +67,21 @@ export async function startCluster({ isDurable = false } = {}) {
   const cluster = {
     port,
     urlOf,
-    async start() {
-      const settings = ['listen_addresses=127.0.0.1', 'unix_socket_directories=', `fsync=${isDurable}`];
-      const args = ['-D', data, '-p', port, ...settings.flatMap((setting) => ['-c', setting])];
-      server = spawn(join(POSTGRES_BIN, 'postgres'), args, {
-        ...options,
-        stdio: ['ignore', 'ignore', 'pipe'],
-      });
-      let log = '';
-      await new Promise((resolve, reject) => {
-        server.stderr.on('data', (text) => {
-          log = (log + text).slice(-10_000);
-          if (log.includes('ready to accept connections')) resolve();
-        });
-        server.on('error', reject).on('exit', () => reject(new Error(`PostgreSQL did not start:\n${log}`)));
-      });
+    data,
+    options,
+    async start(...more) {
+      const settings = [
+        'listen_addresses=127.0.0.1',
+        `unix_socket_directories=${directory}`,
+        `fsync=${isDurable}`,
+      ];
+      const args = ['-D', data, '-p', port, ...[...settings, ...more].flatMap((setting) => ['-c', setting])];
+      server = await startDaemon(
+        join(POSTGRES_BIN, 'postgres'),
+        args,
+        options,
+        /ready to accept .*connections/,
+      );
     },
     /** SIGINT ends the sessions in good order. SIGQUIT is a crash, from which the next start has to recover. */
     async stop(signal = 'SIGINT') {
@@ -82,8 +102,13 @@ export async function startCluster({ isDurable = false } = {}) {
   return cluster;
 }
 
-export function psql(url, input) {
+export function psql(url, input, variables = {}) {
   const args = ['-XAtq', '-v', 'ON_ERROR_STOP=1', url];
-  const env = { PGCLIENTENCODING: 'UTF8' };
-  return execFileSync(join(POSTGRES_BIN, 'psql'), args, { input, env, encoding: 'utf8' }).trim();
+  const env = { PGCLIENTENCODING: 'UTF8', ...variables };
+  return execFileSync(join(POSTGRES_BIN, 'psql'), args, {
+    input,
+    env,
+    encoding: 'utf8',
+    stdio: 'pipe',
+  }).trim();
 }

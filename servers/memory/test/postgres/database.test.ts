@@ -6,8 +6,8 @@ import { Database } from '../../src/optional/postgres/database.ts';
 import { openPostgres } from '../../src/optional/postgres/open.ts';
 import { MIGRATIONS, migrate } from '../../src/optional/postgres/schema.ts';
 import { BUNDLE, entity, range, run, SAMPLE, start, startWith } from '../helpers.ts';
-import { freePort, psql } from './cluster.ts';
-import { describePostgres, on } from './suite.ts';
+import { freePort, PASSWORD, psql } from './cluster.ts';
+import { describePostgres, expectCancelling, on } from './suite.ts';
 
 const GRAPH = 'memory://knowledge-graph';
 
@@ -23,6 +23,13 @@ test.each([
   ['postgres://me:hush#1@127.0.0.1:PORT/memory', 2, 'percent-encode'],
   ['postgres://me:hush@127.0.0.1:port/memory', 2, 'cannot be used'],
   ['postgres://me:hush@127.0.0.1:PORT/memory?sslrootcert=missing.pem', 2, 'certificate'],
+  ['postgres://me:hush@127.0.0.1:PORT/memory?sslmode=on', 2, 'sslmode must be one of disable, allow'],
+  [
+    'postgres://me:hush@127.0.0.1:PORT/memory?sslmode=require&sslrootcert=system',
+    2,
+    'needs sslmode=verify-full',
+  ],
+  ['postgres://me:hush@/memory?host=127.0.0.1&port=PORT,2', 2, 'one for each host'],
   ['jdbc:postgresql://me:hush@127.0.0.1:PORT/memory', 2, 'starts with postgres://'],
   ['host=127.0.0.1 password=hush', 2, 'starts with postgres://'],
 ])('--database %s is refused without showing the password', async (url, status, message) => {
@@ -75,7 +82,7 @@ describePostgres('a PostgreSQL database', (cluster) => {
 
   test('is migrated once by many first starts, whose writes are all kept', async () => {
     const url = cluster.createDatabase();
-    const databases = await Promise.all(range(8).map(() => Database.open(url)));
+    const databases = await Promise.all(range(8).map(() => Database.open(url, {})));
     await Promise.all(databases.map((database) => database.close()));
     const servers = await Promise.all(range(3).map(() => start(on(url))));
     const names = range(30).map((n) => `e${n}`);
@@ -88,7 +95,7 @@ describePostgres('a PostgreSQL database', (cluster) => {
 
   test('is unchanged by a migration that fails, and refused once a newer server has migrated it', async () => {
     const url = fixture(1);
-    const [memory, database] = [await start(on(url)), await Database.open(url)];
+    const [memory, database] = [await start(on(url)), await Database.open(url, {})];
     onTestFinished(() => database.close());
     const added = [...MIGRATIONS, 'ALTER TABLE entities ADD COLUMN colour text'];
     await expect(database.use((db) => migrate(db, 'it', [...added, 'NOT SQL']))).rejects.toThrow(
@@ -151,21 +158,44 @@ describePostgres('a PostgreSQL database', (cluster) => {
     expect(memory.process.stderr).not.toContain('private words');
   });
 
-  test('lets a call that waits for the lock be cancelled', async () => {
+  test('stops the query of a call that is cancelled while it waits for the lock', () =>
+    expectCancelling(cluster.createDatabase()));
+
+  test('may be prepared for a user who can create neither schemas nor extensions, or nothing at all', async () => {
     const url = cluster.createDatabase();
-    const [one, other] = [await openPostgres(url), await openPostgres(url)];
-    onTestFinished(() => Promise.all([one.close(), other.close()]));
-    await one.of().store.write(async () => {
-      await expect(other.of().store.write(async () => {}, AbortSignal.timeout(200))).rejects.toThrow(
-        'timeout',
-      );
-    });
-    expect(await other.of().store.write(async () => 'served')).toBe('served');
+    const as = (user) => url.replace('//memory:', `//${user}:`);
+    const refusal = (user) => run([], on(as(user))).stderr;
+    psql(
+      as('admin'),
+      ['maker', 'writer'].map((user) => `CREATE ROLE ${user} LOGIN PASSWORD '${PASSWORD}';`).join(''),
+    );
+    expect(refusal('maker')).toContain('CREATE SCHEMA plumbline_memory AUTHORIZATION');
+    psql(url, 'CREATE SCHEMA plumbline_memory; GRANT CREATE ON SCHEMA public TO maker');
+    expect(refusal('maker')).toContain('permission denied for schema plumbline_memory');
+    psql(as('admin'), 'ALTER SCHEMA plumbline_memory OWNER TO maker');
+    expect(refusal('maker')).toContain('CREATE EXTENSION pg_trgm');
+    psql(url, 'CREATE SCHEMA extensions; CREATE EXTENSION pg_trgm WITH SCHEMA extensions');
+    expect(refusal('maker')).toContain('Grant the user USAGE');
+    psql(url, 'GRANT USAGE ON SCHEMA extensions TO maker');
+    await startWith(SAMPLE, on(as('maker')));
+
+    psql(
+      as('maker'),
+      `GRANT USAGE ON SCHEMA plumbline_memory TO writer;
+      GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA plumbline_memory TO writer`,
+    );
+    const memory = await start(on(as('writer')));
+    await memory.create(entity('Ann', ['Sells cafetières']));
+    expect(await memory.names('search_nodes', { query: 'caf' })).toHaveLength(2);
   });
 
   test('that restarts fails calls clearly meanwhile, and then serves calls and subscriptions again', async () => {
     const url = cluster.createDatabase();
-    const [writer, listener, graphs] = [await start(on(url)), await start(on(url)), await openPostgres(url)];
+    const [writer, listener, graphs] = [
+      await start(on(url)),
+      await start(on(url)),
+      await openPostgres(url, {}),
+    ];
     onTestFinished(graphs.close);
     await listener.subscribe('memory://entity/Ann');
     expect(await graphs.isReady()).toBe(true);

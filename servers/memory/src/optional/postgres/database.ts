@@ -1,41 +1,35 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { errorCode, Queues, UsageError } from '@plumbline-mcp/kit';
-import type { ClientConfig, Pool, PoolClient } from 'pg';
+import { Queues } from '@plumbline-mcp/kit';
+import type { Pool } from 'tarn';
 import { Connection } from './connection.ts';
+import { Connector, type Driver, PATIENCE_MS } from './connector.ts';
 import { DriverFailure, explainFailure } from './failures.ts';
 import { Listener } from './listener.ts';
-import { migrate, SCHEMA } from './schema.ts';
-import { fromStored } from './text.ts';
-
-type Driver = typeof import('./pg.lazy.ts');
+import { Poller } from './poller.ts';
+import { migrate } from './schema.ts';
 
 const CONNECTIONS = 10;
-const PATIENCE_MS = 10_000;
 const CLOSING_MS = 2000;
-
-/**
- * Every statement has an index, and a plan that was made for a new table must not outlast its growth.
- * A replica that freezes in a transaction loses its lock. A commit is acknowledged only once it is on disk.
- */
-const SESSION_SETTINGS = `SET search_path = ${SCHEMA}; SET enable_seqscan = off; SET jit = off;
-  SET idle_in_transaction_session_timeout = '60s';
-  SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`;
 
 /** A PostgreSQL database, with the connections that all its graphs share. */
 export class Database {
   /** Its URL without credentials or options, for messages. */
   readonly name: string;
-  readonly listener: Listener;
+  /** Tells of every replica's writes. */
+  changes: Listener | Poller;
   /** This process's writes, by graph. */
   readonly writes = new Queues();
-  readonly #pool: Pool;
-  readonly #connections = new WeakMap<PoolClient, Connection>();
+  readonly #pool: Pool<Connection>;
 
   /** Refuses at once what cannot be used. */
-  static async open(url: string): Promise<Database> {
-    const database = new Database(await import('./pg.lazy.ts'), url);
+  static async open(url: string, env: NodeJS.ProcessEnv): Promise<Database> {
+    const driver = await import('./pg.lazy.ts');
+    const database = new Database(driver, new Connector(driver, url, env));
     try {
-      await database.use((db) => migrate(db, database.name));
+      await database.use(async (db) => {
+        await migrate(db, database.name);
+        if (!db.isDirect) database.changes = new Poller((keys) => database.#revisions(keys));
+      });
       return database;
     } catch (error) {
       await database.close();
@@ -43,70 +37,80 @@ export class Database {
     }
   }
 
-  private constructor(driver: Driver, url: string) {
-    const config = configFor(driver, url);
-    this.name = nameOf(driver, url);
-    this.listener = new Listener(() => new driver.Client({ ...config, query_timeout: PATIENCE_MS }));
-    this.#pool = new driver.Pool({ ...config, max: CONNECTIONS, pipeline: true });
-    // An idle connection that breaks is dropped from the pool, and no call is the worse for it.
-    this.#pool.on('error', () => {});
+  private constructor(driver: Driver, connector: Connector) {
+    this.name = connector.name;
+    this.changes = new Listener(connector);
+    // The driver's own pool cannot try a second host.
+    this.#pool = new driver.Pool({
+      create: async () => new Connection(await connector.connect()),
+      validate: (db) => !db.hasFailed,
+      destroy: (db) => db.close(),
+      min: 0,
+      max: CONNECTIONS,
+      // A little longer than the connector takes, so that its account of a failure comes first.
+      acquireTimeoutMillis: Math.max(PATIENCE_MS, connector.timeoutMs) + 1000,
+      createTimeoutMillis: connector.timeoutMs + PATIENCE_MS,
+      propagateCreateError: true,
+    });
   }
 
   /** Lends a connection. A transaction that `work` leaves open by throwing is rolled back. */
   async use<Result>(work: (db: Connection) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
-    signal?.throwIfAborted();
-    const client = await this.#pool.connect().catch((error) => {
-      throw explainFailure(new DriverFailure(error), this.name);
-    });
-    const known = this.#connections.get(client);
-    const db = known ?? new Connection(client);
-    this.#connections.set(client, db);
-    const sever = (): void => db.sever();
-    signal?.addEventListener('abort', sever);
+    const db = await this.#acquire(signal);
+    const cancel = (): void => void db.cancel();
+    signal?.addEventListener('abort', cancel);
     try {
-      if (signal?.aborted) sever();
-      if (!known) await db.exec(SESSION_SETTINGS);
+      signal?.throwIfAborted();
       return await work(db);
     } catch (error) {
       await db.exec('ROLLBACK').catch(() => {});
       signal?.throwIfAborted();
       throw explainFailure(error, this.name);
     } finally {
-      signal?.removeEventListener('abort', sever);
-      client.release(db.hasFailed);
+      signal?.removeEventListener('abort', cancel);
+      // Its locks must not wait for the pool to look at it again.
+      if (db.hasFailed) void db.close();
+      this.#pool.release(db);
     }
   }
 
+  /** For work that needs no graph's snapshot or lock. */
+  transaction<Result>(work: (db: Connection) => Promise<Result>): Promise<Result> {
+    return this.use(async (db) => {
+      await db.begin('READ COMMITTED');
+      const result = await work(db);
+      await db.exec('COMMIT');
+      return result;
+    });
+  }
+
   async close(): Promise<void> {
-    const closing = Promise.all([this.listener.close(), this.#pool.end()]);
+    const closing = Promise.all([this.changes.close(), this.#pool.destroy()]);
     await Promise.race([closing, sleep(CLOSING_MS, undefined, { ref: false })]);
   }
-}
 
-function configFor({ types }: Driver, connectionString: string): ClientConfig {
-  const parsers = new Map<number, (text: string) => unknown>([
-    [types.builtins.INT8, Number],
-    [types.builtins.TEXT, fromStored],
-  ]);
-  return {
-    connectionString,
-    fallback_application_name: 'plumbline-mcp-memory',
-    connectionTimeoutMillis: PATIENCE_MS,
-    keepAlive: true,
-    keepAliveInitialDelayMillis: PATIENCE_MS,
-    types: { getTypeParser: (oid: number) => parsers.get(oid) ?? types.getTypeParser(oid) },
-  };
-}
-
-function nameOf({ Client }: Driver, connectionString: string): string {
-  // Part of a password with a bare / or ? would be taken for the host or the database, and then be shown.
-  const isValid = !/^\w+:\/\/[^/?]*(\/[^?]*|\?[^/]*|\?[^=]*)@|#/.test(connectionString);
-  let fault = 'Write it as postgres://user:password@host:port/database, and percent-encode the password.';
-  try {
-    const { host, port, database = '' } = new Client({ connectionString });
-    if (isValid) return `postgres://${host}:${port}/${database}`;
-  } catch (error) {
-    if (errorCode(error) === 'ENOENT') fault = 'A certificate or key file that it names does not exist.';
+  async #acquire(signal: AbortSignal | undefined): Promise<Connection> {
+    signal?.throwIfAborted();
+    const request = this.#pool.acquire();
+    const abort = (): void => request.abort();
+    signal?.addEventListener('abort', abort);
+    try {
+      return await request.promise;
+    } catch (error) {
+      signal?.throwIfAborted();
+      const failure =
+        error instanceof DriverFailure
+          ? error
+          : new DriverFailure(new Error('no connection came free in time'));
+      throw explainFailure(failure, this.name);
+    } finally {
+      signal?.removeEventListener('abort', abort);
+    }
   }
-  throw new UsageError(`The database URL cannot be used. ${fault}`);
+
+  async #revisions(keys: string[]): Promise<Map<string, number>> {
+    const sql = 'SELECT key, revision FROM graphs WHERE key = ANY ($1)';
+    const rows = await this.transaction((db) => db.all<{ key: string; revision: number }>(sql, keys));
+    return new Map(rows.map(({ key, revision }) => [key, revision]));
+  }
 }

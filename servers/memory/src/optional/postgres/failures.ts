@@ -1,13 +1,35 @@
 import { errorCode, UserError } from '@plumbline-mcp/kit';
 
+/** Failures to connect that come with no SQLSTATE, or from PgBouncer with 08P01, and that trying again will not cure. */
+const STATES: [RegExp, string][] = [
+  [/does not support SSL/, 'no TLS'],
+  [/CERT|_SIGNATURE|_ISSUER|^ERR_(SSL|TLS|OSSL)|CRL|SSL required/, 'TLS'],
+  [/authentication failed|no such user|password must be/, '28000'],
+  [/no such database/, '3D000'],
+  [/unsupported startup parameter/, 'startup parameter'],
+];
+
 /** What the driver threw, as opposed to what the work above it did. */
 export class DriverFailure extends Error {
-  readonly state: string | undefined;
+  state: string | undefined;
+
+  /** Sums up several tries. That a server has no TLS is beside the point if the try without it failed too. */
+  static of(tries: DriverFailure[]): DriverFailure {
+    const failures = tries.length > 1 ? tries.filter(({ state }) => state !== 'no TLS') : tries;
+    const messages = new Set(failures.map(({ message }) => message));
+    return Object.assign(new DriverFailure(new Error([...messages].join('; '))), {
+      state: failures[0]?.state,
+    });
+  }
 
   constructor(cause: unknown) {
+    const code = errorCode(cause);
     // Only the message is passed on: the other fields may quote rows.
-    super((cause instanceof Error && cause.message) || (errorCode(cause) ?? 'no answer'));
-    this.state = cause instanceof Error && 'severity' in cause ? errorCode(cause) : undefined;
+    super((cause instanceof Error && cause.message) || (code ?? 'no answer'));
+    const state = cause instanceof Error && 'severity' in cause ? code : undefined;
+    const isVague = state === undefined || state === '08P01';
+    const known = isVague ? STATES.find(([signs]) => signs.test(`${code} ${this.message}`)) : undefined;
+    this.state = known?.[1] ?? state;
   }
 
   /** The server said nothing, or that it is ending the connection or will not take one now. */
@@ -33,8 +55,16 @@ export function explainFailure(error: unknown, name: string, wasCommitting = fal
 function adviceFor(state: string): string | undefined {
   if (state.startsWith('28')) return 'Check the user and the password in its URL.';
   if (state === '3D000') return 'Create the database, or correct its name in the URL.';
-  if (state === '42501') return 'Make the user the owner of the database.';
-  if (state === '25006') return 'Connect to the primary, not to a standby.';
+  if (state === '42501') {
+    return 'Make the user the owner of the database, or have its owner run: CREATE EXTENSION pg_trgm; CREATE SCHEMA plumbline_memory AUTHORIZATION the_user.';
+  }
+  if (state === '42704') return 'Grant the user USAGE on the schema that holds the pg_trgm extension.';
+  if (state === '25006')
+    return 'Connect to the primary. With several hosts, add target_session_attrs=read-write.';
+  if (state === 'no TLS') return 'Turn TLS on there, or set sslmode=prefer in its URL.';
+  if (state === 'TLS')
+    return "Check sslmode and the host's name in its URL, and name its authority with sslrootcert=FILE.";
+  if (state === 'startup parameter') return 'Its pooler does not pass that on. Take it out of the URL.';
   if (state === '0A000' || state === '58P01') return "Install PostgreSQL's pg_trgm extension (contrib).";
   if (state.startsWith('53')) return 'Give it more disk or memory, and try again.';
   return /^(40|55P03|57014)/.test(state) ? 'It is busy. Try again shortly.' : undefined;

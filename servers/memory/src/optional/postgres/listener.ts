@@ -1,4 +1,5 @@
 import type { Client } from 'pg';
+import { type Connector, PATIENCE_MS } from './connector.ts';
 import { DriverFailure } from './failures.ts';
 
 /** Each notification on it holds the key of a graph that has changed. */
@@ -10,14 +11,14 @@ const HEARTBEAT_MS = 10_000;
 
 /** Hears of every replica's writes on one connection, which it opens for the first watcher and keeps up. */
 export class Listener {
-  readonly #createClient: () => Client;
+  readonly #connector: Connector;
   readonly #watchers = new Map<string, Set<() => void>>();
   #listening: Promise<Client> | undefined;
   #retry: NodeJS.Timeout | undefined;
   #wasInterrupted = false;
 
-  constructor(createClient: () => Client) {
-    this.#createClient = createClient;
+  constructor(connector: Connector) {
+    this.#connector = connector;
   }
 
   async watch(key: string, changed: () => void): Promise<() => void> {
@@ -42,8 +43,12 @@ export class Listener {
   }
 
   async #connect(): Promise<Client> {
-    const client = this.#createClient();
-    const heartbeat = setInterval(() => client.query('SELECT').catch(drop), HEARTBEAT_MS).unref();
+    const { client } = await this.#connector.connect().catch((error) => {
+      this.#reconnectSoon();
+      throw error;
+    });
+    const run = (text: string) => client.query({ text, query_timeout: PATIENCE_MS });
+    const heartbeat = setInterval(() => run('SELECT').catch(drop), HEARTBEAT_MS).unref();
     let isDropped = false;
     const drop = (): void => {
       if (isDropped) return;
@@ -55,8 +60,7 @@ export class Listener {
     client.on('error', drop).on('end', drop);
     client.on('notification', ({ payload = '' }) => this.#tell(payload));
     try {
-      await client.connect();
-      await client.query(`LISTEN ${CHANNEL}`);
+      await run(`LISTEN ${CHANNEL}`);
     } catch (error) {
       drop();
       throw new DriverFailure(error);

@@ -4,8 +4,8 @@ import { Database } from './database.ts';
 import { PostgresStore } from './store.ts';
 import { PostgresVectors } from './vectors.ts';
 
-export async function openPostgres(url: string): Promise<Graphs> {
-  const database = await Database.open(url);
+export async function openPostgres(url: string, env: NodeJS.ProcessEnv): Promise<Graphs> {
+  const database = await Database.open(url, env);
   return {
     of: (subject) => ({ store: new PostgresStore(database, subject) }),
     vectorsOf: (subject) =>

@@ -1,3 +1,4 @@
 import pg from 'pg';
 
-export const { Client, Pool, types } = pg;
+export { Pool } from 'tarn';
+export const { Client, types } = pg;

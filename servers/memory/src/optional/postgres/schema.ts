@@ -1,7 +1,5 @@
 import { UserError } from '@plumbline-mcp/kit';
-import type { Connection } from './connection.ts';
-
-export const SCHEMA = 'plumbline_memory';
+import { type Connection, SCHEMA } from './connection.ts';
 
 /** "PLMB": the advisory lock under which one starting server migrates while the others wait. */
 export const MIGRATION_LOCK = 0x504c4d42;
@@ -76,14 +74,20 @@ export function refuseNewer(version: number, name: string, migrations = MIGRATIO
 
 /** Runs all the missing steps or none. Writes nothing to a database that is current. */
 export async function migrate(db: Connection, name: string, migrations = MIGRATIONS): Promise<void> {
-  await db.exec(`BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(${MIGRATION_LOCK})`);
+  await db.begin('READ COMMITTED');
+  await db.exec(`SELECT pg_advisory_xact_lock(${MIGRATION_LOCK})`);
   const version = await usableVersion(db, name);
   refuseNewer(version, name, migrations);
   if (version < migrations.length) {
     // Every transaction reads this table first, so the lock waits for those of older servers.
-    await db.exec(version > 0 ? 'LOCK TABLE schema_version' : `CREATE SCHEMA IF NOT EXISTS ${SCHEMA}`);
+    if (version > 0) await db.exec('LOCK TABLE schema_version');
+    // IF NOT EXISTS would ask for the right to create schemas, even if there is nothing to create.
+    const exists = await db.get('SELECT FROM pg_namespace WHERE nspname = $1', SCHEMA);
+    if (!exists) await db.exec(`CREATE SCHEMA ${SCHEMA}`);
+    // A schema that the user may not use is passed over in the search path, and the tables would land in the next.
+    await db.exec(`SELECT to_regclass('${SCHEMA}.schema_version')`);
     // The extension may be there already, in any schema.
-    await db.exec(`CREATE EXTENSION IF NOT EXISTS pg_trgm;
+    await db.exec(`CREATE EXTENSION IF NOT EXISTS pg_trgm WITH SCHEMA ${SCHEMA};
       SELECT set_config('search_path', '${SCHEMA}, ' || extnamespace::regnamespace, true)
       FROM pg_extension WHERE extname = 'pg_trgm'`);
     for (const step of migrations.slice(version)) await db.exec(step);

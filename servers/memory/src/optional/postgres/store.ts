@@ -3,7 +3,7 @@ import { Pace, UserError } from '@plumbline-mcp/kit';
 import { graphKey } from '../../domain/graph-key.ts';
 import { SLICE_MS } from '../../domain/limits.ts';
 import type { Reader, Store, Writer } from '../../domain/store.ts';
-import type { Connection } from './connection.ts';
+import { type Connection, type Mode, SCHEMA } from './connection.ts';
 import type { Database } from './database.ts';
 import { explainFailure } from './failures.ts';
 import { CHANNEL } from './listener.ts';
@@ -59,14 +59,15 @@ export class PostgresStore implements Store {
   }
 
   watch(changed: () => void): Promise<() => void> {
-    return this.#database.listener.watch(this.#key, changed).catch((error) => {
+    return this.#database.changes.watch(this.#key, changed).catch((error) => {
       throw explainFailure(error, this.#database.name);
     });
   }
 
   /** Not VACUUM FULL, which would let one subject lock out all the others. */
   async wipe(): Promise<void> {
-    const sql = 'VACUUM (ANALYZE, INDEX_CLEANUP ON) entities, observations, words, relations, entries';
+    const tables = ['entities', 'observations', 'words', 'relations', 'entries'];
+    const sql = `VACUUM (ANALYZE, INDEX_CLEANUP ON) ${tables.map((table) => `${SCHEMA}.${table}`).join(', ')}`;
     try {
       await this.#database.use((db) => db.exec(sql));
     } catch (cause) {
@@ -105,9 +106,9 @@ export class PostgresStore implements Store {
     return result;
   }
 
-  async #begin(db: Connection, mode: string, sql: string): Promise<GraphState | undefined> {
+  async #begin(db: Connection, mode: Mode, sql: string): Promise<GraphState | undefined> {
     const [, schema, graph] = await Promise.all([
-      db.exec(`BEGIN ISOLATION LEVEL ${mode}`),
+      db.begin(mode),
       db.get<{ version: number }>('SELECT version FROM schema_version'),
       db.get<GraphState>(sql, this.#key),
     ]);

@@ -21,7 +21,7 @@ export class PostgresVectors implements VectorTable {
 
   async open(model: string): Promise<void> {
     this.#model = model;
-    const column = await this.#database.use(async (db) => {
+    const column = await this.#database.transaction(async (db) => {
       await db.exec(`DO $$ BEGIN
         PERFORM pg_advisory_xact_lock(${MIGRATION_LOCK});
         IF to_regclass('vectors_v1') IS NOT NULL THEN RETURN; END IF;
@@ -48,7 +48,7 @@ export class PostgresVectors implements VectorTable {
   }
 
   async stamps(): Promise<Map<number, number>> {
-    const exists = await this.#database.use((db) =>
+    const exists = await this.#database.transaction((db) =>
       db.get("SELECT 1 WHERE to_regclass('vectors_v1') IS NOT NULL"),
     );
     const rows = exists
@@ -83,6 +83,6 @@ export class PostgresVectors implements VectorTable {
   }
 
   #query<Row>(sql: string, ...values: Value[]): Promise<Row[]> {
-    return this.#database.use((db) => db.allUnprepared<Row>(sql, this.#graph, ...values));
+    return this.#database.transaction((db) => db.allUnprepared<Row>(sql, this.#graph, ...values));
   }
 }
