@@ -20,7 +20,8 @@ export class Deadline {
       this.#abort(new UserError(`${name} was stopped at its ${ms / 1000} s deadline. ${advice}`));
     }, ms);
     if (cancelled.aborted) this.#abort(cancelled.reason);
-    else cancelled.addEventListener('abort', () => this.#abort(cancelled.reason), { once: true });
+    // The SDK also aborts each 2026 HTTP request that it has answered.
+    else cancelled.addEventListener('abort', () => this.#hasSettled || this.#abort(cancelled.reason));
   }
 
   get signal(): AbortSignal {

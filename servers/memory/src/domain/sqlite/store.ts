@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Worker } from 'node:worker_threads';
 import { Pace, UserError } from '@plumbline-mcp/kit';
 import { SLICE_MS } from '../limits.ts';
 import type { Reader, Store, Writer } from '../store.ts';
@@ -137,6 +136,8 @@ export class SqliteStore implements Store {
 
   async #upkeep(task: Upkeep['task']): Promise<Failure> {
     const workerData: Upkeep = { task, path: this.#path };
+    // Loaded only now, since few starts need it.
+    const { Worker } = process.getBuiltinModule('node:worker_threads');
     const worker = new Worker(new URL('./upkeep.worker.cjs', import.meta.url), { workerData });
     return (await once(worker, 'message'))[0];
   }

@@ -2,7 +2,6 @@
 // changed, and compares a checksum of each text with the one stored beside its vector. Nothing here is in a write's
 // way, and all of it can be made again from the graph.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { crc32 } from 'node:zlib';
 import { counted, messageOf } from '@plumbline-mcp/kit';
 import pLimit from 'p-limit';
 import type { Meaning } from '../../domain/recall/recall.ts';
@@ -225,7 +224,10 @@ export class VectorIndex {
     return new Map(
       rows.map(({ id, text }) => [
         id,
-        { text: text.slice(0, MAX_EMBEDDED_LENGTH).trim() || '-', stamp: crc32(text) },
+        {
+          text: text.slice(0, MAX_EMBEDDED_LENGTH).trim() || '-',
+          stamp: process.getBuiltinModule('node:zlib').crc32(text),
+        },
       ]),
     );
   }
