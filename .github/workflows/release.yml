@@ -9,6 +9,7 @@ concurrency: release
 permissions:
   contents: write
   pull-requests: write
+  # npm trusts this workflow by its OIDC token, so there is no secret to leak.
   id-token: write
 
 env:
@@ -25,10 +26,13 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 24
+          package-manager-cache: false
       - name: Refuse the placeholder namespace
         run: if grep -l com.example servers/*/server.json; then exit 1; fi
+      - name: Use the npm that package.json names, which has trusted publishing
+        run: npm install --global "$(node -p 'require("./package.json").packageManager')"
       - run: npm ci --ignore-scripts
-      - run: npm test
+      - run: npm run test:all
 
       - name: Open the version pull request, or publish the kit and the servers
         id: changesets
@@ -38,7 +42,6 @@ jobs:
           publish: npx changeset publish
         env:
           GITHUB_TOKEN: ${{ github.token }}
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
 
       - name: Publish the command, and a .mcpb of each server
         if: steps.changesets.outputs.published == 'true'
