@@ -121,15 +121,22 @@ describe.each(['legacy', 'modern'])('%s', (era) => {
       sent.end(call(id, name, {}));
       return response;
     };
+    expect((await session.call('measure')).text).toBe('0');
     const unread = [];
-    for (let id = 0; id < 10; id++) unread.push(await ask(`photo ${id}`, 'photo'));
+    for (let id = 0; id < 3; id++) unread.push(await ask(`photo ${id}`, 'photo'));
     let isAnswered = false;
-    const waiting = ask('last', 'measure').finally(() => (isAnswered = true));
+    const waiting = ask('last', 'photo').finally(() => (isAnswered = true));
     for (const text of ['a', 'b', 'c']) expect((await session.call('measure', { text })).text).toBe('1');
     expect(isAnswered).toBe(false);
     await unread[0].toArray();
     expect((await waiting).statusCode).toBe(200);
-    for (const response of unread) response.destroy();
+    for (const response of [...unread, await waiting]) response.destroy();
+  });
+
+  test('a burst of large replies that are read takes turns, and none is refused', async () => {
+    const session = await listen();
+    const results = await Promise.all(Array.from({ length: 6 }, () => session.call('photo')));
+    expect(results.map(({ content }) => content[0].data.length)).toEqual(Array(6).fill(data.length));
   });
 
   test('a slow call is not a stalled client', async () => {

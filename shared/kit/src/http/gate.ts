@@ -35,11 +35,17 @@ export async function createGate<D>(service: Service<D>, settings: HttpSettings,
     return (settings.trustsProxy && forwarded.at(-1)?.trim()) || socket.remoteAddress;
   }
 
+  const toolOf = ({ method, params }: Record<string, unknown>) =>
+    method === 'tools/call' && isRecord(params) ? service.toolbox.find(params.name as string) : undefined;
+
+  /** Never the client's own text, so that there are few kinds. */
+  const kindOf = (call: Record<string, unknown>): string =>
+    toolOf(call)?.name ?? (call.method === 'resources/read' ? 'a resource' : 'anything else');
+
   function checkScope({ body, subject }: Exchange, { refuseWriting }: Identity): Response | undefined {
-    for (const { method, params } of refuseWriting ? requestsIn(body) : []) {
-      const tool = method === 'tools/call' && isRecord(params) && service.toolbox.find(params.name as string);
+    for (const tool of refuseWriting ? requestsIn(body).map(toolOf) : []) {
       if (!tool || tool.annotations.readOnlyHint) continue;
-      service.calls.report({ method, name: tool.name, subject, outcome: 'forbidden', ms: 0 });
+      service.calls.report({ method: 'tools/call', name: tool.name, subject, outcome: 'forbidden', ms: 0 });
       return refuseWriting?.();
     }
     return undefined;
@@ -50,9 +56,10 @@ export async function createGate<D>(service: Service<D>, settings: HttpSettings,
     const { request, body, outgoing, onEnd } = exchange;
     const isStream = request.method === 'GET' || isListenRequest(body);
     if (!isStream) {
-      const { length } = requestsIn(body);
-      if (length === 0) return undefined;
-      return limiter.acquire(caller, 'calls', length, onEnd) ?? backlog.admit(caller, outgoing, 0);
+      const calls = requestsIn(body);
+      if (!calls[0]) return undefined;
+      const refused = limiter.acquire(caller, 'calls', calls.length, onEnd);
+      return refused ?? backlog.admitCall(caller, outgoing, kindOf(calls[0]));
     }
     // A stream must not outlive the token that opened it.
     const timer =
@@ -66,7 +73,7 @@ export async function createGate<D>(service: Service<D>, settings: HttpSettings,
     let release = (): void => {};
     const admitLarge = async (bytes: number) =>
       limiter.acquire(caller, 'uploads', 1, (callback) => (release = callback)) ??
-      backlog.admit(caller, outgoing, bytes);
+      backlog.admitUpload(caller, outgoing, bytes);
     return readBody(incoming, { maxBytes: settings.maxBodyBytes, admitLarge }).finally(() => release());
   }
 
