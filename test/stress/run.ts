@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { onTestFailed, test as vitestTest } from 'vitest';
 
-/** `npm run stress` passes `--mode full`. Plain `npm test` runs the same files at their quick size. */
+/** `npm run stress` passes `--mode full`. `npm run test:stress` runs the same files at their quick size. */
 export const IS_FULL = import.meta.env.MODE === 'full';
 
 export const SEED = Number(process.env.SEED || 1);

@@ -1,0 +1,28 @@
+// Sorts every test file into one suite. `npm test` runs `quick`, and `npm run test:NAME` each of the others.
+import { availableParallelism } from 'node:os';
+import { defaultExclude, defineConfig } from 'vitest/config';
+import base from '../vitest.config.ts';
+
+const SLOW = {
+  postgres: ['servers/memory/test/postgres/**/*.test.ts', 'test/deployment/*.test.ts'],
+  browser: ['test/apps/*.test.ts'],
+  stress: [
+    'test/stress/*.test.ts',
+    'servers/memory/test/{model,durability}.test.ts',
+    'servers/git/test/property.test.ts',
+  ],
+  packaging: ['test/packaging/*.test.ts', 'shared/cli/test/{new,developing,template-on-sdk}.test.ts'],
+};
+
+const suite = (name, files) => ({ ...base, test: { ...base.test, name, ...files } });
+
+export default defineConfig({
+  test: {
+    // Tests spend much of their time waiting for a server.
+    maxWorkers: availableParallelism() + 1,
+    projects: [
+      suite('quick', { exclude: [...defaultExclude, ...Object.values(SLOW).flat()] }),
+      ...Object.entries(SLOW).map(([name, include]) => suite(name, { include })),
+    ],
+  },
+});
