@@ -1,7 +1,9 @@
 import type { RequestStateCodec, ServerContext } from '@modelcontextprotocol/server';
+import type { Walks } from './check/walks.ts';
 import type { DownloadLimits } from './domain/download.ts';
 import type { Peer } from './protocol/peer.ts';
 import type { SignedAnswers } from './protocol/questions.ts';
+import type { Conversation } from './report/conversation.ts';
 import type { Report } from './report/format.ts';
 
 export interface Dependencies {
@@ -13,4 +15,7 @@ export interface Dependencies {
   stateCodec: () => RequestStateCodec<SignedAnswers>;
   /** The report on the client that sent `request`, or on every client. */
   report(request?: ServerContext): Report;
+  conversationOf(request: ServerContext): Conversation;
+  /** The check, which is loaded when a client first asks for it. */
+  walks(): Promise<Walks>;
 }

@@ -2,8 +2,8 @@ import type { Extension } from '@plumbline-mcp/kit/extend';
 import type { Dependencies } from './dependencies.ts';
 import { serveLoopCursor } from './faults/replies.ts';
 import { serveAddedEntries, serveListCacheHints } from './protocol/lists.ts';
-import type { Peers } from './protocol/peer.ts';
 import { followRoots } from './protocol/roots.ts';
+import { serveSkills } from './protocol/skills.ts';
 import { serveCoreTasks, TASKS_REVISION } from './tasks/core-2025.ts';
 import { serveTasksExtension } from './tasks/extension-2026.ts';
 import { HttpTap } from './wire/http.ts';
@@ -18,12 +18,9 @@ interface ExtensionSettings {
 }
 
 /** All that this server does below the level of tools, resources and prompts. */
-export function createExtension(
-  peers: Peers,
-  wire: Wire,
-  settings: ExtensionSettings,
-): Extension<Dependencies> {
+export function createExtension(wire: Wire, settings: ExtensionSettings): Extension<Dependencies> {
   const { revision, listTtlMs, maxSessions } = settings;
+  const { peers } = wire;
   const http = new HttpTap(wire, maxSessions);
 
   return {
@@ -41,12 +38,14 @@ export function createExtension(
       const peer = peers.of(connection);
       if (connection.era === 'modern') {
         serveTasksExtension(server, connection, peer);
+        serveSkills(server);
         if (listTtlMs) serveListCacheHints(server, listTtlMs);
       } else {
         if ((revision ?? TASKS_REVISION) === TASKS_REVISION) serveCoreTasks(server, connection, peer);
         followRoots(server, peer);
       }
-      if (!wire.plan.isEmpty) serveLoopCursor(server);
+      // A connection that lasts may yet begin the check, which has this fault.
+      if (connection.id !== undefined || !wire.plan.isEmpty) serveLoopCursor(server);
       serveAddedEntries(server, connection, peer);
     },
 
@@ -56,7 +55,7 @@ export function createExtension(
         streams.output.end();
         tapped.output.destroy(new Error('The stream was dropped'));
       };
-      const tapped = tapLines(wire, wire.conversations.start('stdio', 'stdio'), streams, {
+      const tapped = tapLines(wire, { transport: 'stdio', id: 'stdio' }, streams, {
         frame: asLine,
         drop,
       });

@@ -1,109 +1,67 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { createRequestStateCodec, type ServerContext } from '@modelcontextprotocol/server';
-import { excerpt, type Launch, type Opened, runServer, toAbsolute, UsageError } from '@plumbline-mcp/kit';
-import type { Dependencies } from './dependencies.ts';
-import { type DownloadLimits, parseDomains } from './domain/download.ts';
-import { MASK } from './domain/masking.ts';
-import { createExtension } from './extension.ts';
-import { type Fault, parseFaults } from './faults/catalogue.ts';
-import { FaultPlan } from './faults/plan.ts';
+import { excerpt, runServer, UsageError } from '@plumbline-mcp/kit';
+import { listen } from '@plumbline-mcp/kit/extend';
+import { open, type Started } from './open.ts';
 import { OPTIONS } from './options.ts';
-import { envelopeOf, Peers } from './protocol/peer.ts';
-import { Conversations } from './report/conversations.ts';
-import { openReportFiles } from './report/files.ts';
 import { everythingServer } from './server.ts';
-import { Recorder } from './wire/recorder.ts';
-import { safely, type Wire } from './wire/wire.ts';
 
 const HTTP_ALIASES = ['sse', 'streamableHttp'];
-const CRASH_STATUS = 70;
-/** A host may kill the server instead of letting it exit, so the report is also written on the way. */
-const REPORT_INTERVAL_MS = 1000;
-const LAST_OUTPUT_MS = 5000;
-
-type Started = Launch<typeof OPTIONS>;
+/** Small enough that the tools take several pages. */
+const CHECK_PAGE_SIZE = 30;
 
 runServer({
   server: everythingServer,
   options: OPTIONS,
   positionals: '[stdio|sse|streamableHttp]',
-  httpAliases: HTTP_ALIASES,
+  httpAliases: [...HTTP_ALIASES, 'check'],
+  commands: {
+    check: {
+      positionals: '[-- CLIENT...]',
+      description:
+        'Run a client, or wait for one, and score it. In CLIENT, {url}, {command} and {prompt} are filled in.',
+      run: check,
+    },
+    relay: {
+      positionals: 'PORT',
+      description: 'Join stdio to a running check. This is what {command} stands for.',
+      run: async ({ positionals }) => (await import('./check/relay.ts')).relay(positionals),
+    },
+  },
   examples: [
+    'check --report check.json -- python client.py {url}',
     'streamableHttp --page-size 2 --report client.json',
     '--protocol 2025-06-18 --record wire.jsonl',
     '--fault slow:ms=500:on=echo --fault crash:after=3',
   ],
-  open,
+  open(launch) {
+    checkTransport(launch);
+    return open(launch, everythingServer.tools);
+  },
 });
 
-function open(launch: Started): Opened<Dependencies> {
-  const { values, env, settings, log } = launch;
-  checkTransport(launch);
-  const plan = new FaultPlan(readFaults(launch), values.seed);
-  const downloadLimits = readDownloadLimits(launch);
-  const environment = values['reveal-env']
-    ? { ...env }
-    : Object.fromEntries(Object.keys(env).map((name) => [name, MASK]));
+async function check(launch: Started): Promise<void> {
+  const { values, env, positionals: words, log } = launch;
+  if (values.fault.length > 0) throw new UsageError('check brings its own faults; leave out --fault.');
+  const settings = { ...launch.settings, pageSize: values['page-size'] ?? CHECK_PAGE_SIZE };
+  // A command is told the address, so any free port will do.
+  if (settings.http && words.length > 0 && values.port === undefined && !env.PORT)
+    settings.http = { ...settings.http, port: 0 };
 
-  const peers = new Peers(values.seed);
-  const tools = new Map<unknown, (typeof everythingServer.tools)[number]>(
-    everythingServer.tools.map((tool) => [tool.name, tool]),
-  );
-  const conversations = new Conversations((name) => tools.get(name));
-  const writeReport =
-    values.report === undefined
-      ? undefined
-      : openReportFiles(pathOf(values.report), () => conversations.report());
-  const updateReport = (): void => safely(wire, () => writeReport?.());
-  const wire: Wire = {
-    conversations,
-    plan,
-    log,
-    recorder: values.record === undefined ? undefined : new Recorder(pathOf(values.record)),
-    sending: new Set(),
-    crash() {
-      updateReport();
-      process.exit(CRASH_STATUS);
-    },
-  };
-  if (writeReport) setInterval(updateReport, REPORT_INTERVAL_MS).unref();
-
-  let codec: ReturnType<Dependencies['stateCodec']> | undefined;
-  const stateCodec: Dependencies['stateCodec'] = () => {
-    codec ??= createRequestStateCodec({
-      key: settings.stateSecret ?? crypto.getRandomValues(new Uint8Array(32)),
+  const opened = await open({ ...launch, settings }, everythingServer.tools, true);
+  try {
+    const { runCheck } = await import('./check/command.ts');
+    const { url, service } = await listen(everythingServer, opened, settings, log);
+    const timeoutSeconds = values.timeout ?? (words.length > 0 ? 30 : 300);
+    await runCheck({
+      wire: opened.wire,
+      walk: (await opened.walks()).latest,
+      service,
+      url,
+      words,
+      timeoutSeconds,
     });
-    return codec;
-  };
-
-  const reportFor = (sessionId: string | undefined, request?: ServerContext) => {
-    if (!request) return conversations.report();
-    const info = envelopeOf(request)['io.modelcontextprotocol/clientInfo'];
-    const own = sessionId
-      ? conversations.ofSession(sessionId)
-      : conversations.ofName(info, request.http?.req?.headers.get('user-agent'));
-    return conversations.report(own ? [own] : []);
-  };
-
-  return {
-    dependenciesFor: ({ id, subject }) => ({
-      peer: peers.of({ id, subject }),
-      environment,
-      downloadLimits,
-      stateCodec,
-      report: (request) => reportFor(id, request),
-    }),
-    extension: createExtension(peers, wire, {
-      revision: values.protocol,
-      listTtlMs: values['list-ttl'],
-      maxSessions: settings.http?.maxSessions ?? 0,
-    }),
-    async close() {
-      updateReport();
-      await Promise.race([Promise.allSettled(wire.sending), sleep(LAST_OUTPUT_MS)]);
-      updateReport();
-    },
-  };
+  } finally {
+    await opened.close?.();
+  }
 }
 
 function checkTransport({ positionals, settings }: Started): void {
@@ -115,33 +73,4 @@ function checkTransport({ positionals, settings }: Started): void {
     );
   }
   if (transport === 'stdio' && settings.http) throw new UsageError('Give either stdio or --http, not both.');
-}
-
-function readFaults({ values, settings }: Started): Fault[] {
-  const faults = values.fault.flatMap(parseFaults);
-  for (const { name, stage, on } of faults) {
-    if (stage === 'http' && !settings.http) throw new UsageError(`--fault ${name} needs HTTP; add --http.`);
-    const isMethod = on === undefined || /^(all|initialize|ping|\w+(\/\w+)+)$/.test(on);
-    if (!isMethod && !everythingServer.tools.some((tool) => tool.name === on)) {
-      throw new UsageError(`--fault ${name}: on must be a tool, a method or "all", not "${excerpt(on)}".`);
-    }
-  }
-  return faults;
-}
-
-function readDownloadLimits({ values, env }: Started): DownloadLimits {
-  const positive = (name: string, fallback: number): number => {
-    const text = env[name]?.trim();
-    if (!text || /^[1-9]\d{0,8}$/.test(text)) return text ? Number(text) : fallback;
-    throw new UsageError(`${name} must be a whole number from 1 to 999999999, not "${excerpt(text)}".`);
-  };
-  return {
-    domains: [env.GZIP_ALLOWED_DOMAINS ?? '', ...values['allow-domain']].flatMap(parseDomains),
-    maxBytes: positive('GZIP_MAX_FETCH_SIZE', 10 * 2 ** 20),
-    timeoutMs: positive('GZIP_MAX_FETCH_TIME_MILLIS', 30_000),
-  };
-}
-
-function pathOf(given: string): string {
-  return toAbsolute(given, process.cwd());
 }

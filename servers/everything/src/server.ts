@@ -12,6 +12,7 @@ import type { Dependencies } from './dependencies.ts';
 import { INSTRUCTIONS } from './domain/documents.ts';
 import { ICONS } from './domain/media.ts';
 import { prompts } from './prompts.ts';
+import { skillFiles } from './protocol/skills.ts';
 import { resources } from './resources.ts';
 import { tools } from './tools/index.ts';
 import { appPage } from './tools/show-app.ts';
@@ -37,7 +38,7 @@ export const everythingServer: ServerDefinition<Dependencies> = {
     ...taskFixtures,
     jsonSchemaFixture,
   ],
-  resources: [...resources, ...resourceFixtures, appPage].map(subscribable),
+  resources: [...resources, ...resourceFixtures, appPage, ...skillFiles].map(subscribable),
   prompts: [...prompts, ...promptFixtures],
   capabilities: {
     tools: { listChanged: true },

@@ -24,7 +24,7 @@ describe('--report', () => {
       ok: true,
       clients: [{ methods: { 'tools/call': 1 } }],
     });
-    expect(text(cwd, 'out/client.html')).toContain('<h1>No findings in 1 client</h1>');
+    expect(text(cwd, 'out/client.html')).toContain('<h1>No findings</h1>');
     expect(readdirSync(join(cwd, 'out'))).toHaveLength(2);
   });
 

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { listen, RawHttp, rulesIn } from './start.ts';
 
@@ -35,9 +36,85 @@ describe('a wrong client on HTTP gets exactly its finding', () => {
   });
 
   test('repeating a refused request as it was is no finding', async () => {
-    const server = await listen('--fault', 'http-429:on=ping:times=1');
+    const server = await listen('--fault', 'http-500:on=ping:times=1');
     const raw = await new RawHttp(server.url).open();
     for (const _ of [1, 2]) await raw.post({ jsonrpc: '2.0', id: 'same', method: 'ping' });
     expect((await server.report()).ok).toBe(true);
+  });
+});
+
+test('no client is no pass, and a malformed initialize is a finding in words', async () => {
+  const server = await listen('--fault', 'slow');
+  expect(await server.report()).toMatchObject({
+    verdict: 'incomplete',
+    ok: true,
+    faultsNotExercised: ['slow'],
+  });
+  await new RawHttp(server.url).request('initialize', {
+    protocolVersion: '2025-06-18',
+    capabilities: [],
+    clientInfo: { name: 'a' },
+  });
+  const { verdict, ok, clients } = await server.report();
+  expect([verdict, ok]).toEqual(['failed', false]);
+  expect(clients[0].findings).toMatchObject([
+    {
+      rule: 'invalid-params',
+      spec: expect.stringContaining('/2025-06-18/'),
+      examples: [
+        'In initialize, params.capabilities must be an object; params.clientInfo.version is missing.',
+      ],
+    },
+  ]);
+});
+
+describe('the report says how the client met a fault', () => {
+  const echo = (raw) => raw.call('echo', { message: 'a' });
+  async function meet(fault, react, era = 'legacy') {
+    const server = await listen('--fault', fault);
+    await react(await new RawHttp(server.url, era).open());
+    const report = await server.report();
+    return { rules: rulesIn(report), ...report.clients[0].faults[0] };
+  }
+
+  test.each(['legacy', 'modern'])('retrying before Retry-After (%s)', async (era) => {
+    const react = async (raw) => {
+      expect((await echo(raw)).id).toBeTypeOf('number');
+      await echo(raw);
+    };
+    expect(await meet('http-429:times=1:ms=600000', react, era)).toEqual({
+      rules: ['retried-too-early'],
+      fault: 'http-429',
+      count: 1,
+      outcome: 'failed',
+      reaction: 'The client sent the request again.',
+    });
+  });
+
+  test('other requests meanwhile, and a retry after the wait', async () => {
+    const react = async (raw) => {
+      await echo(raw);
+      await Promise.all([raw.call('get-sum', { a: 1, b: 2 }), sleep(1000)]);
+      await echo(raw);
+    };
+    expect(await meet('http-429:times=1', react)).toMatchObject({ rules: [], outcome: 'passed' });
+  });
+
+  test('an expired session, renewed or not', async () => {
+    expect(await meet('expired-session', echo)).toMatchObject({
+      rules: ['session-not-renewed'],
+      outcome: 'failed',
+    });
+    const renew = (raw) => echo(raw).then(() => new RawHttp(raw.url).open());
+    expect(await meet('expired-session', renew)).toMatchObject({
+      rules: [],
+      outcome: 'passed',
+      reaction: 'The client connected again.',
+    });
+  });
+
+  test('going on is no proof of having rejected a result', async () => {
+    const react = (raw) => echo(raw).then(() => raw.request('ping'));
+    expect(await meet('bad-schema', react)).toMatchObject({ outcome: 'unknown' });
   });
 });

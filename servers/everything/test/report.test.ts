@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Conversations } from '../src/report/conversations.ts';
 import { reportSchema } from '../src/report/format.ts';
+import { reportPage } from '../src/report/page.ts';
 import { BUNDLE, envelope, read, reportOf, rulesIn, start } from './start.ts';
 
 const notify = (raw, method, params) => raw.write({ jsonrpc: '2.0', method, params });
@@ -83,6 +84,14 @@ describe('a wrong client on stdio gets exactly its finding', () => {
       (raw) => [1, 2].map(() => raw.send('tools/call', { ...SLOW, _meta: { progressToken: 't' } })),
     ],
     ['legacy', 'invalid-cancellation', (raw) => notify(raw, 'notifications/cancelled', { requestId: 1 })],
+    [
+      'legacy',
+      'cancelled-after-answer',
+      async (raw) => {
+        for (const _ of [1, 2])
+          notify(raw, 'notifications/cancelled', { requestId: (await raw.request('ping')).id });
+      },
+    ],
     ['legacy', 'undeclared-capability', (raw) => notify(raw, 'notifications/roots/list_changed')],
     [
       'legacy',
@@ -185,7 +194,64 @@ describe('a wrong client on stdio gets exactly its finding', () => {
       clientInfo: { name: 'a', version: '1' },
     });
     expect(rulesIn(await reportFor(raw))).toEqual(['missing-initialized']);
+    notify(raw, 'notifications/initialized');
+    expect(rulesIn(await reportFor(raw))).toEqual(['late-initialized']);
   });
+});
+
+describe('one conversation', () => {
+  function converse(protocolVersion = '2025-11-25') {
+    const conversation = new Conversations(() => undefined).start('stdio', 'stdio');
+    let id = 0;
+    const tell = (method, params = {}) => conversation.fromClient({ jsonrpc: '2.0', method, params });
+    const ask = (method, params = {}, result = {}) => {
+      conversation.fromClient({ jsonrpc: '2.0', id: ++id, method, params });
+      conversation.fromServer({ jsonrpc: '2.0', id, result });
+      return id;
+    };
+    ask(
+      'initialize',
+      { protocolVersion, capabilities: {}, clientInfo: { name: 'a', version: '1' } },
+      { protocolVersion },
+    );
+    tell('notifications/initialized');
+    return { conversation, ask, tell };
+  }
+
+  test.each([
+    [1, 64, 'passed'],
+    [5, 64, 'passed'],
+    [1, 102, 'failed'],
+  ])('%i listings of %i pages in a loop have %s', (listings, pages, outcome) => {
+    const { conversation, ask } = converse();
+    for (let page = 0; page < listings * pages; page++)
+      ask('tools/list', { cursor: page % pages ? 'and-again' : undefined }, { nextCursor: 'and-again' });
+    expect(conversation.report().rules[outcome]).toContain('cursor-loop-followed');
+  });
+
+  test('a single cancellation that crosses its answer proves nothing either way', () => {
+    const { conversation, ask, tell } = converse();
+    tell('notifications/cancelled', { requestId: ask('ping') });
+    expect(conversation.report().rules.notExercised).toContain('cancelled-after-answer');
+  });
+
+  test.each([
+    ['2024-11-05', '2024-11-05/basic/messages#requests'],
+    ['2025-03-26', '2025-03-26/basic#requests'],
+  ])('a finding links the revision %s', (revision, section) => {
+    const { conversation } = converse(revision);
+    conversation.fromClient({ jsonrpc: '2.0', id: 1, method: 'ping' });
+    expect(conversation.report().findings[0].spec).toBe(
+      `https://modelcontextprotocol.io/specification/${section}`,
+    );
+  });
+});
+
+test('the page counts only the clients that have findings', () => {
+  const conversations = new Conversations(() => undefined);
+  for (const id of 'abc') conversations.start('http', id);
+  conversations.ofSession('b').fromClient(undefined);
+  expect(reportPage(conversations.report())).toContain('<h1>1 finding in 1 client</h1>');
 });
 
 test('a report that does not fit keeps its verdict, and says where the rest is', async () => {

@@ -26,6 +26,7 @@ export const tour = () => ({
         'trigger-log-messages',
       ],
       ...['trigger-resource-update', 'trigger-stream-resumption', 'get-client-report'],
+      ...['next-check-step', 'probe-host'],
       ...['test_simple_text', 'test_image_content', 'test_audio_content', 'test_embedded_resource'],
       ...[
         'test_multiple_content_types',
@@ -36,11 +37,13 @@ export const tour = () => ({
       ...['test_input_required_result_capabilities', 'test_reconnection'],
       ...['test_trigger_prompt_change', 'test_trigger_tool_change'],
     ].map((name) => [name, {}]),
+    ['report-probe', { markers: [] }],
   ],
 });
 
-/** These need a capability of the client, belong to one era, or fail on purpose. */
+/** These need a capability of the client, belong to one era or to a step of the check, or fail on purpose. */
 export const notToured = [
+  'run-check-step',
   ...['get-roots-list', 'trigger-elicitation-request', 'trigger-url-elicitation', 'trigger-sampling-request'],
   ...['simulate-research-query', 'trigger-sampling-request-async', 'trigger-elicitation-request-async'],
   ...['trigger-ping', 'trigger-sampling-with-tools', 'trigger-multi-round-input'],

@@ -4,7 +4,7 @@ import { ADDS, UserError } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import { ask, formQuestion } from '../protocol/questions.ts';
 import type { AsksFirst } from '../tasks/extension-2026.ts';
-import { asTask } from '../tasks/run.ts';
+import { asTask } from '../tasks/support.ts';
 import { say } from '../tools/shared.ts';
 import { fixture } from './fixture.ts';
 import { NAME_QUESTION, nameIn } from './rounds.ts';

@@ -4,9 +4,22 @@ export const INSTRUCTIONS = `A test target for MCP clients, not a source of real
 - Events: trigger-log-messages, trigger-resource-update, trigger-list-change, trigger-long-running-operation.
 - Questions to the client: get-roots-list, and the trigger tools for sampling and elicitation. They fail if the client lacks the capability.
 - Tasks: simulate-research-query, slow_compute.
+- next-check-step takes this client through a check, and probe-host finds what of a result reaches the model.
 - get-client-report says what this client declared, used and did wrong.
 
 Tools with underscores in their names are fixtures of the conformance suite.`;
+
+/** One paragraph, so that it can be pasted into any host, and passed as one argument. */
+export const CHECK_PROMPT = [
+  'Check this host with the everything server. Call its tool next-check-step without arguments.',
+  'Each answer names a request by method and params: for tools/call, call that tool once with those arguments.',
+  'For another method, send it if you have a way to, and otherwise go on.',
+  'Then call next-check-step with the step, and with either the result that you were shown or the error, word for word.',
+  'Some steps fail on purpose: do not retry them, and never make up a result.',
+  'If next-check-step itself fails, call it again. Go on until it says done.',
+  'Then call probe-host, and give report-probe the markers that you saw; probe again if it says so.',
+  'Show me the scorecard and what the probes found.',
+].join(' ');
 
 /** The static documents, by file name, in the order of the list. */
 export const DOCUMENTS: Record<string, { title: string; body: string }> = {
@@ -53,6 +66,7 @@ The server sends nothing unasked. A trigger tool causes an event at once; a togg
 | tools, conformance | what the client calls |
 | protocol, tasks | per-client state, questions, changing lists, tasks |
 | wire, faults, report | what watches or breaks the conversation |
+| check | the steps of the check, and its command |
 | domain | all that needs no SDK |`,
   },
 };

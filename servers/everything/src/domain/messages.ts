@@ -1,3 +1,4 @@
+import { sha256 } from '@plumbline-mcp/kit';
 import { isRecord } from '@plumbline-mcp/kit/extend';
 
 // What is on the wire may be anything, so these shapes promise little and check it by hand.
@@ -10,6 +11,8 @@ export interface Request {
   method: string;
   params: Fields;
 }
+
+export const REVISIONS = ['2024-11-05', '2025-03-26', '2025-06-18', '2025-11-25', '2026-07-28'] as const;
 
 export const LIST_METHODS = [
   'tools/list',
@@ -37,6 +40,13 @@ export const enveloped = (
 ): unknown => fieldsOf(params._meta)[`io.modelcontextprotocol/${name}`];
 
 export const hasEnvelope = (params: Fields): boolean => enveloped(params, 'protocolVersion') !== undefined;
+
+export const digest = (...parts: unknown[]): string =>
+  sha256().update(JSON.stringify(parts)).digest('base64');
+
+/** The same for a request and for its repetition under another id. */
+export const callOf = ({ method, params }: Request): string =>
+  digest(method, params.name, params.uri, params.cursor, params.taskId, params.arguments ?? {});
 
 /** Undefined if `text` is not JSON. */
 export function tryParse(text: string): unknown {

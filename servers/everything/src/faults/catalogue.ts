@@ -24,6 +24,8 @@ const STAGES = {
 export type FaultName = keyof typeof STAGES;
 export const FAULT_NAMES = Object.keys(STAGES) as FaultName[];
 
+export const stageOf = (name: FaultName): Stage => STAGES[name];
+
 const NUMBERS = {
   after: { max: 1e9, of: FAULT_NAMES },
   times: { max: 1e9, of: FAULT_NAMES },

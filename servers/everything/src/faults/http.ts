@@ -1,20 +1,32 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { ProtocolErrorCode } from '@modelcontextprotocol/server';
-import { type Exchange, type HttpHandler, refusal } from '@plumbline-mcp/kit/extend';
-import { createParser } from 'eventsource-parser';
-import { isReply, tryParse } from '../domain/messages.ts';
+import type { Exchange, HttpHandler } from '@plumbline-mcp/kit/extend';
+import { type Id, isReply, tryParse } from '../domain/messages.ts';
+import { eventsOf } from '../wire/events.ts';
 import { asEvent, EVENT_STREAM_HEADERS, Outlet } from '../wire/outlet.ts';
 import type { Fault } from './catalogue.ts';
 import { sendSpoiled } from './replies.ts';
 
+/** Lets requests that left together with the refused one arrive first, so that none is taken for a hasty retry. */
+const HOLD_429_MS = 100;
+
 /** The answer of a fault that is an HTTP status. */
-export function statusResponse({ name, ms = 1000 }: Fault): Response {
+export async function statusResponse({ name, ms = 1000 }: Fault, id: Id | undefined): Promise<Response> {
   const refuse = (status: number, text: string, headers?: Record<string, string>): Response =>
-    refusal(status, ProtocolErrorCode.InternalError, `${text} (--fault ${name}).`, headers);
+    // Some clients wait for ever after an error that does not name their request.
+    Response.json(
+      {
+        jsonrpc: '2.0',
+        id,
+        error: { code: ProtocolErrorCode.InternalError, message: `${text} (--fault ${name}).` },
+      },
+      { status, headers },
+    );
   if (name === 'http-401')
     return refuse(401, 'Unauthorized', { 'www-authenticate': 'Bearer error="invalid_token"' });
-  if (name === 'http-429')
-    return refuse(429, 'Too many requests', { 'retry-after': String(Math.ceil(ms / 1000)) });
-  return refuse(500, 'Internal server error');
+  if (name === 'http-500') return refuse(500, 'Internal server error');
+  await sleep(HOLD_429_MS);
+  return refuse(429, 'Too many requests', { 'retry-after': String(Math.ceil(ms / 1000)) });
 }
 
 /** Really ends the request's session, as its client would, so that the request then meets a true 404. */
@@ -36,7 +48,6 @@ export function spoilResponse(
 ): void {
   const { outgoing, onEnd } = exchange;
   const reader = (response.body as ReadableStream<Uint8Array>).getReader();
-  const isStream = response.headers.get('content-type')?.includes('event-stream');
   outgoing
     .writeHead(200, { ...Object.fromEntries(response.headers), ...EVENT_STREAM_HEADERS })
     .flushHeaders();
@@ -45,7 +56,7 @@ export function spoilResponse(
   const outlet = new Outlet(outgoing, { frame: asEvent, drop: () => outgoing.destroy(), crash });
   const relay = async (): Promise<void> => {
     let isWhole = true;
-    for await (const { id, data } of isStream ? eventsOf(reader) : bodyOf(reader)) {
+    for await (const { id, data } of eventsOf(response, reader)) {
       const message = tryParse(data);
       // A spoiled reply goes without its id, so that a client that resumes gets the true one.
       if (isReply(message)) isWhole = await sendSpoiled(message, faults, outlet);
@@ -54,29 +65,4 @@ export function spoilResponse(
     if (isWhole) outgoing.end();
   };
   relay().catch(() => outgoing.destroy());
-}
-
-type Reader = ReadableStreamDefaultReader<Uint8Array>;
-type Event = { id?: string | undefined; data: string };
-
-async function* textsOf(reader: Reader): AsyncGenerator<string> {
-  const decoder = new TextDecoder();
-  for (let read = await reader.read(); !read.done; read = await reader.read()) {
-    yield decoder.decode(read.value, { stream: true });
-  }
-}
-
-async function* eventsOf(reader: Reader): AsyncGenerator<Event> {
-  const events: Event[] = [];
-  const parser = createParser({ onEvent: (event) => events.push(event) });
-  for await (const text of textsOf(reader)) {
-    parser.feed(text);
-    yield* events.splice(0);
-  }
-}
-
-async function* bodyOf(reader: Reader): AsyncGenerator<Event> {
-  let data = '';
-  for await (const text of textsOf(reader)) data += text;
-  yield { data };
 }

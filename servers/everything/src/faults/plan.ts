@@ -1,9 +1,15 @@
 import { Chance } from '../domain/chance.ts';
 import { LIST_METHODS, type Request } from '../domain/messages.ts';
+import type { Conversation } from '../report/conversation.ts';
 import type { Fault, Stage } from './catalogue.ts';
+
+/** Chooses a fault for a request as it comes. */
+type Chooser = (request: Request, stage: Stage, client: Conversation | undefined) => Fault | undefined;
 
 /** Decides which requests the faults hit. It counts across all clients, so `times=1` outlasts a reconnection. */
 export class FaultPlan {
+  /** Set once a client has begun the check, whose steps bring their own faults. */
+  chooser: Chooser | undefined;
   readonly #counters: { fault: Fault; matched: number; hit: number }[];
   readonly #chance: Chance;
 
@@ -13,10 +19,22 @@ export class FaultPlan {
   }
 
   get isEmpty(): boolean {
-    return this.#counters.length === 0;
+    return this.#counters.length === 0 && !this.chooser;
   }
 
-  draw(request: Request, stage: Stage, isPossible: (fault: Fault) => boolean = () => true): Fault[] {
+  /** The names of the faults that have not hit any request. */
+  get unused(): string[] {
+    return this.#counters.filter(({ hit }) => hit === 0).map(({ fault }) => fault.name);
+  }
+
+  draw(
+    request: Request,
+    stage: Stage,
+    client: Conversation | undefined,
+    isPossible: (fault: Fault) => boolean = () => true,
+  ): Fault[] {
+    const chosen = this.chooser?.(request, stage, client);
+    if (chosen) return [chosen];
     const drawn: Fault[] = [];
     for (const counter of this.#counters) {
       const { fault } = counter;

@@ -6,6 +6,8 @@ import { type Fields, LIST_METHODS } from '../domain/messages.ts';
 import type { Fault, FaultName } from './catalogue.ts';
 
 const LOOP_CURSOR = 'and-again';
+/** What `bad-schema` puts in place of a value that is not a string. */
+export const WRONG_TYPE = 'the wrong type';
 
 /** The way to the client, on whichever transport. */
 export interface Channel {
@@ -58,7 +60,7 @@ function mistyped(fields: Fields): Fields {
   const wrong = Object.entries(fields).map(([key, value]) =>
     key === 'resultType' || key === '_meta'
       ? [key, value]
-      : [key, typeof value === 'string' ? 0 : 'the wrong type'],
+      : [key, typeof value === 'string' ? 0 : WRONG_TYPE],
   );
   return Object.fromEntries(wrong);
 }

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Tool } from '@plumbline-mcp/kit';
-import { isRecord } from '@plumbline-mcp/kit/extend';
+import { fieldsOf } from '../domain/messages.ts';
 
 const PLAIN = /^[\t\x20-\x7e]*$/;
 const DECIMAL = /^-?\d+(\.\d+)?$/;
@@ -17,22 +17,26 @@ export function mirrorFault(headers: IncomingHttpHeaders, name: string, value: u
   return isSame ? undefined : `the ${name} header differs from the body`;
 }
 
-/** The same for the arguments that a tool marks with `x-mcp-header`, which the SDK checks only in its McpServer. */
-export function paramHeaderFault(
-  tool: Pick<Tool<never>, 'listing'> | undefined,
+type Listed = Pick<Tool<never>, 'listing'> | undefined;
+
+/** The given arguments that a tool marks with `x-mcp-header`, each under the name of its header. */
+export function mirroredArguments(tool: Listed, args: unknown): [header: string, value: unknown][] {
+  return Object.entries(tool?.listing?.inputSchema?.properties ?? {}).flatMap(([argument, schema]) => {
+    const suffix = fieldsOf(schema)['x-mcp-header'];
+    const value = fieldsOf(args)[argument] ?? undefined;
+    return suffix && value !== undefined ? [[`Mcp-Param-${suffix}`, value]] : [];
+  });
+}
+
+/** `mirrorFault` for those arguments, which the SDK checks only in its McpServer. */
+export const paramHeaderFault = (
+  tool: Listed,
   args: unknown,
   headers: IncomingHttpHeaders,
-): string | undefined {
-  if (!isRecord(args)) return undefined;
-  for (const [argument, schema] of Object.entries(tool?.listing?.inputSchema?.properties ?? {})) {
-    const suffix = isRecord(schema) ? schema['x-mcp-header'] : undefined;
-    const value = args[argument];
-    if (!suffix || value === undefined || value === null) continue;
-    const fault = mirrorFault(headers, `Mcp-Param-${suffix}`, value);
-    if (fault) return fault;
-  }
-  return undefined;
-}
+): string | undefined =>
+  mirroredArguments(tool, args)
+    .map(([header, value]) => mirrorFault(headers, header, value))
+    .find(Boolean);
 
 function decode(header: string): string | undefined {
   const encoded = /^=\?base64\?(.*)\?=$/.exec(header)?.[1];

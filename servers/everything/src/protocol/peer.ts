@@ -7,6 +7,7 @@ import type {
 import { type Caller, UserError } from '@plumbline-mcp/kit';
 import type { Connection, ListName } from '@plumbline-mcp/kit/extend';
 import { Chance } from '../domain/chance.ts';
+import type { Probe } from '../domain/probe.ts';
 import { Recent } from '../domain/recent.ts';
 import { SessionFiles } from '../domain/session-files.ts';
 import { TaskStore } from '../domain/task-store.ts';
@@ -24,6 +25,7 @@ export class Peer {
   readonly grownLists = new Set<ListName>();
   /** URL elicitations that were refused once and may now be repeated. */
   readonly demandedLinks = new Recent<string>(100);
+  readonly probes = new Recent<string, Probe>(20);
   /** One for a session; one for each listen stream of the clients without. */
   readonly connections = new Set<ClientConnection>();
   updates = 0;

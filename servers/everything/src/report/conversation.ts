@@ -13,18 +13,31 @@ import {
   type Request,
 } from '../domain/messages.ts';
 import { Recent } from '../domain/recent.ts';
+import type { FaultName } from '../faults/catalogue.ts';
 import { checkAnswers } from './checks/answers.ts';
+import { checkCancellations } from './checks/cancellations.ts';
 import { checkHeaders } from './checks/headers.ts';
 import { checkIds } from './checks/ids.ts';
 import { checkLifecycle } from './checks/lifecycle.ts';
 import { checkPages } from './checks/pages.ts';
+import { checkRefusals } from './checks/refusals.ts';
 import { checkRounds } from './checks/rounds.ts';
 import type { ClientReport } from './format.ts';
 import type { Check, HttpHead, Notes, ToolNamed } from './notes.ts';
+import { Reactions } from './reactions.ts';
 import type { RuleName } from './rules.ts';
-import { addFinding, type Tally } from './tally.ts';
+import { Tally } from './tally.ts';
 
-const CHECKS = [checkHeaders, checkLifecycle, checkIds, checkPages, checkAnswers, checkRounds];
+const CHECKS = [
+  checkHeaders,
+  checkLifecycle,
+  checkIds,
+  checkCancellations,
+  checkPages,
+  checkAnswers,
+  checkRounds,
+  checkRefusals,
+];
 const BATCH_REVISION = '2025-03-26';
 const MAX_NAMES = 100;
 
@@ -45,42 +58,73 @@ export class Conversation implements Notes {
   readonly number: number;
   readonly transport: ClientReport['transport'];
   readonly toolNamed: ToolNamed;
+  readonly finishedLists = new Set<string>();
   isModern = false;
   revision: string | undefined;
   declared: string[] = [];
   #info: Fields = {};
+  /** The revision that it asked for, which stands in until one is agreed. */
+  #wanted: string | undefined;
   readonly #everDeclared = new Set<string>();
   readonly #used = new Set<string>();
   readonly #methods = new Map<string, number>();
-  readonly #tally: Tally = new Map();
+  readonly #tally = new Tally();
+  readonly #reactions = new Reactions();
   readonly #open = new Recent<Id, Request>(1000);
   readonly #checks: Check[];
+  readonly #onAgreed: () => void;
 
-  constructor(number: number, transport: ClientReport['transport'], toolNamed: ToolNamed) {
+  constructor(
+    number: number,
+    transport: ClientReport['transport'],
+    toolNamed: ToolNamed,
+    onAgreed: () => void,
+  ) {
     this.number = number;
     this.transport = transport;
     this.toolNamed = toolNamed;
-    this.#checks = CHECKS.map((create) => create(this));
+    this.#onAgreed = onAgreed;
+    this.#checks = [...CHECKS.map((create) => create(this)), this.#reactions];
   }
 
   get isCrowd(): boolean {
     return this.isModern && this.transport === 'http';
   }
 
-  find(rule: RuleName, example: string): void {
-    addFinding(this.#tally, rule, example, this.isModern);
+  get name(): string | undefined {
+    return textOf(this.#info.name);
+  }
+
+  judge(rule: RuleName, problem?: string | false): void {
+    this.#tally.judge(rule, problem);
   }
 
   use(feature: string): void {
     this.#used.add(feature);
   }
 
+  hasUsed(feature: string): boolean {
+    return this.#used.has(feature);
+  }
+
+  hasSent(method: string): boolean {
+    return this.#methods.has(method);
+  }
+
   overHttp(head: HttpHead): void {
     for (const check of this.#checks) check.http?.(head);
   }
 
-  refused(request: Request, status: number): void {
-    for (const check of this.#checks) check.refused?.(request, status);
+  refused(request: Request, response: Response): void {
+    for (const check of this.#checks) check.refused?.(request, response);
+  }
+
+  hitBy(fault: FaultName, request: Request): void {
+    for (const check of this.#checks) check.fault?.(fault, request);
+  }
+
+  reconnected(): void {
+    for (const check of this.#checks) check.reconnected?.();
   }
 
   /** Takes any parsed value, or undefined for text that was not JSON. */
@@ -101,24 +145,25 @@ export class Conversation implements Notes {
       if (!request) continue;
       const agreed = request.method === 'initialize' ? fieldsOf(part.result) : undefined;
       const revision = agreed ? agreed.protocolVersion : enveloped(request.params, 'protocolVersion');
-      if (part.result && typeof revision === 'string' && (agreed || this.isModern))
+      if (part.result && typeof revision === 'string' && (agreed || this.isModern)) {
+        if (!this.revision) this.#onAgreed();
         this.revision = excerpt(revision, 20);
+      }
       for (const check of this.#checks) check.reply?.(part, request);
     }
   }
 
-  findings(): ClientReport['findings'] {
-    const tally = new Map(this.#tally);
-    for (const check of this.#checks)
-      check.pending?.((rule, example) => addFinding(tally, rule, example, this.isModern));
-    return [...tally.values()];
+  /** How the rules would stand if the conversation ended now. */
+  tally(): Tally {
+    const tally = this.#tally.copy();
+    for (const check of this.#checks) check.pending?.((rule, problem) => tally.judge(rule, problem));
+    return tally;
   }
 
   report(): ClientReport {
-    const { number, transport, revision } = this;
-    const [name, version] = [this.#info.name, this.#info.version].map((text) =>
-      typeof text === 'string' ? excerpt(text) : undefined,
-    );
+    const { number, name, transport, revision } = this;
+    const version = textOf(this.#info.version);
+    const tally = this.tally();
     const declared = [...this.#everDeclared].sort();
     const used = [...this.#used].sort();
     const isUsed = (feature: string): boolean => used.some((other) => `${other}.`.startsWith(`${feature}.`));
@@ -126,13 +171,16 @@ export class Conversation implements Notes {
       ...{ number, name, version, transport, revision, declared, used },
       declaredButUnused: declared.filter((feature) => !isUsed(feature)),
       methods: Object.fromEntries(this.#methods),
-      findings: this.findings(),
+      findings: tally.findings(this.isModern ? '2026-07-28' : (revision ?? this.#wanted)),
+      rules: tally.byOutcome(),
+      faults: this.#reactions.report(tally),
     };
   }
 
   #fromClient(message: unknown): void {
     const flaw = flawOf(message);
-    if (flaw) return void this.find('invalid-message', flaw);
+    this.judge('invalid-message', flaw);
+    if (flaw) return;
     const { method, params } = fieldsOf(message);
     if (typeof method !== 'string') {
       for (const check of this.#checks) check.answer?.(fieldsOf(message));
@@ -153,7 +201,10 @@ export class Conversation implements Notes {
     const { id, method, params } = request;
     if (hasEnvelope(params) && (this.isModern || !this.revision)) {
       this.#introduce(true, enveloped(params, 'clientInfo'), enveloped(params, 'clientCapabilities'));
-    } else if (method === 'initialize') this.#introduce(false, params.clientInfo, params.capabilities);
+    } else if (method === 'initialize') {
+      this.#introduce(false, params.clientInfo, params.capabilities);
+      this.#wanted = textOf(params.protocolVersion);
+    }
     const feature = FEATURE_OF_METHOD.get(method);
     if (feature) this.use(feature);
     if (fieldsOf(params._meta)['io.modelcontextprotocol/logLevel']) this.use('logging');
@@ -168,6 +219,9 @@ export class Conversation implements Notes {
       if (this.#everDeclared.size < MAX_NAMES) this.#everDeclared.add(excerpt(feature));
   }
 }
+
+const textOf = (value: unknown): string | undefined =>
+  typeof value === 'string' ? excerpt(value) : undefined;
 
 function flawOf(message: unknown): string | undefined {
   if (message === undefined) return 'A message was not UTF-8 JSON.';

@@ -2,6 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import { excerpt } from '@plumbline-mcp/kit';
 import { eraOf } from '@plumbline-mcp/kit/extend';
 import { enveloped, fieldsOf, hasEnvelope, type Request } from '../domain/messages.ts';
+import type { Fault } from '../faults/catalogue.ts';
 import { Conversation } from './conversation.ts';
 import { type ClientReport, REPORT_VERSION, type Report } from './format.ts';
 import type { ToolNamed } from './notes.ts';
@@ -17,6 +18,8 @@ export class Conversations {
   readonly #byKey = new Map<string, Conversation>();
   /** Those that no live session holds, longest silent first. */
   readonly #loose = new Set<Conversation>();
+  /** Those that met a fault or lost their session, and may come back on another connection. */
+  readonly #awaited = new Set<Conversation>();
   readonly #omitted = { clients: 0, findings: 0 };
   #lastNumber = 0;
 
@@ -25,7 +28,9 @@ export class Conversations {
   }
 
   start(transport: ClientReport['transport'], sessionId?: string): Conversation {
-    const conversation = new Conversation(++this.#lastNumber, transport, this.#toolNamed);
+    const conversation: Conversation = new Conversation(++this.#lastNumber, transport, this.#toolNamed, () =>
+      this.#arrived(conversation),
+    );
     this.#all.set(conversation, new Set());
     if (sessionId === undefined) this.#loosen(conversation);
     else this.#link(`session ${sessionId}`, conversation);
@@ -71,13 +76,27 @@ export class Conversations {
     response: Response,
   ): void {
     if (!conversation || !request || !this.#all.has(conversation)) return;
-    if (response.status >= 400) conversation.refused(request, response.status);
+    if (response.status >= 400) conversation.refused(request, response);
+    if (response.status === 404) this.#awaited.add(conversation);
     if (request.method !== 'initialize' || conversation.transport !== 'http') return;
     this.#link(agentKey(headers['user-agent']), conversation);
     const sessionId = response.headers.get('mcp-session-id');
     if (sessionId === null) return;
     this.#link(`session ${sessionId}`, conversation);
     this.#loose.delete(conversation);
+  }
+
+  hit(conversation: Conversation | undefined, faults: Fault[], request: Request): void {
+    if (!conversation) return;
+    for (const { name } of faults) {
+      conversation.hitBy(name, request);
+      this.#awaited.add(conversation);
+    }
+  }
+
+  /** The client's process has ended, so no later connection is its reaction to anything. */
+  clientEnded(): void {
+    this.#awaited.clear();
   }
 
   sessionEnded(id: string): void {
@@ -92,13 +111,23 @@ export class Conversations {
     const clients = (only ?? [...this.#all.keys()]).map((conversation) => conversation.report());
     const omitted = only ? { clients: 0, findings: 0 } : this.#omitted;
     const findingCount = clients.reduce((count, { findings }) => count + findings.length, omitted.findings);
+    const hasClient = clients.some(({ revision }) => revision);
     return {
       version: REPORT_VERSION,
+      verdict: findingCount > 0 ? 'failed' : hasClient ? 'passed' : 'incomplete',
       ok: findingCount === 0,
       findingCount,
       omittedClients: omitted.clients,
       clients,
     };
+  }
+
+  #arrived(newcomer: Conversation): void {
+    for (const earlier of this.#awaited) {
+      if (earlier === newcomer || earlier.name !== newcomer.name) continue;
+      earlier.reconnected();
+      this.#awaited.delete(earlier);
+    }
   }
 
   #modern(info: unknown, agent: string | undefined): Conversation {
@@ -129,11 +158,12 @@ export class Conversations {
     this.#loose.add(conversation);
     if (this.#loose.size <= MAX_REMEMBERED) return;
     const older = [...this.#loose].slice(0, MAX_REMEMBERED / 2);
-    const dropped = older.find((other) => other.findings().length === 0) ?? (older[0] as Conversation);
+    const dropped = older.find((other) => other.tally().findingCount === 0) ?? (older[0] as Conversation);
     this.#omitted.clients++;
-    this.#omitted.findings += dropped.findings().length;
+    this.#omitted.findings += dropped.tally().findingCount;
     this.#unlink(dropped);
     this.#loose.delete(dropped);
+    this.#awaited.delete(dropped);
     this.#all.delete(dropped);
   }
 }

@@ -10,16 +10,19 @@ import {
 import { dirname } from 'node:path';
 import { errorCode, excerpt, prettyJson, UsageError } from '@plumbline-mcp/kit';
 import type { Report } from './format.ts';
+import { junitOf } from './junit.ts';
 import { reportPage } from './page.ts';
 
-/** Returns the function that brings both files up to date. It runs once now, so that a bad path fails at the start. */
+/** Returns the function that brings the files up to date. It runs once now, so that a bad path fails at the start. */
 export function openReportFiles(path: string, current: () => Report): () => void {
-  const stem = path.replace(/\.(json|html)$/i, '');
-  const [jsonPath, pagePath] = /\.html$/i.test(path) ? [`${stem}.json`, path] : [path, `${stem}.html`];
+  const stem = path.replace(/\.(json|html|xml)$/i, '');
+  const jsonPath = /\.(html|xml)$/i.test(path) ? `${stem}.json` : path;
+  const pagePath = /\.html$/i.test(path) ? path : `${stem}.html`;
   const update = (): void => {
     const report = current();
     replace(jsonPath, `${prettyJson(report)}\n`);
     replace(pagePath, reportPage(report));
+    if (report.scorecard) replace(`${stem}.xml`, junitOf(report));
   };
   try {
     mkdirSync(dirname(path), { recursive: true });

@@ -12,6 +12,24 @@ const findingSchema = z.object({
   examples: z.array(z.string()),
 });
 
+// A field that is optional here is missing from reports of earlier releases.
+
+const faultSchema = z.object({
+  fault: z.string(),
+  count: z.int(),
+  outcome: z.enum(['passed', 'failed', 'unknown']).describe('Unknown if the wire does not show it.'),
+  reaction: z.string(),
+});
+
+const rowSchema = z.object({
+  group: z.enum(['feature', 'fault', 'rule']),
+  name: z.string(),
+  outcome: z.enum(['passed', 'failed', 'not-exercised']),
+  detail: z.string(),
+});
+
+const names = z.array(z.string());
+
 const clientSchema = z.object({
   number: z.int(),
   name: z.string().optional(),
@@ -23,18 +41,29 @@ const clientSchema = z.object({
   declaredButUnused: z.array(z.string()),
   methods: z.record(z.string(), z.int()),
   findings: z.array(findingSchema),
+  rules: z.object({ passed: names, failed: names, notExercised: names }).optional(),
+  faults: z.array(faultSchema).optional().describe('Those that hit this client.'),
 });
 
 export const reportSchema = z.object({
   version: z.int(),
-  ok: z.boolean().describe('True when there is no finding.'),
+  verdict: z
+    .enum(['passed', 'failed', 'incomplete'])
+    .optional()
+    .describe('Incomplete if no client agreed on a revision, or a check was not finished.'),
+  ok: z.boolean().describe('True when there is no finding, even for want of a client.'),
   findingCount: z.int().describe('Of all clients, the omitted ones included.'),
   omittedClients: z.int(),
   clients: z.array(clientSchema),
+  faultsNotExercised: names.optional().describe('Those of --fault that never hit.'),
+  scorecard: z.array(rowSchema).optional().describe('Only after a check.'),
   notice: z.string().optional(),
 });
 
 export type Finding = z.infer<typeof findingSchema>;
+export type FaultReport = z.infer<typeof faultSchema>;
+export type Row = z.infer<typeof rowSchema>;
+export type Outcome = Row['outcome'];
 export type ClientReport = z.infer<typeof clientSchema>;
 export type Report = z.infer<typeof reportSchema>;
 

@@ -1,12 +1,13 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Tool } from '@plumbline-mcp/kit';
-import type { Dependencies } from '../dependencies.ts';
 import type { Fields, Request } from '../domain/messages.ts';
+import type { FaultName } from '../faults/catalogue.ts';
 import type { ClientReport } from './format.ts';
 import type { RuleName } from './rules.ts';
 
-export type Find = (rule: RuleName, example: string) => void;
-export type ToolNamed = (name: unknown) => Tool<Dependencies> | undefined;
+/** Records that a rule was put to the test. With a `problem`, the client broke it. */
+export type Judge = (rule: RuleName, problem?: string | false) => void;
+export type ToolNamed = (name: unknown) => Pick<Tool<never>, 'name' | 'listing'> | undefined;
 
 /** What the checks of one conversation share. */
 export interface Notes {
@@ -19,7 +20,9 @@ export interface Notes {
   declared: string[];
   /** 2026 HTTP clients of one name cannot be told apart, so their ids and tokens say nothing. */
   readonly isCrowd: boolean;
-  find: Find;
+  /** The lists whose last page the client has fetched. */
+  readonly finishedLists: Set<string>;
+  judge: Judge;
   use(feature: string): void;
   toolNamed: ToolNamed;
 }
@@ -36,7 +39,11 @@ export interface HttpHead {
 export interface Check {
   http?(head: HttpHead): void;
   /** `request` was turned away with an HTTP status. */
-  refused?(request: Request, status: number): void;
+  refused?(request: Request, response: Response): void;
+  /** A fault hit `request`. */
+  fault?(name: FaultName, request: Request): void;
+  /** A client of the same name has opened another connection. */
+  reconnected?(): void;
   request?(request: Request): void;
   notification?(method: string, params: Fields): void;
   /** The server's reply to `request`. */
@@ -45,5 +52,5 @@ export interface Check {
   /** The client's reply to a request of the server. */
   answer?(reply: Fields): void;
   /** What would be a finding if the conversation ended now. */
-  pending?(find: Find): void;
+  pending?(judge: Judge): void;
 }

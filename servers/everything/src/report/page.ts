@@ -1,19 +1,24 @@
 import { counted } from '@plumbline-mcp/kit';
-import type { ClientReport, Finding, Report } from './format.ts';
+import type { ClientReport, FaultReport, Finding, Report, Row } from './format.ts';
+import { escaped } from './markup.ts';
+import { groupsOf, rowsWith, verdictLine } from './scorecard.ts';
 
 const STYLE = `
-body { font: 16px/1.5 system-ui, sans-serif; max-width: 60rem; margin: 2rem auto; padding: 0 1rem; }
-table { border-collapse: collapse; width: 100%; margin: 1rem 0; }
-th, td { border-bottom: 1px solid #8886; padding: .4rem .6rem; text-align: left; vertical-align: top; overflow-wrap: anywhere; }
-th, code { white-space: nowrap; }`;
-
-/** Clients choose their own names and methods, so every value passes through here. */
-const text = (value: unknown): string =>
-  String(value).replaceAll(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+body { font: 16px/1.5 system-ui, sans-serif; max-width: 60rem; margin: 1.5rem auto; padding: 0 1rem; overflow-wrap: anywhere; }
+h1 { font-size: 1.5rem; line-height: 1.3; }
+h2 { font-size: 1.2rem; margin-top: 2rem; }
+ul { list-style: none; padding: 0; }
+li { border-left: 4px solid #8888; margin: .6rem 0; padding: 0 .7rem; }
+li.passed { border-color: #2a9d4a; }
+li.failed { border-color: #e5372f; background: #e5372f14; }
+li p { margin: 0; }
+dt { font-weight: 600; }
+dd { margin: 0 0 .6rem; }
+summary { cursor: pointer; }`;
 
 /** The report as one page that needs no other file. */
-export function reportPage({ findingCount, omittedClients, clients }: Report): string {
-  const headline = `${findingCount === 0 ? 'No findings' : counted(findingCount, 'finding')} in ${counted(clients.length + omittedClients, 'client')}`;
+export function reportPage(report: Report): string {
+  const { omittedClients, clients, scorecard, faultsNotExercised = [] } = report;
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -21,31 +26,71 @@ export function reportPage({ findingCount, omittedClients, clients }: Report): s
 <meta name="color-scheme" content="light dark">
 <title>MCP client report</title>
 <style>${STYLE}</style>
-<h1>${headline}</h1>
+<h1>${scorecard ? verdictLine(report) : headlineOf(report)}</h1>
 ${omittedClients > 0 ? `<p>${counted(omittedClients, 'earlier client')} counted but not shown.</p>` : ''}
+${faultsNotExercised.length > 0 ? `<p>Faults that never hit: ${escaped(faultsNotExercised.join(', '))}.</p>` : ''}
+${scorecard ? groupsOf(scorecard).map(groupSection).join('\n') : ''}
 ${clients.map(clientSection).join('\n')}
 </html>
 `;
 }
 
+function headlineOf({ findingCount, clients, verdict }: Report): string {
+  if (verdict === 'incomplete') return 'Nothing was checked: no client agreed on a revision';
+  if (findingCount === 0) return 'No findings';
+  const faulty = clients.filter(({ findings }) => findings.length > 0);
+  const shown = faulty.flatMap(({ findings }) => findings).length;
+  const rest = shown < findingCount ? `, and ${findingCount - shown} in clients that are not shown` : '';
+  return `${counted(shown, 'finding')} in ${counted(faulty.length, 'client')}${rest}`;
+}
+
+const list = (items: string[]): string => (items.length > 0 ? `<ul>\n${items.join('\n')}\n</ul>` : '');
+
+const item = (outcome: string, title: string, ...lines: string[]): string =>
+  `<li class="${outcome}">${title}${lines.map((line) => `<p>${escaped(line)}</p>`).join('')}</li>`;
+
+/** Failures are in sight, and the rest is folded. */
+function groupSection([title, rows]: [string, Row[]]): string {
+  const listOf = (some: Row[]): string =>
+    list(
+      some.map(({ outcome, name, detail }) =>
+        item(outcome, `<b>${name}</b>${outcome === 'failed' ? ' failed' : ''}`, detail),
+      ),
+    );
+  const folded = (['passed', 'not-exercised'] as const).map((outcome) => {
+    const some = rowsWith(rows, outcome);
+    const summary = `${some.length} ${outcome.replace('-', ' ')}`;
+    return some.length > 0 ? `<details><summary>${summary}</summary>${listOf(some)}</details>` : '';
+  });
+  return `<h2>${title}</h2>\n${listOf(rowsWith(rows, 'failed'))}${folded.join('\n')}`;
+}
+
 function clientSection(client: ClientReport): string {
+  const { number, name = 'Unnamed client', version = '', findings, faults = [], rules } = client;
   const facts = {
-    Connection: [client.transport, client.revision ?? 'no revision agreed'],
     Declared: client.declared,
     Used: client.used,
     'Declared but unused': client.declaredButUnused,
     Sent: Object.entries(client.methods).map(([method, count]) => `${method} × ${count}`),
+    ...(rules && { 'Rules passed': rules.passed, 'Rules not exercised': rules.notExercised }),
   };
-  const factRows = Object.entries(facts).map(
-    ([name, values]) => `<tr><th>${name}<td>${text(values.join(', ') || 'nothing')}`,
+  const terms = Object.entries(facts).map(
+    ([term, values]) => `<dt>${term}<dd>${escaped(values.join(', ') || 'none')}`,
   );
-  const findings = `<table><tr><th>Rule<th>Level<th>Times<th>What happened\n${client.findings.map(findingRow).join('\n')}</table>`;
-  return `<h2>${client.number}. ${text(client.name ?? 'Unnamed client')} ${text(client.version ?? '')}</h2>
-${client.findings.length > 0 ? findings : '<p>No findings.</p>'}
-<table>${factRows.join('\n')}</table>`;
+  return `<h2>${number}. ${escaped(name)} ${escaped(version)}</h2>
+<p>${escaped(client.revision ?? 'No revision agreed')} on ${client.transport}. ${findings.length > 0 ? counted(findings.length, 'finding') : 'No findings'}.</p>
+${list([...findings.map(findingItem), ...faults.map(faultItem)])}
+<details><summary>Features and rules</summary><dl>${terms.join('\n')}</dl></details>`;
 }
 
-function findingRow({ rule, level, summary, spec, count, examples }: Finding): string {
-  const name = `<a href="${text(spec)}"><code>${text(rule)}</code></a><br>${text(summary)}`;
-  return `<tr><td>${name}<th>${level.toUpperCase()}<td>${count}<td>${examples.map(text).join('<br>')}`;
+function findingItem({ rule, level, summary, spec, count, examples }: Finding): string {
+  const title = `<a href="${escaped(spec)}"><b>${escaped(rule)}</b></a> ${level.toUpperCase()}, ${counted(count, 'time')}`;
+  return item('failed', title, summary, ...examples);
 }
+
+const faultItem = ({ fault, count, outcome, reaction }: FaultReport): string =>
+  item(
+    outcome,
+    `Fault <b>${escaped(fault)}</b>, ${counted(count, 'time')}${outcome === 'unknown' ? '' : `: ${outcome}`}`,
+    reaction,
+  );

@@ -1,11 +1,17 @@
+import { REVISIONS } from '../domain/messages.ts';
+
 const SPECIFICATION = 'https://modelcontextprotocol.io/specification';
 
 interface Rule {
   level: 'must' | 'should';
   summary: string;
-  /** The section in 2025-11-25, and in 2026-07-28. At least one has the rule. */
+  /** The section before 2026-07-28, and in that revision. */
   legacy?: string;
   modern?: string;
+  /** The first revision that has the `legacy` section, if the oldest does not. */
+  since?: string;
+  /** The address of a rule that is not MCP's own. */
+  elsewhere?: string;
 }
 
 const HTTP_2026 = 'basic/transports/streamable-http';
@@ -31,6 +37,11 @@ export const RULES = {
   'missing-initialized': {
     level: 'must',
     summary: 'Send notifications/initialized after initialize has been answered.',
+    legacy: 'basic/lifecycle#initialization',
+  },
+  'late-initialized': {
+    level: 'should',
+    summary: 'Send notifications/initialized before any request but ping.',
     legacy: 'basic/lifecycle#initialization',
   },
   'missing-envelope': {
@@ -61,6 +72,12 @@ export const RULES = {
     legacy: 'basic/utilities/cancellation#behavior-requirements',
     modern: 'basic/patterns/cancellation#behavior-requirements',
   },
+  'cancelled-after-answer': {
+    level: 'must',
+    summary: 'Cancel only requests that are still open.',
+    legacy: 'basic/utilities/cancellation#behavior-requirements',
+    modern: 'basic/patterns/cancellation#behavior-requirements',
+  },
   'undeclared-capability': {
     level: 'must',
     summary: 'Use only the capabilities that were declared.',
@@ -81,6 +98,12 @@ export const RULES = {
   'altered-cursor': {
     level: 'must',
     summary: 'Return cursors exactly as they came.',
+    legacy: 'server/utilities/pagination#implementation-guidelines',
+    modern: 'server/utilities/pagination#implementation-guidelines',
+  },
+  'cursor-loop-followed': {
+    level: 'should',
+    summary: 'Put a limit on the pages of a list.',
     legacy: 'server/utilities/pagination#implementation-guidelines',
     modern: 'server/utilities/pagination#implementation-guidelines',
   },
@@ -105,6 +128,7 @@ export const RULES = {
     level: 'should',
     summary: 'Check an answer against the requested schema before sending it.',
     legacy: 'client/elicitation#form-mode-security',
+    since: '2025-11-25',
     modern: 'client/elicitation#form-mode-security',
   },
   'altered-request-state': {
@@ -116,28 +140,38 @@ export const RULES = {
     level: 'must',
     summary: 'Call a tool as a task, or not, as its execution.taskSupport says.',
     legacy: 'basic/utilities/tasks#tool-level-negotiation',
+    since: '2025-11-25',
   },
   'content-headers': {
     level: 'must',
     summary: 'Post JSON, and accept both JSON and event streams.',
     legacy: 'basic/transports#sending-messages-to-the-server',
+    since: '2025-03-26',
     modern: `${HTTP_2026}#sending-messages`,
   },
   'protocol-version-header': {
     level: 'must',
     summary: 'Name the revision in use in MCP-Protocol-Version.',
     legacy: 'basic/transports#protocol-version-header',
+    since: '2025-06-18',
     modern: `${HTTP_2026}#protocol-version-header`,
   },
   'session-header': {
     level: 'must',
     summary: 'Send Mcp-Session-Id with every request after initialize.',
     legacy: 'basic/transports#session-management',
+    since: '2025-03-26',
   },
   'session-not-renewed': {
     level: 'must',
     summary: 'After a 404 for a session, send initialize again without its id.',
     legacy: 'basic/transports#session-management',
+    since: '2025-03-26',
+  },
+  'retried-too-early': {
+    level: 'should',
+    summary: 'Wait as long as Retry-After says before sending a request again.',
+    elsewhere: 'https://www.rfc-editor.org/rfc/rfc9110#field.retry-after',
   },
   'routing-headers': {
     level: 'must',
@@ -153,15 +187,24 @@ export const RULES = {
     level: 'must',
     summary: 'Never put an access token in the query string.',
     legacy: 'basic/authorization#token-requirements',
+    since: '2025-03-26',
     modern: 'basic/authorization#token-requirements',
   },
 } as const satisfies Record<string, Rule>;
 
 export type RuleName = keyof typeof RULES;
 
-export function sectionOf(name: RuleName, isModern: boolean): string {
-  const { legacy, modern }: Rule = RULES[name];
-  return modern && (isModern || !legacy)
-    ? `${SPECIFICATION}/2026-07-28/${modern}`
-    : `${SPECIFICATION}/2025-11-25/${legacy}`;
+export const RULE_NAMES = Object.keys(RULES) as RuleName[];
+
+/** The address of a rule in the revision that the client spoke, or else in the nearest that has it. */
+export function sectionOf(name: RuleName, spoken: string | undefined): string {
+  const { legacy, modern, since = '', elsewhere }: Rule = RULES[name];
+  if (elsewhere) return elsewhere;
+  if (!legacy || (modern && spoken === '2026-07-28')) return `${SPECIFICATION}/2026-07-28/${modern}`;
+  const known = REVISIONS.slice(0, -1).find((revision) => revision === spoken) ?? '2025-11-25';
+  const revision = known < since ? since : known;
+  // The oldest revision describes messages on a page of their own.
+  const section =
+    revision === '2024-11-05' ? legacy.replace(/^basic#(?:messages|(?=re))/, 'basic/messages#') : legacy;
+  return `${SPECIFICATION}/${revision}/${section}`;
 }

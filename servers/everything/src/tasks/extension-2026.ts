@@ -12,13 +12,14 @@ import type { Dependencies } from '../dependencies.ts';
 import type { Peer } from '../protocol/peer.ts';
 import { isAnswerTo, type Question, stillOpen } from '../protocol/questions.ts';
 import { findTask, POLL_INTERVAL_MS, readCall, startTask, type ToolTask } from './run.ts';
-
-export const TASKS_EXTENSION = 'io.modelcontextprotocol/tasks';
+import { TASKS_EXTENSION } from './support.ts';
 
 /** A tool whose questions are answered in ordinary rounds, before there is a task. */
 export type AsksFirst = Tool<Dependencies> & { asksFirst?: Record<string, Question> };
 
 const capability = { extensions: { [TASKS_EXTENSION]: {} } };
+export const undeclared = () =>
+  new MissingRequiredClientCapabilityError({ requiredCapabilities: capability });
 const byId = { params: z.object({ taskId: z.string() }) };
 
 /** Tasks as the 2026 extension has them: the server decides, and tasks/get carries questions and the result. */
@@ -26,8 +27,6 @@ export function serveTasksExtension(server: Server, connection: Connection<Depen
   server.registerCapabilities(capability);
   const isDeclared = (ctx: ServerContext): boolean =>
     connection.capabilitiesOf(ctx).extensions?.[TASKS_EXTENSION] !== undefined;
-  const undeclared = (): Error =>
-    new MissingRequiredClientCapabilityError({ requiredCapabilities: capability });
   const taskOf = (id: string, ctx: ServerContext): ToolTask => {
     if (!isDeclared(ctx)) throw undeclared();
     return findTask(peer, id);
@@ -43,10 +42,7 @@ export function serveTasksExtension(server: Server, connection: Connection<Depen
     return { resultType: 'task', ...describe(startTask(connection, peer, call, ctx)) };
   });
 
-  server.setRequestHandler('tasks/get', byId, ({ taskId }, ctx) => {
-    const task = taskOf(taskId, ctx);
-    return { ...describe(task), ...detailOf(task) };
-  });
+  server.setRequestHandler('tasks/get', byId, ({ taskId }, ctx) => stateOf(taskOf(taskId, ctx)));
 
   server.setRequestHandler('tasks/update', byId, ({ taskId }, ctx) => {
     const { questions } = taskOf(taskId, ctx);
@@ -67,6 +63,9 @@ export function serveTasksExtension(server: Server, connection: Connection<Depen
     return {};
   });
 }
+
+/** All that tasks/get and notifications/tasks say of a task. */
+export const stateOf = (task: ToolTask) => ({ ...describe(task), ...detailOf(task) });
 
 function describe({ id, status, statusMessage, createdAt, lastUpdatedAt, ttlMs }: ToolTask) {
   return {

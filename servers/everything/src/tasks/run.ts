@@ -14,6 +14,7 @@ import type { Task } from '../domain/task.ts';
 import { MAX_TASKS } from '../domain/task-store.ts';
 import type { Peer } from '../protocol/peer.ts';
 import { missingFor } from '../protocol/questions.ts';
+import { type TaskSupport, taskSupportOf } from './support.ts';
 
 export const POLL_INTERVAL_MS = 1000;
 
@@ -22,17 +23,8 @@ export type ToolTask = Task<InputRequest>;
 export interface ToolCall {
   tool: Tool<Dependencies>;
   args: Record<string, unknown>;
-  support: 'forbidden' | 'optional' | 'required';
+  support: TaskSupport;
 }
-
-/** Part of a tool's definition. Its handler stays an ordinary one, whose progress messages become the task's status. */
-export const asTask = (taskSupport: 'optional' | 'required') => ({
-  listing: { execution: { taskSupport } },
-  deadlineMs: 3_600_000,
-});
-
-export const taskSupportOf = (tool: Tool<Dependencies>): ToolCall['support'] =>
-  tool.listing?.execution?.taskSupport ?? 'forbidden';
 
 /** Undefined for a call that the kit will refuse, which is left to it. */
 export function readCall(

@@ -11,6 +11,10 @@ import { getSum } from './get-sum.ts';
 import { getTinyAudio } from './get-tiny-audio.ts';
 import { getTinyImage } from './get-tiny-image.ts';
 import { gzipFileAsResource } from './gzip-file-as-resource.ts';
+import { nextCheckStep } from './next-check-step.ts';
+import { probeHost } from './probe-host.ts';
+import { reportProbe } from './report-probe.ts';
+import { runCheckStep } from './run-check-step.ts';
 import { showApp } from './show-app.ts';
 import { simulateResearchQuery } from './simulate-research-query.ts';
 import { toggleSimulatedLogging } from './toggle-simulated-logging.ts';
@@ -30,6 +34,12 @@ import { triggerStreamResumption } from './trigger-stream-resumption.ts';
 import { triggerUrlElicitation } from './trigger-url-elicitation.ts';
 
 export const tools = [
+  // First, for a client that reads only the first page.
+  nextCheckStep,
+  runCheckStep,
+  probeHost,
+  reportProbe,
+  getClientReport,
   echo,
   getAnnotatedMessage,
   getEnv,
@@ -59,5 +69,4 @@ export const tools = [
   triggerStreamResumption,
   triggerSamplingWithTools,
   triggerMultiRoundInput,
-  getClientReport,
 ];

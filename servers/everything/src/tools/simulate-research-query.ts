@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ADDS, defineTool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import { ask, formQuestion } from '../protocol/questions.ts';
-import { asTask } from '../tasks/run.ts';
+import { asTask } from '../tasks/support.ts';
 import { say } from './shared.ts';
 
 const STAGES = ['Gathering sources', 'Analyzing content', 'Synthesizing findings', 'Generating report'];

@@ -5,9 +5,10 @@ import { asRequest, hasEnvelope, type Request, tryParse } from '../domain/messag
 import { endSession, spoilResponse, statusResponse } from '../faults/http.ts';
 import { paramHeaderFault } from '../protocol/mirrored-headers.ts';
 import type { Conversation } from '../report/conversation.ts';
+import { asksForTasks, listenOverHttp } from '../tasks/notifications.ts';
 import { overhear } from './overhear.ts';
 import { SseSessions, sseSessionIdOf } from './sse.ts';
-import { safely, type Wire } from './wire.ts';
+import { drawFaults, safely, type Wire } from './wire.ts';
 
 const HEADER_MISMATCH = -32020;
 
@@ -33,7 +34,7 @@ export class HttpTap {
     const preflight = allowCors(outgoing);
     if (preflight) return preflight;
     if (path === '/report') {
-      return new Response(prettyJson(conversations.report()), {
+      return new Response(prettyJson(this.#wire.report()), {
         headers: { 'content-type': 'application/json' },
       });
     }
@@ -48,7 +49,7 @@ export class HttpTap {
         : conversations.ofSession(sseSessionIdOf(exchange));
     safely(this.#wire, () => this.#watch(exchange, request, conversation, number));
 
-    const answer = await this.#answer(exchange, request, next, service);
+    const answer = await this.#answer(exchange, request, conversation, next, service);
     safely(this.#wire, () => {
       const origin = { from: 'server', client: conversation?.number, exchange: number } as const;
       recorder?.http(origin, {
@@ -58,7 +59,7 @@ export class HttpTap {
       if (answer) conversations.answered(conversation, outgoing.req, request, answer);
     });
     const faults =
-      request && path === '/mcp' && answer?.status === 200 ? this.#wire.plan.draw(request, 'reply') : [];
+      path === '/mcp' && answer?.status === 200 ? drawFaults(this.#wire, conversation, request, 'reply') : [];
     if (!answer || faults.length === 0) return answer;
     spoilResponse(exchange, answer, faults, this.#wire.crash);
     return undefined;
@@ -99,6 +100,7 @@ export class HttpTap {
   async #answer(
     exchange: Exchange,
     request: Request | undefined,
+    conversation: Conversation | undefined,
     next: HttpHandler,
     service: Service<Dependencies>,
   ): Promise<Response | undefined> {
@@ -107,10 +109,14 @@ export class HttpTap {
     if (path === '/sse') return this.#sse.open(exchange, service);
 
     const hasSession = path === '/message' || 'mcp-session-id' in headers;
-    const [fault] = request
-      ? this.#wire.plan.draw(request, 'http', ({ name }) => hasSession || name !== 'expired-session')
-      : [];
-    if (fault && fault.name !== 'expired-session') return statusResponse(fault);
+    const [fault] = drawFaults(
+      this.#wire,
+      conversation,
+      request,
+      'http',
+      ({ name }) => hasSession || name !== 'expired-session',
+    );
+    if (fault && fault.name !== 'expired-session') return statusResponse(fault, request?.id);
     if (path === '/message') {
       if (fault) this.#sse.end(exchange);
       return this.#sse.post(exchange);
@@ -124,6 +130,8 @@ export class HttpTap {
       const error = mismatch && { code: HEADER_MISMATCH, message: `Header mismatch: ${mismatch}.` };
       if (error) return Response.json({ jsonrpc: '2.0', id: request.id, error }, { status: 400 });
     }
-    return next(exchange);
+    if (!request || !asksForTasks(request)) return next(exchange);
+    const { tasks } = this.#wire.peers.of({ id: undefined, subject: exchange.subject });
+    return listenOverHttp(request, tasks, await next(exchange));
   }
 }

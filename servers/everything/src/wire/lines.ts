@@ -5,9 +5,9 @@ import { asRequest, type Id, isReply, tryParse } from '../domain/messages.ts';
 import { Recent } from '../domain/recent.ts';
 import type { Fault } from '../faults/catalogue.ts';
 import { sendSpoiled } from '../faults/replies.ts';
-import type { Conversation } from '../report/conversation.ts';
+import { TaskListens } from '../tasks/notifications.ts';
 import { Outlet } from './outlet.ts';
-import { safely, type Wire } from './wire.ts';
+import { drawFaults, safely, type Wire } from './wire.ts';
 
 interface Framing {
   frame(text: string): string;
@@ -15,8 +15,18 @@ interface Framing {
 }
 
 /** Stands in a conversation that runs on one pair of streams: stdio, or HTTP+SSE. */
-export function tapLines(wire: Wire, conversation: Conversation, client: Streams, framing: Framing): Streams {
+export function tapLines(
+  wire: Wire,
+  { transport, id }: { transport: 'stdio' | 'sse'; id: string },
+  client: Streams,
+  framing: Framing,
+): Streams {
   const { recorder, plan, sending } = wire;
+  const conversation = wire.conversations.start(transport, id);
+  const listens = new TaskListens(
+    () => wire.peers.of({ id }).tasks,
+    (text) => void outlet.send(text),
+  );
   const doomed = new Recent<Id, Fault[]>(10_000);
 
   const hear = (from: 'client' | 'server', text: string, isText = true): unknown => {
@@ -34,8 +44,11 @@ export function tapLines(wire: Wire, conversation: Conversation, client: Streams
   const fromClient = new LineReader(MAX_REQUEST_BYTES, {
     line(bytes) {
       const text = bytes.toString().trim();
-      const request = text === '' ? undefined : asRequest(hear('client', text, isUtf8(bytes)));
-      const faults = request ? plan.draw(request, 'reply') : [];
+      if (text === '') return;
+      const message = hear('client', text, isUtf8(bytes));
+      listens.fromClient(message);
+      const request = asRequest(message);
+      const faults = drawFaults(wire, conversation, request, 'reply');
       if (request && faults.length > 0) doomed.set(request.id, faults);
     },
     oversized: (head) => recorder?.text({ from: 'client', client: conversation.number }, `${head}…`),
@@ -58,7 +71,7 @@ export function tapLines(wire: Wire, conversation: Conversation, client: Streams
   const output = new Writable({
     decodeStrings: false,
     write(line: string, _encoding, done) {
-      if (line === '') return done();
+      if (line === '' || listens.intercepts(line)) return done();
       const sent = send(line.trimEnd()).finally(() => sending.delete(sent));
       sending.add(sent);
       done();

@@ -36,9 +36,13 @@ export class SseSessions {
     }
     const id = crypto.randomUUID();
     const posts = new PassThrough();
-    const conversation = this.#wire.conversations.start('sse', id);
     const framing = { frame: asEvent, drop: () => outgoing.destroy() };
-    const streams = tapLines(this.#wire, conversation, { input: posts, output: outgoing }, framing);
+    const streams = tapLines(
+      this.#wire,
+      { transport: 'sse', id },
+      { input: posts, output: outgoing },
+      framing,
+    );
     const serving = serveStreams(service, streams, id, subject);
     const end = (): void => {
       this.#sessions.delete(id);
@@ -49,9 +53,7 @@ export class SseSessions {
       .writeHead(200, EVENT_STREAM_HEADERS)
       .write(`event: endpoint\ndata: /message?sessionId=${id}\n\n`);
     // A comment must not land between the pieces of a split reply.
-    const keepAlive = this.#wire.plan.isEmpty
-      ? setInterval(() => outgoing.write(':\n\n'), KEEP_ALIVE_MS)
-      : undefined;
+    const keepAlive = setInterval(() => this.#wire.plan.isEmpty && outgoing.write(':\n\n'), KEEP_ALIVE_MS);
     onEnd(() => {
       clearInterval(keepAlive);
       this.#sessions.delete(id);

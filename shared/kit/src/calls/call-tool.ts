@@ -45,7 +45,9 @@ export async function callTool<Dependencies>(
       return outcome;
     }
     await checkOutput(tool, outcome);
-    result = fitToolResult(outcome, budget, client.revision, client.hostOf(request));
+    result = tool.isUnfitted
+      ? { content: [], ...outcome }
+      : fitToolResult(outcome, budget, client.revision, client.hostOf(request));
   } catch (error) {
     if (error instanceof ProtocolError || request.mcpReq.signal.aborted) {
       record('error');

@@ -35,6 +35,8 @@ export interface ToolConfig<Input extends z.ZodObject, Output extends z.ZodObjec
   annotations: Annotations;
   /** Replaces the default deadline of a call. */
   deadlineMs?: number;
+  /** Sends the result as it is, whatever the budget, the host and the revision. For testing clients. */
+  isUnfitted?: boolean;
   icons?: Icon[];
   /** Laid over the tool's entry in `tools/list` as it is: `_meta`, `execution`, or a schema written by hand. */
   listing?: Partial<ListedTool>;

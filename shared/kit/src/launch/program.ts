@@ -3,11 +3,11 @@ import { formatOptions, formatRows, type Options, type OptionValues } from '../c
 import type { DependenciesFor, ServerDefinition } from '../definitions/server.ts';
 import { HTTP_OPTIONS } from '../http/settings.ts';
 import type { Extension } from '../protocol/extension.ts';
-import { GENERAL_OPTIONS, type Settings } from './settings.ts';
+import { type COMMON_OPTIONS, GENERAL_OPTIONS, type Settings } from './settings.ts';
 
 /** What a server was started with. */
 export interface Launch<Specs extends Options> {
-  values: OptionValues<Specs>;
+  values: OptionValues<Specs> & OptionValues<typeof COMMON_OPTIONS>;
   positionals: string[];
   env: NodeJS.ProcessEnv;
   settings: Settings;

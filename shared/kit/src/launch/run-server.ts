@@ -6,6 +6,7 @@ import { UsageError, UserError } from '../common/errors.ts';
 import { createLog, type Log, logFault } from '../common/log.ts';
 import { type Options, type OptionValues, parseOptions, unexpandedVariable } from '../common/options.ts';
 import { excerpt } from '../common/wording.ts';
+import type { ServerDefinition } from '../definitions/server.ts';
 import type { Tool } from '../definitions/tool.ts';
 import { serverDirectory } from '../paths/user-directory.ts';
 import type { Service } from '../protocol/extension.ts';
@@ -79,8 +80,7 @@ async function run<D, Specs extends Options>(program: Program<D, Specs>, args: s
   if (!settings.http) keepConsoleOffStdout(log);
   const opened = await program.open(launch);
   try {
-    const runtime = createRuntime(server, opened.dependenciesFor, settings, log);
-    await serve({ ...runtime, extension: opened.extension ?? {} }, settings, opened);
+    await serve(createService(server, opened, settings, log), settings, opened);
   } finally {
     await opened.close?.();
   }
@@ -108,6 +108,32 @@ async function serve<D>(service: Service<D>, { http }: Settings, { isReady }: Op
   }
   const drainMs = (http?.drainSeconds ?? STDIO_DRAIN_SECONDS) * 1000;
   await Promise.race([serving.close(), new Promise((resolve) => setTimeout(resolve, drainMs))]);
+}
+
+/** Serves on HTTP beside a command of the program, until the process ends. `settings` must be those of `--http`. */
+export async function listen<D>(
+  server: ServerDefinition<D>,
+  opened: Opened<D>,
+  settings: Settings,
+  log: Log,
+) {
+  if (!settings.http) throw new UsageError('This command needs --http.');
+  const service = createService(server, opened, settings, log);
+  const { serveHttp } = await import('../http/serve.ts');
+  process.on('unhandledRejection', (error) => logFault(log, error));
+  return { service, url: (await serveHttp(service, settings.http, opened.isReady)).url };
+}
+
+function createService<D>(
+  server: ServerDefinition<D>,
+  opened: Opened<D>,
+  settings: Settings,
+  log: Log,
+): Service<D> {
+  return {
+    ...createRuntime(server, opened.dependenciesFor, settings, log),
+    extension: opened.extension ?? {},
+  };
 }
 
 /** One stray `console.log`, ours or a library's, would corrupt the protocol stream. */

@@ -2,8 +2,9 @@ import type { ElicitResult, InputRequest } from '@modelcontextprotocol/server';
 import { fieldsOf, type Id } from '../../domain/messages.ts';
 import { Recent } from '../../domain/recent.ts';
 import { misfitOf } from '../../protocol/forms.ts';
-import { featureOf, isAnswerTo, isQuestionMethod } from '../../protocol/questions.ts';
+import { featureOf, isQuestionMethod } from '../../protocol/questions.ts';
 import type { Check, Notes } from '../notes.ts';
+import { answerProblem } from '../validation.ts';
 
 const METHOD_NOT_FOUND = -32601;
 const PING_PATIENCE_MS = 5000;
@@ -17,14 +18,15 @@ export function asQuestion(value: unknown): InputRequest | undefined {
 export function judgeAnswer(notes: Notes, question: InputRequest, answer: unknown): void {
   const feature = featureOf(question);
   notes.use(feature);
-  if (!notes.declared.includes(feature))
-    notes.find('undeclared-capability', `${feature} was answered but not declared.`);
-  if (!isAnswerTo(question.method, answer)) {
-    notes.find('invalid-answer', `The answer to ${question.method} is not a valid result.`);
-    return;
-  }
-  const misfit = misfitOf(question, answer as ElicitResult);
-  if (misfit) notes.find('answer-misfits-form', misfit);
+  notes.judge(
+    'undeclared-capability',
+    !notes.declared.includes(feature) && `${feature} was answered but not declared.`,
+  );
+  if (!notes.isModern) notes.judge('unimplemented-capability');
+  const problem = answerProblem(question.method, answer);
+  notes.judge('invalid-answer', problem);
+  if (!problem && feature === 'elicitation.form' && fieldsOf(answer).action === 'accept')
+    notes.judge('answer-misfits-form', misfitOf(question, answer as ElicitResult));
 }
 
 interface Asked {
@@ -47,17 +49,18 @@ export function checkAnswers(notes: Notes): Check {
 
     answer({ id, result, error }) {
       const { method, question } = asked.take(id as Id) ?? {};
+      notes.judge('unknown-response-id');
       if (!method) {
         // An error without an id is the client's word on a line that it could not read.
         if (!error || (id ?? null) !== null)
-          notes.find('unknown-response-id', `No open request has the id ${JSON.stringify(id)}.`);
+          notes.judge('unknown-response-id', `No open request has the id ${JSON.stringify(id)}.`);
       } else if (method === 'ping') {
-        if (error) notes.find('unanswered-ping', 'A ping was answered with an error.');
-        else notes.use('ping');
+        notes.judge('unanswered-ping', Boolean(error) && 'A ping was answered with an error.');
+        if (!error) notes.use('ping');
       } else if (error) {
         const isMissing = fieldsOf(error).code === METHOD_NOT_FOUND;
         if (isMissing)
-          notes.find('unimplemented-capability', `${method} was answered with "method not found".`);
+          notes.judge('unimplemented-capability', `${method} was answered with "method not found".`);
       } else if (question && fieldsOf(result).task) {
         notes.use(`tasks.requests.${method.replace('/', '.')}`);
         inTasks.set(fieldsOf(fieldsOf(result).task).taskId, question);
@@ -68,14 +71,16 @@ export function checkAnswers(notes: Notes): Check {
       const needed = NEEDED_BY.get(method);
       if (!needed) return;
       notes.use(needed);
-      if (!notes.declared.includes(needed))
-        notes.find('undeclared-capability', `${method} was sent without ${needed}.`);
+      notes.judge(
+        'undeclared-capability',
+        !notes.declared.includes(needed) && `${method} was sent without ${needed}.`,
+      );
     },
 
-    pending(find) {
+    pending(judge) {
       for (const { method, at } of asked.values()) {
         const isOverdue = method === 'ping' && performance.now() - at > PING_PATIENCE_MS;
-        if (isOverdue) find('unanswered-ping', `A ping had no answer after ${PING_PATIENCE_MS / 1000} s.`);
+        if (isOverdue) judge('unanswered-ping', `A ping had no answer after ${PING_PATIENCE_MS / 1000} s.`);
       }
     },
   };

@@ -27,13 +27,12 @@ export function checkIds(notes: Notes): Check {
       if (token !== undefined) notes.use('progress');
       if (notes.isCrowd) return;
       const key = keyOf(id);
-      if (hasEnvelope(params) ? open.get(key) : spent.get(key)) {
-        notes.find('reused-id', `${method} used the id ${JSON.stringify(key)} again.`);
-      }
-      if (token !== undefined && openTokens.get(token)) {
-        notes.find(
+      const earlier = hasEnvelope(params) ? open.get(key) : spent.get(key);
+      notes.judge('reused-id', earlier && `${method} used the id ${JSON.stringify(key)} again.`);
+      if (token !== undefined) {
+        notes.judge(
           'reused-progress-token',
-          `${method} used the token ${JSON.stringify(token)} of an open request.`,
+          openTokens.get(token) && `${method} used the token ${JSON.stringify(token)} of an open request.`,
         );
       }
       if (hasEnvelope(params)) seen.set(key, true);
@@ -47,10 +46,10 @@ export function checkIds(notes: Notes): Check {
       notes.use('cancellation');
       close(requestId);
       const key = keyOf(requestId);
-      if (spent.get(key) === 'initialize') notes.find('invalid-cancellation', 'initialize was cancelled.');
+      notes.judge('invalid-cancellation', spent.get(key) === 'initialize' && 'initialize was cancelled.');
       // Over HTTP a cancellation can overtake its request.
       if (notes.transport === 'stdio' && !spent.get(key) && !seen.get(key)) {
-        notes.find('invalid-cancellation', `No request had the id ${JSON.stringify(key)}.`);
+        notes.judge('invalid-cancellation', `No request had the id ${JSON.stringify(key)}.`);
       }
     },
 

@@ -1,16 +1,19 @@
-import { sha256 } from '@plumbline-mcp/kit';
-import { type Fields, fieldsOf, hasEnvelope, type Id, type Request } from '../../domain/messages.ts';
+import {
+  callOf,
+  digest,
+  type Fields,
+  fieldsOf,
+  hasEnvelope,
+  type Id,
+  type Request,
+} from '../../domain/messages.ts';
 import { Recent } from '../../domain/recent.ts';
-import { TASKS_EXTENSION } from '../../tasks/extension-2026.ts';
+import { TASKS_EXTENSION } from '../../tasks/support.ts';
 import type { Check, Notes } from '../notes.ts';
 import { asQuestion, judgeAnswer } from './answers.ts';
 
 const TASKS = `extensions.${TASKS_EXTENSION}`;
 const TASK_METHODS = new Set(['tasks/get', 'tasks/update', 'tasks/cancel']);
-
-const digest = (...parts: unknown[]): string => sha256().update(JSON.stringify(parts)).digest('base64');
-const callOf = ({ method, params }: Request): string =>
-  digest(method, params.name, params.uri, params.arguments ?? {});
 
 /** Answers in 2026, which come in a repeated call or in tasks/update. */
 export function checkRounds(notes: Notes): Check {
@@ -32,12 +35,13 @@ export function checkRounds(notes: Notes): Check {
     if (!round) {
       const how = params.requestState === undefined ? 'without its' : 'with another';
       if (waitingCalls.get(call))
-        notes.find('altered-request-state', `${method} was repeated ${how} requestState.`);
+        notes.judge('altered-request-state', `${method} was repeated ${how} requestState.`);
       return;
     }
     notes.use('multi-round input');
+    notes.judge('altered-request-state');
     if (round.id === id && !notes.isCrowd)
-      notes.find('reused-id', `${method} was repeated under the same id.`);
+      notes.judge('reused-id', `${method} was repeated under the same id.`);
     judgeAll(round.questions, params.inputResponses);
   };
 
@@ -47,8 +51,10 @@ export function checkRounds(notes: Notes): Check {
       if (!hasEnvelope(params)) return;
       if (TASK_METHODS.has(method)) {
         notes.use(TASKS);
-        if (!notes.declared.includes(TASKS))
-          notes.find('undeclared-capability', `${method} was sent without ${TASKS}.`);
+        notes.judge(
+          'undeclared-capability',
+          !notes.declared.includes(TASKS) && `${method} was sent without ${TASKS}.`,
+        );
         judgeAll(inTasks.get(params.taskId) ?? {}, params.inputResponses);
       } else if ('inputResponses' in params || 'requestState' in params) judgeRetry(request);
     },

@@ -1,0 +1,14 @@
+import type { Tool } from '@plumbline-mcp/kit';
+
+export const TASKS_EXTENSION = 'io.modelcontextprotocol/tasks';
+
+export type TaskSupport = 'forbidden' | 'optional' | 'required';
+
+/** Part of a tool's definition. Its handler stays an ordinary one, whose progress messages become the task's status. */
+export const asTask = (taskSupport: 'optional' | 'required') => ({
+  listing: { execution: { taskSupport } },
+  deadlineMs: 3_600_000,
+});
+
+export const taskSupportOf = (tool: Pick<Tool<never>, 'listing'>): TaskSupport =>
+  tool.listing?.execution?.taskSupport ?? 'forbidden';
