@@ -19,6 +19,7 @@ runServer({
       description: 'Fetch only from this domain and its subdomains, at every redirect too.',
     },
     'allow-private': { description: 'Allow every loopback, private and otherwise reserved address.' },
+    'allow-private-ips': { description: "The official server's name for --allow-private." },
     'user-agent': { value: 'TEXT', description: 'The User-Agent to send, and to look up in robots.txt.' },
     'ignore-robots-txt': { description: 'Do not read robots.txt.' },
     'proxy-url': { value: 'URL', description: 'Send every request through this HTTP or SOCKS5 proxy.' },
@@ -46,7 +47,7 @@ runServer({
     }
     const settings = {
       policy: {
-        allowPrivate: values['allow-private'],
+        allowPrivate: values['allow-private'] || values['allow-private-ips'],
         allowed: values['allow-host'].map(parseAllowedHost),
         domains: values['only-domain'].map(parseAllowedDomain),
       },
