@@ -1,7 +1,8 @@
+import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { gzipSync } from 'node:zlib';
-import { figure, interleave, median, ours, printTable, SCALES, startServer } from './harness.ts';
+import { figure, interleave, median, official, ours, printTable, SCALES, startServer } from './harness.ts';
 
 const SENTENCE =
   'The tide comes in twice a day, and the harbour master, who has seen it all, writes down its height. ';
@@ -49,7 +50,14 @@ const FLOODS = {
   '1 GB of text, gzipped': gigabyte('text/plain', 'a'),
   '1 GB of HTML in one paragraph, gzipped': gigabyte('text/html', 'a '),
 };
-const routes = { ...ARTICLES, ...FLOODS, small: whole('<p>Small</p>'), large: whole(article(5e6, 'div')) };
+const routes = {
+  ...ARTICLES,
+  ...FLOODS,
+  small: whole('<p>Small</p>'),
+  medium: whole(article(30_000, 'article')),
+  large: whole(article(5e6, 'div')),
+  json: whole(JSON.stringify(Array(100).fill({ note: SENTENCE })), { 'content-type': 'application/json' }),
+};
 
 const site = createServer(({ url }, response) => {
   const route = routes[decodeURIComponent(url.slice(1))];
@@ -69,8 +77,50 @@ async function timed(work) {
   return performance.now() - startedAt;
 }
 
+/** The official server runs Readability where it finds Node, and otherwise a quicker and cruder extractor in Python. */
+async function timeBesideOfficial() {
+  const starts = {
+    ours: start,
+    withNode: () => startServer(official('fetch'), ['--allow-private-ips']),
+    withoutNode: () => startServer(official('fetch'), ['--allow-private-ips'], { PATH: '/nowhere' }),
+  };
+  const servers = {};
+  const rows = [];
+  const compare = async (Call, work, timing) => {
+    const ms = await interleave(
+      Object.fromEntries(Object.keys(starts).map((side) => [side, () => work(side)])),
+      timing,
+    );
+    rows.push({
+      Call,
+      'Ours, ms': ms.ours,
+      'Official, ms': ms.withNode,
+      'Official without Node, ms': ms.withoutNode,
+      'Times faster than the quicker': Math.min(ms.withNode, ms.withoutNode) / ms.ours,
+    });
+  };
+  const read = (name, expected, more) => async (side) => {
+    const { content } = await fetchPage(servers[side], name, more);
+    assert.ok(content[0].text.includes(expected), `${side}: ${name}`);
+  };
+  const first = (work) => async (side) => {
+    await servers[side]?.stop();
+    servers[side] = await starts[side]();
+    return timed(() => work(side));
+  };
+  await compare('the first, of 10 KB of JSON', first(read('json', SENTENCE)), { rounds: 3, warmUps: 0 });
+  await compare('the first, of a small page', first(read('small', 'Small')), { rounds: 3, warmUps: 0 });
+  const timing = { rounds: 5 };
+  await compare('10 KB of JSON', read('json', SENTENCE), timing);
+  await compare('a small page', read('small', 'Small'), timing);
+  await compare('a 30 KB article', read('medium', SENTENCE), timing);
+  await compare('its second slice', read('medium', SENTENCE, { start_index: 5000 }), { rounds: 3 });
+  await Promise.all(Object.values(servers).map((each) => each.stop()));
+  printTable('Fetch: a call beside the official server, download included', rows);
+}
+await timeBesideOfficial();
+
 const server = await start();
-const firstCall = await timed(() => fetchPage(server, 'small'));
 const times = {};
 for (const scale of SCALES) {
   const contenders = articlesOf(200 * scale).map(([name]) => [name, () => fetchPage(server, name)]);
@@ -79,10 +129,10 @@ for (const scale of SCALES) {
 }
 const laterSlice = () => fetchPage(server, Object.keys(ARTICLES)[0], { start_index: 100_000 });
 Object.assign(times, await interleave({ 'a later slice': laterSlice }));
-printTable('Fetch: a call, download included', [
-  { call: 'the first, of a small page', ms: firstCall },
-  ...Object.entries(times).map(([call, ms]) => ({ call, ms })),
-]);
+printTable(
+  'Fetch: large pages, download included',
+  Object.entries(times).map(([call, ms]) => ({ call, ms })),
+);
 
 let isConverting = true;
 const large = timed(() => fetchPage(server, 'large')).finally(() => {

@@ -4,9 +4,10 @@ import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { figure, interleave, ours, printTable, SCALES, scratch, startServer } from './harness.ts';
+import { figure, interleave, official, ours, printTable, SCALES, scratch, startServer } from './harness.ts';
 
 const CONFIG = { GIT_CONFIG_NOSYSTEM: '1' };
+const IDENTITY = { 'user.name': 'Ada', 'user.email': 'ada@example.com' };
 const env = { PATH: process.env.PATH, ...CONFIG };
 const numbered = (amount) => Array.from({ length: amount }, (_, index) => `line ${index}\n`).join('');
 
@@ -23,6 +24,7 @@ async function repository(files, commits) {
   for (let index = 1; index < commits; index++)
     stream.push(commit(index, index < commits - 100 ? '' : file(0, `${numbered(30)}${index}\n`)));
   git(['init', '--quiet', '--initial-branch=main']);
+  for (const entry of Object.entries(IDENTITY)) git(['config', ...entry]);
   git(['fast-import', '--quiet'], stream.join(''));
   git(['reset', '--quiet', '--hard']);
   // Git reads a file again on every status while it is as new as the index.
@@ -34,13 +36,15 @@ async function repository(files, commits) {
 const CALLS = [
   ['status', 'git_status', {}, ['status']],
   ['log', 'git_log', {}, ['log', '-10']],
-  ['show', 'git_show', { revision: 'HEAD' }, ['show', '--no-prefix', 'HEAD']],
+  ['show', 'git_show', { revision: 'HEAD' }, ['show', 'HEAD']],
   ['diff', 'git_diff', { target: 'HEAD~5' }, ['diff', 'HEAD~5']],
   ['diff that prints nothing', 'git_diff_unstaged', {}, ['diff']],
+  ['staged diff', 'git_diff_staged', {}, ['diff', '--cached']],
+  ['branch', 'git_branch', { branch_type: 'local' }, ['branch']],
 ];
 
-/** The commit ids, the lines of the patch and the verdict of the status, without the wording around them. */
-const factsIn = (text) => text.match(/\b[\da-f]{40}\b|^[-+@].*|working tree clean/gm);
+/** The commit ids, the lines of the patch, the branch and the verdict of the status, without the wording around them. */
+const factsIn = (text) => text.match(/\b[\da-f]{40}\b|^(?!---|\+\+\+)[-+@*].*|working tree clean/gm);
 
 /** Runs git from a small process of its own, since starting a program takes longer the larger its parent is. */
 function startBareGit(cwd) {
@@ -59,29 +63,34 @@ function startBareGit(cwd) {
 }
 
 async function timeCalls(name, { cwd }) {
-  const server = await startServer(ours('git'), ['-r', cwd], CONFIG);
+  const [server, peer] = await Promise.all(
+    [ours, official].map((side) => startServer(side('git'), ['-r', cwd], CONFIG)),
+  );
   const git = startBareGit(cwd);
   const rows = [];
   for (const [call, tool, args, command] of CALLS) {
     const contenders = {
       bare: async () => (await git.run(command)).ms,
-      served: () => server.call(tool, args),
+      served: () => server.call(tool, { repo_path: cwd, ...args }),
+      theirs: () => peer.call(tool, { repo_path: cwd, ...args }),
     };
-    const { content } = await contenders.served();
-    assert.deepEqual(factsIn(content[0].text), factsIn((await git.run(command)).stdout), call);
-    const { bare, served } = await interleave(contenders, { rounds: 101, warmUps: 10 });
+    for (const { content } of [await contenders.served(), await contenders.theirs()]) {
+      assert.deepEqual(factsIn(content[0].text), factsIn((await git.run(command)).stdout), call);
+    }
+    const { bare, served, theirs } = await interleave(contenders, { rounds: 51, warmUps: 10 });
     rows.push({
       Repository: name,
       Call: call,
-      'Bare git, ms': bare,
       'Ours, ms': served,
-      Ratio: served / bare,
+      'Official, ms': theirs,
+      'Times faster': theirs / served,
+      'Bare git, ms': bare,
       'Target, ms': 1.3 * bare + 2,
-      'Peak memory, MB': server.peakMegabytes(),
+      'Our peak, MB': server.peakMegabytes(),
     });
   }
   git.stop();
-  await server.stop();
+  await Promise.all([server.stop(), peer.stop()]);
   return rows;
 }
 
@@ -106,47 +115,68 @@ for (const scale of SCALES) {
     await timeFirstPage(`diff of ${figure(lines)} lines`, large, 'git_diff_staged', {}),
   );
 }
-printTable('Git: a call against the same git command spawned from a bare Node process, median of 101', times);
+printTable(
+  'Git: a call, beside the official server and the same command spawned from a bare Node process, median of 51',
+  times,
+);
 printTable('Git: large results', pages);
 
-/** The same calls with recording on and off. Each pair leaves the repository as it found it. */
-async function timeRecording({ cwd, git }) {
-  git(['branch', 'other', 'HEAD~1']);
-  const start = (...flags) => startServer(ours('git'), ['-r', cwd, ...flags], CONFIG);
-  const [recording, plain] = [await start(), await start('--no-undo')];
+/** The official server's five changing calls. Each server has a repository of its own, and must leave it alike. */
+async function timeChanges(files) {
+  const sides = { recording: [ours('git')], plain: [ours('git'), '--no-undo'], theirs: [official('git')] };
+  for (const [side, [program, ...flags]] of Object.entries(sides)) {
+    const { cwd, git } = await repository(files, 300);
+    git(['branch', 'other', 'HEAD~1']);
+    sides[side] = { cwd, git, server: await startServer(program, ['-r', cwd, ...flags], CONFIG) };
+  }
+  const edit = ({ cwd }, round) => writeFileSync(join(cwd, 'd1/f1.txt'), `Round ${round}\n`);
+  const stage = (side, round) => {
+    edit(side, round);
+    side.git(['add', 'd1/f1.txt']);
+  };
   const rows = [];
-  for (const [name, ...calls] of [
-    ['Create and delete a tag', ['git_tag', { name: 'v' }], ['git_tag', { name: 'v', action: 'delete' }]],
-    ['Stage and unstage', ['git_add', { files: ['d1/f1.txt'] }], ['git_reset', {}]],
-    [
-      'Switch and switch back',
-      ['git_checkout', { branch_name: 'other' }],
-      ['git_checkout', { branch_name: 'main' }],
-    ],
+  for (const [tool, argumentsFor, prepare] of [
+    ['git_checkout', (round) => ({ branch_name: round % 2 ? 'other' : 'main' })],
+    ['git_add', () => ({ files: ['d1/f1.txt'] }), edit],
+    ['git_reset', () => ({}), stage],
+    ['git_commit', (round) => ({ message: `Round ${round}` }), stage],
+    ['git_create_branch', (round) => ({ branch_name: `round${round}` })],
   ]) {
-    writeFileSync(join(cwd, 'd1/f1.txt'), name);
-    const play = (server) => async () => {
+    const play = (side) => async (round) => {
+      prepare?.(side, round);
       const startedAt = performance.now();
-      for (const call of calls) assert.ok(!(await server.call(...call)).isError, name);
-      return (performance.now() - startedAt) / calls.length;
+      await side.server.call(tool, { repo_path: side.cwd, ...argumentsFor(round) });
+      return performance.now() - startedAt;
     };
-    const { on, off } = await interleave(
-      { on: play(recording), off: play(plain) },
-      { rounds: 31, warmUps: 3 },
+    const contenders = Object.entries(sides).map(([name, side]) => [name, play(side)]);
+    const { recording, plain, theirs } = await interleave(Object.fromEntries(contenders), {
+      rounds: 21,
+      warmUps: 3,
+    });
+    const states = Object.values(sides).map(
+      ({ git }) => `${git(['status', '-sb'])}${git(['branch', '--format=%(refname) %(tree)'])}`,
     );
+    assert.equal(new Set(states).size, 1, tool);
     rows.push({
-      Calls: name,
-      'With --no-undo, ms': off,
-      'Recording, ms': on,
-      'Added, ms': on - off,
+      Files: files,
+      Call: tool,
+      'Ours, ms': recording,
+      'With --no-undo, ms': plain,
+      'Official, ms': theirs,
+      'Times faster': theirs / recording,
+      'Added by recording, ms': recording - plain,
       'Target, ms': 30,
     });
   }
-  const { content } = await plain.call('git_log', { oneline: true, max_count: 200 });
-  const ratio = content[0].text.length / git(['log', '--oneline', '-200']).length;
-  await Promise.all([recording.stop(), plain.stop()]);
-  printTable('Git: what recording for undo adds to one call, 2,000 files, median of 31', rows);
-  printTable('Git: a one-line log of 200 commits', [{ 'Characters, against --oneline': ratio, Target: 1.2 }]);
+  await Promise.all(Object.values(sides).map(({ server }) => server.stop()));
+  return rows;
 }
 
-await timeRecording(await repository(2000, 300));
+printTable('Git: a changing call, median of 21', [...(await timeChanges(20)), ...(await timeChanges(2000))]);
+
+const { cwd, git } = await repository(20, 300);
+const server = await startServer(ours('git'), ['-r', cwd], CONFIG);
+const { content } = await server.call('git_log', { oneline: true, max_count: 200 });
+await server.stop();
+const ratio = content[0].text.length / git(['log', '--oneline', '-200']).length;
+printTable('Git: a one-line log of 200 commits', [{ 'Characters, against --oneline': ratio, Target: 1.2 }]);

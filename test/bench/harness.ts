@@ -5,10 +5,12 @@ import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { ServerProcess } from '@plumbline-mcp/kit/client';
+import { PYTHON_SERVERS, pythonServer } from '../peers/python.ts';
 
 export const ours = (name) => fileURLToPath(new URL(`../../servers/${name}/dist/main.cjs`, import.meta.url));
 
 export function official(name) {
+  if (PYTHON_SERVERS.includes(name)) return pythonServer(name);
   const manifest = createRequire(import.meta.url).resolve(
     `@modelcontextprotocol/server-${name}/package.json`,
   );
@@ -26,9 +28,10 @@ export const scratch = () => mkdtempSync(join(scratchRoot, 'work-'));
 
 /** Starts a server on stdio behind the thinnest possible client, so that the figures are the server's. */
 export async function startServer(script, args = [], env = {}) {
+  const [command, ...start] = script.endsWith('js') ? [process.execPath, script] : [script];
   const server = new ServerProcess({
-    command: process.execPath,
-    args: [script, ...args],
+    command,
+    args: [...start, ...args],
     // Minimal, because variables such as NODE_EXTRA_CA_CERTS slow every Node start.
     env: { PATH: process.env.PATH, HOME: scratchRoot, ...env },
   });

@@ -17,25 +17,24 @@ const timeToToolList = (script, name) => async () => {
 };
 
 const bareNode = () => spawnSync(process.execPath, ['-e', ''], { env: {} });
-const withPeer = ['filesystem', 'memory', 'everything', 'sequential-thinking'];
 const times = await interleave(
   Object.fromEntries([
     ['bare', bareNode],
     ...names.map((name) => [name, timeToToolList(ours(name), name)]),
-    ...withPeer.map((name) => [`official ${name}`, timeToToolList(official(name), name)]),
+    ...names.map((name) => [`official ${name}`, timeToToolList(official(name), name)]),
   ]),
-  { rounds: 21 },
+  { rounds: 15 },
 );
 
 printTable(
-  `Spawn to first tool list, median of 21 (Node itself starts and ends in ${figure(times.bare)} ms)`,
+  `Spawn to first tool list, median of 15 (Node itself starts and ends in ${figure(times.bare)} ms)`,
   names.map((name) => ({
     Server: name,
     'Ours, ms': times[name],
     'Official, ms': times[`official ${name}`],
-    'Times faster': withPeer.includes(name) ? times[`official ${name}`] / times[name] : undefined,
+    'Times faster': times[`official ${name}`] / times[name],
     'Our peak, MB': footprints.get(ours(name)).megabytes,
-    'Its peak, MB': withPeer.includes(name) ? footprints.get(official(name)).megabytes : undefined,
+    'Its peak, MB': footprints.get(official(name)).megabytes,
     'Our tool list, bytes': footprints.get(ours(name)).listBytes,
   })),
 );

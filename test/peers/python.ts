@@ -12,8 +12,12 @@ const REQUIREMENTS = fileURLToPath(new URL('requirements.txt', import.meta.url))
 /** Where it finds Node, the fetch server runs `npm install` for these in its first call. This is done beforehand. */
 const READABILITY = ['@mozilla/readability@0.6.0', 'jsdom@27.3.0', 'minimist@1.2.8'];
 
-const version = createHash('sha256').update(readFileSync(REQUIREMENTS, 'utf8') + READABILITY).digest('hex');
-const VENV = fileURLToPath(new URL(`../../node_modules/.cache/peers-${version.slice(0, 8)}`, import.meta.url));
+const version = createHash('sha256')
+  .update(readFileSync(REQUIREMENTS, 'utf8') + READABILITY)
+  .digest('hex');
+const VENV = fileURLToPath(
+  new URL(`../../node_modules/.cache/peers-${version.slice(0, 8)}`, import.meta.url),
+);
 const BIN = join(VENV, 'bin');
 
 export function install() {
@@ -24,7 +28,11 @@ export function install() {
   run(process.env.PYTHON ?? 'python3', ['-m', 'venv', '--clear', VENV]);
   run(join(BIN, 'pip'), ['install', '--quiet', '--disable-pip-version-check', '-r', REQUIREMENTS]);
   const library = run(join(BIN, 'python'), ['-c', 'import readabilipy; print(readabilipy.__path__[0])']);
-  run('npm', ['install', '--ignore-scripts', '--no-audit', '--no-fund', ...READABILITY], join(library, 'javascript'));
+  run(
+    'npm',
+    ['install', '--ignore-scripts', '--no-audit', '--no-fund', ...READABILITY],
+    join(library, 'javascript'),
+  );
   writeFileSync(join(VENV, 'installed'), '');
 }
 
