@@ -60,12 +60,12 @@ export const zoneListPage = defineResource(
 );
 
 async function readTime(timezone: string | undefined, dependencies: Dependencies) {
-  return { text: prettyJson({ ...(await currentTime(timezone, dependencies)), ...(await tzRelease()) }) };
+  return { text: prettyJson({ ...(await currentTime(timezone, dependencies)), ...tzRelease() }) };
 }
 
 async function readZones(after: string, budget: Budget) {
   const all = await allZoneNames();
-  const release = await tzRelease();
+  const release = tzRelease();
   const rest = all.filter((name) => name > after);
   const text = await paginate(rest, {
     budget,

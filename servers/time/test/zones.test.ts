@@ -7,10 +7,10 @@ import { toMoment } from '../src/domain/moment.ts';
 import { allZoneNames } from '../src/domain/zones/catalogue.ts';
 import { findZone } from '../src/domain/zones/find.ts';
 import { WINDOWS_NAMES } from '../src/domain/zones/names.lazy.ts';
-import { loadTzDatabase } from '../src/domain/zones/tz-database.ts';
+import { tzDatabase } from '../src/domain/zones/tz-database.ts';
 import { NOW } from './setup.ts';
 
-const database = await loadTzDatabase('2020a');
+const database = tzDatabase('2020a');
 
 test.each([
   ['europe/london', 'Europe/London'],
@@ -111,7 +111,7 @@ test.each([
 
 test('the newer copy of the tz database is used', async () => {
   expect([database.source, database.zone('Asia/Tokyo').type]).toEqual(['bundled', 'bundled']);
-  const newer = await loadTzDatabase('2099a');
+  const newer = tzDatabase('2099a');
   expect([newer.source, newer.version, newer.zone('Asia/Tokyo').type]).toEqual(['node', '2099a', 'iana']);
 });
 

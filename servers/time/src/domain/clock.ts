@@ -1,4 +1,4 @@
-import { DateTime, type Zone } from 'luxon';
+import { DateTime, Settings, type Zone } from 'luxon';
 import { queryError } from './errors.ts';
 
 export const MINUTE = 60_000;
@@ -11,8 +11,10 @@ export type Instant = number;
 /** What a clock on the wall reads. It is held as a UTC time, so that clock changes do not affect calendar arithmetic. */
 export type WallTime = DateTime;
 
-/** A fixed locale skips a slow system lookup, and keeps names in English. */
-export const WALL = { zone: 'utc', locale: 'en-US' } as const;
+// A fixed locale skips a slow system lookup, and keeps names in English.
+Settings.defaultLocale = 'en-US';
+
+export const WALL = { zone: 'utc' } as const;
 
 export const wallTimeOf = (milliseconds: number): WallTime => DateTime.fromMillis(milliseconds, WALL);
 

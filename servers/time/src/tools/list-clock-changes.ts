@@ -35,7 +35,7 @@ export const listClockChanges = defineTool(
     const zone = await interpreter.zone(timezone);
     const { instant } = await interpreter.time(after, zone);
     const changes = describeChanges(zone.rules, instant, interpreter.now);
-    const release = await tzRelease();
+    const release = tzRelease();
     return paginate(changes, {
       budget,
       maxItems: count,

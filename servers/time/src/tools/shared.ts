@@ -4,7 +4,7 @@ import { loadHolidays } from '../domain/holidays.ts';
 import type { Interpreter } from '../domain/interpreter.ts';
 import type { NamedZone } from '../domain/moment.ts';
 import { WEEKDAYS, WorkingDays } from '../domain/working-days.ts';
-import { loadTzDatabase } from '../domain/zones/tz-database.ts';
+import { tzDatabase } from '../domain/zones/tz-database.ts';
 
 const text = z.string().max(200);
 
@@ -40,8 +40,8 @@ export async function workingDaysOf(
 }
 
 /** Which release of the tz database is in use, and whose copy. */
-export async function tzRelease() {
-  const { version, source } = await loadTzDatabase();
+export function tzRelease() {
+  const { version, source } = tzDatabase();
   return { tz_version: version, tz_source: source };
 }
 

@@ -1,15 +1,16 @@
 import { IANAZone } from 'luxon';
+import { memoize } from './memoize.ts';
 import type { ZoneInfo } from './names.lazy.ts';
-import { editDistance, normalize } from './spelling.ts';
+import { editDistance, keyOf, normalize } from './spelling.ts';
 
 export const loadNames = () => import('./names.lazy.ts');
 
 /** Every zone in use today, by its current name, and UTC. */
-export async function allZoneNames(): Promise<string[]> {
+export const allZoneNames = memoize(async (): Promise<readonly string[]> => {
   const { ZONES } = await loadNames();
   const known = Intl.supportedValuesOf('timeZone').map((name) => currentName(ZONES, name));
   return [...new Set([...known, ...ZONES.map(({ name }) => name), 'UTC'])].sort();
-}
+});
 
 /** Node and CLDR keep the first name that a zone ever had, such as Asia/Calcutta. */
 export function currentName(zones: readonly ZoneInfo[], name: string): string {
@@ -35,10 +36,10 @@ export async function completeZone(typed: string): Promise<string[]> {
   const { ZONES } = await loadNames();
   const key = normalize(typed);
   const rank = (name: string): number => {
-    if (normalize(name).startsWith(key) || normalize(lastPart(name)).startsWith(key)) return 1;
+    if (keyOf(name).startsWith(key) || keyOf(lastPart(name)).startsWith(key)) return 1;
     const info = ZONES.find((zone) => zone.name === name);
     return [name, info?.countryName ?? '', ...(info?.mainCities ?? [])].some((text) =>
-      normalize(text).includes(key),
+      keyOf(text).includes(key),
     )
       ? 2
       : 0;
@@ -53,12 +54,13 @@ export async function completeZone(typed: string): Promise<string[]> {
 /** The few zones that a misspelt name is closest to. */
 export async function nearestZones(typed: string): Promise<string[]> {
   const key = normalize(lastPart(typed));
-  const scored = (await allZoneNames()).map((name) => ({
-    name,
-    edits: editDistance(key, normalize(lastPart(name))),
-  }));
-  const near = scored
-    .filter(({ edits }) => edits <= Math.min(2, key.length / 3))
-    .sort((a, b) => a.edits - b.edits);
-  return near.slice(0, 3).map(({ name }) => name);
+  const mostEdits = Math.min(2, key.length / 3);
+  return (await allZoneNames())
+    .map((name) => ({ name, city: keyOf(lastPart(name)) }))
+    .filter(({ city }) => Math.abs(city.length - key.length) <= mostEdits)
+    .map(({ name, city }) => ({ name, edits: editDistance(key, city) }))
+    .filter(({ edits }) => edits <= mostEdits)
+    .sort((a, b) => a.edits - b.edits)
+    .slice(0, 3)
+    .map(({ name }) => name);
 }

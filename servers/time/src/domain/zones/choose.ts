@@ -3,7 +3,7 @@ import type { Instant } from '../clock.ts';
 import { queryError } from '../errors.ts';
 import { canonical, currentName, loadNames } from './catalogue.ts';
 import { type FoundZone, fixedNotice, fixedZone, ianaZone, offsetsThroughYear } from './named-zone.ts';
-import { loadTzDatabase, type TzDatabase } from './tz-database.ts';
+import { type TzDatabase, tzDatabase } from './tz-database.ts';
 import type { ZoneMatch } from './zone-match.ts';
 
 /** Towns of one name count as one place if this share of their population has the same offsets. */
@@ -16,9 +16,7 @@ const populationOf = (matches: ZoneMatch[]): number =>
 /** The one zone that `matches` agree on, or an error that lists the candidates. */
 export async function choose(name: string, matches: ZoneMatch[], now: Instant): Promise<FoundZone> {
   const { ZONES } = await loadNames();
-  const groups = groupByOffsets(matches, await loadTzDatabase(), now).sort(
-    (a, b) => populationOf(b) - populationOf(a),
-  );
+  const groups = groupByOffsets(matches, tzDatabase(), now).sort((a, b) => populationOf(b) - populationOf(a));
   const [best = [], ...others] = groups;
   const candidates = groups.map(([leader]) => currentName(ZONES, successorOf(leader?.zone ?? 'UTC')));
   if (others.length > 0 && !(populationOf(best) > CLEAR_MAJORITY * populationOf(matches))) {
@@ -32,7 +30,7 @@ export async function choose(name: string, matches: ZoneMatch[], now: Instant): 
     return { ...fixedZone(seasonal.offsetMinutes), notices: [notice] };
   }
   const [chosen = 'UTC', ...smaller] = candidates;
-  const zone = await ianaZone(chosen, now);
+  const zone = ianaZone(chosen, now);
   if (smaller.length > 0)
     zone.notices.push(`${name} is read as ${chosen}. Smaller places of that name use ${list(smaller)}.`);
   return zone;

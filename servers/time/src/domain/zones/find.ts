@@ -7,7 +7,7 @@ import { choose } from './choose.ts';
 import { findMatches } from './matchers.ts';
 import { type FoundZone, fixedZone, ianaZone } from './named-zone.ts';
 import { normalize } from './spelling.ts';
-import { loadTzDatabase } from './tz-database.ts';
+import { tzDatabase } from './tz-database.ts';
 import type { ZoneMatch } from './zone-match.ts';
 
 const MAX_NAME_LENGTH = 200;
@@ -15,18 +15,18 @@ const MAX_NAME_LENGTH = 200;
 /** Node also takes IST, BST and the like, as Java once defined them (BST is Dhaka). Only these are real zones. */
 const REAL_SHORT_NAMES = /^(utc|uct|gmt|est|mst|hst|cet|eet|met|wet|prc|roc|rok|gb|nz)$/i;
 
-const isIanaName = async (name: string): Promise<boolean> =>
-  (/^[a-z].{3}/i.test(name) || REAL_SHORT_NAMES.test(name)) && (await loadTzDatabase()).zone(name).isValid;
+const isIanaName = (name: string): boolean =>
+  (/^[a-z].{3}/i.test(name) || REAL_SHORT_NAMES.test(name)) && tzDatabase().zone(name).isValid;
 
 /** Like `findZone`, but an unknown name gives undefined. */
 export async function findZoneIfAny(name: string, now: Instant): Promise<FoundZone | undefined> {
-  if (await isIanaName(name)) return ianaZone(await properCase(name), now);
+  if (isIanaName(name)) return ianaZone(properCase(name), now);
   const offset = parseOffset(name);
   if (offset !== undefined) return fixedZone(offset / MINUTE);
   // Anything with a sign in it was meant as an offset, and is not one.
   if (/[+−]|-\d/.test(name)) return undefined;
 
-  const database = await loadTzDatabase();
+  const database = tzDatabase();
   const exact = await findMatches(name);
   const matches = (exact.length > 0 ? exact : await findLooseMatches(name)).filter(
     ({ zone }) => database.zone(zone).isValid,
@@ -69,15 +69,14 @@ export async function systemZone(
   const given = variable?.replace(/^:/, '').replace(/^.*\/zoneinfo\//, '');
   const name =
     given && !given.startsWith('/') ? given : (Intl.DateTimeFormat().resolvedOptions().timeZone ?? '');
-  if (await isIanaName(name))
-    return ianaZone(currentName((await loadNames()).ZONES, await properCase(name)), now);
+  if (isIanaName(name)) return ianaZone(currentName((await loadNames()).ZONES, properCase(name)), now);
   const notice = `The system's time zone "${excerpt(name)}" is not an IANA zone, so local time is UTC. Set --local-timezone.`;
   warn(notice);
   return { ...fixedZone(0), notices: [notice] };
 }
 
 /** The name stays as old or new as it was given. */
-async function properCase(name: string): Promise<string> {
+function properCase(name: string): string {
   if (REAL_SHORT_NAMES.test(name)) return name.toUpperCase();
-  return (await loadTzDatabase()).spelling(name);
+  return tzDatabase().spelling(name);
 }

@@ -1,8 +1,9 @@
 import { currentName, lastPart, loadNames } from './catalogue.ts';
 import { LOCAL_CITY_NAMES } from './local-names.ts';
+import { memoize } from './memoize.ts';
 import type { ZoneInfo } from './names.lazy.ts';
 import { COUNTRY_NICKNAMES, PREFERRED_ZONES, ZONE_NICKNAMES } from './nicknames.ts';
-import { normalize } from './spelling.ts';
+import { keyOf, normalize } from './spelling.ts';
 import { asTownOrRegion, asUsState } from './towns.ts';
 import type { ZoneMatch } from './zone-match.ts';
 
@@ -44,9 +45,9 @@ export async function findMatches(name: string): Promise<ZoneMatch[]> {
   return [];
 }
 
-async function indexNames(): Promise<Names> {
+const indexNames = memoize(async (): Promise<Names> => {
   const { ZONES, WINDOWS_NAMES, ABBREVIATIONS } = await loadNames();
-  const windows = new Map(WINDOWS_NAMES.map(([label, zone]) => [normalize(label), currentName(ZONES, zone)]));
+  const windows = new Map(WINDOWS_NAMES.map(([label, zone]) => [keyOf(label), currentName(ZONES, zone)]));
   const namedByWindows = new Set(windows.values());
   const popularity = ({ name }: ZoneInfo) =>
     Number(namedByWindows.has(name)) + 2 * Number(PREFERRED_ZONES.includes(name));
@@ -55,7 +56,7 @@ async function indexNames(): Promise<Names> {
     windows,
     abbreviations: ABBREVIATIONS,
   };
-}
+});
 
 const match = (zone: string | undefined): ZoneMatch[] => (zone ? [{ zone }] : []);
 
@@ -66,7 +67,7 @@ function zonesNamed(
   labels: (zone: ZoneInfo) => (string | undefined)[],
 ): ZoneMatch[] {
   return zones
-    .filter((zone) => labels(zone).some((label) => label && normalize(label) === key))
+    .filter((zone) => labels(zone).some((label) => label && keyOf(label) === key))
     .map(({ name }) => ({ zone: name }));
 }
 
@@ -80,7 +81,7 @@ function asWindowsName(key: string, { windows }: Names): ZoneMatch[] {
 
 /** Such as "America/New York". */
 function asZoneName(key: string, { zones }: Names): ZoneMatch[] {
-  return match(zones.flatMap(({ group }) => group).find((zone) => normalize(zone) === key));
+  return match(zones.flatMap(({ group }) => group).find((zone) => keyOf(zone) === key));
 }
 
 /** Georgia and CA are American states too. */
@@ -93,18 +94,18 @@ async function asCountry(key: string, { zones }: Names): Promise<ZoneMatch[]> {
   return key.length > 2 && key !== 'georgia' ? countries : [...countries, ...(await asUsState(key))];
 }
 
+const translators = memoize(() =>
+  LANGUAGES.map((language) => new Intl.DisplayNames(language, { type: 'region' })),
+);
+const countryNames = memoize((code: string) => translators().map((names) => code && names.of(code)));
+
 /** Such as Deutschland or 日本. */
 function asTranslatedCountry(key: string, { zones }: Names): ZoneMatch[] {
-  const translators = LANGUAGES.map((language) => new Intl.DisplayNames(language, { type: 'region' }));
-  return zonesNamed(key, zones, ({ countryCode }) =>
-    translators.map((names) => countryCode && names.of(countryCode)),
-  );
+  return zonesNamed(key, zones, ({ countryCode }) => countryNames(countryCode));
 }
 
 function asLocalCityName(key: string): ZoneMatch[] {
-  return match(
-    Object.entries(LOCAL_CITY_NAMES).find(([, cities]) => cities.map(normalize).includes(key))?.[0],
-  );
+  return match(Object.entries(LOCAL_CITY_NAMES).find(([, cities]) => cities.map(keyOf).includes(key))?.[0]);
 }
 
 function asAbbreviation(key: string, { zones }: Pick<Names, 'zones'>): ZoneMatch[] {
@@ -127,7 +128,7 @@ function asZoneCity(key: string, { zones }: Names): ZoneMatch[] {
   const allNames = zones.flatMap(({ group }) => group);
   return current.length > 0
     ? current
-    : allNames.filter((zone) => normalize(lastPart(zone)) === key).flatMap(match);
+    : allNames.filter((zone) => keyOf(lastPart(zone)) === key).flatMap(match);
 }
 
 /** "Pacific Time" is the zone that Windows calls Pacific Standard Time, summer and winter. */
@@ -139,8 +140,7 @@ function asLongName(key: string, names: Names): ZoneMatch[] {
   const byWindows = asGenericName(key, names);
   const allYear =
     byWindows.length > 0 ? byWindows : zonesNamed(key, names.zones, (zone) => [zone.alternativeName]);
-  const [label, short] =
-    Object.entries(names.abbreviations).find(([label]) => normalize(label) === key) ?? [];
+  const [label, short] = Object.entries(names.abbreviations).find(([label]) => keyOf(label) === key) ?? [];
   if (allYear.length > 0 || !label || !short) return allYear;
   // "British Summer Time" is one of the matches of BST: the one that is a summer time, or has a like name.
   const isSummer = /summer|daylight/i.test(label);

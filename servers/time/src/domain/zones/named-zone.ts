@@ -1,7 +1,7 @@
 import { FixedOffsetZone, type Zone } from 'luxon';
 import { DAY, type Instant, MINUTE } from '../clock.ts';
 import { formatOffset, type NamedZone } from '../moment.ts';
-import { loadTzDatabase } from './tz-database.ts';
+import { tzDatabase } from './tz-database.ts';
 
 export interface FoundZone extends NamedZone {
   /** What the user should know about how the name was read. */
@@ -19,8 +19,8 @@ export function fixedZone(minutes: number): FoundZone {
   return { name, rules: FixedOffsetZone.instance(minutes), notices: [] };
 }
 
-export async function ianaZone(name: string, now: Instant): Promise<FoundZone> {
-  const rules = (await loadTzDatabase()).zone(name);
+export function ianaZone(name: string, now: Instant): FoundZone {
+  const rules = tzDatabase().zone(name);
   const region = FIXED_LOOKALIKES.get(name);
   const notices = [
     region && fixedNotice(name, rules.offset(now), region),

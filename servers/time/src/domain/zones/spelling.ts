@@ -1,3 +1,5 @@
+import { memoize } from './memoize.ts';
+
 /** Makes São Paulo, sao_paulo and SAO-PAULO the same key. */
 export const normalize = (name: string): string =>
   name
@@ -5,6 +7,9 @@ export const normalize = (name: string): string =>
     .toLowerCase()
     .replaceAll(/\bsaint\b/g, 'st')
     .replaceAll(/[^\p{L}\p{N}]/gu, '');
+
+/** `normalize`, for the names in the data, which each search goes through again. */
+export const keyOf = memoize(normalize);
 
 /** How many single-letter changes turn one key into the other. */
 export function editDistance(one: string, other: string): number {

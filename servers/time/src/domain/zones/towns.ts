@@ -1,41 +1,45 @@
 import type { City } from './cities.lazy.ts';
+import { memoize } from './memoize.ts';
 import { COUNTRY_NICKNAMES } from './nicknames.ts';
-import { normalize } from './spelling.ts';
+import { keyOf, normalize } from './spelling.ts';
 import type { ZoneMatch } from './zone-match.ts';
 
-const loadTowns = async () => (await import('./cities.lazy.ts')).CITIES;
+interface Town {
+  data: City;
+  // These are normalized.
+  name: string;
+  district: string;
+  regions: string[];
+}
+
+const loadTowns = memoize(
+  async (): Promise<Town[]> =>
+    (await import('./cities.lazy.ts')).CITIES.map((data) => {
+      // The list has "Washington, D.C.".
+      const [name = '', district = ''] = data.city.split(',').map(normalize);
+      return { data, name, district, regions: [keyOf(String(data.province)), keyOf(data.country)] };
+    }),
+);
 
 /** A town, alone or with its state or country; or a whole state or province. */
 export async function asTownOrRegion(key: string): Promise<ZoneMatch[]> {
-  const towns = (await loadTowns()).filter((town) => isNamed(town, key) || isInRegion(town, key));
-  return towns.flatMap(({ timezone, pop }) =>
+  const towns = (await loadTowns()).filter((town) => isNamed(town, key) || town.regions.includes(key));
+  return towns.flatMap(({ data: { timezone, pop } }) =>
     timezone ? [{ zone: timezone, population: Math.max(pop, 1) }] : [],
   );
 }
 
 export async function asUsState(key: string): Promise<ZoneMatch[]> {
   const towns = (await loadTowns()).filter(
-    (town) => town.iso2 === 'US' && (town.state_ansi?.toLowerCase() === key || isInRegion(town, key)),
+    ({ data, regions }) =>
+      data.iso2 === 'US' && (data.state_ansi?.toLowerCase() === key || regions.includes(key)),
   );
-  return towns.flatMap(({ timezone }) => (timezone ? [{ zone: timezone }] : []));
+  return towns.flatMap(({ data: { timezone } }) => (timezone ? [{ zone: timezone }] : []));
 }
 
-function isNamed({ city, province, state_ansi, country, iso2, iso3 }: City, key: string): boolean {
-  // The list has "Washington, D.C.".
-  const [town = '', district = ''] = city.split(',').map(normalize);
-  if (!key.startsWith(town)) return false;
-  const regions = [
-    district,
-    province,
-    state_ansi,
-    country,
-    iso2,
-    iso3,
-    COUNTRY_NICKNAMES[iso2],
-    `${province}${country}`,
-  ];
-  return ['', 'city', ...regions].some((suffix) => town + normalize(String(suffix ?? '')) === key);
+function isNamed({ data, name, district, regions }: Town, key: string): boolean {
+  if (!key.startsWith(name)) return false;
+  const { state_ansi, iso2, iso3 } = data;
+  const codes = [state_ansi, iso2, iso3, COUNTRY_NICKNAMES[iso2]].map((code) => keyOf(String(code ?? '')));
+  return ['', 'city', district, ...regions, regions.join(''), ...codes].includes(key.slice(name.length));
 }
-
-const isInRegion = ({ province, country }: City, key: string): boolean =>
-  normalize(String(province)) === key || normalize(country) === key;

@@ -1,7 +1,7 @@
 // Where offsets come from. Node's copy of the tz database is as old as that Node, so the server ships its own
 // and uses whichever is the newer release. The rest of the code only sees a luxon Zone.
 import { FixedOffsetZone, IANAZone, Zone, type ZoneOffsetFormat } from 'luxon';
-import type { MomentZone } from 'moment-timezone';
+import moment, { type MomentZone } from 'moment-timezone';
 import { DAY, type Instant } from '../clock.ts';
 
 export interface TzDatabase {
@@ -14,8 +14,8 @@ export interface TzDatabase {
   spelling(name: string): string;
 }
 
-export async function loadTzDatabase(nodeVersion = process.versions.tz ?? ''): Promise<TzDatabase> {
-  const { tz } = await import('./tz-data.lazy.ts');
+export function tzDatabase(nodeVersion = process.versions.tz ?? ''): TzDatabase {
+  const { tz } = moment;
   // The package looks names up in a plain object, so "constructor" must not reach it.
   const find = (name: string) => (name.toLowerCase() in Object.prototype ? null : tz.zone(name));
   const usesNode = nodeVersion > tz.dataVersion;
