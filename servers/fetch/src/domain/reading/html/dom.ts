@@ -36,6 +36,10 @@ export function find(root: Node, test: (element: Element) => boolean): Element |
   return undefined;
 }
 
+/** Whether `root` or an element below it passes `test`. */
+export const has = (root: Element, test: (element: Element) => boolean): boolean =>
+  test(root) || find(root, test) !== undefined;
+
 export const named = (pattern: RegExp) => (element: Element) => pattern.test(element.localName);
 
 export const attribute = (element: Element, name: string): string => element.getAttribute(name) ?? '';
