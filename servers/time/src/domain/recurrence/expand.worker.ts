@@ -1,10 +1,15 @@
-import { parentPort } from 'node:worker_threads';
 import { CronExpressionParser } from 'cron-parser';
 import { DateTime } from 'luxon';
 import { RRuleTemporal } from 'rrule-temporal';
+import { worker } from 'workerpool';
 import { type Job, type JobResult, MAX_PERIODS } from './job.ts';
 
-parentPort?.on('message', (job: Job) => parentPort?.postMessage(expand(job)));
+worker({
+  run(job: Job) {
+    const startedAt = performance.now();
+    return { ...expand(job), milliseconds: performance.now() - startedAt };
+  },
+});
 
 function expand(job: Job): JobResult {
   const times: number[] = [];

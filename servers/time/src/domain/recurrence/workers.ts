@@ -1,8 +1,7 @@
 // A short rule can take minutes to expand, and a library call cannot be interrupted. So rules run in worker
 // threads: one that is out of time is terminated, and the main thread answers other calls meanwhile.
-import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
-import { Queues } from '@plumbline-mcp/kit';
+import { fileURLToPath } from 'node:url';
+import type { Pool } from 'workerpool';
 import { queryError } from '../errors.ts';
 import { type Job, type JobResult, MAX_PERIODS } from './job.ts';
 
@@ -12,12 +11,7 @@ const TIME_LIMIT_MS = 3000;
 /** Runs jobs on a few threads, each started when first needed and then reused. */
 export class RuleWorkers {
   readonly #script: URL;
-  readonly #queues = new Queues();
-  readonly #threads = Array.from({ length: THREADS }, (_, index) => ({
-    id: String(index),
-    jobs: 0,
-    worker: undefined as Worker | undefined,
-  }));
+  #pool: Pool | undefined;
 
   constructor(script: URL) {
     this.#script = script;
@@ -25,31 +19,26 @@ export class RuleWorkers {
 
   /** The wall times that a job asks for. All jobs of one call share a `usage`, and so one time limit. */
   async run(job: Job, usage: { milliseconds: number }, signal: AbortSignal): Promise<number[]> {
-    const thread = this.#threads.reduce((least, other) => (other.jobs < least.jobs ? other : least));
-    thread.jobs++;
-    const running = this.#queues.run(thread.id, async (): Promise<JobResult> => {
+    const { pool } = await import('./workerpool.lazy.ts');
+    signal.throwIfAborted();
+    this.#pool ??= pool(fileURLToPath(this.#script), { maxWorkers: THREADS, workerTerminateTimeout: 1 });
+    // The time counts from when a thread takes the job.
+    const task = this.#pool.exec('run', [job]).timeout(Math.max(1, TIME_LIMIT_MS - usage.milliseconds));
+    const cancel = (): void => void task.cancel();
+    signal.addEventListener('abort', cancel);
+    let result: JobResult & typeof usage;
+    try {
+      result = await task;
+    } catch (error) {
       signal.throwIfAborted();
-      thread.worker ??= new Worker(this.#script);
-      const { worker } = thread;
-      const started = Date.now();
-      const timeout = AbortSignal.timeout(Math.max(0, TIME_LIMIT_MS - usage.milliseconds));
-      try {
-        worker.postMessage(job);
-        const [result] = await once(worker, 'message', { signal: AbortSignal.any([signal, timeout]) });
-        return result;
-      } catch (error) {
-        thread.worker = undefined;
-        await worker.terminate();
-        if (!timeout.aborted) throw error;
-        throw queryError(
-          `The rule takes more than ${TIME_LIMIT_MS / 1000} seconds to work out. Check that its parts can all hold at once, or use a later start, UNTIL instead of COUNT, or a smaller count.`,
-        );
-      } finally {
-        usage.milliseconds += Date.now() - started;
-        worker.unref();
-      }
-    });
-    const result = await running.finally(() => thread.jobs--);
+      if (!(error instanceof Error && error.name === 'TimeoutError')) throw error;
+      throw queryError(
+        `The rule takes more than ${TIME_LIMIT_MS / 1000} seconds to work out. Check that its parts can all hold at once, or use a later start, UNTIL instead of COUNT, or a smaller count.`,
+      );
+    } finally {
+      signal.removeEventListener('abort', cancel);
+    }
+    usage.milliseconds += result.milliseconds;
     if ('times' in result) return result.times;
     throw queryError(
       result.error.startsWith('Maximum')
