@@ -71,6 +71,7 @@ export class Pages {
     if (cached) return { ...cached, requestedUrl, start: undefined };
     this.#cache.delete(key);
 
+    await this.#parts.workers.prepare();
     const response = await this.#download(request, call);
     if (response.status >= 300) throw await this.#statusError(request, response, call);
     const content = await this.#read(request, response, call).catch((error) => {

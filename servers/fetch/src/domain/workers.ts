@@ -36,6 +36,11 @@ export class Workers {
     this.#heapMb = Math.max(MIN_HEAP_MB, Math.ceil((MIN_HEAP_MB * maxBytes) / DEFAULT_LIMITS.maxBytes));
   }
 
+  /** Starts a thread if there is none, so that it loads while a page downloads. */
+  async prepare(): Promise<void> {
+    await this.#open();
+  }
+
   async run<Name extends keyof Tasks>(
     task: Name,
     input: Parameters<Tasks[Name]>[0],
@@ -93,15 +98,20 @@ export class Workers {
     const { pool } = await import('./workerpool.lazy.ts');
     const resourceLimits = { maxOldGenerationSizeMb: this.#heapMb, maxYoungGenerationSizeMb: 12 };
     this.#pool ??= pool(fileURLToPath(this.#script), {
+      minWorkers: 1,
       maxWorkers: MAX_THREADS,
       workerTerminateTimeout: 1,
       workerThreadOpts: { resourceLimits },
       emitStdStreams: true,
     });
-    this.#idleTimer ??= setTimeout(
-      () => this.#pool?.stats().activeTasks || this.#pool?.terminate(),
-      IDLE_MS,
-    ).unref();
+    this.#idleTimer ??= setTimeout(() => this.#closeIfIdle(), IDLE_MS).unref();
+    this.#idleTimer.refresh();
     return this.#pool;
+  }
+
+  #closeIfIdle(): void {
+    if (this.#pool?.stats().activeTasks) return;
+    void this.#pool?.terminate();
+    this.#pool = undefined;
   }
 }

@@ -1,4 +1,4 @@
-import { countCodePoints } from '../code-points.ts';
+import { countCodePoints } from '@plumbline-mcp/documents';
 import type { Syntax } from './content.ts';
 import { headings } from './outline.ts';
 import { matches } from './phrase.ts';

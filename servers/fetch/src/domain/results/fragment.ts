@@ -1,5 +1,5 @@
+import { countCodePoints } from '@plumbline-mcp/documents';
 import { excerpt } from '@plumbline-mcp/kit';
-import { countCodePoints } from '../code-points.ts';
 import { fragmentOf } from '../network/urls.ts';
 import type { TextPage } from '../pages.ts';
 

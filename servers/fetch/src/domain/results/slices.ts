@@ -1,5 +1,5 @@
+import { advance, countCodePoints } from '@plumbline-mcp/documents';
 import { type Budget, excerpt, fitResult, fits, sliceWhole, without } from '@plumbline-mcp/kit';
-import { advance, countCodePoints } from '../code-points.ts';
 import type { TextPage } from '../pages.ts';
 import { notesOf } from './notes.ts';
 

@@ -1,5 +1,5 @@
 import { EventEmitter, once } from 'node:events';
-import type { Section } from '@plumbline-mcp/documents';
+import { countCodePoints, type Section } from '@plumbline-mcp/documents';
 import { countOf } from '../text/line-breaks.ts';
 
 /** What a reader is told about the Markdown that it got. */
@@ -38,7 +38,7 @@ export class Conversion {
     this.#chunks.push(bytes);
     this.#line += countOf('\n', text);
     this.size += bytes.length;
-    this.#chars += text.length - (text.match(/[\u{10000}-\u{10ffff}]/gu)?.length ?? 0);
+    this.#chars += countCodePoints(text);
     this.#events.emit('change');
   }
 
