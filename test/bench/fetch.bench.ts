@@ -103,18 +103,21 @@ async function timeBesideOfficial() {
     const { content } = await fetchPage(servers[side], name, more);
     assert.ok(content[0].text.includes(expected), `${side}: ${name}`);
   };
-  const first = (work) => async (side) => {
+  const first = (work, countsStart) => async (side) => {
     await servers[side]?.stop();
-    servers[side] = await starts[side]();
-    return timed(() => work(side));
+    const startUp = await timed(async () => {
+      servers[side] = await starts[side]();
+    });
+    return (countsStart ? startUp : 0) + (await timed(() => work(side)));
   };
-  await compare('the first, of 10 KB of JSON', first(read('json', SENTENCE)), { rounds: 3, warmUps: 0 });
-  await compare('the first, of a small page', first(read('small', 'Small')), { rounds: 3, warmUps: 0 });
+  const few = { rounds: 3, warmUps: 0 };
+  await compare('the first, of a small page', first(read('small', 'Small')), few);
+  await compare('from the spawn to its answer', first(read('small', 'Small'), true), few);
   const timing = { rounds: 5 };
   await compare('10 KB of JSON', read('json', SENTENCE), timing);
   await compare('a small page', read('small', 'Small'), timing);
   await compare('a 30 KB article', read('medium', SENTENCE), timing);
-  await compare('its second slice', read('medium', SENTENCE, { start_index: 5000 }), { rounds: 3 });
+  await compare('its second slice', read('medium', SENTENCE, { start_index: 5000 }), few);
   await Promise.all(Object.values(servers).map((each) => each.stop()));
   printTable('Fetch: a call beside the official server, download included', rows);
 }

@@ -53,9 +53,14 @@ export async function startServer(script, args = [], env = {}) {
     });
 
   const clientInfo = { name: 'bench', version: '1' };
-  await request('initialize', { protocolVersion: '2025-11-25', capabilities: {}, clientInfo });
+  const { instructions } = await request('initialize', {
+    protocolVersion: '2025-11-25',
+    capabilities: {},
+    clientInfo,
+  });
   write({ method: 'notifications/initialized' });
   return {
+    instructions,
     request,
     async call(name, args) {
       const result = await request('tools/call', { name, arguments: args });

@@ -29,6 +29,18 @@ const first = (call) => async (side) => {
 await compare('the first `get_current_time`', first(now('Asia/Tokyo')));
 await compare('the first `convert_time`', first(convert('Asia/Tokyo')));
 
+await compare(
+  'from the spawn to its answer',
+  async (side) => {
+    await servers[side].stop();
+    const startedAt = performance.now();
+    servers[side] = await startServer(programs[side]);
+    await servers[side].call(...convert('Asia/Tokyo'));
+    return performance.now() - startedAt;
+  },
+  { rounds: 5 },
+);
+
 const answers = await Promise.all(
   Object.values(servers).map((server) => server.call(...convert('Asia/Tokyo'))),
 );
