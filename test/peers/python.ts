@@ -20,7 +20,8 @@ const VENV = fileURLToPath(
 );
 const BIN = join(VENV, 'bin');
 
-export function install() {
+/** Vitest calls this once, before any test. */
+export function setup() {
   if (existsSync(join(VENV, 'installed'))) return;
   process.stderr.write(`Installing the official Python servers into ${VENV}\n`);
   const run = (command, args, cwd) =>
@@ -38,6 +39,6 @@ export function install() {
 
 /** The program of one server. */
 export function pythonServer(name) {
-  install();
+  setup();
   return join(BIN, `mcp-server-${name}`);
 }

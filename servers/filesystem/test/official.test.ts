@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import { connect, temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { expect, test } from 'vitest';
 import { BUNDLE, numbered, PNG, snapshotOf } from './setup.ts';
@@ -68,4 +69,15 @@ test('the same calls give the same results and files as the official server 2026
     return { results, files: snapshotOf(root) };
   };
   expect(await play(BUNDLE)).toEqual(await play(OFFICIAL));
+});
+
+test('a file and a missing folder count as roots, which the official server passes over', async () => {
+  const [named, other] = [temporaryDirectory(), temporaryDirectory(FILES)];
+  const roots = ['a.txt', 'missing'].map((name) => join(other, name));
+  const allowedBy = async (bundle) => {
+    const server = await connect(bundle, { args: [named], roots });
+    if (bundle === OFFICIAL) await expect.poll(() => server.process.stderr).toContain('No valid root');
+    return (await server.call('list_allowed_directories')).text.split('\n').slice(1);
+  };
+  expect([await allowedBy(OFFICIAL), await allowedBy(BUNDLE)]).toEqual([[named], roots]);
 });
