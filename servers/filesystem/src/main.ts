@@ -8,6 +8,8 @@ import {
   realPathOf,
   runServer,
   toDirectory,
+  UsageError,
+  unexpandedVariable,
 } from '@plumbline-mcp/kit';
 import { createRule, type Policy } from './domain/access.ts';
 import { Locks } from './domain/change/locks.ts';
@@ -53,6 +55,13 @@ runServer({
   examples: ['~/projects', '~/notes --read-only-dir ~/reference --deny .env', '--read-only ~/projects'],
 
   open({ values, positionals, directory, settings, log }) {
+    for (const flag of ['deny', 'read-only-dir'] as const) {
+      // With a variable in place of its first folder, either would protect nothing.
+      const fault = values[flag]
+        .map((path) => unexpandedVariable(/^[^\\/]+(?=[\\/])/.exec(path)?.[0] ?? ''))
+        .find(Boolean);
+      if (fault) throw new UsageError(`--${flag}: ${fault}`);
+    }
     const policy: Policy = {
       writable: positionals.filter(Boolean).map(toDirectory),
       readOnly: values['read-only-dir'].filter(Boolean).map(toDirectory),

@@ -19,10 +19,6 @@ import { detectFormat, SAMPLE_BYTES } from './domain/text/format.ts';
 import type { Entry } from './domain/walk/folder.ts';
 import { watchPath } from './domain/watch.ts';
 
-/** Some clients encode the slashes when they fill in the template, and then only the variable is a path. */
-const pathOf = ({ uri, path }: { uri: string; path: string }): string =>
-  /^file:\/\/(%2f|[a-z]%3a)/i.test(uri) ? path : uri;
-
 export const fileResource = defineResource(
   'file://{+path}',
   {
@@ -52,9 +48,9 @@ export const fileResource = defineResource(
   ),
 );
 
-async function resolve(address: { uri: string; path: string }, { sandbox, volumes }: Dependencies) {
-  await volumes.reach(sandbox, pathOf(address));
-  return sandbox.resolve(pathOf(address));
+async function resolve({ uri }: { uri: string }, { sandbox, volumes }: Dependencies) {
+  await volumes.reach(sandbox, uri);
+  return sandbox.resolve(uri);
 }
 
 async function read(

@@ -193,3 +193,22 @@ test('a directory may come late, be a link, start with ~, or be a variable that 
   expect(await server.refused('list_directory', { path: '/' })).toContain(`\${HOME} was not expanded`);
   expect(server.process.stderr).toContain(`\${HOME} was not expanded`);
 });
+
+test('a --deny written on Windows protects the same files anywhere', async () => {
+  const fs = await start(
+    { 'keys/a.pem': '', 'secrets/s': '' },
+    { args: ['--deny', 'keys\\*.pem', '--deny', '.\\secrets'] },
+  );
+  for (const path of ['keys/a.pem', 'secrets/s'])
+    expect(await fs.refused('read_text_file', { path })).toContain('--deny');
+});
+
+test.each(['--deny', '--read-only-dir'])(
+  '%s with a variable for its first folder is refused',
+  async (flag) => {
+    await expect(start({}, { args: [flag, '%UserProfile%\\.ssh'] })).rejects.toThrow(
+      '%UserProfile% was not expanded',
+    );
+    await start({}, { args: [flag, '$RECYCLE.BIN'] });
+  },
+);

@@ -45,6 +45,9 @@ runServer({
     const runner = new Runner(env, (command, cwd) =>
       log(values.verbose ? 'info' : 'debug', 'git', { command, cwd }),
     );
+    // Windows would otherwise run a git.exe that lies in the repository. Set after the runner has copied the
+    // environment, so that hooks keep the user's own.
+    process.env.NoDefaultCurrentDirectoryInExePath = '1';
     const undo = values['no-undo'] ? undefined : new Map<string, number>();
     const services = { runner, layouts: new Layouts(runner), writes: new Queues(), undo };
     const watchers = new Watchers((error) => log('warning', 'watching failed', { code: errorCode(error) }));

@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs';
 import {
   type Launch,
+  type Log,
   type Options,
   runServer,
   toAbsolute,
@@ -147,13 +149,20 @@ function openFiles({ values, env, directory, settings, log }: MemoryLaunch): Gra
   const dataDirectory = directory('data');
   const spelling = env.MEMORY_FILE_PATH?.trim();
   // A client chooses the working directory as it likes, so a relative name must not depend on it.
-  const file = spelling ? toAbsolute(spelling, dataDirectory) : undefined;
-  const warning = spelling && unexpandedVariable(spelling);
-  if (warning) log('warning', `MEMORY_FILE_PATH: ${warning}`);
+  const file = spelling ? placeOf('MEMORY_FILE_PATH', spelling, dataDirectory, log) : undefined;
   if (file !== undefined && file !== spelling)
     log('info', 'resolved MEMORY_FILE_PATH', { file, base: dataDirectory });
-  const database = values.database ? toAbsolute(values.database, process.cwd()) : undefined;
+  const database = values.database ? placeOf('--database', values.database, process.cwd(), log) : undefined;
   return openSqlite({ dataDirectory, database, file, readOnly: settings.readOnly }, log);
+}
+
+/** A variable taken for a folder's name would start an empty graph. One that is there already stays in use. */
+function placeOf(setting: string, spelling: string, base: string, log: Log): string {
+  const path = toAbsolute(spelling, base);
+  const fault = unexpandedVariable(spelling);
+  if (fault && !existsSync(path) && !existsSync(`${path}.db`)) throw new UsageError(`${setting}: ${fault}`);
+  if (fault) log('warning', `${setting}: ${fault}`);
+  return path;
 }
 
 async function transferOf(launch: MemoryLaunch, command: string): Promise<Transfer> {

@@ -2,7 +2,7 @@ import { cpSync, existsSync, readFileSync, statSync, writeFileSync } from 'node:
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { userDirectory } from '@plumbline-mcp/kit';
-import { connect, temporaryDirectory } from '@plumbline-mcp/kit/testing';
+import { connect, needs, temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { describe, expect, test } from 'vitest';
 import { MIGRATIONS, migrate } from '../src/domain/sqlite/schema.ts';
 import {
@@ -47,12 +47,20 @@ describe('places', () => {
     expect(memory.process.stderr).toContain(JSON.stringify(join(HOME, expected)));
   });
 
-  test('an unexpanded variable is reported', () => {
+  test('an unexpanded variable is refused', () => {
     const { status, stderr } = run([], { env: { MEMORY_FILE_PATH: '$HOME/memory.jsonl' } });
-    expect([status, stderr]).toEqual([0, expect.stringContaining('$HOME was not expanded')]);
+    expect([status, stderr]).toEqual([2, expect.stringContaining('$HOME was not expanded')]);
   });
 
-  test.skipIf(process.platform === 'win32')('everything that we create is private', async () => {
+  test('a graph that is already in a folder named after a variable stays in use', async () => {
+    const HOME = temporaryDirectory({ 'plumbline-mcp/%APPDATA%/m.jsonl': toJsonl(SAMPLE) });
+    const memory = await start({ env: { HOME, XDG_DATA_HOME: HOME, MEMORY_FILE_PATH: '%APPDATA%/m.jsonl' } });
+    expect(await memory.ask('read_graph')).toMatchObject(SAMPLE);
+    expect(memory.process.stderr).toContain('%APPDATA% was not expanded');
+  });
+
+  test('everything that we create is private', async () => {
+    needs('POSIX modes');
     const home = place();
     await startWith(SAMPLE, home.options);
     await expect

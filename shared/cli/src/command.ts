@@ -1,4 +1,10 @@
-import { formatOptions, type Options, type OptionValues, parseOptions } from '@plumbline-mcp/kit';
+import {
+  formatOptions,
+  type Options,
+  type OptionValues,
+  parseOptions,
+  refuseSwallowedFlags,
+} from '@plumbline-mcp/kit';
 
 /** The machine and the terminal that a command runs on. Passed in, so that any system can be tested anywhere. */
 export interface Machine {
@@ -55,6 +61,7 @@ export function defineCommand<const Specs extends Options>(
     name,
     description,
     async run(args, machine) {
+      refuseSwallowedFlags('plumbline-mcp', options, machine.env);
       const end = args.includes('--') ? args.indexOf('--') : args.length;
       const before = args.slice(0, end);
       const { own, others } = passesFlagsOn ? separate(before, options) : { own: before, others: [] };

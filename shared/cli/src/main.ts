@@ -28,7 +28,7 @@ Examples:
   plumbline-mcp filesystem ~/projects
   plumbline-mcp time --http --port 3001
   plumbline-mcp config claude-desktop filesystem ~/projects --write
-  plumbline-mcp call time get_current_time '{"timezone":"Lisbon"}'`;
+  plumbline-mcp call time get_current_time timezone=Lisbon`;
 
 async function main([first, ...args]: string[], machine: Machine): Promise<number> {
   if (first === undefined) throw new UsageError(help());

@@ -1,7 +1,14 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { excerpt, type Options, toAbsolute, UsageError, unexpandedVariable } from '@plumbline-mcp/kit';
+import {
+  excerpt,
+  type Options,
+  refuseSwallowedFlags,
+  toAbsolute,
+  UsageError,
+  unexpandedVariable,
+} from '@plumbline-mcp/kit';
 import type { Machine } from './command.ts';
 import type { InstalledServer } from './servers.ts';
 
@@ -18,6 +25,7 @@ export function portableArguments(
   machine: Machine,
 ): string[] {
   const { flags, positionals } = readHelp(server);
+  refuseSwallowedFlags('plumbline-mcp', flags, machine.env);
   let namesDirectory = false;
   const absolute = (path: string, kind: string): string => {
     if (path === '') throw new UsageError('A path is empty. Check the variables in your command.');

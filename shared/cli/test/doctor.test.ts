@@ -23,7 +23,7 @@ test('what config wrote for each client passes', () => {
   const home = temporaryDirectory();
   for (const { name } of CLIENTS) run(['config', name, 'time', '--write'], { home });
   const { status, stdout } = run(['doctor'], { home });
-  expect(stdout).toMatch(/✓ Node .*✓ git .*✓ SQLite/s);
+  expect(stdout).toMatch(/[✓!] Node .*✓ git .*✓ SQLite/s);
   expect(stdout.match(/✓ time: \d+ tools/g)).toHaveLength(CLIENTS.length);
   expect(status).toBe(0);
 });
@@ -109,9 +109,10 @@ test('a server that never answers is given up on when the client would', () => {
   );
 });
 
-test('an old Node and a missing git are faults', () => {
-  expect(['20.9.0', '20.19.0', '24.1.0'].map((version) => checkNode(version).verdict)).toEqual([
+test('an old Node and a missing git are faults, and an unsupported Node gets a warning', () => {
+  expect(['20.9.0', '20.19.0', '22.0.0', '24.1.0'].map((version) => checkNode(version).verdict)).toEqual([
     'fault',
+    'warning',
     'good',
     'good',
   ]);

@@ -11,7 +11,13 @@ export { errorCode, messageOf, UsageError, UserError } from './common/errors.ts'
 export { prettyJson } from './common/json.ts';
 export { type Log, logFault } from './common/log.ts';
 export type { Option, Options, OptionValues } from './common/options.ts';
-export { formatOptions, formatRows, parseOptions, unexpandedVariable } from './common/options.ts';
+export {
+  formatOptions,
+  formatRows,
+  parseOptions,
+  refuseSwallowedFlags,
+  unexpandedVariable,
+} from './common/options.ts';
 export { Pace } from './common/pace.ts';
 export { Queues } from './common/queues.ts';
 export { sha256 } from './common/sha256.ts';
@@ -27,7 +33,8 @@ export { runServer } from './launch/run-server.ts';
 export type { Settings } from './launch/settings.ts';
 export { isInside, toAbsolute } from './paths/absolute.ts';
 export { confine, defaultRootsMode, ROOTS_OPTION, type RootsMode, toDirectory } from './paths/confinement.ts';
-export { realPathOf } from './paths/real-path.ts';
+export { foldName, heldFileAdvice, isOnlyInCloud, withSlashes } from './paths/platform.ts';
+export { mayBeInside, realPathOf } from './paths/real-path.ts';
 export * from './paths/sandbox.ts';
 export { userDirectory } from './paths/user-directory.ts';
 export type { Budget, Sizable } from './results/budget.ts';

@@ -28,7 +28,7 @@ test.each([
 });
 
 test('a variable that the client did not expand is noticed', () => {
-  for (const text of [`\${HOME}/a`, '$HOME/a', '%APPDATA%\\a'])
+  for (const text of [`\${HOME}/a`, '$HOME/a', '%APPDATA%\\a', '%AppData%\\a', '$env:APPDATA\\a'])
     expect(unexpandedVariable(text)).toContain('not expanded');
   for (const text of ['/a/$b', 'C:\\$RECYCLE.BIN', 'file:///%C3%A9'])
     expect(unexpandedVariable(text)).toBeUndefined();

@@ -1,18 +1,22 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync, symlinkSync, truncateSync } from 'node:fs';
 import { join, posix, win32 } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import {
   confine,
+  heldFileAdvice,
   isInside,
+  isOnlyInCloud,
+  mayBeInside,
   Sandbox,
   toAbsolute,
   toDirectory,
   UserError,
   userDirectory,
 } from '../src/index.ts';
-import { temporaryDirectory } from '../src/testing/index.ts';
+import { windowsNameFault } from '../src/paths/platform.ts';
+import { needs, temporaryDirectory } from '../src/testing/index.ts';
 
 const windows = { path: win32, home: () => 'C:\\Users\\Ann' };
 const unix = { path: posix, home: () => '/home/ann' };
@@ -33,6 +37,14 @@ describe('spellings', () => {
     ['file://server/share/a', '\\\\server\\share\\a'],
     ['\\\\?\\c:\\a', 'C:\\a'],
     ['\\\\?\\UNC\\server\\share\\a', '\\\\server\\share\\a'],
+    ['file://C%3A%5CUsers%5Ca%20b', 'C:\\Users\\a b'],
+    ['file:///c%3A%5Ca', 'C:\\a'],
+    ['file://%5C%5Cserver%5Cshare%5Ca', '\\\\server\\share\\a'],
+    ['/c/a', 'C:\\a'],
+    ['/C:/a', 'C:\\a'],
+    ['/code/a', 'D:\\code\\a'],
+    ['d:', 'D:\\'],
+    ['"C:\\a b"', 'C:\\a b'],
     ['~\\a', 'C:\\Users\\Ann\\a'],
   ])('%s on Windows', (spelling, path) => expect(toAbsolute(spelling, 'D:\\base', windows)).toBe(path));
 
@@ -65,8 +77,53 @@ describe('spellings', () => {
   });
 });
 
+describe('what differs by platform', () => {
+  test.each([
+    ['CON', 'device CON'],
+    ['aux.tar.gz', 'device AUX'],
+    ['com1 .txt', 'device COM1'],
+    ['report.', 'a dot'],
+    ['report ', 'a space'],
+    ['.env::$DATA', '":"'],
+    ['a\tb', '"\\t"'],
+  ])('Windows has no name %j', (name, fault) => expect(windowsNameFault(name)).toContain(fault));
+
+  test('Windows has names that only look like those', () => {
+    expect(['console.txt', 'COM10', 'my.aux', '.env', ' a'].filter(windowsNameFault)).toEqual([]);
+  });
+
+  test('EPERM has its own cause on each system', () => {
+    expect(['win32', 'darwin', 'linux'].map((system) => heldFileAdvice({ code: 'EPERM' }, system))).toEqual([
+      expect.stringContaining('close it'),
+      expect.stringContaining('Privacy & Security'),
+      undefined,
+    ]);
+  });
+
+  test('a file with a size and no blocks is in the cloud, if it is in a cloud folder', () => {
+    needs('Linux');
+    const root = temporaryDirectory({
+      'OneDrive - Work/away': '',
+      'OneDrive - Work/here': 'x'.repeat(5000),
+      sparse: '',
+    });
+    const paths = ['OneDrive - Work/away', 'OneDrive - Work/here', 'sparse'].map((name) => join(root, name));
+    for (const path of paths) truncateSync(path, 5000);
+    expect(paths.map((path) => isOnlyInCloud(path, 'win32'))).toEqual([true, false, false]);
+    expect(isOnlyInCloud(paths[0], 'linux')).toBe(false);
+  });
+
+  test('two spellings are two directories only where the volume shows that', () => {
+    needs('a volume that tells case apart');
+    const root = temporaryDirectory({ 'Both/': '', 'both/': '', 'One/': '' });
+    const holds = (name) => mayBeInside(join(root, name), join(root, name.toLowerCase(), 'f'));
+    expect(['Both', 'One', 'Neither'].map(holds)).toEqual([false, false, true]);
+  });
+});
+
 describe('the sandbox', () => {
   function tree() {
+    needs('symbolic links');
     const root = temporaryDirectory({ 'a/sub/f': '', 'a/cafe\u0301': '', 'a/9\u202fAM': '', 'a2/s': '' });
     const links = {
       out: '../a2',
@@ -95,7 +152,7 @@ describe('the sandbox', () => {
     '..',
   ])('%s is denied, with what is allowed', (path) => {
     const { root, sandbox } = tree();
-    expect(() => sandbox.resolve(path, 'write')).toThrow(`not in ${root}/a, ${root}/late`);
+    expect(() => sandbox.resolve(path, 'write')).toThrow(`not in ${join(root, 'a')}, ${join(root, 'late')}`);
   });
 
   test.each([
@@ -149,7 +206,7 @@ describe('the sandbox', () => {
       } catch (error) {
         return void expect(error).toBeInstanceOf(UserError);
       }
-      expect(`${path}/`.startsWith(`${root}/a/`)).toBe(true);
+      expect(join(path, '/').startsWith(join(root, 'a/'))).toBe(true);
       expect(toDirectory(path).real).toBe(path);
     });
     fc.assert(property, { seed: 3, numRuns: 2000 });

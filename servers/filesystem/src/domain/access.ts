@@ -1,6 +1,15 @@
-import { isAbsolute, join, sep } from 'node:path';
-import { type Directory, isInside, type Rule, toDirectory } from '@plumbline-mcp/kit';
-import { compileGlob, splitGlob, withSlashes } from './walk/globs.ts';
+import { isAbsolute, sep } from 'node:path';
+import {
+  type Directory,
+  foldName,
+  isInside,
+  mayBeInside,
+  type Rule,
+  toAbsolute,
+  toDirectory,
+  withSlashes,
+} from '@plumbline-mcp/kit';
+import { compileGlob, splitGlob } from './walk/globs.ts';
 
 export interface Policy {
   writable: readonly Directory[];
@@ -20,10 +29,13 @@ const IN_TRANSIT = /[\\/]\.plumbline-\w{12}-\d+\.(incoming|outgoing)([\\/]|$)/i;
 /** The restrictions that hold inside the allowed directories, whichever roots a client brings. */
 export function createRule(policy: Policy): Rule {
   const configured = [...policy.writable, ...policy.readOnly];
-  const denials = policy.deny.map((glob) => ({ glob, covers: compileDenial(glob, configured) }));
+  const journal = foldName(policy.journal);
+  const denials = policy.deny.flatMap((glob) =>
+    readingsOf(glob).map((reading) => ({ glob, covers: compileDenial(reading, configured) })),
+  );
 
   return (path, access) => {
-    if (path.startsWith(policy.journal) && isInside(policy.journal, path)) {
+    if (foldName(path).startsWith(journal) && mayBeInside(policy.journal, path)) {
       return `${path} is in the undo journal. Use undo_change.`;
     }
     if (IN_TRANSIT.test(path))
@@ -42,31 +54,37 @@ export function createRule(policy: Policy): Rule {
 
 /** The innermost configured directory decides, and read-only wins a tie. */
 export function isReadOnly({ readOnly, writable }: Policy, path: string): boolean {
-  const depthIn = (directories: readonly Directory[]): number =>
-    Math.max(0, ...directories.filter(({ real }) => isInside(real, path)).map(({ real }) => real.length));
-  const depth = depthIn(readOnly);
-  return depth > 0 && depth >= depthIn(writable);
+  const depthIn = (directories: readonly Directory[], holds: typeof isInside): number =>
+    Math.max(0, ...directories.filter(({ real }) => holds(real, path)).map(({ real }) => real.length));
+  const depth = depthIn(readOnly, mayBeInside);
+  return depth > 0 && depth >= depthIn(writable, isInside);
 }
+
+/** Outside Windows a backslash escapes, but a config that was written there must protect the same files. */
+const readingsOf = (glob: string): string[] => [...new Set([withSlashes(glob), glob.replaceAll('\\', '/')])];
 
 /** A glob covers what it matches and all below that: at any depth, unless it is absolute. */
 function compileDenial(glob: string, configured: readonly Directory[]): (path: string) => boolean {
   const options = { nocase: true };
-  if (isAbsolute(glob) || /^~[\\/]/.test(glob)) {
-    const { base, rest } = splitGlob(glob);
+  if (isAbsolute(glob) || glob.startsWith('~/')) {
+    const { base, rest } = splitGlob(isAbsolute(glob) ? toAbsolute(glob, sep) : glob);
     const { given, real } = toDirectory(base);
-    const matches = compileGlob(rest ? [rest, `${rest}/**`] : ['**'], options);
+    const matches = compileGlob(rest ? [rest, `${rest}/**`] : [], options);
     const covers = (directory: string, path: string) =>
-      isInside(directory, path) && ((!rest && path === directory) || matches(below(directory, path)));
+      mayBeInside(directory, path) && (!rest || matches(below(directory, path)));
     return (path) => covers(real, path) || covers(given, path);
   }
-  const bare = withSlashes(glob).replace(/^\.\//, '').replace(/\/+$/, '');
+  const bare = glob.replace(/^\.\//, '').replace(/\/+$/, '');
   const matches = compileGlob([`**/${bare}`, `**/${bare}/**`], options);
   // The names above a configured directory do not count, or `--deny build` would close all of /build/app.
   const outermostFirst = configured
     .flatMap(({ given, real }) => [given, real])
     .sort((a, b) => a.length - b.length);
-  return (path) => matches(below(outermostFirst.find((directory) => isInside(directory, path)) ?? sep, path));
+  return (path) => matches(below(outermostFirst.find((directory) => isInside(directory, path)) ?? '', path));
 }
 
+/** By counting names, since two spellings of a directory may differ in length. */
 const below = (directory: string, path: string): string =>
-  withSlashes(isInside(directory, path) ? path.slice(join(directory, sep).length) : path);
+  namesOf(path).slice(namesOf(directory).length).join('/');
+
+const namesOf = (path: string): string[] => path.split(sep).filter(Boolean);

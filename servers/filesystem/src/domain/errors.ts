@@ -1,4 +1,4 @@
-import { errorCode, excerpt, UserError } from '@plumbline-mcp/kit';
+import { errorCode, excerpt, heldFileAdvice, UserError } from '@plumbline-mcp/kit';
 
 const NOT_PERMITTED = "The server's user lacks permission. Check the owner and mode with get_file_info.";
 const NO_SPACE = 'There is no room on the disk. Free some space and try again.';
@@ -16,7 +16,6 @@ const ADVICE: Record<string, string> = {
   EACCES: NOT_PERMITTED,
   EPERM: NOT_PERMITTED,
   EROFS: 'That volume is mounted read-only. Write somewhere else.',
-  EBUSY: 'Another program is using it. Close it there and try again.',
   ETXTBSY: 'It is running as a program. Stop it and try again.',
   ENOSPC: NO_SPACE,
   EDQUOT: NO_SPACE,
@@ -29,9 +28,10 @@ const ADVICE: Record<string, string> = {
 /** Adds what to try next to a failure of the file system. Node's own words stay, since scripts match them. */
 export function withAdvice(error: unknown): unknown {
   const code = errorCode(error) ?? '';
-  if (!(error instanceof Error) || !Object.hasOwn(ADVICE, code)) return error;
+  const advice = heldFileAdvice(error) ?? (Object.hasOwn(ADVICE, code) ? ADVICE[code] : undefined);
+  if (!(error instanceof Error) || !advice) return error;
   const notFound = code === 'ENOENT' || code === 'ENOTDIR';
-  return new UserError(`${excerpt(error.message, 1000)}. ${ADVICE[code]}`, { notFound, cause: error });
+  return new UserError(`${excerpt(error.message, 1000)}. ${advice}`, { notFound, cause: error });
 }
 
 /** Wraps a handler, so that none has to catch the file system's failures itself. */

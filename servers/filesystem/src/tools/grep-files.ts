@@ -53,10 +53,10 @@ export const grepFiles = defineTool(
       const request = { query: { ...query, ...changes }, from, ...candidates, budget: ctx.budget };
       return { ...candidates, page: await grep(searchers, request, pace) };
     };
-    const { page, unreadable, explain } = await search({});
+    const { page, unreadable, explain, cloudNotice } = await search({});
 
     const isEmpty = page.rows.length === 0 && !from;
-    const hints = skippedHints(page, isEmpty);
+    const hints = [...skippedHints(page, isEmpty), ...cloudNotice()];
     if (isEmpty) hints.push(...explain(), ...patternHints(query));
     if (isEmpty && !query.ignoreCase && pace.elapsedMs < RETRY_WITHIN_MS) {
       const [example] = (await search({ ignoreCase: true, mode: 'lines', context: 0 })).page.rows;

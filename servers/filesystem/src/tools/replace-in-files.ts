@@ -1,11 +1,10 @@
 import { relative } from 'node:path';
-import { counted, DESTROYS, defineTool, Pace, paginate } from '@plumbline-mcp/kit';
+import { counted, DESTROYS, defineTool, Pace, paginate, withSlashes } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { rewriteAll } from '../domain/change/rewrite.ts';
 import { withLocks } from '../domain/change/workspace.ts';
 import type { ReplacePlan, ReplaceRequest, Rewrite } from '../domain/replace/plan.ts';
-import { withSlashes } from '../domain/walk/globs.ts';
 import { quoteIfMultiline } from '../domain/walk/listing.ts';
 import { changeOutput, changeReply, dryRun, glob, irreversible, path, TREE_DEADLINE_MS } from './shared.ts';
 

@@ -1,5 +1,5 @@
-import { relative, sep } from 'node:path';
-import { isInside, type StopWatching } from '@plumbline-mcp/kit';
+import { relative } from 'node:path';
+import { isInside, type StopWatching, withSlashes } from '@plumbline-mcp/kit';
 import type { FSWatcher } from 'chokidar';
 import type { Layout } from './access/layouts.ts';
 
@@ -59,7 +59,7 @@ export class Watchers {
 }
 
 function matters({ gitDir, commonDir }: Layout, path: string): boolean {
-  const from = (folder: string): string => relative(folder, path).split(sep).join('/');
+  const from = (folder: string): string => withSlashes(relative(folder, path));
   if (path.endsWith('.lock')) return false;
   const leadsToGitDir = from(gitDir) === '' || isInside(path, gitDir);
   return (

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { accessSync, constants, existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Readable } from 'node:stream';
-import { errorCode, realPathOf, UserError } from '@plumbline-mcp/kit';
+import { errorCode, heldFileAdvice, realPathOf, UserError } from '@plumbline-mcp/kit';
 import { writeFile as writeAtomically } from 'atomically';
 import type { Client } from './clients.ts';
 import { isTable, lineAt, ParseFault, type Table } from './format.ts';
@@ -66,7 +66,8 @@ function readIfThere(path: string): Buffer | undefined {
     return readFileSync(path);
   } catch (error) {
     if (errorCode(error) === 'ENOENT') return undefined;
-    throw new UserError(`${path} cannot be read (${errorCode(error)}). Check that it is a file of yours.`);
+    const advice = heldFileAdvice(error) ?? 'Check that it is a file of yours.';
+    throw new UserError(`${path} cannot be read (${errorCode(error)}). ${advice}`);
   }
 }
 
@@ -97,9 +98,8 @@ export async function writeConfig({ path, bytes }: ConfigFile, text: string): Pr
     return backup;
   } catch (error) {
     if (error instanceof UserError) throw error;
-    throw new UserError(
-      `${path} cannot be written (${errorCode(error)}), and is unchanged. Without --write, the entry is printed.`,
-    );
+    const advice = heldFileAdvice(error) ?? 'Without --write, the entry is printed.';
+    throw new UserError(`${path} cannot be written (${errorCode(error)}), and is unchanged. ${advice}`);
   }
 }
 

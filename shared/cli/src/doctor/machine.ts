@@ -6,15 +6,18 @@ import { messageOf } from '@plumbline-mcp/kit';
 import { launch } from '@plumbline-mcp/kit/client';
 import type { Machine } from '../command.ts';
 import { findServer, ROOT } from '../servers.ts';
-import { type Finding, fault, good } from './finding.ts';
+import { type Finding, fault, good, warning } from './finding.ts';
 
 const isAtLeast = (version: string, minimum: string): boolean =>
   version.localeCompare(minimum, 'en', { numeric: true }) >= 0;
 
 export function checkNode(version: string = process.versions.node): Finding {
-  return isAtLeast(version, '20.19')
-    ? good(`Node ${version}, at ${process.execPath}`)
-    : fault(`Node ${version} is too old. Install Node 20.19 or later, and run config again.`);
+  const advice = 'Install Node 24, and run config again.';
+  if (!isAtLeast(version, '20.19')) return fault(`Node ${version} is too old: 20.19 is the least. ${advice}`);
+  const found = `Node ${version}, at ${process.execPath}`;
+  return isAtLeast(version, '22')
+    ? good(found)
+    : warning(`${found}, works but gets no more security fixes. ${advice}`);
 }
 
 export function checkGit(env: NodeJS.ProcessEnv): Finding {

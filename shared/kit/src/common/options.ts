@@ -73,8 +73,31 @@ export function readValue(flag: string, spec: Option, text: string | undefined):
 
 /** Clients start servers without a shell, so a `${HOME}` in their config arrives as it was typed. */
 export function unexpandedVariable(text: string): string | undefined {
-  const variable = /\$\{[^}]+\}|(?<=^|=)\$[A-Z_]{2,}\b|%[A-Z_]{3,}%/.exec(text)?.[0];
+  const variable = /\$\{[^}]+\}|(?<=^|=)\$[A-Z_]{2,}\b|%[A-Z_]{3,}%|(?<=^|=)(%[A-Za-z]{3,}%|\$env:\w+)/.exec(
+    text,
+  )?.[0];
   return variable && `${variable} was not expanded by the client. Write its value in the client's config.`;
+}
+
+/**
+ * npm keeps each flag that comes before `--` as a setting of its own, and in PowerShell it may never see that `--`.
+ * Going on would drop a `--read-only`, and take the value of a `--deny` for an allowed directory.
+ */
+export function refuseSwallowedFlags(program: string, specs: Options, env: NodeJS.ProcessEnv): void {
+  if (!env.npm_package_name || !program.startsWith(env.npm_package_name)) return;
+  const setting = (name: string) => env[`npm_config_${name.replaceAll('-', '_')}`];
+  const isOn = (name: string | undefined) => name && !['', 'false', undefined].includes(setting(name));
+  const swallowed = Object.entries(specs)
+    .filter(([name, { short }]) =>
+      name.startsWith('no-') ? setting(name.slice(3)) === '' : isOn(name) || isOn(short),
+    )
+    .map(([name]) => `--${name}`)
+    // npm always sets this one.
+    .filter((flag) => flag !== '--user-agent');
+  if (swallowed.length === 0) return;
+  throw new UsageError(
+    `npm kept ${swallowed.join(' and ')} for itself. Put -- before the arguments, or in PowerShell '--' with its quotes.`,
+  );
 }
 
 /** Aligned rows of a help text. */

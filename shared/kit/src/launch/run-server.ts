@@ -4,7 +4,13 @@ import { createRuntime } from '../calls/runtime.ts';
 import { describeTool } from '../calls/toolbox.ts';
 import { UsageError, UserError } from '../common/errors.ts';
 import { createLog, type Log, logFault } from '../common/log.ts';
-import { type Options, type OptionValues, parseOptions, unexpandedVariable } from '../common/options.ts';
+import {
+  type Options,
+  type OptionValues,
+  parseOptions,
+  refuseSwallowedFlags,
+  unexpandedVariable,
+} from '../common/options.ts';
 import { excerpt } from '../common/wording.ts';
 import type { ServerDefinition } from '../definitions/server.ts';
 import type { Tool } from '../definitions/tool.ts';
@@ -52,13 +58,15 @@ function exit(status: number): void {
 
 async function run<D, Specs extends Options>(program: Program<D, Specs>, args: string[]): Promise<void> {
   const { server, commands = {} } = program;
-  const parsed = parseOptions(args, { ...COMMON_OPTIONS, ...program.options });
+  const specs = { ...COMMON_OPTIONS, ...program.options };
+  const parsed = parseOptions(args, specs);
   const values = parsed.values as OptionValues<typeof COMMON_OPTIONS> & OptionValues<Specs>;
   if (values.help || values.version) {
     process.stdout.write(values.help ? formatHelp(program) : `${server.version}\n`);
     return;
   }
   if (values['check-tools']) return checkTools(server.tools);
+  refuseSwallowedFlags(server.name, specs, process.env);
   const [first, ...rest] = parsed.positionals;
   const http = values.http || (program.httpAliases ?? []).some((alias) => alias === first);
   const settings = readSettings({ ...values, http }, process.env);

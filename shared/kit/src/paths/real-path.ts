@@ -3,6 +3,8 @@ import { basename, dirname, isAbsolute, join, parse, sep } from 'node:path';
 import { UserError } from '../common/errors.ts';
 import { orUndefined } from '../common/json.ts';
 import { excerpt } from '../common/wording.ts';
+import { isInside } from './absolute.ts';
+import { foldName } from './platform.ts';
 
 // Synchronous on purpose: these calls take microseconds, less than the trip to the thread pool would.
 
@@ -19,6 +21,24 @@ export function realEntryOf(absolute: string): string {
   const parent = realPathOf(dirname(absolute));
   const entry = join(parent, existingName(parent, basename(absolute)));
   return linkTarget(entry) === undefined ? realPathOf(entry) : entry;
+}
+
+/**
+ * Like `isInside`, for what is protected: `path` may spell the directory in another letter case or Unicode form, unless
+ * the volume is seen to tell the two apart. Where neither exists yet, making one may well make the other.
+ */
+export function mayBeInside(directory: string, path: string): boolean {
+  if (isInside(directory, path)) return true;
+  if (!isInside(foldName(directory), foldName(path))) return false;
+  const names = path.split(sep);
+  return directory.split(sep).every((name, depth, all) => {
+    const other = names[depth] ?? '';
+    if (name === other || depth === 0) return true;
+    const parent = all.slice(0, depth).join(sep) + sep;
+    const listed = namesIn(parent);
+    const areBothListed = listed.includes(name) && listed.includes(other);
+    return !areBothListed && exists(parent + name) === exists(parent + other);
+  });
 }
 
 function followByHand(absolute: string): string {
@@ -53,7 +73,7 @@ function existingName(directory: string, name: string): string {
 const appearance = (name: string): string => name.normalize('NFC').replaceAll(/\p{Zs}/gu, ' ');
 
 const entryAt = (path: string) => orUndefined(() => lstatSync(path, { throwIfNoEntry: false }));
-const exists = (path: string): boolean => entryAt(path) !== undefined;
+export const exists = (path: string): boolean => entryAt(path) !== undefined;
 const namesIn = (directory: string): string[] => orUndefined(() => readdirSync(directory)) ?? [];
 const linkTarget = (path: string) => (entryAt(path)?.isSymbolicLink() ? readlinkSync(path) : undefined);
 /** Gives the letter case that is on disk, where the file system ignores case. */

@@ -1,8 +1,9 @@
-import { sep } from 'node:path';
+import { basename, dirname, parse, sep } from 'node:path';
 import { UserError } from '../common/errors.ts';
 import { excerpt } from '../common/wording.ts';
 import { isInside, toAbsolute } from './absolute.ts';
-import { realEntryOf, realPathOf } from './real-path.ts';
+import { isWindows, THIS_PLATFORM, windowsNameFault } from './platform.ts';
+import { exists, realEntryOf, realPathOf } from './real-path.ts';
 
 declare const checked: unique symbol;
 
@@ -76,7 +77,8 @@ export class Sandbox {
     }
     if (spelling === '') throw new UserError(`The path is empty. Give one inside ${this.#allowed()}.`);
     const absolute = toAbsolute(spelling, first.real);
-    const real = locate(absolute);
+    // Merely looking at a network share would have Windows sign in to its host.
+    const real = this.#isOnForeignShare(absolute) ? absolute : locate(absolute);
     if (!this.#contains(real)) {
       const seemsInside = this.directories.some(
         (d) => isInside(d.real, absolute) || isInside(d.given, absolute),
@@ -90,7 +92,14 @@ export class Sandbox {
     const refusal =
       this.#rule(real, access) ?? (absolute === real ? undefined : this.#rule(absolute, access));
     if (refusal !== undefined) throw new UserError(`Access denied - ${refusal}`);
+    if (isWindows(THIS_PLATFORM)) requireWindowsNames(real, absolute, access);
     return real as SafePath;
+  }
+
+  #isOnForeignShare(path: string): boolean {
+    const { root } = parse(path);
+    const isOnIt = ({ given, real }: Directory) => isInside(root, given) || isInside(root, real);
+    return root.startsWith('\\\\') && !this.directories.some(isOnIt);
   }
 
   #contains(realPath: string): boolean {
@@ -103,5 +112,18 @@ export class Sandbox {
 
   #denial(reason: string): UserError {
     return new UserError([`Access denied - ${reason}`, ...this.notes].join('\n'));
+  }
+}
+
+/** A file that has a forbidden name already can still be read, renamed and deleted. */
+function requireWindowsNames(real: string, absolute: string, access: Access): void {
+  // After a colon comes a hidden stream, and `.env::$DATA` is .env itself.
+  const names = absolute.split(sep).filter((name, depth) => depth > 0 && name.includes(':'));
+  for (let path = real; access === 'write' && path !== dirname(path) && !exists(path); path = dirname(path))
+    names.push(basename(path));
+  for (const name of names) {
+    const fault = windowsNameFault(name);
+    if (fault)
+      throw new UserError(`Windows allows no name like "${excerpt(name)}", which ${fault}. Use another.`);
   }
 }

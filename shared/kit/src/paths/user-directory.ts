@@ -1,4 +1,4 @@
-import { type Platform, THIS_PLATFORM } from './absolute.ts';
+import { type Platform, THIS_PLATFORM } from './platform.ts';
 
 const OURS = 'plumbline-mcp';
 

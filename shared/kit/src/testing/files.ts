@@ -8,7 +8,7 @@ export type Files = Record<string, string | Uint8Array>;
 
 /** A real directory that lasts as long as the test. */
 export function temporaryDirectory(files: Files = {}): string {
-  const directory = realpathSync(mkdtempSync(join(tmpdir(), 'plumbline-')));
+  const directory = realpathSync.native(mkdtempSync(join(tmpdir(), 'plumbline-')));
   onTestFinished(() => rmSync(directory, { recursive: true, force: true, maxRetries: 3 }));
   writeFiles(directory, files);
   return directory;

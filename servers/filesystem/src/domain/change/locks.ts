@@ -3,6 +3,7 @@
 // waits only for the claims just before it. Then it takes the same locks from the kernel (process-lock.ts).
 import { lstatSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { foldName } from '@plumbline-mcp/kit';
 import { ancestorsOf } from '../volumes.ts';
 import { ProcessLocks, type Release } from './process-lock.ts';
 
@@ -15,8 +16,9 @@ interface Queue {
   claims: number;
 }
 
-/** One spelling for the names that a volume may take for the same. */
-export const foldName = (path: string): string => path.normalize('NFKC').toLowerCase();
+/** Where a volume ignores letter case, a new spelling of the name finds the source itself. */
+export const isRespelling = (from: string, to: string): boolean =>
+  from !== to && foldName(from) === foldName(to);
 
 export class Locks {
   readonly #queues = new Map<string, Queue>();

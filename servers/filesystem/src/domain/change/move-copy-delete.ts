@@ -1,11 +1,20 @@
 import { mkdir } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
-import { counted, errorCode, messageOf, type Pace, type SafePath, UserError } from '@plumbline-mcp/kit';
+import {
+  counted,
+  errorCode,
+  heldFileAdvice,
+  messageOf,
+  type Pace,
+  type SafePath,
+  UserError,
+} from '@plumbline-mcp/kit';
 import { requireFileName } from '../open-file.ts';
 import { formatSize } from '../sizes.ts';
 import type { UndoInfo } from '../undo/journal.ts';
 import { flush } from './atomic-write.ts';
-import { alreadyExists, type CheckedTransfer, checkTransfers, isRespelling, relocate } from './relocate.ts';
+import { isRespelling } from './locks.ts';
+import { alreadyExists, type CheckedTransfer, checkTransfers, relocate } from './relocate.ts';
 import { UncopyableError } from './tree-files.ts';
 import type { TreeScan } from './tree-scan.ts';
 import { type Workspace, withLocks } from './workspace.ts';
@@ -112,7 +121,7 @@ export async function remove(
     } catch (error) {
       pace.signal.throwIfAborted();
       if (error instanceof UserError && !(error instanceof UncopyableError)) throw error;
-      if (errorCode(error) === 'EBUSY') throw error;
+      if (heldFileAdvice(error)) throw error;
       if (mayBeIrreversible) return { ...(await deletePermanently()), ...journal.failed(error) };
       throw new UserError(
         `Nothing was deleted, because it could not be kept for undoing (${errorCode(error) ?? messageOf(error)}). ` +

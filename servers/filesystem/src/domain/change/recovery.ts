@@ -9,6 +9,7 @@ import type { Journal, Slot, UndoInfo } from '../undo/journal.ts';
 import type { Plan, PlannedTransfer, Step } from '../undo/record.ts';
 import { isSpliced, restoreSplices, savedBytesOf } from '../undo/restore.ts';
 import { removeEmptyParents, temporaryBeside } from './atomic-write.ts';
+import { isRespelling } from './locks.ts';
 import { tryToLock } from './process-lock.ts';
 import { mergeTree, removeTree } from './tree-files.ts';
 import { signatureOf } from './tree-scan.ts';
@@ -64,6 +65,9 @@ export async function rollBack(journal: Journal, slot: Slot, plan: Plan, { isOwn
       if (isUntouched && isSpare) await rename(to, staged).then(() => removeTree(staged));
       else if (isUntouched) stillPlaced.push(transfer);
       else if (await lstatIfExists(to)) stranded.push(to);
+    } else if (isRespelling(from, to) && hasSource) {
+      // Both names may lead to one entry, which must not be merged into itself.
+      if (await isRenamed(transfer)) await rename(to, setAside).then(() => rename(setAside, from));
     } else if (!copySignature && (await isRenamed(transfer))) {
       // After a kill, the tree may have gained a file that is denied only where it is now.
       if (isOwnPlan || (await signatureOf(to, uncancelled())) === signature) await mergeTree(to, from);

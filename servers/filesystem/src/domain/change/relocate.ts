@@ -8,15 +8,15 @@
 //
 // An error before step 4 rolls everything back. After a kill, the next server completes the plan (recovery.ts).
 import { constants } from 'node:fs';
-import { access, rename } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import { errorCode, isInside, type Pace, type SafePath, UserError } from '@plumbline-mcp/kit';
+import { access, readdir, rename } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { errorCode, foldName, mayBeInside, type Pace, type SafePath, UserError } from '@plumbline-mcp/kit';
 import { lstatIfExists } from '../open-file.ts';
 import type { JournalPath, Slot, UndoInfo } from '../undo/journal.ts';
 import type { Plan, PlannedTransfer } from '../undo/record.ts';
 import { ancestorsOf } from '../volumes.ts';
 import { flush, makeParents, missingParent } from './atomic-write.ts';
-import { foldName } from './locks.ts';
+import { isRespelling } from './locks.ts';
 import { finish, hiddenPaths, lockPlan, rollBack } from './recovery.ts';
 import { copyTree, requireRemovable } from './tree-files.ts';
 import { scanTree, signatureOf, type TreeScan } from './tree-scan.ts';
@@ -47,8 +47,8 @@ export async function checkTransfers(
     requireAccess(workspace, from, scan, kind === 'delete' && !isUndo ? 'write' : 'read');
     if (kind === 'delete') await requireRemovable(from, scan);
     if (to) {
-      await requireFree(transfer, to, scan);
-      if (isInside(from, to))
+      await requireFree(transfer, to);
+      if (!isRespelling(from, to) && mayBeInside(from, to))
         throw new UserError(`${to} is inside ${from} itself. Choose a destination outside it.`);
       requireNoAllowedDirectoryIn(workspace, to);
       requireAccess(workspace, to, scan, 'read');
@@ -120,7 +120,7 @@ async function place(
     await copyTree(from, staged, scan, kind !== 'copy', pace);
     planned.copySignature = (await scanTree(staged, pace)).signature;
     await save();
-    await requireFree(transfer, to, scan);
+    await requireFree(transfer, to);
     await rename(staged, to);
     await flush(dirname(to));
     if (kind === 'copy') return;
@@ -142,18 +142,20 @@ async function tryRename(
   const { from, scan } = transfer;
   // Another program may have added a denied file since the scan, so the tree is checked again where no tool can read it.
   const isRechecked = workspace.policy.deny.length > 0 && scan.stats.isDirectory();
+  // Some volumes do nothing when both names lead to the same entry.
+  const goesAside = isRechecked || isRespelling(from, to);
+  if (goesAside) await rename(from, setAside);
   if (isRechecked) {
-    await rename(from, setAside);
     const now = await scanTree(setAside, pace);
     for (const path of [from, to]) requireAccess(workspace, path, now, 'read');
   }
-  await requireFree(transfer, to, scan);
+  await requireFree(transfer, to);
   try {
-    await rename(isRechecked ? setAside : from, to);
+    await rename(goesAside ? setAside : from, to);
   } catch (error) {
     const isReadOnly = scan.stats.isDirectory() && !(scan.stats.mode & 0o200);
     if (errorCode(error) !== 'EXDEV' && !(errorCode(error) === 'EACCES' && isReadOnly)) throw error;
-    if (isRechecked) await rename(setAside, from);
+    if (goesAside) await rename(setAside, from);
     return false;
   }
   await Promise.all([...new Set([dirname(from), dirname(to)])].map(flush));
@@ -163,14 +165,12 @@ async function tryRename(
 export const alreadyExists = (path: string): UserError =>
   new UserError(`Destination already exists: ${path}. Give the full new path, or delete that one first.`);
 
-/** Where a volume ignores letter case, a new spelling of the name finds the source itself. */
-export const isRespelling = (from: string, to: string): boolean =>
-  from !== to && foldName(from) === foldName(to);
-
-async function requireFree({ kind, from }: Transfer, to: string, { stats }: TreeScan): Promise<void> {
-  const existing = await lstatIfExists(to);
-  if (existing && !(kind === 'move' && isRespelling(from, to) && existing.ino === stats.ino))
-    throw alreadyExists(to);
+async function requireFree({ kind, from }: Transfer, to: string): Promise<void> {
+  if (!(await lstatIfExists(to))) return;
+  // By the listing, since some volumes give each spelling of one file an inode of its own.
+  const isItself =
+    kind === 'move' && isRespelling(from, to) && !(await readdir(dirname(to))).includes(basename(to));
+  if (!isItself) throw alreadyExists(to);
 }
 
 /** Acting on a directory must not get around a rule for something inside it. */
@@ -194,7 +194,7 @@ function requireAccess(
 
 /** The directories that the user configured, or the client offered, stay where they are. */
 function requireNoAllowedDirectoryIn({ sandbox, policy }: Workspace, path: string): void {
-  const allowed = [...sandbox.directories, ...policy.readOnly].find(({ real }) => isInside(path, real));
+  const allowed = [...sandbox.directories, ...policy.readOnly].find(({ real }) => mayBeInside(path, real));
   if (!allowed) return;
   throw new UserError(
     `Access denied - ${allowed.real} is an allowed directory itself, and cannot be moved, replaced or deleted. Act on what is in it.`,

@@ -1,7 +1,7 @@
 import type { Stats } from 'node:fs';
 import { lstat, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { errorCode, type Pace, sha256, UserError } from '@plumbline-mcp/kit';
+import { errorCode, heldFileAdvice, type Pace, sha256, UserError } from '@plumbline-mcp/kit';
 import { lstatIfExists } from '../open-file.ts';
 
 export interface ScannedEntry {
@@ -56,8 +56,9 @@ export async function scanTree(path: string, pace: Pace): Promise<TreeScan> {
 
 const list = (directory: string) =>
   readdir(directory, { withFileTypes: true }).catch((error) => {
+    const advice = heldFileAdvice(error) ?? 'Check its permissions with get_file_info.';
     throw new UserError(
-      `${errorCode(error)}: ${directory} cannot be listed, so nothing was changed. Check its permissions with get_file_info.`,
+      `${errorCode(error)}: ${directory} cannot be listed, so nothing was changed. ${advice}`,
     );
   });
 

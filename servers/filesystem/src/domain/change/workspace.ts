@@ -1,8 +1,8 @@
-import { type Pace, type SafePath, type Sandbox, UserError } from '@plumbline-mcp/kit';
+import { foldName, type Pace, type SafePath, type Sandbox, UserError } from '@plumbline-mcp/kit';
 import type { Policy } from '../access.ts';
 import type { Journal } from '../undo/journal.ts';
 import type { Volumes } from '../volumes.ts';
-import { foldName, type Locks } from './locks.ts';
+import type { Locks } from './locks.ts';
 
 /** What a change needs: the caller's own sandbox, and what all callers share. */
 export interface Workspace {

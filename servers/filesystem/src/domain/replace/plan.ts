@@ -103,6 +103,7 @@ async function filesToChange(request: ReplaceRequest, { sandbox, searchers }: Sc
       const names = someOf(unreadable, 'file or directory', 'files or directories');
       skipped.push(`Could not read ${names}, so nothing was replaced there.`);
     }
+    skipped.push(...candidates.cloudNotice());
     documents.push(...page.binary.filter((name) => DOCUMENT_NAME.test(name)));
     from = page.next;
     if (from) continue;

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { excerpt, isInside, type Pace, type SafePath, UserError } from '@plumbline-mcp/kit';
 import { removeEmptyParents, truncate } from '../change/atomic-write.ts';
-import { checkTransfers, isRespelling, relocate, type Transfer } from '../change/relocate.ts';
+import { isRespelling } from '../change/locks.ts';
+import { checkTransfers, relocate, type Transfer } from '../change/relocate.ts';
 import { type Workspace, withLocks } from '../change/workspace.ts';
 import { lstatIfExists, withFile } from '../open-file.ts';
 import { fingerprintOf, fingerprintOfAppend, fingerprintOfTree } from './fingerprint.ts';

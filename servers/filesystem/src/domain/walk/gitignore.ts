@@ -1,9 +1,8 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
-import type { SafePath, Sandbox } from '@plumbline-mcp/kit';
+import { type SafePath, type Sandbox, withSlashes } from '@plumbline-mcp/kit';
 import ignore, { type Ignore } from 'ignore';
 import { MEBIBYTE } from '../sizes.ts';
-import { withSlashes } from './globs.ts';
 
 interface Layer {
   /** The directory that the rules are relative to, with its trailing separator. */

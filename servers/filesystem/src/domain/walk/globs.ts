@@ -1,13 +1,11 @@
-import { sep } from 'node:path';
-import { excerpt, messageOf, UserError } from '@plumbline-mcp/kit';
+import { isAbsolute, relative } from 'node:path';
+import { excerpt, isInside, messageOf, toAbsolute, UserError, withSlashes } from '@plumbline-mcp/kit';
 import picomatch from 'picomatch';
 
 export const MAX_GLOB_LENGTH = 1024;
 
 /** Tests an entry by its name and by its path from where the search starts. */
 export type Matcher = (entry: { name: string; relative: string }) => boolean;
-
-export const withSlashes = (path: string): string => (sep === '/' ? path : path.replaceAll(sep, '/'));
 
 /** Web frameworks name directories `(shop)` and `[...slug]`, so brackets also match themselves. */
 function readingsOf(glob: string): string[] {
@@ -42,15 +40,18 @@ export function splitGlob(glob: string): { base: string; rest: string } {
   return { base, rest };
 }
 
+/** A glob with forward slashes. One that spells out `root` is anchored there instead. */
+export function globFrom(root: string, given: string): string {
+  const absolute = isAbsolute(given) ? toAbsolute(given, root) : undefined;
+  const glob = absolute && isInside(root, absolute) ? `/${relative(root, absolute)}` : given;
+  return withSlashes(glob).replace(/(?<=.)\/+$/, '');
+}
+
 /** As in .gitignore: a pattern with no `/` matches a name at any depth, and any other a path from `root`. */
 export function createMatcher(patterns: readonly string[], root: string, ignoreCase = false): Matcher {
-  const prefix = `${withSlashes(root)}/`;
   const matchers = patterns.filter(Boolean).map((given): Matcher => {
-    const pattern = withSlashes(given).replace(/(?<=.)\/+$/, '');
-    const anchored = pattern.startsWith(prefix)
-      ? pattern.slice(prefix.length)
-      : pattern.replace(/^\.?\//, '');
-    const matches = compileGlob([anchored], { nocase: ignoreCase });
+    const pattern = globFrom(root, given);
+    const matches = compileGlob([pattern.replace(/^\.?\//, '')], { nocase: ignoreCase });
     return pattern.includes('/') ? ({ relative }) => matches(relative) : ({ name }) => matches(name);
   });
   return (entry) => matchers.some((matches) => matches(entry));

@@ -1,4 +1,4 @@
-import { createMatcher, type Matcher } from './globs.ts';
+import { createMatcher, globFrom, type Matcher } from './globs.ts';
 import { someOf } from './skipped.ts';
 
 /** Matches a glob, and notes what a slightly different one would have matched. */
@@ -13,7 +13,7 @@ export class GlobSearch {
   #hasMatched = false;
 
   constructor(pattern: string, root: string, ignoreCase: boolean) {
-    const bare = pattern.replace(/^\.?\/|\/+$/g, '');
+    const bare = globFrom(root, pattern).replace(/^\.?\//, '');
     // A path may start deeper down, and a name may be only part of one.
     this.#widePattern = bare.includes('/')
       ? `**/${bare.replace(/^\*\*\//, '')}`

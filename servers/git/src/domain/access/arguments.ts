@@ -1,6 +1,14 @@
 import { lstatSync } from 'node:fs';
-import { dirname, join, relative, resolve, sep } from 'node:path';
-import { excerpt, isInside, realPathOf, Sandbox, toAbsolute, UserError } from '@plumbline-mcp/kit';
+import { dirname, join, relative, resolve } from 'node:path';
+import {
+  excerpt,
+  isInside,
+  realPathOf,
+  Sandbox,
+  toAbsolute,
+  UserError,
+  withSlashes,
+} from '@plumbline-mcp/kit';
 import { orUndefined } from '../git/failure.ts';
 import type { Repository } from './repository.ts';
 
@@ -43,7 +51,7 @@ export async function asRefName(repo: Repository, given: string, what: string): 
 export function asPath({ root, folder }: Repository, given: string): string {
   if (given === '') throw new UserError('A path is empty. Use "." for everything.');
   // A tracked file may be called ~ or file:x, so only what cannot be relative is read as a URL or a home path.
-  const isSpelled = /^(~|file:)\//.test(given) || given.includes('\0');
+  const isSpelled = /^(~|file:)?\//.test(withSlashes(given)) || given.includes('\0');
   let absolute = isSpelled ? toAbsolute(given, folder) : resolve(folder, given);
   if (folder !== root && !exists(absolute)) {
     // Results name paths from the top, and callers send those back.
@@ -52,7 +60,7 @@ export function asPath({ root, folder }: Repository, given: string): string {
   }
   const mayBeLookAlike = /[^!-~]/.test(given) && !exists(absolute);
   if (mayBeLookAlike || !isInside(root, absolute)) absolute = realEntry(root, absolute, given);
-  const path = relative(root, absolute).split(sep).join('/') || '.';
+  const path = withSlashes(relative(root, absolute)) || '.';
   if (/(^|\/)\.git(\/|$)/i.test(path)) {
     throw new UserError(`${excerpt(given)} is inside git's own folder. Name a file of the project.`);
   }
@@ -87,7 +95,7 @@ export const isFolder = ({ root }: Repository, path: string): boolean =>
 
 export const exists = (path: string): boolean => entryAt(path) !== undefined;
 
-function entryAt(path: string) {
+export function entryAt(path: string) {
   try {
     return lstatSync(path, { throwIfNoEntry: false });
   } catch {

@@ -18,7 +18,7 @@ export interface Layout {
   isLinkedBack: boolean;
   /** Settings that switch off the filters of the repository's own config. */
   safetyConfig: string[];
-  /** Whether git found that this file system ignores letter case. */
+  /** Whether this file system ignores letter case. The config of a repository that was copied here does not say. */
   ignoresCase: boolean;
 }
 
@@ -59,7 +59,8 @@ export class Layouts {
     const layout = {
       ...folders,
       isLinkedBack: linksBack(folders, settings.get('core.worktree')),
-      ignoresCase: settings.get('core.ignorecase') === 'true',
+      ignoresCase:
+        settings.get('core.ignorecase') === 'true' || statOf(join(folders.gitDir, 'head')) !== undefined,
       safetyConfig: disableFilters([...settings.keys()]),
     };
     // An included file can change, or start to apply, without a trace in the fingerprint.

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join, parse } from 'node:path';
 import {
+  type Access,
   type CallContext,
   type Directory,
   excerpt,
@@ -14,6 +15,7 @@ import {
 } from '@plumbline-mcp/kit';
 import { cleanOutput, GitFailure } from '../git/failure.ts';
 import type { Call, Runner } from '../git/runner.ts';
+import { entryAt } from './arguments.ts';
 import type { Grant } from './grant.ts';
 import type { Layout, Layouts } from './layouts.ts';
 import { Repository, type RepositoryDependencies } from './repository.ts';
@@ -56,7 +58,7 @@ export class Repositories {
     this.requireGrant();
     if (/^$|\p{Cc}/u.test(given))
       throw new UserError('The path is empty or holds a control character. Name a folder.');
-    const folder = this.#authorize(base ? toAbsolute(given, base) : given);
+    const folder = this.#authorize(base ? toAbsolute(given, base) : given, 'write');
     for (let above: string = folder; above !== dirname(above); above = dirname(above)) {
       if (/[\\/](\.git[. ]*|git~1)$/i.test(above) || looksLikeGitDir(above)) {
         throw new UserError(`${excerpt(given)} is inside git's own folder. Name another.`);
@@ -93,14 +95,14 @@ export class Repositories {
     return new Repository(layout, isInWorkTree ? folder : layout.root, { runner, writes, undo, call, open });
   }
 
-  #authorize(path: string): SafePath {
+  #authorize(path: string, access: Access = 'read'): SafePath {
     if (this.#grant === 'anywhere') {
       const { real } = toDirectory(path);
       return new Sandbox([toDirectory(parse(real).root)]).resolve(real);
     }
     const allowed = this.#grant.directories.map(({ real }) => `'${real}'`).join(', ');
     try {
-      return this.#grant.resolve(path);
+      return this.#grant.resolve(path, access);
     } catch (error) {
       if (!allowed || !(error instanceof UserError) || !error.message.includes('outside allowed'))
         throw error;
@@ -165,8 +167,10 @@ const looksLikeGitDir = (folder: string): boolean =>
 
 function foldersIn(directory: string): string[] {
   try {
-    const entries = readdirSync(directory, { withFileTypes: true });
-    return entries.filter((entry) => entry.isDirectory()).map(({ name }) => join(directory, name));
+    // Not by the listing's own types, which on Windows call the folders of Dropbox and OneDrive links.
+    return readdirSync(directory)
+      .map((name) => join(directory, name))
+      .filter((path) => entryAt(path)?.isDirectory());
   } catch {
     return [];
   }

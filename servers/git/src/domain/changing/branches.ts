@@ -21,7 +21,7 @@ import { followSubmodules } from './submodules.ts';
 export function createBranch(repo: Repository, given: string, base: string | undefined): Promise<string> {
   return change(repo, `create branch ${given}`, async (git) => {
     const name = await asRefName(repo, given, 'branch name');
-    await requireExactRef(repo, name);
+    await requireExactRef(repo, name, 'heads');
     const start = asRevision(base || 'HEAD', 'base_branch');
     await resolveCommit(repo, start);
     // By name rather than by id, so that git sets the upstream as it would.
@@ -43,7 +43,7 @@ export function checkout(repo: Repository, { branch_name, create, base_branch }:
   const start = base_branch ? [asRevision(base_branch, 'base_branch')] : [];
   return change(repo, `checkout ${name}`, async (git) => {
     await requireNoOperation(repo);
-    await requireExactRef(repo, name);
+    await requireExactRef(repo, name, 'heads', ...(create ? [] : (['tags', 'remotes'] as const)));
     const target = create ? ['-b', await asRefName(repo, name, 'branch name'), ...start] : ['--guess', name];
     const commits = create
       ? await Promise.all(start.map((base) => resolveCommit(repo, base)))
@@ -81,8 +81,8 @@ async function checkoutTargets(repo: Repository, name: string): Promise<string[]
 
 export function renameBranch(repo: Repository, from: string, to: string): Promise<string> {
   return change(repo, `rename branch ${from} to ${to}`, async (git) => {
-    await requireExactRef(repo, from.trim());
     const names = [await asRefName(repo, from, 'branch name'), await asRefName(repo, to, 'new name')];
+    for (const name of names) await requireExactRef(repo, name, 'heads');
     await git.run(['branch', '--move', '--', ...names]);
     return `Renamed branch '${names[0]}' to '${names[1]}'`;
   });
@@ -95,7 +95,7 @@ export async function deleteBranch(
   user: User,
 ): Promise<string> {
   const name = await asRefName(repo, given, 'branch name');
-  await requireExactRef(repo, name);
+  await requireExactRef(repo, name, 'heads');
   const tipOf = async (): Promise<string> => {
     const tip = await findObject(repo, `refs/heads/${name}`);
     if (tip) return tip;

@@ -1,5 +1,6 @@
 import { counted, excerpt, UserError } from '@plumbline-mcp/kit';
 import { asPath, literal } from '../access/arguments.ts';
+import { requireExactPaths } from '../access/letter-case.ts';
 import type { Repository } from '../access/repository.ts';
 import { bytesOf } from '../guard/disk.ts';
 import { readIndex } from '../guard/guard.ts';
@@ -40,6 +41,7 @@ export function moveHunks(
   const names = new Set(headers.map(nameOf));
   return change(repo, `${direction} ${counted(names.size, 'hunk')} of ${path}`, async (git) => {
     repo.requireWorkTree();
+    await requireExactPaths(repo, paths);
     const pathspecs = literal([path]);
     const [entry, another] = await readIndex(repo, pathspecs);
     const [, , filter] = await repo.list(['check-attr', '-z', 'filter', '--', `./${path}`]);

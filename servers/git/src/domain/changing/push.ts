@@ -78,7 +78,7 @@ async function planPush(repo: Repository, wanted: Pushing) {
   const name = wanted.tag
     ? await asRefName(repo, wanted.tag, 'tag name')
     : await branchName(repo, wanted.branch || current);
-  await requireExactRef(repo, name);
+  await requireExactRef(repo, name, wanted.tag ? 'tags' : 'heads');
   const source = `refs/${wanted.tag ? 'tags' : 'heads'}/${name}`;
   const id = await findObject(repo, source);
   if (!id)
@@ -133,6 +133,7 @@ export async function deleteRemoteBranch(repo: Repository, wanted: Pushing, user
   refuseUnused('"delete"', { tag: wanted.tag });
   if (!wanted.branch) throw new UserError('"delete" needs "branch": the name of the branch on the remote.');
   const name = await asRefName(repo, wanted.branch, 'branch name');
+  await requireExactRef(repo, name, 'remotes');
   const tracking = await trackingOf(repo, name);
   const remote = await chooseRemote(repo, wanted.remote || tracking.pushRemote || tracking.remote);
   const ref = `refs/heads/${name}`;

@@ -13,6 +13,7 @@ export function createTag(
 ): Promise<string> {
   return change(repo, `create tag ${given}`, async (git) => {
     const name = await asRefName(repo, given, 'tag name');
+    await requireExactRef(repo, name, 'tags');
     const commit = await resolveCommit(repo, revision);
     // By default git would drop the lines that start with #.
     const annotation = message ? ['--annotate', '--cleanup=whitespace', '--file=-'] : [];
@@ -26,7 +27,7 @@ export function createTag(
 export function deleteTag(repo: Repository, given: string): Promise<string> {
   return change(repo, `delete tag ${given}`, async (git) => {
     const name = await asRefName(repo, given, 'tag name');
-    await requireExactRef(repo, name);
+    await requireExactRef(repo, name, 'tags');
     const id = await findObject(repo, `refs/tags/${name}`);
     if (!id) throw new UserError(`There is no tag '${name}'. git_list shows the tags.`);
     await git.run(['tag', '--delete', '--', name]);

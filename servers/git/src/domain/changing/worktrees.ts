@@ -29,7 +29,12 @@ export function addWorktree(
     throw new UserError('"branch_name" is needed: a branch or commit, or with "create" a new branch.');
   if (!create) refuseUnused('an existing branch', { base_branch });
   return change(repo, `add worktree ${folder}`, async (git) => {
-    await requireExactRef(repo, branch_name);
+    await requireExactRef(
+      repo,
+      branch_name.trim(),
+      'heads',
+      ...(create ? [] : (['tags', 'remotes'] as const)),
+    );
     const options = create ? ['-b', await asRefName(repo, branch_name, 'branch name')] : [];
     const added = await addWorktreeIn(
       repo,

@@ -7,7 +7,7 @@ import { type PageRequest, pageOfRows, type Row } from '../results/pages.ts';
 import { lines, showPath } from '../results/text.ts';
 import { resolveCommit, short } from './head.ts';
 import { anyCase } from './log.ts';
-import { patternNotice } from './path-notices.ts';
+import { spellingNotice } from './path-notices.ts';
 
 const MAX_LINE_CHARS = 500;
 
@@ -43,7 +43,7 @@ export async function grepPage(repo: Repository, query: GrepQuery, request: Page
     page ||
     lines(
       `No text file at ${short(commit)} matches${regex ? '' : ' this literal text'}.`,
-      patternNotice(repo, paths),
+      await spellingNotice(repo, paths),
     )
   );
 }

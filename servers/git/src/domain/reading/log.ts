@@ -10,7 +10,7 @@ import { COMMIT_FIELDS, COMMIT_OPTIONS, type Commit, parseCommit, showCommit } f
 import { dateOption } from './dates.ts';
 import { statLines } from './diff.ts';
 import { findObject, isShallow, SHALLOW_NOTICE } from './head.ts';
-import { patternNotice } from './path-notices.ts';
+import { spellingNotice } from './path-notices.ts';
 
 const HEADING = 'Commit history:\n';
 const LOG = ['log', '--no-color', '--no-textconv', '--no-ext-diff'];
@@ -58,11 +58,11 @@ function renderer(oneline: boolean | undefined, caveat: string) {
 
 type Render = ReturnType<typeof renderer>;
 
-export function logPage(repo: Repository, query: LogQuery, request: PageRequest) {
+export async function logPage(repo: Repository, query: LogQuery, request: PageRequest) {
   const { changed_text, path, stat } = query;
   const caveat = lines(
     Boolean(changed_text || path || stat) && isShallow(repo) && SHALLOW_NOTICE,
-    path && patternNotice(repo, [path]),
+    path && (await spellingNotice(repo, [path])),
   );
   const render = renderer(query.oneline, caveat);
   return readLog(repo, query, render, request).catch(async (error) => {

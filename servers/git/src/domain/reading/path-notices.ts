@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { excerpt } from '@plumbline-mcp/kit';
 import { asPath, exists, isFolder, literal } from '../access/arguments.ts';
+import { wrongCaseIn } from '../access/letter-case.ts';
 import type { Repository } from '../access/repository.ts';
 import { lines, showPath } from '../results/text.ts';
 
@@ -8,11 +9,14 @@ import { lines, showPath } from '../results/text.ts';
 
 const listed = (paths: string[]): string => excerpt(paths.map(showPath).join(', '));
 
-export function patternNotice(repo: Repository, given: string[] = []): string {
+/** For paths that git reads otherwise than they were meant. */
+export async function spellingNotice(repo: Repository, given: string[] = []): Promise<string> {
   const patterns = given.filter((path) => /[*?]/.test(path) && !exists(join(repo.root, asPath(repo, path))));
-  return patterns.length > 0
-    ? `[Paths are literal, not patterns: ${listed(patterns)}. Name files or folders.]`
-    : '';
+  const wrongCase = await wrongCaseIn(repo, given);
+  return lines(
+    patterns.length > 0 && `[Paths are literal, not patterns: ${listed(patterns)}. Name files or folders.]`,
+    wrongCase && `[${wrongCase}]`,
+  );
 }
 
 /** Says why some of the paths are missing from `diff`. */
@@ -21,7 +25,7 @@ export async function pathNotices(repo: Repository, given: string[] = [], diff: 
   const isShown = (path: string): boolean =>
     [` b/${path}\n`, `\n ${path} | `].some((mark) => diff.includes(mark));
   const unexplained = paths.filter((path) => isFolder(repo, path) || !isShown(path));
-  if (unexplained.length === 0 || repo.layout.isBare) return patternNotice(repo, given);
+  if (unexplained.length === 0 || repo.layout.isBare) return spellingNotice(repo, given);
   const others = async (some: string[], ...options: string[]) =>
     some.length > 0 ? repo.list(['ls-files', '-z', '--others', ...options, '--', ...literal(some)]) : [];
   const untracked = await Promise.all([
@@ -32,7 +36,7 @@ export async function pathNotices(repo: Repository, given: string[] = [], diff: 
     ),
   ]).then((lists) => lists.flat());
   return lines(
-    patternNotice(repo, given),
+    await spellingNotice(repo, given),
     untracked.length > 0 && `[Untracked, so in no diff until git_add stages them: ${listed(untracked)}]`,
   );
 }

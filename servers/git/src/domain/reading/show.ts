@@ -13,7 +13,7 @@ import { COMMIT_FIELDS, COMMIT_OPTIONS, parseCommit, showCommit } from './commit
 import { type DiffView, PLAIN_DIFF, readStat, statPage, statSummary, unified } from './diff.ts';
 import { filePage } from './file.ts';
 import { asCommit, resolveCommit, SHALLOW_NOTICE, short } from './head.ts';
-import { patternNotice } from './path-notices.ts';
+import { spellingNotice } from './path-notices.ts';
 
 /** `v1:README.md` or `:2:README.md`, but neither `:/search` nor `main@{10:30}`. */
 const REVISION_AND_PATH = /^(:[0-3]|(?:[^:{]|\{[^}]*\})*):(?!\/)(.*)$/s;
@@ -83,7 +83,7 @@ async function readHeader(repo: Repository, output: Output, paths: string[] | un
     untracked &&
       `[This stash also holds untracked files. git_show has them at revision ${short(untracked)}.]`,
     contentOf(join(repo.layout.commonDir, 'shallow'))?.includes(commit.hash) && SHALLOW_NOTICE,
-    patternNotice(repo, paths),
+    await spellingNotice(repo, paths),
   );
   return showCommit(commit) + (notices && `${notices}\n`);
 }

@@ -5,7 +5,7 @@ import type { Repository } from '../access/repository.ts';
 import { type ListPage, type PageRequest, pageOf } from '../results/pages.ts';
 import { bothForms, lines, showPath } from '../results/text.ts';
 import { inProgress, short } from './head.ts';
-import { patternNotice } from './path-notices.ts';
+import { spellingNotice } from './path-notices.ts';
 import { AREAS, type Area, type Entry, readStatus, type Status } from './status.ts';
 
 const changes = z.array(z.object({ path: z.string(), change: z.string(), from: z.string().optional() }));
@@ -39,7 +39,7 @@ export async function statusPage(repo: Repository, paths: string[] | undefined, 
   const pathspecs = asPathspecs(repo, paths);
   const status = await readStatus(repo, pathspecs);
   const { entries, ...facts } = status;
-  const patterns = patternNotice(repo, paths);
+  const patterns = await spellingNotice(repo, paths);
   const opening = `Repository status:\n${describeBranch(status)}`;
   const closing = repo.layout.isBare
     ? 'bare repository: there is no work tree'

@@ -10,8 +10,8 @@ import { type FileRecord, isGraph, isObject, recordsIn } from './records.ts';
 const MAX_DOCUMENT_BYTES = 256 * 1024 * 1024;
 
 export class UnreadableFile extends UserError {
-  constructor(path: string, reason: string) {
-    super(`${path} could not be read as a memory file: ${reason}.`);
+  constructor(path: string, reason: string, cause?: unknown) {
+    super(`${path} could not be read as a memory file: ${reason}.`, { cause });
   }
 }
 
@@ -68,7 +68,9 @@ export class MemoryFile {
 
   #explain(error: unknown): unknown {
     const code = errorCode(error);
-    return code ? new UnreadableFile(this.path, code === 'ENOENT' ? 'it does not exist' : code) : error;
+    return code
+      ? new UnreadableFile(this.path, code === 'ENOENT' ? 'it does not exist' : code, error)
+      : error;
   }
 
   async #firstLine(): Promise<string | undefined> {

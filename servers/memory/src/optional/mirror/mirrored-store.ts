@@ -1,5 +1,6 @@
-import { errorCode, listSome, logFault, UserError } from '@plumbline-mcp/kit';
+import { errorCode, heldFileAdvice, listSome, logFault, UserError } from '@plumbline-mcp/kit';
 import type { Erased } from '../../domain/edits/purge.ts';
+import { UnreadableFile } from '../../domain/file/memory-file.ts';
 import { signatureOf } from '../../domain/file/save.ts';
 import type { Reader, Store, Writer } from '../../domain/store.ts';
 import { sentences } from '../../domain/wording.ts';
@@ -28,6 +29,8 @@ export class MirroredStore implements Store {
   #exporting: Promise<void> = Promise.resolve();
   #behindSince: number | undefined;
   #lastExportMs = 0;
+  /** Whether the system refused the last read, as Windows does while another program holds the file. */
+  #isReadRefused = false;
   /** When to look again at a half-written file, even if it has not changed. */
   #retryAt = Infinity;
   #announcement: { text: string; until: number } | undefined;
@@ -43,7 +46,8 @@ export class MirroredStore implements Store {
     this.#options = options;
     const look = (): void => {
       void this.#importFile();
-      if (this.#problems.writing) this.#exportWhenQuiet();
+      if ((this.#problems.writing || this.#isReadRefused) && this.#behindSince === undefined)
+        this.#exportWhenQuiet();
     };
     this.#timers = {
       start: setTimeout(look, START_DELAY_MS).unref(),
@@ -148,7 +152,7 @@ export class MirroredStore implements Store {
     const step = async (): Promise<void> => {
       // A failure may have passed without the file changing, as a full disk does.
       const mayHavePassed = this.#problems.reading && this.#retryAt === Infinity;
-      if (mayHavePassed && this.#options.writesFile) await this.#retryReading();
+      if (mayHavePassed && (this.#options.writesFile || this.#isReadRefused)) await this.#retryReading();
       await this.#importFile();
       if (this.#problems.reading || !this.#options.writesFile) return;
       const start = performance.now();
@@ -169,14 +173,15 @@ export class MirroredStore implements Store {
       try {
         await step();
         this.#problems[direction] = undefined;
+        if (direction === 'reading') this.#isReadRefused = false;
         return;
       } catch (error) {
         if (error instanceof FileChangedError && attempt < MAX_ATTEMPTS) continue;
         if (error instanceof UnfinishedFileError) this.#retryAt = error.retryAt;
-        this.#report(
-          direction,
-          `${this.#explain(error)} It is left as it is, and changes are kept in the database only.`,
-        );
+        const advice = heldFileAdvice(error instanceof UnreadableFile ? error.cause : error);
+        if (direction === 'reading') this.#isReadRefused = advice !== undefined;
+        const outcome = 'It is left as it is, and changes are kept in the database only.';
+        this.#report(direction, sentences(this.#explain(error), outcome, advice));
         return;
       }
     }
