@@ -1,6 +1,8 @@
+import { withSlashes } from '@plumbline-mcp/kit';
+import { join } from 'node:path';
 import { execFileSync } from 'node:child_process';
 import { readdirSync, rmSync, symlinkSync } from 'node:fs';
-import { temporaryDirectory, writeFiles } from '@plumbline-mcp/kit/testing';
+import { needs, temporaryDirectory, writeFiles } from '@plumbline-mcp/kit/testing';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { numbered, start } from './setup.ts';
@@ -16,7 +18,7 @@ const PROJECT = {
 const many = (count, name) =>
   Object.fromEntries(Array.from({ length: count }, (_, index) => [name(index), 'x']));
 const below = (root, text) =>
-  text === 'No matches found' ? [] : text.replaceAll(`${root}/`, '').split('\n');
+  text === 'No matches found' ? [] : withSlashes(text.replaceAll(join(root, '/'), '')).split('\n');
 
 describe('search_files', () => {
   test('matches as people expect', async () => {
@@ -45,6 +47,7 @@ describe('search_files', () => {
 });
 
 test('.gitignore is read as git reads it', async () => {
+needs('a volume that tells case apart');
   const names = [
     'a.log',
     'keep.log',
@@ -203,6 +206,7 @@ describe('grep_files', () => {
   });
 
   test('never follows a link out', async () => {
+needs('symbolic links');
     const outside = temporaryDirectory({ s: 'needle' });
     const { ok, at } = await start();
     symlinkSync(outside, at('directory'));

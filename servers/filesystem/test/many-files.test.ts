@@ -1,5 +1,5 @@
 import { linkSync, readdirSync, readFileSync, symlinkSync, utimesSync, watch, writeFileSync } from 'node:fs';
-import { temporaryDirectory } from '@plumbline-mcp/kit/testing';
+import { needs, temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { describe, expect, test } from 'vitest';
 import { latin1, numbered, snapshotOf, start, startIn, utf16le } from './setup.ts';
 
@@ -79,6 +79,7 @@ describe('replace_in_files', () => {
   });
 
   test('follows no link, and changes a hard-linked file once', async () => {
+needs('symbolic links');
     const outside = temporaryDirectory({ 'a.txt': 'old' });
     const fs = await start({ 'a.txt': 'old' });
     symlinkSync(outside, fs.at('out'), 'junction');

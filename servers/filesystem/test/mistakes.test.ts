@@ -1,3 +1,4 @@
+import { needs } from '@plumbline-mcp/kit/testing';
 import { mkdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
@@ -106,8 +107,8 @@ describe('an empty result explains itself', () => {
       [{ pattern: '*readme*', ignoreCase: true }, /README\.md$/],
       [{ pattern: '*.pdf' }, /b\.pdf.*misses 1 name \(A\.PDF\)/s],
       [{ pattern: 'Report' }, /\*Report\* would match.*Report\.py/],
-      [{ pattern: 'app/(shop)/*.tsx' }, /^\/.*page\.tsx$/],
-      [{ pattern: '**/[...slug]/**' }, /^\/.*x\.ts$/s],
+      [{ pattern: 'app/(shop)/*.tsx' }, /^(\/|\w:).*page\.tsx$/],
+      [{ pattern: '**/[...slug]/**' }, /^(\/|\w:).*x\.ts$/s],
     ]) {
       expect(await said('search_files', { path: '.', ...args })).toMatch(expected);
     }
@@ -115,6 +116,7 @@ describe('an empty result explains itself', () => {
 });
 
 test('a link to a directory is not called a file', async () => {
+needs('symbolic links');
   const { ok, at } = await start({ 'd/f': '' });
   symlinkSync('d', at('link'));
   expect(await ok('list_directory', { path: '.' })).toBe('[DIR] d\n[DIR] link');

@@ -1,3 +1,4 @@
+import { needs } from '@plumbline-mcp/kit/testing';
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
@@ -145,9 +146,10 @@ describe('ranges', () => {
   });
 });
 
-test.skipIf(process.platform === 'win32')(
+test(
   'a FIFO is refused at once by every reader and writer',
   async () => {
+needs('POSIX programs');
     const { at, ok, refused, client } = await start({ a: 'needle' });
     execFileSync('mkfifo', [at('pipe')]);
     const calls = {

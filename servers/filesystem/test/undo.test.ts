@@ -10,7 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { temporaryDirectory, writeFiles } from '@plumbline-mcp/kit/testing';
+import { needs, temporaryDirectory, writeFiles } from '@plumbline-mcp/kit/testing';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { latin1, snapshotOf, start, startIn } from './setup.ts';
@@ -21,6 +21,7 @@ function withState() {
 }
 
 test('any series of changes is undone exactly, step by step', async () => {
+needs('symbolic links');
   const server = await start();
   const path = fc.constantFrom('a', 'b', 'd', 'd/c', 'd/e/f', 'link', 'new/deep/g');
   const content = fc.constantFrom('', 'x', 'x\ny\n', 'é'.repeat(40_000));
@@ -53,16 +54,22 @@ test('any series of changes is undone exactly, step by step', async () => {
   await fc.assert(property, { seed: 7, numRuns: 60 });
 });
 
-test('changes are listed and undone after a restart, from a private journal', async () => {
+test('the journal is private', async () => {
+  needs('POSIX modes');
   const { env, journal } = withState();
+  await (await start({ f: 'old' }, { env })).ok('delete_path', { path: 'f' });
+  expect(statSync(journal).mode & 0o777).toBe(0o700);
+});
+
+test('changes are listed and undone after a restart', async () => {
+  const { env } = withState();
   const first = await start({ f: 'old', g: 'g' }, { env });
   await first.ok('write_file', { path: 'f', content: 'new' });
   await first.ok('delete_path', { path: 'g' });
   await first.process.stop('SIGKILL');
-  expect(statSync(journal).mode & 0o777).toBe(0o700);
 
   const { ok, read, at } = await startIn(first.root, { env });
-  expect(await ok('undo_change', {})).toMatch(/delete_path deleted .*\/g\n.* write_file changed .*\/f$/);
+  expect(await ok('undo_change', {})).toMatch(/delete_path deleted .*[\\/]g\n.* write_file changed .*[\\/]f$/);
   expect(await ok('undo_change', { id: 'last', path: 'f' })).toContain(at('f'));
   await ok('undo_change', { id: 'last' });
   expect([read('f'), read('g'), await ok('undo_change', {})]).toEqual(['old', 'g', 'No changes to undo']);
@@ -166,7 +173,7 @@ test.each([1, 2])('a journal of format %i opens', async (format) => {
   for (const name of readdirSync(journal).filter((file) => file.endsWith('.json'))) {
     writeFileSync(
       join(journal, name),
-      readFileSync(join(journal, name), 'utf8').replaceAll('/project', root),
+      readFileSync(join(journal, name), 'utf8').replaceAll(/"\/project([^"]*)"/g, (_, rest) => JSON.stringify(join(root, rest))),
     );
   }
   const { ok, read } = await startIn(root, { env, args: ['--undo-days', '3650'] });

@@ -14,7 +14,7 @@ import {
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { launch } from '@plumbline-mcp/kit/client';
-import { bundleCommand, EVERY_MODE, temporaryDirectory } from '@plumbline-mcp/kit/testing';
+import { needs, bundleCommand, EVERY_MODE, temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import {
   BUNDLE,
@@ -42,6 +42,7 @@ describe('no update is lost', () => {
   });
 
   test('edits from two processes, by three names of one file', async () => {
+needs('symbolic links');
     const one = await start({ f: numbered(60) });
     const servers = [one, await startIn(one.root)];
     linkSync(one.at('f'), one.at('hard'));
@@ -99,7 +100,8 @@ describe('no update is lost', () => {
     }
   });
 
-  test.skipIf(process.platform === 'win32')('a full disk changes nothing', async () => {
+  test('a full disk changes nothing', async () => {
+needs('POSIX programs');
     const root = temporaryDirectory({ plain: 'old', linked: 'old' });
     linkSync(join(root, 'linked'), join(root, 'twin'));
     const before = snapshotOf(root);
@@ -121,6 +123,7 @@ describe('no update is lost', () => {
 
 describe('write_file', () => {
   test('keeps the mode, a hard link and a symbolic link', async () => {
+needs('symbolic links', 'POSIX modes');
     const { ok, at, read } = await start({ f: 'a long old text', g: 'old' });
     for (const name of ['f', 'g']) chmodSync(at(name), 0o755);
     linkSync(at('f'), at('hard'));
@@ -209,6 +212,7 @@ describe('moving, copying and deleting', () => {
   );
 
   test('a link is moved and deleted, not its target', async () => {
+needs('symbolic links');
     const { ok, at, root } = await start({ f: 'kept' });
     const before = snapshotOf(root);
     symlinkSync('f', at('link'));

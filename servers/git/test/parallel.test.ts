@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { temporaryDirectory } from '@plumbline-mcp/kit/testing';
+import { needs, temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { describe, expect, test } from 'vitest';
 import { repository, serve } from './repository.ts';
 
@@ -45,6 +45,7 @@ describe('parallel work', () => {
   });
 
   test('a slow hook reports progress, and cancelling ends git and the hook and frees the lock', async () => {
+needs('POSIX signals');
     const repo = repository();
     repo.script('.git/hooks/pre-commit', 'echo $$ $PPID > .git/pids; exec sleep 60');
     const server = await serve(repo);
@@ -58,6 +59,7 @@ describe('parallel work', () => {
   });
 
   test('a slow read holds up no other call, and ends when it is cancelled', async () => {
+needs('POSIX signals');
     const repo = repository();
     const filter = repo.script(
       '.git/filter',

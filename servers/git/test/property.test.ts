@@ -1,3 +1,4 @@
+import { needs } from '@plumbline-mcp/kit/testing';
 import { chmodSync, lstatSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
@@ -12,8 +13,10 @@ const FIRST_SEED = Number(process.env.GIT_FIRST_SEED ?? 1);
 const SEEDS = Array.from({ length: Number(process.env.GIT_SEEDS ?? 3) }, (_, index) => FIRST_SEED + index);
 const CALLS_PER_SEED = 20;
 
+const ODD_NAMES = process.platform === 'win32' ? ["src/é 'q'.txt", '!odd'] : ['src/é "q".txt', ':odd'];
+
 /** `dir` and `dir/x` clash as file and folder, and some branches track what is ignored. */
-const PATHS = ['a.txt', 'b.txt', 'dir', 'dir/x', 'src/é "q".txt', ':odd', '.env', 'build/out'];
+const PATHS = ['a.txt', 'b.txt', 'dir', 'dir/x', ...ODD_NAMES, '.env', 'build/out'];
 const IGNORED = /^(\.env|build\/)/;
 const BRANCHES = ['main', 'one', 'two'];
 const CONFIG = [
@@ -135,6 +138,7 @@ test.each(SEEDS)(
   'no call loses uncommitted work, and each can be undone and redone (seed %i)',
   { timeout: 180_000 },
   async (seed) => {
+needs('symbolic links');
     const random = randomness(seed);
     const repo = randomRepository(random);
     const server = await serve(repo, { args: ['--allow-remote'] });

@@ -1,3 +1,5 @@
+import { pathToFileURL } from 'node:url';
+import { withSlashes } from '@plumbline-mcp/kit';
 import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -44,11 +46,12 @@ export function at(path) {
     script(name, body) {
       repo.write({ [name]: `#!/bin/sh\n${body}\n` });
       chmodSync(join(path, name), 0o755);
-      return join(path, name);
+      // Git hands such a path to a shell, where a backslash would escape.
+      return withSlashes(join(path, name));
     },
     clone(...options) {
       const copy = temporaryDirectory();
-      repo.git('clone', '--quiet', ...options, `file://${path}`, copy);
+      repo.git('clone', '--quiet', ...options, pathToFileURL(path).href, copy);
       return at(copy);
     },
   };

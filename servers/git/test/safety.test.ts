@@ -1,6 +1,6 @@
 import { readFileSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { temporaryDirectory } from '@plumbline-mcp/kit/testing';
+import { needs, temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { maskCredentials } from '../src/domain/git/failure.ts';
@@ -76,7 +76,7 @@ test('no argument can become an option', async () => {
 test("reads run no program that the repository's config names, and leave the index alone", async () => {
   const repo = busyRepository();
   const tools = at(temporaryDirectory());
-  const program = tools.script('program', `echo "$@" >> ${tools.path}/ran; cat`);
+  const program = tools.script('program', `echo "$@" >> "${tools.path}/ran"; cat`);
   const signed = repo
     .git('cat-file', 'commit', 'HEAD')
     .replace('\n\n', '\ngpgsig -----BEGIN PGP SIGNATURE-----\n\n');
@@ -109,7 +109,7 @@ test("reads run no program that the repository's config names, and leave the ind
 
 test("nor one that a submodule's config or a partial clone's remote names", async () => {
   const tools = at(temporaryDirectory());
-  const program = tools.script('program', `touch ${tools.path}/ran; cat`);
+  const program = tools.script('program', `touch "${tools.path}/ran"; cat`);
   const repo = repository();
   repo.git('-c', 'protocol.file.allow=always', 'submodule', 'add', repository().path, 'lib');
   repo.commit('Add lib');
@@ -230,6 +230,7 @@ test('a config that forbids a call is explained', async () => {
 });
 
 test('a missing or old git is named', async () => {
+needs('POSIX programs');
   const repo = repository();
   const bin = at(temporaryDirectory());
   const server = await serve(repo, { env: { PATH: bin.path } });

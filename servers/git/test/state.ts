@@ -1,11 +1,11 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 
 /** Every file under `folder`, by path, as its kind and bytes. */
 export function filesIn(folder, prefix = '') {
   const files = {};
   for (const name of readdirSync(join(folder, prefix)).filter((name) => name !== '.git')) {
-    const path = join(prefix, name);
+    const path = posix.join(prefix, name);
     const stats = lstatSync(join(folder, path));
     if (stats.isDirectory()) Object.assign(files, filesIn(folder, path));
     else if (stats.isSymbolicLink()) files[path] = `link ${readlinkSync(join(folder, path))}`;

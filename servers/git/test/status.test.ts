@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { temporaryDirectory } from '@plumbline-mcp/kit/testing';
+import { needs, temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { at, diverged, emptyRepository, repository, serve } from './repository.ts';
@@ -61,6 +61,7 @@ test('gives the branch, upstream, conflicts and operation as fields', async () =
 });
 
 test('any file name survives status, add and reset, and names only itself', async () => {
+needs('names that Windows forbids');
   const repo = repository();
   const server = await serve(repo);
   const parts = [

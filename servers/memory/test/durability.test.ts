@@ -1,5 +1,5 @@
 import { launch } from '@plumbline-mcp/kit/client';
-import { bundleCommand } from '@plumbline-mcp/kit/testing';
+import { needs, bundleCommand } from '@plumbline-mcp/kit/testing';
 import { expect, onTestFinished, test } from 'vitest';
 import {
   BUNDLE,
@@ -88,9 +88,10 @@ test('SIGKILL while the file is being rewritten leaves the old file or the new',
 });
 
 // A limit on file size stands in for a full disk, since it needs no privileges. Windows has none.
-test.skipIf(process.platform === 'win32')(
+test(
   'a full disk refuses a write clearly, and loses nothing acknowledged',
   async () => {
+needs('POSIX programs');
     const home = place();
     const { command, args, ...rest } = bundleCommand(BUNDLE, home.options);
     const limited = ['-c', 'ulimit -f 2000 && exec "$@"', 'sh', command, ...args];

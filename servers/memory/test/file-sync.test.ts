@@ -11,7 +11,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { temporaryDirectory } from '@plumbline-mcp/kit/testing';
+import { needs, temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { expect, test } from 'vitest';
 import { entity, place, relation, SAMPLE, start, toJsonl, withDatabase } from './helpers.ts';
 
@@ -175,7 +175,8 @@ test('a database that meets another file merges with it, and one that moves with
   expect(await memory.names()).toEqual(['Bo', 'Ann']);
 });
 
-test.skipIf(process.platform === 'win32')('a link stays a link, and the file keeps its mode', async () => {
+test('a link stays a link, and the file keeps its mode', async () => {
+needs('symbolic links', 'POSIX modes');
   const [real, linked] = [place(ORIGINAL), place()];
   chmodSync(real.file, 0o640);
   symlinkSync(real.file, linked.file);

@@ -1,7 +1,7 @@
 import { cpSync, lstatSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { launch } from '@plumbline-mcp/kit/client';
-import { temporaryDirectory } from '@plumbline-mcp/kit/testing';
+import { needs, temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { expect, onTestFinished, test } from 'vitest';
 import { CLIENTS, findClient } from '../src/clients/clients.ts';
 import { inCommonForm } from '../src/clients/entry.ts';
@@ -121,7 +121,8 @@ test('each change has its own backup, and a repeat changes nothing', () => {
   expect(readFileSync(join(home, 'config.bak'), 'utf8')).toBe('{"theme":"dark"}');
 });
 
-test.skipIf(process.platform === 'win32')('a linked config stays a link, with its permissions', () => {
+test('a linked config stays a link, with its permissions', () => {
+needs('symbolic links', 'POSIX modes');
   const home = temporaryDirectory({ real: '{}' });
   const { mode } = statSync(join(home, 'real'));
   symlinkSync('real', join(home, 'config'));
