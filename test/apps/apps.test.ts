@@ -236,7 +236,8 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
       args: ['export', file],
     });
     execFileSync(command, args, options);
-    expect(statSync(file).mode & 0o777).toBe(0o600);
+    // Windows has no modes.
+    if (process.platform !== 'win32') expect(statSync(file).mode & 0o777).toBe(0o600);
 
     const { page, faults } = await openPage(browser);
     await page.goto(pathToFileURL(file).href);

@@ -2,10 +2,11 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ServerProcess } from '@plumbline-mcp/kit/client';
-import { needs,
+import {
   bundleCommand,
   connect,
   connectToUrl,
+  needs,
   temporaryDirectory,
   writeFiles,
 } from '@plumbline-mcp/kit/testing';
@@ -195,7 +196,7 @@ test('the shared token is not passed on to a program that a server starts', asyn
 test.each(['legacy', 'modern'])(
   'on SIGTERM an open call finishes, and no new connection is taken (%s)',
   async (era) => {
-needs('POSIX signals');
+    needs('POSIX signals');
     const server = await connect(bundleOf('everything'), { era, transport: 'http' });
     let stopped;
     const onprogress = () => {

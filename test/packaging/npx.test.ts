@@ -9,17 +9,25 @@ import { pack } from './pack.ts';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
+function byNpx(home, tarball, ...words) {
+  // On Windows npx is a batch file, which only cmd can start.
+  const [command, ...args] = [
+    ...(process.platform === 'win32' ? ['cmd', '/c'] : []),
+    'npx',
+    '-y',
+    `file:${tarball}`,
+    ...words,
+  ];
+  const { PATH, PATHEXT, ComSpec } = process.env;
+  const env = { PATH, PATHEXT, ComSpec, HOME: home, USERPROFILE: home, npm_config_offline: 'true' };
+  return launch({ command, args, env, cwd: home });
+}
+
 test("the root's tarball is few files with no dependency, so that npx starts a server with no registry", async () => {
   const home = temporaryDirectory();
   const { tarball, files } = pack(ROOT, home);
   expect(files.length).toBeLessThan(200);
-  const env = { PATH: process.env.PATH, HOME: home, npm_config_offline: 'true' };
-  const server = await launch({
-    command: 'npx',
-    args: ['-y', `file:${tarball}`, 'filesystem', home],
-    env,
-    cwd: home,
-  });
+  const server = await byNpx(home, tarball, 'filesystem', home);
   onTestFinished(server.close);
   expect((await server.call('list_allowed_directories')).text).toContain(home);
   expect(readJson(ROOT, 'package.json')).not.toHaveProperty('optionalDependencies');
@@ -30,8 +38,7 @@ test('the filesystem tarball runs by npx outside the checkout, offline, and work
   const project = join(home, 'my project');
   cpSync(join(ROOT, 'shared/kit/src/common'), project, { recursive: true });
   const { tarball } = pack(join(ROOT, 'servers/filesystem'), home);
-  const env = { PATH: process.env.PATH, HOME: home, npm_config_offline: 'true' };
-  const server = await launch({ command: 'npx', args: ['-y', `file:${tarball}`, project], env, cwd: home });
+  const server = await byNpx(home, tarball, project);
   onTestFinished(server.close);
 
   expect((await server.call('list_directory', { path: project })).text).toContain('[FILE] errors.ts');

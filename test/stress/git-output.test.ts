@@ -1,3 +1,4 @@
+import { needs } from '@plumbline-mcp/kit/testing';
 import fc from 'fast-check';
 import { expect } from 'vitest';
 import { repository, serve } from '../../servers/git/test/repository.ts';
@@ -56,6 +57,7 @@ const commit = fc.record({
 });
 
 test('log, blame and show give back the names, messages and lines that were committed', async () => {
+  needs('names that Windows forbids');
   const repo = repository();
   const server = await serve(repo);
   const ask = async (tool, args) => {

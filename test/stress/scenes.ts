@@ -1,6 +1,6 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeFiles } from '@plumbline-mcp/kit/testing';
+import { needs, writeFiles } from '@plumbline-mcp/kit/testing';
 import fc from 'fast-check';
 import { html, redirect, reply, serve, text } from '../../servers/fetch/test/site.ts';
 import { at, numbered } from '../../servers/git/test/repository.ts';
@@ -27,6 +27,7 @@ const NAMES = [...Object.keys(FILES).slice(0, 7), 'many', 'many/1', 'line', 'one
 
 const SCENES = {
   filesystem({ args: [root] }) {
+    needs('names that Windows forbids', 'symbolic links');
     writeFiles(root, FILES);
     for (const [link, target] of Object.entries({ link: 'a.txt', loop: 'loop', dangling: 'gone' })) {
       symlinkSync(target, join(root, link));
@@ -35,6 +36,7 @@ const SCENES = {
   },
 
   git({ args: [, root], env }) {
+    needs('names that Windows forbids');
     at(root).write(FILES);
     return {
       homes: [root],

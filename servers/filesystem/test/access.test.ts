@@ -1,7 +1,7 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { needs, connect, connectToUrl, EVERY_MODE, temporaryDirectory } from '@plumbline-mcp/kit/testing';
+import { connect, connectToUrl, EVERY_MODE, needs, temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { describe, expect, test } from 'vitest';
 import { BUNDLE, snapshotOf, start, startIn } from './setup.ts';
 
@@ -55,7 +55,7 @@ const complete = async ({ client }, value) =>
   ).completion.values;
 
 test('nothing outside is reached, by any tool, resource, prompt or completion', async () => {
-needs('symbolic links');
+  needs('symbolic links');
   const root = temporaryDirectory({ 'a/open': '', 'a2/s': 'secret' });
   symlinkSync('../a2', join(root, 'a/out'));
   symlinkSync('../a2/new', join(root, 'a/dangling'));
@@ -67,12 +67,15 @@ needs('symbolic links');
     await server.refused('delete_path', { path });
   }
   await server.refused('write_file', argsFor('dangling'));
-  expect([await complete(server, 'out/'), await complete(server, join(root, '/'))]).toEqual([[], [join(root, 'a/')]]);
+  expect([await complete(server, 'out/'), await complete(server, join(root, '/'))]).toEqual([
+    [],
+    [join(root, 'a/')],
+  ]);
   expect(snapshotOf(root)).toEqual(before);
 });
 
 test('a link moved into the way does not carry a waiting write outside', async () => {
-needs('symbolic links');
+  needs('symbolic links');
   const root = temporaryDirectory({ 'a/': '', 'outside/': '' });
   symlinkSync('../outside', join(root, 'a/link'));
   const server = await startIn(join(root, 'a'));
@@ -84,7 +87,7 @@ needs('symbolic links');
 });
 
 test('--deny hides and protects, also from acts on a parent or through a link', async () => {
-needs('symbolic links');
+  needs('symbolic links');
   const files = {
     open: 'needle',
     'd/.env': 'needle',
@@ -136,7 +139,7 @@ test('a read-only directory stays so inside a writable one, and under a root', a
 });
 
 test('.git can be read but not changed, unless a flag says so', async () => {
-needs('symbolic links');
+  needs('symbolic links');
   const server = await start({ open: '', 'r/.git/config': 'old' });
   symlinkSync('r/.git', server.at('alias'));
   for (const path of ['r/.git/config', 'r/.git/hooks/x', 'r/.GIT/x', 'alias/config']) {
@@ -181,13 +184,15 @@ describe('roots', () => {
     const [root, outside] = [temporaryDirectory({ 'a/': '', 'b/': '' }), temporaryDirectory()];
     const one = await startIn(root, { transport: 'http', roots: [join(root, 'a'), outside] });
     const other = await connectToUrl(one.url, { roots: [join(root, 'b')] });
-    expect((await other.call('list_allowed_directories')).text).toBe(`Allowed directories:\n${join(root, 'b')}`);
+    expect((await other.call('list_allowed_directories')).text).toBe(
+      `Allowed directories:\n${join(root, 'b')}`,
+    );
     expect(await one.ok('list_allowed_directories')).toBe(`Allowed directories:\n${join(root, 'a')}`);
   });
 });
 
 test('a directory may come late, be a link, start with ~, or be a variable that was never expanded', async () => {
-needs('symbolic links');
+  needs('symbolic links');
   const home = temporaryDirectory({ 'real/f': 'text' });
   symlinkSync('real', join(home, 'alias'));
   const server = await startIn('~/alias', { env: { HOME: home }, args: [join(home, 'late'), `\${HOME}/x`] });

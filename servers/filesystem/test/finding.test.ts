@@ -1,7 +1,7 @@
-import { withSlashes } from '@plumbline-mcp/kit';
-import { join } from 'node:path';
 import { execFileSync } from 'node:child_process';
 import { readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { withSlashes } from '@plumbline-mcp/kit';
 import { needs, temporaryDirectory, writeFiles } from '@plumbline-mcp/kit/testing';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
@@ -47,7 +47,7 @@ describe('search_files', () => {
 });
 
 test('.gitignore is read as git reads it', async () => {
-needs('a volume that tells case apart');
+  needs('a volume that tells case apart');
   const names = [
     'a.log',
     'keep.log',
@@ -206,7 +206,7 @@ describe('grep_files', () => {
   });
 
   test('never follows a link out', async () => {
-needs('symbolic links');
+    needs('symbolic links');
     const outside = temporaryDirectory({ s: 'needle' });
     const { ok, at } = await start();
     symlinkSync(outside, at('directory'));

@@ -79,7 +79,7 @@ describe('replace_in_files', () => {
   });
 
   test('follows no link, and changes a hard-linked file once', async () => {
-needs('symbolic links');
+    needs('symbolic links');
     const outside = temporaryDirectory({ 'a.txt': 'old' });
     const fs = await start({ 'a.txt': 'old' });
     symlinkSync(outside, fs.at('out'), 'junction');

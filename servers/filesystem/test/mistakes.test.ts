@@ -1,7 +1,7 @@
-import { needs } from '@plumbline-mcp/kit/testing';
 import { mkdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
+import { needs } from '@plumbline-mcp/kit/testing';
 import { describe, expect, test } from 'vitest';
 import { latin1, numbered, PNG, start } from './setup.ts';
 
@@ -116,7 +116,7 @@ describe('an empty result explains itself', () => {
 });
 
 test('a link to a directory is not called a file', async () => {
-needs('symbolic links');
+  needs('symbolic links');
   const { ok, at } = await start({ 'd/f': '' });
   symlinkSync('d', at('link'));
   expect(await ok('list_directory', { path: '.' })).toBe('[DIR] d\n[DIR] link');

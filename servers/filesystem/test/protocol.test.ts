@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
-import { needs, EVERY_MODE, temporaryDirectory, writeFiles } from '@plumbline-mcp/kit/testing';
+import { EVERY_MODE, needs, temporaryDirectory, writeFiles } from '@plumbline-mcp/kit/testing';
 import { describe, expect, test } from 'vitest';
 import { numbered, start } from './setup.ts';
 
@@ -146,20 +146,17 @@ test('a directory reports a burst below it as few updates, and nothing that is d
   expect(await server.close()).toBe(0);
 });
 
-test(
-  'only what is subscribed is watched, until its root is withdrawn',
-  async () => {
-needs('Linux');
-    const root = temporaryDirectory({ 'd/e/f': '', 'other/g/': '' });
-    const server = await start({}, { roots: [root] });
-    await server.ok('list_directory', { path: root });
-    expect(watchCount(server)).toBe(0);
-    const unsubscribe = await server.subscribe(pathToFileURL(`${root}/d`).href);
-    expect(watchCount(server)).toBeGreaterThan(0);
-    await unsubscribe();
-    await expect.poll(() => watchCount(server)).toBe(0);
-    await server.subscribe(pathToFileURL(`${root}/d/e/f`).href);
-    await server.setRoots([]);
-    await expect.poll(() => watchCount(server)).toBe(0);
-  },
-);
+test('only what is subscribed is watched, until its root is withdrawn', async () => {
+  needs('Linux');
+  const root = temporaryDirectory({ 'd/e/f': '', 'other/g/': '' });
+  const server = await start({}, { roots: [root] });
+  await server.ok('list_directory', { path: root });
+  expect(watchCount(server)).toBe(0);
+  const unsubscribe = await server.subscribe(pathToFileURL(`${root}/d`).href);
+  expect(watchCount(server)).toBeGreaterThan(0);
+  await unsubscribe();
+  await expect.poll(() => watchCount(server)).toBe(0);
+  await server.subscribe(pathToFileURL(`${root}/d/e/f`).href);
+  await server.setRoots([]);
+  await expect.poll(() => watchCount(server)).toBe(0);
+});

@@ -1,7 +1,7 @@
-import { needs } from '@plumbline-mcp/kit/testing';
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
+import { needs } from '@plumbline-mcp/kit/testing';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { latin1, numbered, start, utf16be, utf16le } from './setup.ts';
@@ -146,28 +146,25 @@ describe('ranges', () => {
   });
 });
 
-test(
-  'a FIFO is refused at once by every reader and writer',
-  async () => {
-needs('POSIX programs');
-    const { at, ok, refused, client } = await start({ a: 'needle' });
-    execFileSync('mkfifo', [at('pipe')]);
-    const calls = {
-      read_text_file: {},
-      read_media_file: {},
-      grep_files: { pattern: 'x' },
-      write_file: { content: 'x' },
-      append_file: { content: 'x' },
-      edit_file: { edits: [] },
-    };
-    for (const [tool, args] of Object.entries(calls)) {
-      expect(await refused(tool, { path: 'pipe', ...args })).toContain('not a regular file');
-    }
-    await refused('copy_file', { source: 'pipe', destination: 'copy' });
-    await expect(client.readResource({ uri: `file://${at('pipe')}` })).rejects.toThrow('not a regular file');
-    expect(await ok('grep_files', { path: '.', pattern: 'needle' })).toContain('needle');
-  },
-);
+test('a FIFO is refused at once by every reader and writer', async () => {
+  needs('POSIX programs');
+  const { at, ok, refused, client } = await start({ a: 'needle' });
+  execFileSync('mkfifo', [at('pipe')]);
+  const calls = {
+    read_text_file: {},
+    read_media_file: {},
+    grep_files: { pattern: 'x' },
+    write_file: { content: 'x' },
+    append_file: { content: 'x' },
+    edit_file: { edits: [] },
+  };
+  for (const [tool, args] of Object.entries(calls)) {
+    expect(await refused(tool, { path: 'pipe', ...args })).toContain('not a regular file');
+  }
+  await refused('copy_file', { source: 'pipe', destination: 'copy' });
+  await expect(client.readResource({ uri: `file://${at('pipe')}` })).rejects.toThrow('not a regular file');
+  expect(await ok('grep_files', { path: '.', pattern: 'needle' })).toContain('needle');
+});
 
 describe('read_multiple_files', () => {
   test('gives small files whole, shares the rest, and reports a failure in its place', async () => {

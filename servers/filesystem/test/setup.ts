@@ -91,7 +91,9 @@ export const numbered = (count, prefix = 'line ') =>
 /** A directory on another volume than the temporary one, where the machine has one. */
 export const OTHER_VOLUME = '/dev/shm';
 export const hasOtherVolume =
-  process.platform === 'linux' && existsSync(OTHER_VOLUME) && statSync(OTHER_VOLUME).dev !== statSync(tmpdir()).dev;
+  process.platform === 'linux' &&
+  existsSync(OTHER_VOLUME) &&
+  statSync(OTHER_VOLUME).dev !== statSync(tmpdir()).dev;
 
 /** A new directory in `parent`, removed afterwards even if it holds read-only ones. */
 export function directoryIn(parent) {

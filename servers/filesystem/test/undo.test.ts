@@ -21,7 +21,7 @@ function withState() {
 }
 
 test('any series of changes is undone exactly, step by step', async () => {
-needs('symbolic links');
+  needs('symbolic links');
   const server = await start();
   const path = fc.constantFrom('a', 'b', 'd', 'd/c', 'd/e/f', 'link', 'new/deep/g');
   const content = fc.constantFrom('', 'x', 'x\ny\n', 'é'.repeat(40_000));
@@ -69,7 +69,9 @@ test('changes are listed and undone after a restart', async () => {
   await first.process.stop('SIGKILL');
 
   const { ok, read, at } = await startIn(first.root, { env });
-  expect(await ok('undo_change', {})).toMatch(/delete_path deleted .*[\\/]g\n.* write_file changed .*[\\/]f$/);
+  expect(await ok('undo_change', {})).toMatch(
+    /delete_path deleted .*[\\/]g\n.* write_file changed .*[\\/]f$/,
+  );
   expect(await ok('undo_change', { id: 'last', path: 'f' })).toContain(at('f'));
   await ok('undo_change', { id: 'last' });
   expect([read('f'), read('g'), await ok('undo_change', {})]).toEqual(['old', 'g', 'No changes to undo']);
@@ -173,7 +175,9 @@ test.each([1, 2])('a journal of format %i opens', async (format) => {
   for (const name of readdirSync(journal).filter((file) => file.endsWith('.json'))) {
     writeFileSync(
       join(journal, name),
-      readFileSync(join(journal, name), 'utf8').replaceAll(/"\/project([^"]*)"/g, (_, rest) => JSON.stringify(join(root, rest))),
+      readFileSync(join(journal, name), 'utf8').replaceAll(/"\/project([^"]*)"/g, (_, rest) =>
+        JSON.stringify(join(root, rest)),
+      ),
     );
   }
   const { ok, read } = await startIn(root, { env, args: ['--undo-days', '3650'] });

@@ -14,7 +14,7 @@ import {
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { launch } from '@plumbline-mcp/kit/client';
-import { needs, bundleCommand, EVERY_MODE, temporaryDirectory } from '@plumbline-mcp/kit/testing';
+import { bundleCommand, EVERY_MODE, needs, temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import {
   BUNDLE,
@@ -42,7 +42,7 @@ describe('no update is lost', () => {
   });
 
   test('edits from two processes, by three names of one file', async () => {
-needs('symbolic links');
+    needs('symbolic links');
     const one = await start({ f: numbered(60) });
     const servers = [one, await startIn(one.root)];
     linkSync(one.at('f'), one.at('hard'));
@@ -101,7 +101,7 @@ needs('symbolic links');
   });
 
   test('a full disk changes nothing', async () => {
-needs('POSIX programs');
+    needs('POSIX programs');
     const root = temporaryDirectory({ plain: 'old', linked: 'old' });
     linkSync(join(root, 'linked'), join(root, 'twin'));
     const before = snapshotOf(root);
@@ -123,7 +123,7 @@ needs('POSIX programs');
 
 describe('write_file', () => {
   test('keeps the mode, a hard link and a symbolic link', async () => {
-needs('symbolic links', 'POSIX modes');
+    needs('symbolic links', 'POSIX modes');
     const { ok, at, read } = await start({ f: 'a long old text', g: 'old' });
     for (const name of ['f', 'g']) chmodSync(at(name), 0o755);
     linkSync(at('f'), at('hard'));
@@ -212,7 +212,7 @@ describe('moving, copying and deleting', () => {
   );
 
   test('a link is moved and deleted, not its target', async () => {
-needs('symbolic links');
+    needs('symbolic links');
     const { ok, at, root } = await start({ f: 'kept' });
     const before = snapshotOf(root);
     symlinkSync('f', at('link'));

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { needs, bundleCommand, temporaryDirectory } from '@plumbline-mcp/kit/testing';
+import { bundleCommand, needs, temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { describe, expect, test } from 'vitest';
 import { at, BUNDLE, repository, serve } from './repository.ts';
 
@@ -15,7 +15,7 @@ function siblings() {
 
 describe('--repository', () => {
   test('admits every spelling of the repository, and no other', async () => {
-needs('symbolic links');
+    needs('symbolic links');
     const { parent, inside, outside } = siblings();
     symlinkSync(inside.path, join(parent, 'alias'));
     symlinkSync(outside.path, join(inside.path, 'link'));
@@ -87,7 +87,7 @@ needs('symbolic links');
   });
 
   test('paths stay inside the repository', async () => {
-needs('symbolic links');
+    needs('symbolic links');
     const { inside, outside } = siblings();
     rmSync(join(inside.path, 'src'), { recursive: true });
     symlinkSync(outside.path, join(inside.path, 'src'));

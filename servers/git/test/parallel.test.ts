@@ -45,7 +45,7 @@ describe('parallel work', () => {
   });
 
   test('a slow hook reports progress, and cancelling ends git and the hook and frees the lock', async () => {
-needs('POSIX signals');
+    needs('POSIX signals');
     const repo = repository();
     repo.script('.git/hooks/pre-commit', 'echo $$ $PPID > .git/pids; exec sleep 60');
     const server = await serve(repo);
@@ -59,7 +59,7 @@ needs('POSIX signals');
   });
 
   test('a slow read holds up no other call, and ends when it is cancelled', async () => {
-needs('POSIX signals');
+    needs('POSIX signals');
     const repo = repository();
     const filter = repo.script(
       '.git/filter',

@@ -1,6 +1,6 @@
-import { needs } from '@plumbline-mcp/kit/testing';
 import { chmodSync, lstatSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { needs } from '@plumbline-mcp/kit/testing';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { at, numbered, repository, serve } from './repository.ts';
@@ -138,7 +138,7 @@ test.each(SEEDS)(
   'no call loses uncommitted work, and each can be undone and redone (seed %i)',
   { timeout: 180_000 },
   async (seed) => {
-needs('symbolic links');
+    needs('symbolic links');
     const random = randomness(seed);
     const repo = randomRepository(random);
     const server = await serve(repo, { args: ['--allow-remote'] });

@@ -1,8 +1,8 @@
-import { pathToFileURL } from 'node:url';
-import { withSlashes } from '@plumbline-mcp/kit';
 import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { withSlashes } from '@plumbline-mcp/kit';
 import { connect, temporaryDirectory, writeFiles } from '@plumbline-mcp/kit/testing';
 import { expect } from 'vitest';
 

@@ -230,7 +230,7 @@ test('a config that forbids a call is explained', async () => {
 });
 
 test('a missing or old git is named', async () => {
-needs('POSIX programs');
+  needs('POSIX programs');
   const repo = repository();
   const bin = at(temporaryDirectory());
   const server = await serve(repo, { env: { PATH: bin.path } });

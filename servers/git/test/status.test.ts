@@ -61,7 +61,7 @@ test('gives the branch, upstream, conflicts and operation as fields', async () =
 });
 
 test('any file name survives status, add and reset, and names only itself', async () => {
-needs('names that Windows forbids');
+  needs('names that Windows forbids');
   const repo = repository();
   const server = await serve(repo);
   const parts = [

@@ -108,7 +108,7 @@ test('an abort is undone into the conflict, with the half-done resolution', asyn
 });
 
 test('bytes, permissions and hidden edits come back exactly, whatever the line endings and names', async () => {
-needs('names that are not UTF-8');
+  needs('names that are not UTF-8');
   const repo = repository({ 'a.txt': 'a\n', hidden: 'h\n', 'clean.txt': 'c\n' });
   const latin = Buffer.from(`${repo.path}/caf\xe9`, 'latin1');
   writeFileSync(latin, 'old');
@@ -144,7 +144,7 @@ test('the first commit can be undone, and a file too large to save is not discar
 });
 
 test('a step outlives a server that is killed during it', async () => {
-needs('POSIX signals');
+  needs('POSIX signals');
   const repo = repository();
   repo.write({ 'a.txt': 'precious\n' });
   repo.script(

@@ -1,5 +1,5 @@
 import { launch } from '@plumbline-mcp/kit/client';
-import { needs, bundleCommand } from '@plumbline-mcp/kit/testing';
+import { bundleCommand, needs } from '@plumbline-mcp/kit/testing';
 import { expect, onTestFinished, test } from 'vitest';
 import {
   BUNDLE,
@@ -88,36 +88,31 @@ test('SIGKILL while the file is being rewritten leaves the old file or the new',
 });
 
 // A limit on file size stands in for a full disk, since it needs no privileges. Windows has none.
-test(
-  'a full disk refuses a write clearly, and loses nothing acknowledged',
-  async () => {
-needs('POSIX programs');
-    const home = place();
-    const { command, args, ...rest } = bundleCommand(BUNDLE, home.options);
-    const limited = ['-c', 'ulimit -f 2000 && exec "$@"', 'sh', command, ...args];
-    const memory = withShorthands(await launch({ ...rest, command: '/bin/sh', args: limited }));
-    onTestFinished(() => memory.close());
-    const [acknowledged, refusals] = [[], []];
-    for (let n = 0; n < 500 && refusals.length < 3; n++) {
-      const reply = await memory.call('create_entities', {
-        entities: [entity(`e${n}`, [`${n} `.repeat(5000)])],
-      });
-      if (reply.isError) refusals.push(reply.text);
-      else acknowledged.push(`e${n}`);
-    }
-    expect(refusals).toEqual(
-      range(3).map(() => expect.stringMatching(/disk .* is full.*Nothing was changed/)),
-    );
-    expect(acknowledged).not.toHaveLength(0);
-    const namesOf = async (server) =>
-      (await readAll(server, 'read_graph')).graph.entities.map(({ name }) => name);
-    expect(await namesOf(memory)).toEqual(acknowledged);
-    await memory.close();
+test('a full disk refuses a write clearly, and loses nothing acknowledged', async () => {
+  needs('POSIX programs');
+  const home = place();
+  const { command, args, ...rest } = bundleCommand(BUNDLE, home.options);
+  const limited = ['-c', 'ulimit -f 2000 && exec "$@"', 'sh', command, ...args];
+  const memory = withShorthands(await launch({ ...rest, command: '/bin/sh', args: limited }));
+  onTestFinished(() => memory.close());
+  const [acknowledged, refusals] = [[], []];
+  for (let n = 0; n < 500 && refusals.length < 3; n++) {
+    const reply = await memory.call('create_entities', {
+      entities: [entity(`e${n}`, [`${n} `.repeat(5000)])],
+    });
+    if (reply.isError) refusals.push(reply.text);
+    else acknowledged.push(`e${n}`);
+  }
+  expect(refusals).toEqual(range(3).map(() => expect.stringMatching(/disk .* is full.*Nothing was changed/)));
+  expect(acknowledged).not.toHaveLength(0);
+  const namesOf = async (server) =>
+    (await readAll(server, 'read_graph')).graph.entities.map(({ name }) => name);
+  expect(await namesOf(memory)).toEqual(acknowledged);
+  await memory.close();
 
-    const roomy = await start(home.options);
-    await roomy.create(entity('after'));
-    expect(await namesOf(roomy)).toEqual([...acknowledged, 'after']);
-    await roomy.close();
-    expect(namesIn(home.text())).toEqual([...acknowledged, 'after']);
-  },
-);
+  const roomy = await start(home.options);
+  await roomy.create(entity('after'));
+  expect(await namesOf(roomy)).toEqual([...acknowledged, 'after']);
+  await roomy.close();
+  expect(namesIn(home.text())).toEqual([...acknowledged, 'after']);
+});

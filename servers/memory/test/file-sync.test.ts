@@ -42,7 +42,8 @@ test('the file is imported with a backup, and rewritten once writes go quiet', a
   await memory.create(entity('Ann'));
   await expect.poll(home.text).toBe(toJsonl(plus(entity('Ann'))));
   await memory.create(entity('Bo'));
-  await memory.process.stop('SIGTERM');
+  // Windows has no signal that a process can answer.
+  await memory.process.stop(process.platform === 'win32' ? undefined : 'SIGTERM');
   expect(home.text()).toBe(toJsonl(plus(entity('Ann'), entity('Bo'))));
   expect(copies(home)).toEqual([`${ORIGINAL}\n`]);
 });
@@ -176,7 +177,7 @@ test('a database that meets another file merges with it, and one that moves with
 });
 
 test('a link stays a link, and the file keeps its mode', async () => {
-needs('symbolic links', 'POSIX modes');
+  needs('symbolic links', 'POSIX modes');
   const [real, linked] = [place(ORIGINAL), place()];
   chmodSync(real.file, 0o640);
   symlinkSync(real.file, linked.file);

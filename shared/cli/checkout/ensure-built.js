@@ -66,7 +66,9 @@ function npm(args, { quiet = false, optional = false, cwd = root } = {}) {
   const npmScript = process.env.npm_execpath;
   // On Windows npm is a batch file, which only cmd can start.
   const onPath = process.platform === 'win32' ? ['cmd', '/c', 'npm'] : ['npm'];
-  const [command = '', ...prefix] = npmScript?.endsWith('npm-cli.js') ? [process.execPath, npmScript] : onPath;
+  const [command = '', ...prefix] = npmScript?.endsWith('npm-cli.js')
+    ? [process.execPath, npmScript]
+    : onPath;
   // `npm start -s` would otherwise silence the reason for a failure too.
   const env = { ...process.env, npm_config_loglevel: 'error', TURBO_TELEMETRY_DISABLED: '1' };
   const output = quiet ? 'pipe' : 2;

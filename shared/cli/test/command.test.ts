@@ -66,3 +66,9 @@ test('list shows tools with their arguments, resources and prompts, under the fl
   const { tools } = JSON.parse(run(['list', 'time', '--tools', 'convert_time', '--json']).stdout);
   expect(tools.map(({ name }) => name)).toEqual(['convert_time']);
 });
+
+test('call takes name=value arguments, which need no quotes in any shell', () => {
+  const home = temporaryDirectory({ 'a=b.txt': 'one\ntwo\n' });
+  const { stdout } = run(['call', 'filesystem', 'read_text_file', 'path=a=b.txt', 'tail=1'], { home });
+  expect(stdout.trim()).toBe('two');
+});

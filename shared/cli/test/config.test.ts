@@ -122,7 +122,7 @@ test('each change has its own backup, and a repeat changes nothing', () => {
 });
 
 test('a linked config stays a link, with its permissions', () => {
-needs('symbolic links', 'POSIX modes');
+  needs('symbolic links', 'POSIX modes');
   const home = temporaryDirectory({ real: '{}' });
   const { mode } = statSync(join(home, 'real'));
   symlinkSync('real', join(home, 'config'));

@@ -66,7 +66,11 @@ export function standaloneFiles(root: string, source: string, name: string, mach
     }),
     'vitest.config.ts': VITEST_CONFIG,
     'README.md':
-      readme(name) + manualOf(source).replaceAll(/npm start -s -- [a-z][a-z-]*/g, 'npm start -s --'),
+      readme(name) +
+      manualOf(source).replaceAll(
+        /(npm start -s --|node shared\/cli\/checkout\/start\.js) [a-z][a-z-]*/g,
+        'npm start -s --',
+      ),
   };
 }
 
