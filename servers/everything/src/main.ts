@@ -50,7 +50,8 @@ async function check(launch: Started): Promise<void> {
   try {
     const { runCheck } = await import('./check/command.ts');
     const { url, service } = await listen(everythingServer, opened, settings, log);
-    const timeoutSeconds = values.timeout ?? (words.length > 0 ? 30 : 300);
+    const isProgram = words.length > 0 && !words.some((word) => word.includes('{prompt}'));
+    const timeoutSeconds = values.timeout ?? (isProgram ? 30 : 300);
     await runCheck({
       wire: opened.wire,
       walk: (await opened.walks()).latest,

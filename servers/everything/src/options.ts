@@ -22,7 +22,7 @@ export const OPTIONS = {
   timeout: {
     value: 'SECONDS',
     range: [1, 86_400],
-    description: 'How long check waits for a silent client (default 30; 300 without a command).',
+    description: 'How long check waits for a silent client (default 30; 300 with {prompt} or no command).',
   },
   record: {
     value: 'FILE',

@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WRONG_TYPE } from '../faults/replies.ts';
 import {
+  complaintIn,
   type Evidence,
   failed,
   type Judgement,
@@ -51,13 +52,11 @@ export const FAULT_STEPS: Step[] = [
     unless: ({ client, isTextOnly }) =>
       (isTextOnly || !client.hasSent('tools/list') || String(client.revision) < '2025-06-18') &&
       'The client was given no output schema.',
-    judge({ code, result, error }) {
-      if (!error && (result.includes(code) || result.includes(WRONG_TYPE)))
-        return failed("It accepted structured content that does not fit the tool's outputSchema.");
-      // A model may report its host's complaint as the result.
-      return error || /[a-z]+ [a-z]+/i.test(result)
-        ? passed('It rejected the result.')
-        : failed('It reported no error.');
+    judge(evidence) {
+      const isAccepted = !complaintIn(evidence) || (!evidence.error && evidence.result.includes(WRONG_TYPE));
+      return isAccepted
+        ? failed("It accepted structured content that does not fit the tool's outputSchema.")
+        : passed('It rejected the result.');
     },
   },
   {
@@ -72,9 +71,9 @@ export const FAULT_STEPS: Step[] = [
       for (let waited = 0; attempt.isCancelled === undefined && waited < SILENCE_MS; waited += POLL_MS)
         await sleep(POLL_MS);
     },
-    judge({ isCancelled, error }) {
-      if (isCancelled) return passed('It timed out, and cancelled the request.');
-      if (error) return failed('It gave the call up, but did not cancel the request.');
+    judge(evidence) {
+      if (evidence.isCancelled) return passed('It timed out, and cancelled the request.');
+      if (complaintIn(evidence)) return failed('It gave the call up, but did not cancel the request.');
       return notExercised('The client waited for the answer, longer than timeoutMs.');
     },
   },

@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { beep, PNG } from '../domain/media.ts';
 import { ask, modelQuestion, ROOTS_QUESTION } from '../protocol/questions.ts';
 import { TASKS_EXTENSION } from '../tasks/support.ts';
-import { delivers, failed, passed, quoted, type Step, type Taker, withCode } from './step.ts';
+import { complaintIn, delivers, failed, passed, quoted, type Step, type Taker, withCode } from './step.ts';
 
 /** A client that reads a notification and the result in one piece may handle them out of order. */
 const BEFORE_RESULT_MS = 20;
@@ -60,10 +60,10 @@ export const FEATURE_STEPS: Step[] = [
     async run({ code }) {
       throw new ProtocolError(ProtocolErrorCode.InternalError, `This fails on purpose: ${code}`);
     },
-    judge: ({ code, result, error }) =>
-      error || result.includes(code)
+    judge: (evidence) =>
+      complaintIn(evidence) || evidence.result.includes(evidence.code)
         ? passed('It reported the error.')
-        : failed(`It took a JSON-RPC error for the result ${quoted(result)}`),
+        : failed(`It took a JSON-RPC error for the result ${quoted(evidence.result)}`),
   },
   {
     name: 'read-resource',

@@ -1,7 +1,7 @@
 // What a step of the check is, and the judgements that steps share.
 import type { ContentBlock, InputRequiredResult } from '@modelcontextprotocol/server';
 import { type CallContext, excerpt, textBlock } from '@plumbline-mcp/kit';
-import type { Fields } from '../domain/messages.ts';
+import { type Fields, tryParse } from '../domain/messages.ts';
 import type { Fault } from '../faults/catalogue.ts';
 import type { Peer } from '../protocol/peer.ts';
 import type { Conversation } from '../report/conversation.ts';
@@ -78,6 +78,10 @@ export const withCode = ({ code }: Attempt): StepResult => ({
   structuredContent: { code, isValid: true },
 });
 
+/** The error that the client reported. A model may give its host's complaint as the result, in place of JSON. */
+export const complaintIn = ({ code, result, error }: Evidence): string =>
+  error || (result.includes(code) || tryParse(result) !== undefined ? '' : result);
+
 export function delivers({ code, result, error }: Evidence, expected = code): Judgement {
   if (/\ufffd|\\ufffd/i.test(result))
     return failed(`A character of the result was garbled: ${quoted(result)}`);
@@ -89,7 +93,8 @@ export function delivers({ code, result, error }: Evidence, expected = code): Ju
 
 /** For a fault after which a client may as well give up the call, so long as it says so and goes on. */
 export function survives(evidence: Evidence): Judgement {
-  if (!evidence.error) return delivers(evidence);
+  const complaint = complaintIn(evidence);
+  if (!complaint) return delivers(evidence);
   const then = evidence.hasReconnected ? 'connected again' : 'went on';
-  return passed(`It failed the call and ${then}: ${quoted(evidence.error)}`);
+  return passed(`It failed the call and ${then}: ${quoted(complaint)}`);
 }

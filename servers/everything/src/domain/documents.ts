@@ -11,13 +11,14 @@ Tools with underscores in their names are fixtures of the conformance suite.`;
 
 /** One paragraph, so that it can be pasted into any host, and passed as one argument. */
 export const CHECK_PROMPT = [
-  'Check this host with the everything server. Call its tool next-check-step without arguments.',
+  'Check this host with the tools of the everything server.',
+  'First call probe-host, and give report-probe the markers that you saw; probe again if it says so.',
+  'Then call next-check-step without arguments.',
   'Each answer names a request by method and params: for tools/call, call that tool once with those arguments.',
   'For another method, send it if you have a way to, and otherwise go on.',
-  'Then call next-check-step with the step, and with either the result that you were shown or the error, word for word.',
+  'After each, call next-check-step with the step, and with either the result that you were shown or the error, word for word.',
   'Some steps fail on purpose: do not retry them, and never make up a result.',
   'If next-check-step itself fails, call it again. Go on until it says done.',
-  'Then call probe-host, and give report-probe the markers that you saw; probe again if it says so.',
   'Show me the scorecard and what the probes found.',
 ].join(' ');
 

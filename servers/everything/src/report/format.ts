@@ -26,6 +26,7 @@ const rowSchema = z.object({
   name: z.string(),
   outcome: z.enum(['passed', 'failed', 'not-exercised']),
   detail: z.string(),
+  spec: z.string().optional(),
 });
 
 const names = z.array(z.string());

@@ -1,6 +1,6 @@
 import type { Report, Row } from './format.ts';
 import { escaped } from './markup.ts';
-import { groupsOf, rowsWith } from './scorecard.ts';
+import { groupsOf, messageOf, rowsWith } from './scorecard.ts';
 
 const UNFINISHED: Row = {
   group: 'feature',
@@ -27,10 +27,11 @@ export function junitOf({ scorecard = [], verdict }: Report): string {
 const countsOf = (rows: Row[]): string =>
   `tests="${rows.length}" failures="${rowsWith(rows, 'failed').length}" errors="0" skipped="${rowsWith(rows, 'not-exercised').length}"`;
 
-function testCase({ group, name, outcome, detail }: Row): string {
+function testCase(row: Row): string {
+  const { group, name, outcome } = row;
   const body =
     outcome === 'passed'
       ? ''
-      : `<${outcome === 'failed' ? 'failure' : 'skipped'} message="${escaped(detail)}"/>`;
+      : `<${outcome === 'failed' ? 'failure' : 'skipped'} message="${escaped(messageOf(row))}"/>`;
   return `    <testcase classname="${group}" name="${name}">${body}</testcase>`;
 }

@@ -49,12 +49,15 @@ const list = (items: string[]): string => (items.length > 0 ? `<ul>\n${items.joi
 const item = (outcome: string, title: string, ...lines: string[]): string =>
   `<li class="${outcome}">${title}${lines.map((line) => `<p>${escaped(line)}</p>`).join('')}</li>`;
 
+const titleOf = (name: string, spec?: string): string =>
+  spec ? `<a href="${escaped(spec)}"><b>${escaped(name)}</b></a>` : `<b>${escaped(name)}</b>`;
+
 /** Failures are in sight, and the rest is folded. */
 function groupSection([title, rows]: [string, Row[]]): string {
   const listOf = (some: Row[]): string =>
     list(
-      some.map(({ outcome, name, detail }) =>
-        item(outcome, `<b>${name}</b>${outcome === 'failed' ? ' failed' : ''}`, detail),
+      some.map(({ outcome, name, detail, spec }) =>
+        item(outcome, `${titleOf(name, spec)}${outcome === 'failed' ? ' failed' : ''}`, detail),
       ),
     );
   const folded = (['passed', 'not-exercised'] as const).map((outcome) => {
@@ -84,13 +87,13 @@ ${list([...findings.map(findingItem), ...faults.map(faultItem)])}
 }
 
 function findingItem({ rule, level, summary, spec, count, examples }: Finding): string {
-  const title = `<a href="${escaped(spec)}"><b>${escaped(rule)}</b></a> ${level.toUpperCase()}, ${counted(count, 'time')}`;
+  const title = `${titleOf(rule, spec)} ${level.toUpperCase()}, ${counted(count, 'time')}`;
   return item('failed', title, summary, ...examples);
 }
 
 const faultItem = ({ fault, count, outcome, reaction }: FaultReport): string =>
   item(
     outcome,
-    `Fault <b>${escaped(fault)}</b>, ${counted(count, 'time')}${outcome === 'unknown' ? '' : `: ${outcome}`}`,
+    `Fault ${titleOf(fault)}, ${counted(count, 'time')}${outcome === 'unknown' ? '' : `: ${outcome}`}`,
     reaction,
   );

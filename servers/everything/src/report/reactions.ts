@@ -1,6 +1,5 @@
 import { callOf, type Fields, type Id, type Request } from '../domain/messages.ts';
 import type { FaultName } from '../faults/catalogue.ts';
-import { isLoopCursor } from '../faults/replies.ts';
 import type { FaultReport } from './format.ts';
 import type { Check, HttpHead } from './notes.ts';
 import type { RuleName } from './rules.ts';
@@ -26,22 +25,36 @@ const STANDARDS: Partial<Record<FaultName, RuleName | Reaction[]>> = {
   'http-500': STAYED_USABLE,
 };
 
+interface Hit {
+  count: number;
+  id: Id;
+  call: string;
+  reactions: Set<Reaction>;
+}
+
 /** The faults that hit one client, and what it did after each. */
 export class Reactions implements Check {
-  readonly #hits = new Map<FaultName, { count: number; id: Id; call: string; reactions: Set<Reaction> }>();
+  readonly #hits = new Map<FaultName, Hit>();
+  /** The faults of the last request that was hit. What the client does next is put down to them. */
+  #latest: Hit[] = [];
 
   fault(name: FaultName, request: Request): void {
     const { count = 0, reactions = new Set<Reaction>() } = this.#hits.get(name) ?? {};
-    this.#hits.set(name, { count: count + 1, id: request.id, call: callOf(request), reactions });
+    const hit = { count: count + 1, id: request.id, call: callOf(request), reactions };
+    this.#hits.set(name, hit);
+    this.#latest = [
+      ...this.#latest.filter((other) => other.id === hit.id && other.reactions !== reactions),
+      hit,
+    ];
   }
 
   http({ headers }: HttpHead): void {
-    if (headers['last-event-id']) this.#addToAll('resumed the stream');
+    if (headers['last-event-id']) this.#add('resumed the stream');
   }
 
   request(request: Request): void {
-    for (const { call, reactions } of this.#hits.values()) {
-      if (isLoopCursor(request.params.cursor)) reactions.add('followed the cursor');
+    for (const { call, reactions } of this.#latest) {
+      if (request.params.cursor) reactions.add('followed the cursor');
       else reactions.add(call === callOf(request) ? 'sent the request again' : 'went on with other requests');
     }
   }
@@ -53,7 +66,7 @@ export class Reactions implements Check {
   }
 
   reconnected(): void {
-    this.#addToAll('connected again');
+    this.#add('connected again');
   }
 
   report(tally: Tally): FaultReport[] {
@@ -72,7 +85,7 @@ export class Reactions implements Check {
     });
   }
 
-  #addToAll(reaction: Reaction): void {
-    for (const { reactions } of this.#hits.values()) reactions.add(reaction);
+  #add(reaction: Reaction): void {
+    for (const { reactions } of this.#latest) reactions.add(reaction);
   }
 }

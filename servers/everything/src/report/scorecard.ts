@@ -1,8 +1,8 @@
 import type { Outcome, Report, Row } from './format.ts';
 import { RULE_NAMES, RULES, type RuleName } from './rules.ts';
 
-export const GROUP_TITLES = { feature: 'Features', fault: 'Faults', rule: 'Rules' };
-export const OUTCOME_WORDS = { passed: 'passed', failed: 'FAILED', 'not-exercised': 'not exercised' };
+const GROUP_TITLES = { feature: 'Features', fault: 'Faults', rule: 'Rules' };
+const OUTCOME_WORDS = { passed: 'passed', failed: 'FAILED', 'not-exercised': 'not exercised' };
 
 /** The report with a row for each step and each rule, and the verdict on those. */
 export function withScorecard(
@@ -25,10 +25,10 @@ export function withScorecard(
   return { ...report, verdict: hasFailed ? 'failed' : isComplete ? 'passed' : 'incomplete', scorecard };
 }
 
-function judgeRule({ clients }: Report, name: RuleName): Pick<Row, 'outcome' | 'detail'> {
+function judgeRule({ clients }: Report, name: RuleName): Omit<Row, 'group' | 'name'> {
   const finding = clients.flatMap(({ findings }) => findings).find(({ rule }) => rule === name);
   if (finding)
-    return { outcome: 'failed', detail: `${finding.examples[0]} ${finding.summary} ${finding.spec}` };
+    return { outcome: 'failed', detail: `${finding.examples[0]} ${finding.summary}`, spec: finding.spec };
   const isTested = clients.some(({ rules }) => rules?.passed.includes(name));
   return { outcome: isTested ? 'passed' : 'not-exercised', detail: RULES[name].summary };
 }
@@ -46,10 +46,12 @@ export function verdictLine({ verdict, scorecard = [] }: Report): string {
   return `The check ${verdict === 'incomplete' ? 'is incomplete' : verdict}: ${counts}.`;
 }
 
+export const messageOf = ({ detail, spec }: Row): string => (spec ? `${detail} ${spec}` : detail);
+
 /** For a terminal or a model. Rules that were not broken are only named. */
 export function scorecardText(report: Report): string {
-  const line = ({ outcome, name, detail }: Row) =>
-    `  ${OUTCOME_WORDS[outcome].padEnd(13)}  ${name.padEnd(17)}  ${detail}`;
+  const line = (row: Row) =>
+    `  ${OUTCOME_WORDS[row.outcome].padEnd(13)}  ${row.name.padEnd(17)}  ${messageOf(row)}`;
   const named = (rows: Row[], outcome: Outcome): string[] => {
     const names = rowsWith(rows, outcome).map(({ name }) => name);
     return names.length > 0 ? [`  ${OUTCOME_WORDS[outcome].padEnd(13)}  ${names.join(', ')}`] : [];
