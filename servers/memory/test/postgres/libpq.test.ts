@@ -135,6 +135,7 @@ describePostgres('a URL, as libpq reads it', (primary) => {
     for (const query of ['sslrootcert=system', 'ssl=true', 'sslrootcert=DIR/other.crt']) {
       await expect(placeOf(`PRIMARY/d1?${query}`)).rejects.toThrow('sslrootcert=FILE');
     }
+    expect(await placeOf('PRIMARY/d1?ssl=no-verify', { PGSSLMODE: 'disable' })).toBe('tls');
     expect(await placeOf('PRIMARY/d1?sslmode=no-verify', { HOME: 'DIR' })).toBe('tls');
   });
 

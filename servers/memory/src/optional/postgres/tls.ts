@@ -18,15 +18,6 @@ const MODES = {
   'no-verify': [true],
 };
 
-/** node-postgres's own parameter `ssl`, as an sslmode. */
-const SSL_VALUES = {
-  true: 'verify-full',
-  1: 'verify-full',
-  false: 'disable',
-  0: 'disable',
-  'no-verify': 'no-verify',
-};
-
 /** Where Debian, Fedora and macOS keep the authorities that they trust. Elsewhere Node's own list stands in. */
 const SYSTEM_BUNDLES = [
   '/etc/ssl/certs/ca-certificates.crt',
@@ -37,7 +28,7 @@ const SYSTEM_BUNDLES = [
 /** The ways to connect to one host, in the order of trying. `false` is without TLS. */
 export function tlsChoices(parameters: Parameters, env: NodeJS.ProcessEnv): (ConnectionOptions | false)[] {
   const { sslrootcert, sslcert, sslkey, sslcrl, sslpassword } = parameters;
-  const mode = parameters.sslmode ?? defaultMode(parameters);
+  const mode = parameters.sslmode ?? (sslrootcert === 'system' ? 'verify-full' : 'prefer');
   const choices = choose('sslmode', mode, MODES);
   if (mode === 'disable') return [false];
   if (sslrootcert === 'system' && mode !== 'verify-full') {
@@ -62,12 +53,6 @@ export function tlsChoices(parameters: Parameters, env: NodeJS.ProcessEnv): (Con
     checkServerIdentity: mode === 'verify-full' ? checkHost : () => undefined,
   };
   return choices.map((isEncrypted) => isEncrypted && options);
-}
-
-/** libpq's is `prefer`. But a URL that names a certificate, or asks for TLS in another way, does not go without. */
-function defaultMode({ ssl, sslrootcert, sslcert, sslnegotiation }: Parameters): string {
-  if (sslrootcert || sslcert || sslnegotiation === 'direct') return 'verify-full';
-  return ssl ? choose('ssl', ssl, SSL_VALUES) : 'prefer';
 }
 
 /** Unlike Node, libpq also finds an IP address among the names of a certificate that lists no addresses. */

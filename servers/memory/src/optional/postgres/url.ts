@@ -28,6 +28,15 @@ const VARIABLES = {
   sslcrl: 'PGSSLCRL',
 };
 
+/** node-postgres's own parameter `ssl`, as an sslmode. */
+const SSL_VALUES = {
+  true: 'verify-full',
+  1: 'verify-full',
+  false: 'disable',
+  0: 'disable',
+  'no-verify': 'no-verify',
+};
+
 const URL_PARTS = /^\w+:\/\/(?:([^:/?]*)(?::([^/?]*))?@)?([^/?@]*)(?:\/([^?]*))?(?:\?(.*))?$/;
 const HOST_AND_PORT = /^(?:\[([^\]]+)\]|([^:[\]]*))(?::(\d*))?$/;
 
@@ -51,13 +60,19 @@ export function parseUrl(url: string, env: NodeJS.ProcessEnv): Parameters {
   });
   const host = addresses.map((address) => address.host).join(',');
   const port = addresses.map((address) => address.port).join(',');
+  const given = Object.fromEntries(new URLSearchParams(query));
+  const impliesTls = given.sslrootcert || given.sslcert || given.sslnegotiation === 'direct';
+  // Later entries win.
   const entries = [
+    // libpq would go on without TLS, but a URL that names a certificate does not mean that.
+    ['sslmode', impliesTls && 'verify-full'],
     ...Object.entries(VARIABLES).map(([keyword, variable]) => [keyword, env[variable]]),
     ...Object.entries({ user, password, host, port, dbname }).map(([keyword, text]) => [
       keyword,
       decode(text ?? ''),
     ]),
-    ...new URLSearchParams(query),
+    ['sslmode', given.ssl && choose('ssl', given.ssl, SSL_VALUES)],
+    ...Object.entries(given),
   ];
   return Object.fromEntries(entries.filter(([, value]) => value));
 }
