@@ -29,6 +29,7 @@ describePostgres('PostgreSQL', (cluster) => {
         pool_mode=transaction default_pool_size=${BACKENDS} server_round_robin=1 server_idle_timeout=5`;
       const lines = [
         '[databases]',
+        `postgres = host=127.0.0.1 port=${cluster.port} pool_mode=statement`,
         `* = host=127.0.0.1 port=${cluster.port}`,
         '[pgbouncer]',
         ...settings.split(/\s+/),
@@ -63,6 +64,7 @@ describePostgres('PostgreSQL', (cluster) => {
       const url = pooled(cluster.createDatabase());
       expect(run([], on(url.replace('hush', 'wrong'))).stderr).toContain('Check the user and the password');
       expect(run([], on(`${url}?options=-cjit%3Doff`)).stderr).toContain('Take it out of the URL');
+      expect(run([], on(pooled(cluster.urlOf('postgres')))).stderr).toContain('transaction or session mode');
     });
 
     // Between them these use every kind of transaction, and VACUUM, which needs to be outside one.
