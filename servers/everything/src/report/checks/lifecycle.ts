@@ -23,8 +23,7 @@ export function checkLifecycle(notes: Notes): Check {
         notes.judge('removed-method', REMOVED_IN_2026.has(method) && `${method} is not part of 2026-07-28.`);
         notes.judge('missing-envelope', !hasCapabilities && `${method} had no clientCapabilities.`);
       } else if (notes.isModern) notes.judge('missing-envelope', `${method} had no protocolVersion.`);
-      else if (method === 'initialize') notes.judge('invalid-params', paramsProblem(request));
-      else if (method !== 'ping') {
+      else if (method !== 'initialize' && method !== 'ping') {
         notes.judge(
           'request-before-initialize',
           !isAnswered && `${method} came before the answer to initialize.`,
@@ -55,7 +54,7 @@ export function checkLifecycle(notes: Notes): Check {
       if (early?.id === request.id) early.isAnswered = true;
       if (request.method === 'initialize') isAnswered ||= Boolean(result);
       // Params that got a result have passed the SDK's own validation.
-      else notes.judge('invalid-params', error ? paramsProblem(request) : undefined);
+      notes.judge('invalid-params', error ? paramsProblem(request) : undefined);
     },
 
     pending(judge) {
