@@ -4,7 +4,6 @@ import { fileURLToPath } from 'node:url';
 import { ServerProcess } from '@plumbline-mcp/kit/client';
 import { bundleCommand, temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { reportSchema } from '../src/report/format.ts';
 import { BUNDLE, RawHttp, start } from './start.ts';
 
 const WALKER = [process.execPath, fileURLToPath(new URL('walker.js', import.meta.url))];
@@ -24,7 +23,7 @@ function begin(...args) {
   const file = (extension) => readFileSync(join(cwd, `c.${extension}`), 'utf8');
   const end = async () => {
     const status = await server.exited;
-    const report = reportSchema.parse(JSON.parse(file('json')));
+    const report = JSON.parse(file('json'));
     const named = (outcome) =>
       report.scorecard.filter((row) => row.outcome === outcome).map(({ name }) => name);
     return {

@@ -21,14 +21,6 @@ const faultSchema = z.object({
   reaction: z.string(),
 });
 
-const rowSchema = z.object({
-  group: z.enum(['feature', 'fault', 'rule']),
-  name: z.string(),
-  outcome: z.enum(['passed', 'failed', 'not-exercised']),
-  detail: z.string(),
-  spec: z.string().optional(),
-});
-
 const names = z.array(z.string());
 
 const clientSchema = z.object({
@@ -56,17 +48,26 @@ export const reportSchema = z.object({
   findingCount: z.int().describe('Of all clients, the omitted ones included.'),
   omittedClients: z.int(),
   clients: z.array(clientSchema),
-  faultsNotExercised: names.optional().describe('Those of --fault that never hit.'),
-  scorecard: z.array(rowSchema).optional().describe('Only after a check.'),
   notice: z.string().optional(),
 });
 
 export type Finding = z.infer<typeof findingSchema>;
 export type FaultReport = z.infer<typeof faultSchema>;
-export type Row = z.infer<typeof rowSchema>;
-export type Outcome = Row['outcome'];
 export type ClientReport = z.infer<typeof clientSchema>;
-export type Report = z.infer<typeof reportSchema>;
+
+export type Outcome = 'passed' | 'failed' | 'not-exercised';
+
+/** A step or a rule on the scorecard. */
+export interface Row {
+  group: 'feature' | 'fault' | 'rule';
+  name: string;
+  outcome: Outcome;
+  detail: string;
+  spec?: string;
+}
+
+/** The fields beyond the schema are only in the report on every client. */
+export type Report = z.infer<typeof reportSchema> & { faultsNotExercised?: string[]; scorecard?: Row[] };
 
 const NOTICE = '[Partial result: --report FILE and GET /report have it all.]';
 
