@@ -2,7 +2,7 @@ import { Client as ClientV1 } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { ServerProcess } from '@plumbline-mcp/kit/client';
-import { bundleCommand, EVERY_MODE } from '@plumbline-mcp/kit/testing';
+import { bundleCommand, cleanExit, EVERY_MODE } from '@plumbline-mcp/kit/testing';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { SERVERS, start } from './servers.ts';
 
@@ -38,7 +38,7 @@ describe.each(SERVERS)('$name', (server) => {
     const session = await start(server, mode);
     expect(session.client.getProtocolEra()).toBe(mode.era);
     await play(session.client, session.calls);
-    expect(await session.close()).toBe(0);
+    expect(await session.close()).toBe(cleanExit(mode));
     const logged = session.process.stderr.split('\n').filter(Boolean);
     expect(logged.map((line) => JSON.parse(line)).filter(({ level }) => level === 'error')).toEqual([]);
   });

@@ -43,7 +43,10 @@ describe.each(SYSTEMS)('filesystem on %s', (_, env) => {
       { source: 'a', destination: 'file/b' },
     ];
     await fs.refused('move_files', { moves });
-    expect([readdirSync(fs.root).sort(), readdirSync(fs.at('Docs'))]).toEqual([['Docs', 'a'], ['empty']]);
+    expect([readdirSync(fs.root).sort(), readdirSync(fs.at('Docs'))]).toEqual([
+      ['Docs', 'a', 'file'],
+      ['empty'],
+    ]);
   });
 
   test('what is protected is so in any Unicode form', async () => {

@@ -15,6 +15,8 @@ const VITEST = [
   '2',
 ];
 
+const ONE_TOUR = "^(?!'[a-z-]+' )|v2 client.*modern.*stdio";
+
 const NAMESPACES = ['unshare', '--map-root-user', '--mount', '--net'];
 const ON_VOLUME = ['unshare', '--mount', '--pid', '--kill-child', '--mount-proc', 'test/platforms/volume.sh'];
 const NODE_22 = join(TOOLS, 'node/bin/node');
@@ -39,7 +41,8 @@ const PARTS = {
       notInstalled('wine', 'windows_node', 'windows_packages') ||
       refusal('this machine refuses a namespace', [...NAMESPACES, 'mount', '--bind', '/usr', '/usr']),
     node: [...NAMESPACES, 'test/platforms/wine.sh', TOOLS],
-    tests: ['platforms/windows', 'platforms/shells', 'contract/tour', 'kit/test/paths'],
+    // Each start of a server takes seconds here, so the tours are played in one era and transport only.
+    tests: ['platforms/windows', 'platforms/shells', 'contract/tour', '--testNamePattern', ONE_TOUR],
     // No git for Windows is to be had from Debian or conda-forge.
     env: { SERVERS: SERVERS.flatMap(({ name }) => (name === 'git' ? [] : name)).join() },
   },

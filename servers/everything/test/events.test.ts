@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { connectToUrl, EVERY_MODE } from '@plumbline-mcp/kit/testing';
+import { cleanExit, connectToUrl, EVERY_MODE } from '@plumbline-mcp/kit/testing';
 import { describe, expect, test } from 'vitest';
 import { listen, RawHttp, read, reportOf, start } from './start.ts';
 
@@ -32,7 +32,7 @@ describe.each(EVERY_MODE)('$era, $transport', (mode) => {
     await expect(
       session.call('trigger-long-running-operation', { duration: 600, steps: 10_000 }, options),
     ).rejects.toThrow();
-    expect(await session.close()).toBe(0);
+    expect(await session.close()).toBe(cleanExit(mode));
   });
 
   test('logging at the level that the client asks for', async () => {

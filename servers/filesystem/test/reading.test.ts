@@ -172,7 +172,7 @@ describe('read_multiple_files', () => {
     const text = await ok('read_multiple_files', { paths: ['big', 'nope', 'small', 'bigger'] });
     const [big, nope, small, bigger] = text.split('\n---\n');
     expect(text.length).toBeLessThanOrEqual(60_000);
-    expect(big).toContain(`call read_text_file with {"path":"${at('big')}","offset":`);
+    expect(big).toContain(`call read_text_file with {"path":${JSON.stringify(at('big'))},"offset":`);
     expect(nope).toMatch(/^nope: Error - ENOENT/);
     expect(small).toBe('small:\nhi\n');
     expect(bigger.length).toBeGreaterThan(25_000);

@@ -1,4 +1,4 @@
-import { EVERY_MODE, temporaryDirectory } from '@plumbline-mcp/kit/testing';
+import { cleanExit, EVERY_MODE, temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { expect, test } from 'vitest';
 import { at, diverged, numbered, repository, serve } from './repository.ts';
 
@@ -78,7 +78,7 @@ test.each(EVERY_MODE)(
     }
     repo.git('branch', '--force', 'topic', 'main');
     await expect.poll(() => server.updates).toContain(topic);
-    expect(await server.close()).toBe(0);
+    expect(await server.close()).toBe(cleanExit(mode));
   },
 );
 

@@ -123,7 +123,7 @@ test('every listed zone and every Windows name is found', async () => {
 });
 
 const ZONEINFO = process.env.TZDIR ?? '/usr/share/zoneinfo';
-const hasZdump = existsSync(`${ZONEINFO}/UTC`) && spawnSync('zdump', ['UTC']).status === 0;
+const hasZdump = existsSync(`${ZONEINFO}/UTC`) && spawnSync('zdump', ['-V', 'UTC']).status === 0;
 
 /** Each change of offset as [instant, new offset, whether that is daylight saving]. */
 function changesByZdump(zone, fromYear, toYear) {

@@ -1,5 +1,5 @@
 import { cpSync, lstatSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { launch } from '@plumbline-mcp/kit/client';
 import { needs, temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { expect, onTestFinished, test } from 'vitest';
@@ -18,13 +18,16 @@ async function start({ command, args }) {
   return session;
 }
 
+/** Has to be escaped in a config, as the backslashes of every Windows path do. */
+const FOLDER = process.platform === 'win32' ? "my 'files'" : 'my "files"';
+
 test.each(CLIENTS)(
   'the entry for $name starts with no PATH, and is written where it is read',
   async (client) => {
-    const home = temporaryDirectory({ 'my "files"/a.txt': 'text' });
-    const words = ['config', client.name, 'filesystem', 'my "files"'];
+    const home = temporaryDirectory({ [`${FOLDER}/a.txt`]: 'text' });
+    const words = ['config', client.name, 'filesystem', FOLDER];
     const { stdout } = run(words, { home });
-    expect(readdirSync(home)).toEqual(['my "files"']);
+    expect(readdirSync(home)).toEqual([FOLDER]);
     const session = await start(inCommonForm(client, client.format.parse(stdout)[client.section].filesystem));
     expect((await session.call('read_text_file', { path: 'a.txt' })).text).toBe('text');
     expect(run([...words, '--write'], { home }).status).toBe(0);
@@ -62,12 +65,12 @@ test('only paths are made absolute', () => {
 test.each([
   [['filesystem'], ['--client', 'cursor']],
   [
-    ['git', '-r', '/r'],
-    ['-r', '/r', '--roots', 'ignore', '--client', 'cursor'],
+    ['git', '-r', resolve('/repo')],
+    ['-r', resolve('/repo'), '--roots', 'ignore', '--client', 'cursor'],
   ],
   [
-    ['git', '-r', '/r', '--roots', 'add', '--client', 'none'],
-    ['-r', '/r', '--roots', 'add', '--client', 'none'],
+    ['git', '-r', resolve('/repo'), '--roots', 'add', '--client', 'none'],
+    ['-r', resolve('/repo'), '--roots', 'add', '--client', 'none'],
   ],
 ])('the entry for %j names its client and keeps its folders, unless told otherwise', (words, args) => {
   expect(entryIn(run(['config', 'cursor', ...words]).stdout, words[0]).args.slice(1)).toEqual(args);

@@ -1,13 +1,14 @@
 import { spawnSync } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { temporaryDirectory } from '@plumbline-mcp/kit/testing';
+import { needs, temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { expect } from 'vitest';
 import { ROOT } from '../src/servers.ts';
 import { run } from './run.ts';
 
 /** A new project that borrows this checkout's packages. The packaging proof installs them for real. */
 export function scaffold(...flags) {
+  needs('symbolic links');
   const home = temporaryDirectory();
   expect(run(['new', 'my work/notes', ...flags], { home }).status).toBe(0);
   const project = join(home, 'my work/notes');

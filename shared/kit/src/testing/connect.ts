@@ -24,6 +24,10 @@ export const EVERY_MODE = [
   { era: 'modern', transport: 'http' },
 ] as const;
 
+/** What `close` gives for a server that ends well. On HTTP a signal ends it, which on Windows kills it outright. */
+export const cleanExit = ({ transport }: { transport?: TransportName }): 0 | null =>
+  transport === 'http' && process.platform === 'win32' ? null : 0;
+
 /** The client's features, and the server's arguments and environment. */
 export interface ConnectOptions extends ClientFeatures, Omit<CommandLine, 'command'> {
   transport?: TransportName;

@@ -1,5 +1,5 @@
 export type { ConnectOptions } from './connect.ts';
-export { bundleCommand, connect, connectInProcess, connectToUrl, EVERY_MODE } from './connect.ts';
+export { bundleCommand, cleanExit, connect, connectInProcess, connectToUrl, EVERY_MODE } from './connect.ts';
 export { type Files, temporaryDirectory, writeFiles } from './files.ts';
 export { needs } from './needs.ts';
 export { RawClient } from './raw-client.ts';
