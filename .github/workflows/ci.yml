@@ -25,6 +25,8 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: ${{ matrix.node }}
+      # The npm of Node 20 runs `prepare` in spite of --ignore-scripts, which would rebuild amid the tests.
+      - run: npm install --global npm@11
       - run: npm ci --ignore-scripts
       - run: npm run lint
       - run: npm run typecheck
