@@ -1,11 +1,10 @@
-import { existsSync, lstatSync, readdirSync, symlinkSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { TestRunner } from 'vitest';
 import { orUndefined } from '../common/json.ts';
 import { temporaryDirectory } from './files.ts';
 
 const isPosix = (): boolean => process.platform !== 'win32';
-const isLinux = (): boolean => process.platform === 'linux';
 const ignoresCase = (): boolean => existsSync(join(temporaryDirectory({ a: '' }), 'A'));
 
 /** Windows lets only some users make links, and Wine pretends to. */
@@ -15,19 +14,23 @@ function makesLinks(): boolean {
   return lstatSync(link, { throwIfNoEntry: false })?.isSymbolicLink() === true;
 }
 
+function keepsAnyBytes(): boolean {
+  const directory = temporaryDirectory();
+  orUndefined(() => writeFileSync(Buffer.concat([Buffer.from(join(directory, '/')), Buffer.of(0xe9)]), ''));
+  return readdirSync(directory, 'latin1').includes('\xe9');
+}
+
 const FEATURES = {
-  Linux: isLinux,
+  Linux: () => process.platform === 'linux',
   Windows: () => !isPosix(),
   'POSIX modes': isPosix,
   'POSIX signals': isPosix,
   'POSIX programs': isPosix,
   'names that Windows forbids': isPosix,
-  'names that are not UTF-8': isLinux,
+  'names that are not UTF-8': keepsAnyBytes,
   'symbolic links': makesLinks,
   'a volume that ignores case': ignoresCase,
   'a volume that tells case apart': () => !ignoresCase(),
-  'a volume that tells Unicode forms apart': () =>
-    readdirSync(temporaryDirectory({ '\u00e9': '', 'e\u0301': '' })).length === 2,
 };
 
 /**
