@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { EVERY_MODE, RawClient, temporaryDirectory } from '@plumbline-mcp/kit/testing';
+import { EVERY_MODE, needs, RawClient, temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { describe, expect, test } from 'vitest';
 import { mask, maskText } from '../src/domain/masking.ts';
 import { reportSchema } from '../src/report/format.ts';
@@ -16,6 +16,7 @@ const linesOf = (jsonl) =>
 
 describe('--report', () => {
   test.each(EVERY_MODE)('writes JSON and a page at exit ($era, $transport)', async (mode) => {
+    if (mode.transport === 'http') needs('POSIX signals');
     const cwd = temporaryDirectory();
     const session = await start({ ...mode, cwd, args: ['--report', 'out/client.json'] });
     await session.call('echo', { message: 'a' });

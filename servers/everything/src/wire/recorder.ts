@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, openSync } from 'node:fs';
+import { appendFileSync, fstatSync, mkdirSync, openSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { errorCode, excerpt, UsageError } from '@plumbline-mcp/kit';
 import { mask, maskText } from '../domain/masking.ts';
@@ -21,6 +21,8 @@ export class Recorder {
     try {
       mkdirSync(dirname(path), { recursive: true });
       this.#file = openSync(path, 'a', 0o600);
+      // Windows opens a directory too.
+      if (fstatSync(this.#file).isDirectory()) throw Object.assign(new Error(), { code: 'EISDIR' });
     } catch (error) {
       throw new UsageError(
         `--record cannot write to ${excerpt(path)} (${errorCode(error)}); name another file.`,
