@@ -12,7 +12,7 @@ export const texts = ({ content }) => content.map(({ text }) => text);
 export const read = async ({ client }, uri) => (await client.readResource({ uri })).contents[0];
 
 /** A request for which the SDK's client has no method. */
-export const send = ({ client }, method, params) => client.request({ method, params }, z.looseObject({}));
+const send = ({ client }, method, params) => client.request({ method, params }, z.looseObject({}));
 
 export const reportOf = async (session) => JSON.parse((await read(session, 'demo://report/client')).text);
 

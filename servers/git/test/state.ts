@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from '
 import { join, posix } from 'node:path';
 
 /** Every file under `folder`, by path, as its kind and bytes. */
-export function filesIn(folder, prefix = '') {
+function filesIn(folder, prefix = '') {
   const files = {};
   for (const name of readdirSync(join(folder, prefix)).filter((name) => name !== '.git')) {
     const path = posix.join(prefix, name);

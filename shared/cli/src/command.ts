@@ -18,7 +18,7 @@ export interface Machine {
   remark(text: string): void;
 }
 
-export interface Invocation<Specs extends Options> {
+interface Invocation<Specs extends Options> {
   values: OptionValues<Specs>;
   /** What is left when the command's own flags are taken out, up to `--`. */
   words: string[];

@@ -6,7 +6,7 @@ import type { ClientReport } from './format.ts';
 import type { RuleName } from './rules.ts';
 
 /** Records that a rule was put to the test. With a `problem`, the client broke it. */
-export type Judge = (rule: RuleName, problem?: string | false) => void;
+type Judge = (rule: RuleName, problem?: string | false) => void;
 export type ToolNamed = (name: unknown) => Pick<Tool<never>, 'name' | 'listing'> | undefined;
 
 /** What the checks of one conversation share. */

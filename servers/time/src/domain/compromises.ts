@@ -10,7 +10,7 @@ const MAX_OUTSIDE = 12 * HOUR;
 const EARLY_WEIGHT = 1.5;
 
 /** Milliseconds by which a meeting starts before someone's working hours, and ends after them. */
-export interface Burden {
+interface Burden {
   early: number;
   late: number;
 }

@@ -2,7 +2,7 @@
 import type { Readable } from 'node:stream';
 import { Parser } from 'htmlparser2';
 
-export type Attributes = Record<string, string | undefined>;
+type Attributes = Record<string, string | undefined>;
 
 export interface XmlElement {
   name: string;
@@ -10,7 +10,7 @@ export interface XmlElement {
   children: (XmlElement | string)[];
 }
 
-export interface XmlHandler {
+interface XmlHandler {
   open(name: string, attributes: Attributes): void;
   text(text: string): void;
   close(name: string): void;
@@ -32,7 +32,7 @@ function createParser({ open, text, close }: XmlHandler): Parser {
 }
 
 /** Builds a tree under `root` from parsing events. */
-export function treeBuilder(root: XmlElement): XmlHandler {
+function treeBuilder(root: XmlElement): XmlHandler {
   const path = [root];
   return {
     open(name, attributes) {

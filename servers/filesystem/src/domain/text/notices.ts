@@ -4,7 +4,7 @@ import type { TextWindow } from './read-window.ts';
 
 // A read that is not the whole, true file says so at its end, where no client can drop it.
 
-export const NOT_UTF8 =
+const NOT_UTF8 =
   '[This file is not UTF-8: stray bytes are shown as windows-1252. If that looks wrong, pass `encoding`, such as "gbk".]';
 
 function describeWindow({ start, lastLine, totalLines, size, endsMidLine, converted }: TextWindow): string {

@@ -3,7 +3,7 @@ import { type Folder, opensAsDirectory } from './folder.ts';
 import { quoteIfMultiline } from './listing.ts';
 import { createWatchdog } from './watchdog.ts';
 
-export interface TreeNode {
+interface TreeNode {
   name: string;
   type: 'file' | 'directory';
   children?: TreeNode[];

@@ -9,7 +9,7 @@ import { findObject, readHead } from '../reading/head.ts';
 // A snapshot holds only what no commit does: the index where it differs from HEAD, and the files where they differ
 // from the index. Its size follows the uncommitted work, not the repository.
 
-export const MAX_FILE_BYTES = 256 * 1024 * 1024;
+const MAX_FILE_BYTES = 256 * 1024 * 1024;
 export const INTENT_TO_ADD = 'intent-to-add';
 export const SYMLINK_MODE = 0o120000;
 

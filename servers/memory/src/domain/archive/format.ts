@@ -39,7 +39,7 @@ const FIELDS = {
 
 const ANY_HEADER = z.object({ plumblineMemory: z.object({ version: id }) });
 
-export type Kind = keyof typeof FIELDS;
+type Kind = keyof typeof FIELDS;
 export type Line = { [Each in Kind]: [kind: Each, fields: z.output<(typeof FIELDS)[Each]>] }[Kind];
 
 /** Parsing leaves out any field that is not part of the format, and fixes the order of the rest. */

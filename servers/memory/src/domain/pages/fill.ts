@@ -10,7 +10,7 @@ import {
 import type { Piece, Position } from './pieces.ts';
 import { asItem, startThatFits } from './size.ts';
 
-export interface ShownEntity extends Entity {
+interface ShownEntity extends Entity {
   distance?: number;
   createdAt?: string;
   updatedAt?: string;

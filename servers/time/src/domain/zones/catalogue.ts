@@ -20,7 +20,7 @@ export function currentName(zones: readonly ZoneInfo[], name: string): string {
   return isRenamed ? info.name : name;
 }
 
-export const infoOf = (zones: readonly ZoneInfo[], name: string): ZoneInfo | undefined =>
+const infoOf = (zones: readonly ZoneInfo[], name: string): ZoneInfo | undefined =>
   zones.find((zone) => zone.name === name) ?? zones.find((zone) => zone.group.includes(name));
 
 /** Node's name for a zone. A zone that is newer than Node keeps its own. */
