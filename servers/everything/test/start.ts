@@ -1,7 +1,6 @@
 import { ServerProcess } from '@plumbline-mcp/kit/client';
 import { bundleCommand, connect } from '@plumbline-mcp/kit/testing';
 import { onTestFinished } from 'vitest';
-import * as z from 'zod';
 
 export const BUNDLE = new URL('../dist/main.cjs', import.meta.url);
 
@@ -10,9 +9,6 @@ export const start = (options = {}) => connect(BUNDLE, options);
 export const texts = ({ content }) => content.map(({ text }) => text);
 
 export const read = async ({ client }, uri) => (await client.readResource({ uri })).contents[0];
-
-/** A request for which the SDK's client has no method. */
-const send = ({ client }, method, params) => client.request({ method, params }, z.looseObject({}));
 
 export const reportOf = async (session) => JSON.parse((await read(session, 'demo://report/client')).text);
 
