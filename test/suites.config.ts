@@ -4,14 +4,16 @@ import { defaultExclude, defineConfig } from 'vitest/config';
 import base from '../vitest.config.ts';
 
 const SLOW = {
+  contract: ['test/contract/{catalogue,flags,hosts,http,paging,stdio,tour}.test.ts', 'test/auth/*.test.ts'],
   postgres: ['servers/memory/test/postgres/**/*.test.ts', 'test/deployment/*.test.ts'],
   browser: ['test/apps/*.test.ts'],
   stress: [
     'test/stress/*.test.ts',
-    'servers/memory/test/{model,durability}.test.ts',
+    'servers/memory/test/{model,durability,nothing-lost}.test.ts',
+    'servers/time/test/zones.test.ts',
     'servers/git/test/property.test.ts',
   ],
-  packaging: ['test/packaging/*.test.ts', 'shared/cli/test/{new,developing,template-on-sdk}.test.ts'],
+  packaging: ['test/packaging/*.test.ts', 'shared/cli/test/{new,developing,doctor,template-on-sdk}.test.ts'],
 };
 
 const suite = (name, files) => ({ ...base, test: { ...base.test, name, ...files } });

@@ -30,7 +30,7 @@ jobs:
       - run: npm ci --ignore-scripts
       - run: npm run lint
       - run: npm run typecheck
-      - run: npm test
+      - run: npm run test:all
       - run: npm run platforms shells
 
   # Adds conformance and the packaging proof.

@@ -38,8 +38,10 @@ test('in a clone, new adds a workspace that keeps the contract, and a release gi
   await run(clone, ['npm', 'start', '-s', '--', 'new', 'notes']);
   expect(readJson(clone, 'package-lock.json').packages).toHaveProperty(['servers/notes']);
 
+  writeFiles(clone, { '.changeset/trial.md': "---\n'@plumbline-mcp/kit': minor\n---\n\nA trial.\n" });
   await run(clone, ['npm', 'run', 'release:version']);
   const { version } = readJson(clone, 'servers/time/package.json');
+  expect(version).not.toBe(readJson(ROOT, 'package.json').version);
   expect(await run(clone, ['npm', 'start', '-s', '--', '--version'])).toBe(`${version}\n`);
   expect(await run(clone, ['npm', 'start', '-s', '--', 'time', '--version'])).toBe(`${version}\n`);
   expect(readJson(clone, 'servers/time/server.json').packages[0].version).toBe(version);
