@@ -16,7 +16,8 @@ const SLOW = {
   packaging: ['test/packaging/*.test.ts', 'shared/cli/test/{new,developing,doctor,template-on-sdk}.test.ts'],
 };
 
-const suite = (name, files) => ({ ...base, test: { ...base.test, name, ...files } });
+// Not isolated, since each file would load the SDK anew. No test mocks a module.
+const suite = (name, files) => ({ ...base, test: { ...base.test, name, isolate: false, ...files } });
 
 export default defineConfig({
   test: {
