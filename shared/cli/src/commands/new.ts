@@ -41,7 +41,9 @@ Inside a clone of Plumbline this adds the workspace servers/<name>. Anywhere els
       writeProject(directory, (root) => workspaceFiles(join(root, source), name, checkout));
       machine.print(`Made ${directory}. Adding it to the lock file…`);
       npm(['install', '--ignore-scripts', '--prefer-offline', '--no-audit', '--no-fund'], checkout, machine);
-      machine.print(`Next:\n  npm run snapshots\n  npm start -s -- list ${name}\n  npm test\n  npm run test:contract`);
+      machine.print(
+        `Next:\n  npm run snapshots\n  npm start -s -- list ${name}\n  npm test\n  npm run test:contract`,
+      );
     }
     if (checkout && (values.from === 'memory' || values.from === 'filesystem')) {
       machine.remark(
