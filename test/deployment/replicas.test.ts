@@ -18,7 +18,7 @@ async function start(options) {
 
 if (LACKING) process.stderr.write(`Two replicas behind nginx: skipped, since it ${LACKING}\n`);
 
-describe.skipIf(LACKING)('two replicas behind nginx', () => {
+describe.skipIf(LACKING)('two replicas behind nginx (needs it and PostgreSQL)', () => {
   test('2026 calls go to both, a 2025 session stays with one, and all hear of every write', async () => {
     const { connect, replicas } = await start({ args: ['--audit'] });
     const sessions = [await connect(), await connect(), await connect({ era: 'modern' })];

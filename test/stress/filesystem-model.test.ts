@@ -212,7 +212,7 @@ async function playRound(round, totals) {
   totals.changes += changes.length;
 }
 
-describe.runIf(hasOtherVolume && canBeOrdinary)('filesystem', () => {
+describe.runIf(hasOtherVolume && canBeOrdinary)('filesystem (needs two volumes)', () => {
   test('every acknowledged byte is on disk or can be undone, and no denied byte is returned', async () => {
     const totals = { texts: 0, changes: 0, kills: 0, undone: 0 };
     for (const round of range(ROUNDS)) await playRound(round, totals);

@@ -102,7 +102,7 @@ const chosen = SERVERS.filter(({ name }) => IS_FULL || name === 'filesystem');
 let total = 0;
 afterAll(() => report(`leaks: ${total} calls in all`));
 
-describe.runIf(HAS_GAUGES).each(chosen)('$name', (server) => {
+describe.runIf(HAS_GAUGES).each(chosen)('$name (needs /proc)', (server) => {
   for (const { era, transport } of EVERY_MODE) {
     test(`heap, descriptors and watchers stay flat (${era}, ${transport})`, async () => {
       const tour = await server.tour();

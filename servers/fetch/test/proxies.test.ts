@@ -70,7 +70,7 @@ test('a SOCKS5 proxy works', async () => {
   expect(tunnels).toBe(2);
 });
 
-describe.runIf(spawnSync('openssl', ['version']).status === 0)('TLS', () => {
+describe.runIf(spawnSync('openssl', ['version']).status === 0)('TLS (needs openssl)', () => {
   async function secureSite(name) {
     const directory = temporaryDirectory();
     const request = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -addext subjectAltName=${name} -keyout key -out ca.pem`;

@@ -11,7 +11,8 @@ const AS_NOBODY = [`--reuid=${NOBODY}`, `--regid=${NOBODY}`, '--clear-groups', p
 // Only root can set up files of two owners, and then start the server as someone who may not do everything.
 const canDropRoot = process.getuid?.() === 0 && spawnSync('setpriv', [...AS_NOBODY, '-v']).status === 0;
 
-test.runIf(canDropRoot)('an ordinary user gets clear refusals, and files keep their owner', async () => {
+test('an ordinary user gets clear refusals, and files keep their owner', async ({ skip }) => {
+  skip(!canDropRoot, 'needs root and setpriv');
   const home = temporaryDirectory({
     'p/locked': 'old',
     'p/shared': 'old',

@@ -29,7 +29,7 @@ async function until(condition) {
   while (!condition()) await sleep(0);
 }
 
-describe.runIf(hasOtherVolume && canBeOrdinary)('between volumes, as an ordinary user', () => {
+describe.runIf(hasOtherVolume && canBeOrdinary)('between volumes, as an ordinary user (needs two)', () => {
   function setUp(files, flags) {
     const [near, far] = [directoryIn(tmpdir()), directoryIn(OTHER_VOLUME)];
     writeFiles(far, files);
@@ -85,7 +85,8 @@ describe.runIf(hasOtherVolume && canBeOrdinary)('between volumes, as an ordinary
     expect([text.slice(0, 6), readdirSync(far)]).toEqual(['EACCES', ['p']]);
   });
 
-  test.runIf(IS_ROOT)("a tree with another user's directory is refused whole", async () => {
+  test("a tree with another user's directory is refused whole", async ({ skip }) => {
+    skip(!IS_ROOT, 'needs root');
     const { far, near, start } = setUp({ 'p/a': 'a' });
     writeFiles(far, { 'p/theirs/f': 'f' });
     const before = snapshotOf(far);

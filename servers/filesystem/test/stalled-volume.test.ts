@@ -7,7 +7,8 @@ import { IS_ROOT, start } from './setup.ts';
 // A FUSE volume whose process is stopped behaves like a network drive that has gone away.
 const canMount = IS_ROOT && existsSync('/dev/fuse') && spawnSync('bindfs', ['--version']).status === 0;
 
-test.runIf(canMount)('a stalled volume holds up only the calls that go to it', async () => {
+test('a stalled volume holds up only the calls that go to it', async ({ skip }) => {
+  skip(!canMount, 'needs bindfs and the right to mount');
   const { ok, at } = await start({ 'drive/': '', 'local/f': 'here' });
   const fuse = spawn('bindfs', [
     '-f',

@@ -137,7 +137,8 @@ describe('write_file', () => {
     expect(lstatSync(at('soft')).isSymbolicLink()).toBe(true);
   });
 
-  test.runIf(process.getuid?.() === 0)('keeps the owner', async () => {
+  test('keeps the owner', async ({ skip }) => {
+    skip(process.getuid?.() !== 0, 'needs root');
     const { ok, at } = await start({ f: 'old' });
     chownSync(at('f'), 1234, 5678);
     await ok('write_file', { path: 'f', content: 'new' });
@@ -195,7 +196,7 @@ describe('moving, copying and deleting', () => {
   const TREE = { 'd/a': 'a', 'd/sub/b': 'b', 'd/empty/': '' };
 
   test.runIf(hasOtherVolume)(
-    'a tree moves between volumes, and is deleted and restored across them',
+    'a tree moves between volumes, and is deleted and restored across them (needs two volumes)',
     async () => {
       const far = mkdtempSync(join(OTHER_VOLUME, 'plumbline-'));
       onTestFinished(() => rmSync(far, { recursive: true }));

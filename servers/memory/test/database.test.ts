@@ -149,7 +149,8 @@ describe('without the addon', () => {
     return pathToFileURL(join(directory, 'main.cjs'));
   }
 
-  test.runIf(hasBuiltIn)('node:sqlite stands in, on the same database', async () => {
+  test('node:sqlite stands in, on the same database', async ({ skip }) => {
+    skip(!hasBuiltIn, 'needs a Node that has SQLite');
     const memory = withShorthands(await connect(bundleAlone(), { args: ['--database', copyOfFixture(1)] }));
     await memory.ask('purge', { entityNames: ['José Núñez'] });
     expect(await memory.names()).toEqual(['Maya_Okafor']);

@@ -134,7 +134,8 @@ function changesByZdump(zone, fromYear, toYear) {
   return seconds.filter(([, offset], index) => index % 2 === 1 && offset !== seconds[index - 1][1]);
 }
 
-test.runIf(hasZdump)('offsets and clock changes agree with zdump in every zone', async () => {
+test('offsets and clock changes agree with zdump in every zone', async ({ skip }) => {
+  skip(!hasZdump, 'needs zdump');
   const zones = (await allZoneNames()).filter((name) => existsSync(`${ZONEINFO}/${name}`));
   const differing = (fromYear, toYear) =>
     zones.filter((name) => {
