@@ -1,7 +1,7 @@
 import { connect } from '@plumbline-mcp/kit/testing';
 import fc from 'fast-check';
 import { expect } from 'vitest';
-import { loadTzDatabase } from '../../servers/time/src/domain/zones/tz-database.ts';
+import { tzDatabase } from '../../servers/time/src/domain/zones/tz-database.ts';
 import { bundleOf, check, report, sample, sized, test } from './run.ts';
 import { startSubject } from './subject.ts';
 
@@ -28,7 +28,7 @@ const SPELLINGS = [(name) => name, (name) => name.toLowerCase(), (name) => ` ${n
 
 test('a time in any form and any zone is read as the instant that it was written from', async () => {
   const session = await connect(bundleOf('time'));
-  const [ours, nodes] = [await loadTzDatabase(), await loadTzDatabase('9999z')];
+  const [ours, nodes] = [tzDatabase(), tzDatabase('9999z')];
   // Node writes the times, so it is a reference only where its rules are up to date.
   const agree = (name, date) =>
     Math.abs(ours.zone(name).offset(+date) - nodes.zone(name).offset(+date)) < 0.001;
