@@ -19,21 +19,6 @@ type Matcher = (key: string, names: Names) => ZoneMatch[] | Promise<ZoneMatch[]>
 
 const LANGUAGES = ['en', 'de', 'es', 'fr', 'it', 'ja', 'ko', 'nl', 'pl', 'pt', 'ru', 'sv', 'tr', 'zh'];
 
-/** The kinds of name, the most exact first. */
-const MATCHERS: Matcher[] = [
-  asNickname,
-  asWindowsName,
-  asZoneName,
-  asCountry,
-  asAbbreviation,
-  asZoneCity,
-  asLongName,
-  asLocalCityName,
-  asTownOrRegion,
-  asMainCity,
-  asTranslatedCountry,
-];
-
 /** What `name` could mean, by the first kind of name that fits it. */
 export async function findMatches(name: string): Promise<ZoneMatch[]> {
   const key = normalize(name);
@@ -60,16 +45,32 @@ const indexNames = memoize(async (): Promise<Names> => {
 
 const match = (zone: string | undefined): ZoneMatch[] => (zone ? [{ zone }] : []);
 
-/** The zones for which one of `labels` is `key`. */
-function zonesNamed(
-  key: string,
-  zones: ZoneInfo[],
-  labels: (zone: ZoneInfo) => (string | undefined)[],
-): ZoneMatch[] {
-  return zones
-    .filter((zone) => labels(zone).some((label) => label && keyOf(label) === key))
-    .map(({ name }) => ({ zone: name }));
+type Label = [text: string | undefined, zone: string];
+
+/** Finds the zones that have a label. Most kinds of name are never needed, so the index is made at its first use. */
+function byLabel(labelsOf: (zone: ZoneInfo) => Label[]) {
+  const indexOf = memoize((zones: ZoneInfo[]) => {
+    const index = new Map<string, Set<string>>();
+    for (const [text, zone] of zones.flatMap(labelsOf)) {
+      if (text) index.set(keyOf(text), (index.get(keyOf(text)) ?? new Set<string>()).add(zone));
+    }
+    return index;
+  });
+  return (key: string, { zones }: Names): ZoneMatch[] => [...(indexOf(zones).get(key) ?? [])].flatMap(match);
 }
+
+const byNames = (namesOf: (zone: ZoneInfo) => (string | undefined)[]) =>
+  byLabel((zone) => namesOf(zone).map((text) => [text, zone.name]));
+
+const byZoneName = byLabel(({ group }) => group.map((zone) => [zone, zone]));
+const byCurrentCity = byNames(({ name }) => [lastPart(name)]);
+const byAnyCity = byLabel(({ group }) => group.map((zone) => [lastPart(zone), zone]));
+const byLongName = byNames(({ alternativeName }) => [alternativeName]);
+const byCountry = byNames(({ countryName, countryCode: code }) => [
+  countryName,
+  code,
+  COUNTRY_NICKNAMES[code],
+]);
 
 function asNickname(key: string): ZoneMatch[] {
   return match(ZONE_NICKNAMES.get(key));
@@ -80,17 +81,13 @@ function asWindowsName(key: string, { windows }: Names): ZoneMatch[] {
 }
 
 /** Such as "America/New York". */
-function asZoneName(key: string, { zones }: Names): ZoneMatch[] {
-  return match(zones.flatMap(({ group }) => group).find((zone) => keyOf(zone) === key));
+function asZoneName(key: string, names: Names): ZoneMatch[] {
+  return byZoneName(key, names).slice(0, 1);
 }
 
 /** Georgia and CA are American states too. */
-async function asCountry(key: string, { zones }: Names): Promise<ZoneMatch[]> {
-  const countries = zonesNamed(key, zones, ({ countryName, countryCode }) => [
-    countryName,
-    countryCode,
-    COUNTRY_NICKNAMES[countryCode],
-  ]);
+async function asCountry(key: string, names: Names): Promise<ZoneMatch[]> {
+  const countries = byCountry(key, names);
   return key.length > 2 && key !== 'georgia' ? countries : [...countries, ...(await asUsState(key))];
 }
 
@@ -100,9 +97,7 @@ const translators = memoize(() =>
 const countryNames = memoize((code: string) => translators().map((names) => code && names.of(code)));
 
 /** Such as Deutschland or 日本. */
-function asTranslatedCountry(key: string, { zones }: Names): ZoneMatch[] {
-  return zonesNamed(key, zones, ({ countryCode }) => countryNames(countryCode));
-}
+const asTranslatedCountry = byNames(({ countryCode }) => countryNames(countryCode));
 
 function asLocalCityName(key: string): ZoneMatch[] {
   return match(Object.entries(LOCAL_CITY_NAMES).find(([, cities]) => cities.map(keyOf).includes(key))?.[0]);
@@ -123,12 +118,9 @@ function asAbbreviation(key: string, { zones }: Pick<Names, 'zones'>): ZoneMatch
 }
 
 /** The city in a zone's name, or in one of its old names. */
-function asZoneCity(key: string, { zones }: Names): ZoneMatch[] {
-  const current = zonesNamed(key, zones, ({ name }) => [lastPart(name)]);
-  const allNames = zones.flatMap(({ group }) => group);
-  return current.length > 0
-    ? current
-    : allNames.filter((zone) => keyOf(lastPart(zone)) === key).flatMap(match);
+function asZoneCity(key: string, names: Names): ZoneMatch[] {
+  const current = byCurrentCity(key, names);
+  return current.length > 0 ? current : byAnyCity(key, names);
 }
 
 /** "Pacific Time" is the zone that Windows calls Pacific Standard Time, summer and winter. */
@@ -138,8 +130,7 @@ function asGenericName(key: string, { windows }: Names): ZoneMatch[] {
 
 function asLongName(key: string, names: Names): ZoneMatch[] {
   const byWindows = asGenericName(key, names);
-  const allYear =
-    byWindows.length > 0 ? byWindows : zonesNamed(key, names.zones, (zone) => [zone.alternativeName]);
+  const allYear = byWindows.length > 0 ? byWindows : byLongName(key, names);
   const [label, short] = Object.entries(names.abbreviations).find(([label]) => keyOf(label) === key) ?? [];
   if (allYear.length > 0 || !label || !short) return allYear;
   // "British Summer Time" is one of the matches of BST: the one that is a summer time, or has a like name.
@@ -149,6 +140,19 @@ function asLongName(key: string, names: Names): ZoneMatch[] {
   return asAbbreviation(short.toLowerCase(), { zones: alike.length > 0 ? alike : zones });
 }
 
-function asMainCity(key: string, { zones }: Names): ZoneMatch[] {
-  return zonesNamed(key, zones, ({ mainCities }) => mainCities);
-}
+const asMainCity = byNames(({ mainCities }) => mainCities);
+
+/** The kinds of name, the most exact first. */
+const MATCHERS: Matcher[] = [
+  asNickname,
+  asWindowsName,
+  asZoneName,
+  asCountry,
+  asAbbreviation,
+  asZoneCity,
+  asLongName,
+  asLocalCityName,
+  asTownOrRegion,
+  asMainCity,
+  asTranslatedCountry,
+];
