@@ -15,7 +15,7 @@ describe.each(['legacy', 'modern'])('roots (%s)', (era) => {
     const write = async (options) =>
       (
         await (
-          await start({ era, args: [named], ...options })
+          await start({ era, args: [named, '--roots', 'replace'], ...options })
         ).call('write_file', { path: 'todo.txt', content: '' })
       ).text;
     expect(await write({ roots: [root] })).toBe(`Successfully wrote to ${join(root, 'todo.txt')}`);

@@ -1,5 +1,8 @@
 import { once } from 'node:events';
+import { statSync } from 'node:fs';
 import { request } from 'node:http';
+import { join } from 'node:path';
+import { temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { describe, expect, test } from 'vitest';
 import { SERVERS, start } from './servers.ts';
 
@@ -14,8 +17,24 @@ async function send(url, { body, ...options } = {}) {
 }
 
 describe.each(SERVERS)('$name', (server) => {
+  test("on loopback it takes a private token if it holds the user's data", async () => {
+    const state = temporaryDirectory();
+    const { url, process: running } = await start(server, {
+      transport: 'http',
+      env: { XDG_STATE_HOME: state },
+    });
+    const isPrivate = ['filesystem', 'git', 'memory'].includes(server.name);
+    expect((await send(url, { body: '{}' })).status).toBe(isPrivate ? 401 : 400);
+    if (!isPrivate) return;
+    const headers = { authorization: `Bearer ${running.token}` };
+    expect((await send(url, { body: '{}', headers })).status).toBe(400);
+    expect(running.stderr).not.toContain(running.token);
+    if (process.platform !== 'win32')
+      expect(statSync(join(state, 'plumbline-mcp/.mcp-auth-token')).mode & 0o777).toBe(0o600);
+  });
+
   test('listens on loopback, refuses foreign pages, and answers bad bodies', async () => {
-    const { url } = await start(server, { transport: 'http' });
+    const { url } = await start(server, { transport: 'http', args: ['--allow-unauthenticated'] });
     expect(new URL(url).hostname).toBe('127.0.0.1');
     const health = new URL('/healthz', url);
     expect((await send(health)).status).toBe(200);

@@ -20,7 +20,7 @@ async function transportV1(server, tour, transport) {
   if (transport === 'stdio') {
     return new StdioClientTransport({ ...bundleCommand(server.bundle, tour), stderr: 'ignore' });
   }
-  const args = [...(tour.args ?? []), '--http', '--port', '0'];
+  const args = [...(tour.args ?? []), '--http', '--allow-unauthenticated', '--port', '0'];
   const process = new ServerProcess(bundleCommand(server.bundle, { ...tour, args }));
   onTestFinished(() => process.stop('SIGTERM'));
   return new StreamableHTTPClientTransport(new URL(await process.url()));

@@ -123,6 +123,21 @@ test.each(HOSTS.filter(({ title }) => !/sol|unknown/.test(title)))(
   },
 );
 
+test.each(HOSTS.filter(({ title }) => !/sol|unknown/.test(title)))(
+  '$title reaches the filesystem server on loopback, with the token that it made',
+  async (host) => {
+    const env = { XDG_STATE_HOME: temporaryDirectory() };
+    const args = [temporaryDirectory({ 'a.txt': 'private' }), '--roots', 'ignore', '--http', '--port', '0'];
+    const server = new ServerProcess(
+      bundleCommand(join(ROOT, 'servers/filesystem/dist/main.cjs'), { args, env }),
+    );
+    onTestFinished(() => server.stop('SIGTERM'));
+    await drive(host, { servers: { filesystem: ['--url', await server.url()] }, env }, async (call) => {
+      expect((await call('filesystem', 'read_text_file', { path: 'a.txt' })).text).toContain('private');
+    });
+  },
+);
+
 test('Codex hears at once that it is over the rate limit', async () => {
   const options = { args: ['--http', '--port', '0', '--rate-limit', '20'] };
   const server = new ServerProcess(bundleCommand(join(ROOT, 'servers/time/dist/main.cjs'), options));

@@ -88,7 +88,11 @@ async function callServer({ command }, name, pageUrl) {
       const words = [bundleOf(name), ...args];
       const server =
         transport === 'http' &&
-        new ServerProcess({ command: process.execPath, args: [...words, '--http', '--port', '0'], env });
+        new ServerProcess({
+          command: process.execPath,
+          args: [...words, '--http', '--allow-unauthenticated', '--port', '0'],
+          env,
+        });
       try {
         const target = server ? [await server.url()] : [process.execPath, ...words];
         const call = JSON.stringify({ name: tool, arguments: given });

@@ -3,17 +3,18 @@ import { join } from 'node:path';
 import {
   confine,
   defaultRootsMode,
-  logFault,
   ROOTS_OPTION,
   realPathOf,
   runServer,
+  STARTUP_FILES_OPTION,
   toDirectory,
   UsageError,
   unexpandedVariable,
 } from '@plumbline-mcp/kit';
 import { createRule, type Policy } from './domain/access.ts';
 import { Locks } from './domain/change/locks.ts';
-import { recover } from './domain/change/recovery.ts';
+import { Plans } from './domain/change/plans.ts';
+import { Recovery } from './domain/change/recovery.ts';
 import { Converter } from './domain/documents/converter.ts';
 import { DEFAULT_BOUNDS, Journal } from './domain/undo/journal.ts';
 import { Volumes, waitAtMost } from './domain/volumes.ts';
@@ -22,8 +23,8 @@ import { filesystemServer } from './server.ts';
 
 const FIRST_PRUNE_MS = 2000;
 
-/** An interrupted change may be on a volume that has stalled, so a call waits only this long for its recovery. */
-const RECOVERY_WAIT_MS = 3000;
+/** How long the start waits for interrupted changes to be completed. Calls wait for the rest. */
+const RECOVERY_WAIT_MS = 1000;
 
 // A call to a stalled volume blocks one of Node's file threads, of which there are only four by default.
 process.env.UV_THREADPOOL_SIZE ??= '32';
@@ -44,6 +45,7 @@ runServer({
       description: 'Hide and protect what matches, such as .env or *.pem.',
     },
     'allow-git-writes': { description: 'Allow changes inside .git.' },
+    'allow-startup-files': STARTUP_FILES_OPTION,
     'no-undo': { description: 'Keep no undo journal.' },
     'undo-megabytes': {
       value: 'N',
@@ -52,9 +54,10 @@ runServer({
     },
     'undo-days': { value: 'N', range: [1, 3650], description: 'How long changes can be undone (default 7).' },
   },
+  needsToken: true,
   examples: ['~/projects', '~/notes --read-only-dir ~/reference --deny .env', '--read-only ~/projects'],
 
-  open({ values, positionals, directory, settings, log }) {
+  async open({ values, positionals, directory, settings, log }) {
     for (const flag of ['deny', 'read-only-dir'] as const) {
       // With a variable in place of its first folder, either would protect nothing.
       const fault = values[flag]
@@ -67,6 +70,8 @@ runServer({
       readOnly: values['read-only-dir'].filter(Boolean).map(toDirectory),
       deny: values.deny.filter(Boolean),
       allowGitWrites: values['allow-git-writes'],
+      allowStartupFiles: values['allow-startup-files'],
+      isReadOnly: settings.readOnly,
       journal: realPathOf(join(directory('state'), 'undo')),
     };
     const configured = [...policy.writable, ...policy.readOnly];
@@ -74,41 +79,37 @@ runServer({
       if (!existsSync(real))
         log('warning', 'this directory does not exist, and will work once it does', { real });
     }
-    const mode = values.roots ?? defaultRootsMode(settings);
+    const mode = values.roots ?? defaultRootsMode(settings, configured);
     const sandboxFor = confine({ configured, mode, rule: createRule(policy) });
 
-    const journal = new Journal({
-      directory: policy.journal,
-      isOn: !values['no-undo'] && !settings.readOnly,
+    const plans = new Plans(join(policy.journal, 'pending'));
+    const bounds = {
       megabytes: values['undo-megabytes'] ?? DEFAULT_BOUNDS.megabytes,
       days: values['undo-days'] ?? DEFAULT_BOUNDS.days,
-    });
+    };
+    const journal = new Journal(policy.journal, plans, bounds, !values['no-undo']);
     // Old changes must go even if no new one is ever made, but not while the client waits for the start.
-    setTimeout(() => journal.prune().catch(() => {}), FIRST_PRUNE_MS).unref();
+    if (!settings.readOnly)
+      setTimeout(() => Promise.allSettled([journal.prune(), plans.prune()]), FIRST_PRUNE_MS).unref();
 
     // Without the flag, each host has its own page size.
     const maxResultChars = settings.isMaxResultCharsSet ? settings.maxResultChars : undefined;
     const walkers = new Walkers(new URL('./walk.worker.cjs', import.meta.url), { policy, maxResultChars });
     const converter = new Converter(new URL('./convert.worker.cjs', import.meta.url));
-    const shared = { policy, walkers, converter, locks: new Locks(), volumes: new Volumes() };
-    let recovery: Promise<unknown> | undefined;
-    let isRecovering = false;
-    const recoverOnce = ({ isChange }: { isChange: boolean }): Promise<unknown> => {
-      if (recovery && (isRecovering || !isChange)) return recovery;
-      isRecovering = true;
-      recovery = waitAtMost(RECOVERY_WAIT_MS, recover({ ...shared, journal }))
-        .catch((error) => logFault(log, error))
-        .finally(() => {
-          isRecovering = false;
-        });
-      return recovery;
-    };
+    const shared = { policy, plans, history: journal, locks: new Locks(), volumes: new Volumes() };
+    const recovery = new Recovery(shared, log);
+    await waitAtMost(
+      RECOVERY_WAIT_MS,
+      recovery.beforeRead(configured.map(({ real }) => real)).catch(() => {}),
+    );
     return {
       dependenciesFor: async (caller) => ({
         ...shared,
-        recover: recoverOnce,
+        journal,
+        recovery,
+        walkers,
+        converter,
         sandbox: await sandboxFor(caller),
-        journal: journal.of(caller.subject),
       }),
     };
   },

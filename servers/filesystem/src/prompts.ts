@@ -5,6 +5,8 @@ import { completePath } from './completion.ts';
 import type { Dependencies } from './dependencies.ts';
 import { readExcerpt } from './domain/text/excerpt.ts';
 
+import { reading } from './tools/define.ts';
+
 const OVERVIEW_DEPTH = 3;
 const OVERVIEW_CHARS = 20_000;
 
@@ -19,15 +21,17 @@ export const reviewFile = definePrompt(
     }),
     complete: { path: completePath },
   },
-  async ({ path, focus = 'correctness, then clarity' }, { sandbox, converter }: Dependencies, ctx) => {
-    const file = sandbox.resolve(path);
-    const request =
-      `Review ${file}. It is attached below; if you do not see it, read it with read_text_file. ` +
-      `Focus on ${focus}. Give each finding with its line and a fix, the most serious first.`;
-    const text = await readExcerpt(converter, file, without(ctx.budget, `${request}\n\n`), new Pace(ctx));
-    const resource = { uri: pathToFileURL(file).href, mimeType: 'text/plain', text };
-    return { messages: [userMessage(request), userMessage({ type: 'resource', resource })] };
-  },
+  ({ path, focus = 'correctness, then clarity' }, dependencies: Dependencies, ctx) =>
+    reading(dependencies, [path], async () => {
+      const { sandbox, converter } = dependencies;
+      const file = sandbox.resolve(path);
+      const request =
+        `Review ${file}. It is attached below; if you do not see it, read it with read_text_file. ` +
+        `Focus on ${focus}. Give each finding with its line and a fix, the most serious first.`;
+      const text = await readExcerpt(converter, file, without(ctx.budget, `${request}\n\n`), new Pace(ctx));
+      const resource = { uri: pathToFileURL(file).href, mimeType: 'text/plain', text };
+      return { messages: [userMessage(request), userMessage({ type: 'resource', resource })] };
+    }),
 );
 
 export const explainDirectory = definePrompt(
@@ -38,16 +42,18 @@ export const explainDirectory = definePrompt(
     argsSchema: z.object({ path: z.string().describe('The directory.') }),
     complete: { path: completePath },
   },
-  async ({ path }, { sandbox, walkers }: Dependencies, ctx) => {
-    const directory = sandbox.resolve(path);
-    const request =
-      `Explain what ${directory} is for, how it is organised, and where to start reading. ` +
-      `Up to ${OVERVIEW_DEPTH} levels of it follow, without what git ignores; "omitted" counts entries left out. ` +
-      'Read its README and entry points before you answer.\n\n';
-    const room = without(ctx.budget, request);
-    const input = { path: directory, depth: OVERVIEW_DEPTH, limit: Math.min(room.limit, OVERVIEW_CHARS) };
-    return {
-      messages: [userMessage(request + (await walkers.run<string>('overview', input, sandbox, ctx)))],
-    };
-  },
+  ({ path }, dependencies: Dependencies, ctx) =>
+    reading(dependencies, [path], async () => {
+      const { sandbox, walkers } = dependencies;
+      const directory = sandbox.resolve(path);
+      const request =
+        `Explain what ${directory} is for, how it is organised, and where to start reading. ` +
+        `Up to ${OVERVIEW_DEPTH} levels of it follow, without what git ignores; "omitted" counts entries left out. ` +
+        'Read its README and entry points before you answer.\n\n';
+      const room = without(ctx.budget, request);
+      const input = { path: directory, depth: OVERVIEW_DEPTH, limit: Math.min(room.limit, OVERVIEW_CHARS) };
+      return {
+        messages: [userMessage(request + (await walkers.run<string>('overview', input, sandbox, ctx)))],
+      };
+    }),
 );

@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import {
   type CallContext,
   defineResource,
+  listSome,
   Pace,
   type ResourceBody,
   type SafePath,
@@ -11,25 +12,35 @@ import {
 } from '@plumbline-mcp/kit';
 import { completePath } from './completion.ts';
 import type { Dependencies } from './dependencies.ts';
-import { withErrorAdvice } from './domain/errors.ts';
 import { mimeTypeOf, readBinary } from './domain/media.ts';
 import { lstatIfExists, withFile } from './domain/open-file.ts';
 import { readExcerpt } from './domain/text/excerpt.ts';
 import { detectFormat, SAMPLE_BYTES } from './domain/text/format.ts';
-import type { Entry } from './domain/walk/folder.ts';
+import type { filesAfter } from './domain/walk/queries.ts';
 import { watchPath } from './domain/watch.ts';
+import { reading } from './tools/define.ts';
 
 export const fileResource = defineResource(
   'file://{+path}',
   {
     name: 'file',
     title: 'File or directory',
-    description: 'A file as text or binary, or the listing of a directory. Subscribe to hear of changes.',
+    description:
+      'A file as text or binary, or the listing of a directory. Subscribe to hear of changes. The list leaves out secrets, such as .env files.',
     complete: { path: completePath },
-    list: withErrorAdvice(async ({ after, limit }, { sandbox, walkers }: Dependencies, ctx) => {
+    list: async ({ after, limit }, { sandbox, walkers }: Dependencies, ctx) => {
       const input = { after: after && toAbsolute(after, sep), limit };
+      const { files, secrets } = await walkers.run<Awaited<ReturnType<typeof filesAfter>>>(
+        'filesAfter',
+        input,
+        sandbox,
+        ctx,
+      );
+      // A list has no place for a notice.
+      if (secrets.length > 0)
+        ctx.log('notice', `The list leaves out ${listSome(secrets)}, which may hold secrets.`);
       const resources = [];
-      for (const { path, name, relative } of await walkers.run<Entry[]>('filesAfter', input, sandbox, ctx)) {
+      for (const { path, name, relative } of files) {
         resources.push({
           uri: pathToFileURL(path).href,
           name,
@@ -38,20 +49,13 @@ export const fileResource = defineResource(
         });
       }
       return resources;
-    }),
-    watch: withErrorAdvice(async (address, dependencies: Dependencies, changed) =>
-      watchPath(dependencies, await resolve(address, dependencies), changed),
-    ),
+    },
+    watch: ({ uri }, dependencies: Dependencies, changed) =>
+      reading(dependencies, [uri], () => watchPath(dependencies, dependencies.sandbox.resolve(uri), changed)),
   },
-  withErrorAdvice(async (address, dependencies: Dependencies, ctx) =>
-    read(dependencies, await resolve(address, dependencies), ctx),
-  ),
+  ({ uri }, dependencies: Dependencies, ctx) =>
+    reading(dependencies, [uri], () => read(dependencies, dependencies.sandbox.resolve(uri), ctx)),
 );
-
-async function resolve({ uri }: { uri: string }, { sandbox, volumes }: Dependencies) {
-  await volumes.reach(sandbox, uri);
-  return sandbox.resolve(uri);
-}
 
 async function read(
   { sandbox, walkers, converter }: Dependencies,

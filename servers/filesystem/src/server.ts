@@ -1,7 +1,6 @@
 import type { ServerDefinition } from '@plumbline-mcp/kit';
 import manifest from '../package.json' with { type: 'json' };
 import type { Dependencies } from './dependencies.ts';
-import { guarded, onWorker } from './handlers.ts';
 import { explainDirectory, reviewFile } from './prompts.ts';
 import { fileResource } from './resources.ts';
 import { appendFile } from './tools/append-file.ts';
@@ -45,14 +44,14 @@ export const filesystemServer: ServerDefinition<Dependencies> = {
     writeFile,
     editFile,
     createDirectory,
-    onWorker(listDirectory),
-    onWorker(listDirectoryWithSizes),
-    onWorker(directoryTree),
+    listDirectory,
+    listDirectoryWithSizes,
+    directoryTree,
     moveFile,
-    onWorker(searchFiles),
+    searchFiles,
     getFileInfo,
     listAllowedDirectories,
-    onWorker(grepFiles),
+    grepFiles,
     appendFile,
     copyFile,
     deletePath,
@@ -60,12 +59,9 @@ export const filesystemServer: ServerDefinition<Dependencies> = {
     summarizeFile,
     replaceInFiles,
     moveFiles,
-  ].map((tool) => ({
-    ...tool,
-    handler: guarded(tool.handler, { isChange: !tool.annotations.readOnlyHint }),
-  })),
+  ],
   resources: [fileResource],
-  prompts: [reviewFile, explainDirectory].map((prompt) => ({ ...prompt, handler: guarded(prompt.handler) })),
+  prompts: [reviewFile, explainDirectory],
   // The list of files follows the client's roots.
   capabilities: { resources: { listChanged: true } },
 };

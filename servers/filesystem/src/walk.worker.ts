@@ -20,7 +20,7 @@ type Task = (input: never, dependencies: WalkDependencies, ctx: CallContext) => 
 
 const tools = [directoryTree, grepFiles, listDirectory, listDirectoryWithSizes, searchFiles];
 const tasks: Record<string, Task> = {
-  ...Object.fromEntries(tools.map(({ name, handler }) => [name, handler])),
+  ...Object.fromEntries(tools.map(({ name, onWorker }) => [name, onWorker])),
   completions,
   filesAfter,
   overview,

@@ -162,7 +162,11 @@ describe('roots', () => {
     'a call waits for them, and a withdrawn one is closed ($era, $transport)',
     async (mode) => {
       const root = temporaryDirectory({ 'a b/f': 'text', 'c/': '' });
-      const server = await startIn(root, { ...mode, roots: () => sleep(200, [join(root, 'a b')]) });
+      const server = await startIn(root, {
+        ...mode,
+        args: ['--roots', 'within'],
+        roots: () => sleep(200, [join(root, 'a b')]),
+      });
       expect(await server.ok('read_text_file', { path: 'f' })).toBe('text');
       expect(await server.refused('list_directory', { path: root })).toContain('--roots add');
       await server.setRoots([join(root, 'c')]);
@@ -183,7 +187,7 @@ describe('roots', () => {
   test('on HTTP they belong to one client, and never widen access', async () => {
     const [root, outside] = [temporaryDirectory({ 'a/': '', 'b/': '' }), temporaryDirectory()];
     const one = await startIn(root, { transport: 'http', roots: [join(root, 'a'), outside] });
-    const other = await connectToUrl(one.url, { roots: [join(root, 'b')] });
+    const other = await connectToUrl(one.url, { token: one.process.token, roots: [join(root, 'b')] });
     expect((await other.call('list_allowed_directories')).text).toBe(
       `Allowed directories:\n${join(root, 'b')}`,
     );

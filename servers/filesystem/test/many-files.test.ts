@@ -168,3 +168,36 @@ test('the short forms of trees, searches, reads and listings', async () => {
     /^\[DIR\] lib .*\n\[FILE\] a.ts .* 2020-02-03T04:05Z\n/,
   );
 });
+
+test('several moves are one change: all or none, and one undo', async () => {
+  const { ok, refused, root, at } = await start({ a: 'a', 'd/b': 'b', file: '' });
+  const before = snapshotOf(root);
+  const moves = (...pairs) => ({ moves: pairs.map(([source, destination]) => ({ source, destination })) });
+  // The second fails only once the first has been made.
+  expect(await refused('move_files', moves(['a', 'new/a'], ['d', 'file/d']))).toMatch(/EEXIST|ENOTDIR/);
+  expect(await refused('move_files', moves(['d/b', 'x'], ['d', 'y']))).toContain('two steps');
+  expect(snapshotOf(root)).toEqual(before);
+  await ok('move_files', moves(['a', 'new/'], ['d', 'new/d']));
+  expect(readdirSync(at('new'))).toEqual(['a', 'd']);
+  await ok('undo_change', { id: 'last' });
+  expect(snapshotOf(root)).toEqual(before);
+});
+
+test('a call that comes while a killed move of many files is taken back sees none of it', async () => {
+  const names = Array.from({ length: 1000 }, (_, index) => `f${index}`);
+  const env = { XDG_STATE_HOME: temporaryDirectory() };
+  const first = await start(
+    { 'to/': '', ...Object.fromEntries(names.map((name) => [`from/${name}`, ''])) },
+    { env },
+  );
+  const second = await startIn(first.root, { env });
+  await second.ok('list_directory', { path: 'to' });
+  const moves = names.map((name) => ({ source: `from/${name}`, destination: `to/${name}` }));
+  first.call('move_files', { moves }).catch(() => {});
+  await expect
+    .poll(() => readdirSync(first.at('to')).length, { interval: 1, timeout: 60_000 })
+    .toBeGreaterThan(50);
+  await first.process.stop('SIGKILL');
+  const listing = await second.ok('list_directory', { path: 'to' });
+  expect([0, 1000]).toContain(listing.match(/FILE/g)?.length ?? 0);
+});

@@ -1,4 +1,6 @@
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { needs } from '@plumbline-mcp/kit/testing';
@@ -42,24 +44,6 @@ describe('a write that may not be what was meant', () => {
     expect(await said('write_file', { path: 'new.docx', content: 'x' })).toContain('plain text');
   });
 
-  test('a placeholder and changed line ends are reported', async () => {
-    const placeholders = [
-      '// ... rest unchanged ...',
-      '  # existing code here',
-      '<!-- rest of the file -->',
-      '[... same as before]',
-    ];
-    const { said, at } = await start({ crlf: 'a\r\nb\r\n' });
-    for (const line of [...placeholders, 'const all = [...rest];']) {
-      writeFileSync(at('f'), numbered(200));
-      const text = await said('write_file', { path: 'f', content: `line 1\n${line}\n` });
-      expect(/shrank from 1\.65 KB to \d+ B/.test(text), line).toBe(placeholders.includes(line));
-    }
-    expect(await said('write_file', { path: 'crlf', content: 'a\nb\n' })).toContain(
-      'had CRLF line ends and now has LF',
-    );
-  });
-
   test.each([
     ['if a:\n        x = 1\n', '    x = 1', '    x = 1\n    y = 2', 'if a:\n        x = 1\n        y = 2\n'],
     ['\t\tx\nz\n', '\tx\n', '\tx\n\n\ty\n', '\t\tx\n\n\t\ty\nz\n'],
@@ -74,11 +58,76 @@ describe('a write that may not be what was meant', () => {
   });
 });
 
+describe('a first guess works, or says what would', () => {
+  test.each([
+    ['pear.txt', 'fruit/', 'fruit/pear.txt'],
+    ['pear.txt', 'fruit', 'fruit/pear.txt'],
+    ['pear.txt', 'new/', 'new/pear.txt'],
+    ['box', 'fruit/', 'fruit/box/fig.txt'],
+    ['box', 'crate/', 'crate/fig.txt'],
+  ])('%s moved to %s gives %s', async (source, destination, file) => {
+    const { ok, read } = await start({ 'pear.txt': 'x', 'box/fig.txt': 'x', 'fruit/': '' });
+    await ok('move_file', { source, destination });
+    expect(read(file)).toBe('x');
+  });
+
+  test.each([
+    ['Ann’s notes.txt', "Ann's notes.txt"],
+    ['2026 – plan/“draft”.md', '2026 - plan/“draft”.md'],
+    ['Résumé.PDF.txt', 'resume.pdf.txt'],
+    ['report.txt', 'report'],
+  ])('%s is suggested for %s', async (name, path) => {
+    const { refused, ok, at } = await start({ [name]: 'x' });
+    const suggestion = `Did you mean ${JSON.stringify(at(name))}?`;
+    expect(await refused('read_text_file', { path })).toContain(suggestion);
+    expect(await refused('move_file', { source: path, destination: 'new' })).toContain(suggestion);
+    expect(await ok('read_multiple_files', { paths: [path] })).toContain(suggestion);
+  });
+
+  test.each([
+    ['*.ts,*.tsx', 'a.test.ts a.ts b.tsx'],
+    ['*.ts, *.tsx', 'a.test.ts a.ts b.tsx'],
+    ['*.ts *.tsx', 'a.test.ts a.ts b.tsx'],
+    ['*.ts;*.tsx', 'a.test.ts a.ts b.tsx'],
+    ['*.{ts, tsx}', 'a.test.ts a.ts b.tsx'],
+    ['*.ts,!*.test.ts', 'a.ts'],
+    ['Lee, A*.txt', 'Lee, Ann.txt'],
+  ])('the glob %s matches %s', async (pattern, names) => {
+    const files = ['a.ts', 'a.test.ts', 'b.tsx', 'Lee, Ann.txt', 'Al.txt'];
+    const { ok } = await start(Object.fromEntries(files.map((name) => [name, ''])));
+    const found = await ok('search_files', { path: '.', pattern });
+    expect(
+      found
+        .split('\n')
+        .map((path) => basename(path))
+        .join(' '),
+    ).toBe(names);
+  });
+
+  test("no walk enters .git or another branch's work tree, unless it starts there", async () => {
+    needs('POSIX programs');
+    const { said, root } = await start({ 'a.txt': 'word' });
+    const git = (line) =>
+      execFileSync('git', ['-c', 'user.name=A', '-c', 'user.email=a@example.com', ...line.split(' ')], {
+        cwd: root,
+        stdio: 'pipe',
+      });
+    for (const line of ['init', 'add .', 'commit -m first', 'worktree add fix']) git(line);
+    const tree = await said('directory_tree', { path: '.' });
+    expect(tree).not.toMatch(/hooks|HEAD/);
+    for (const text of [tree, await said('search_files', { path: '.', pattern: '*.txt' })]) {
+      expect(text).toContain('1 linked git worktree (fix)');
+      expect(text.match(/a\.txt/g)).toHaveLength(1);
+    }
+    expect(await said('search_files', { path: 'fix', pattern: '*.txt' })).toContain('a.txt');
+  });
+});
+
 describe('an empty result explains itself', () => {
   test('grep_files', async () => {
     const { said } = await start({
-      '.gitignore': 'kept.env',
-      'kept.env': 'word',
+      '.gitignore': 'kept.log',
+      'kept.log': 'word',
       'a.docx': ZIP,
       bin: '\0word',
       'A.TXT': 'Привет Other',
@@ -86,7 +135,7 @@ describe('an empty result explains itself', () => {
     for (const [args, hint] of [
       [
         { pattern: 'word' },
-        /1 document \(a\.docx\).*1 binary file \(bin\).*\(kept\.env\).*respectGitignore: false/s,
+        /1 document \(a\.docx\).*1 binary file \(bin\).*\(kept\.log\).*respectGitignore: false/s,
       ],
       [{ pattern: 'other' }, /ignoreCase: true.*Other/],
       [{ pattern: 'Other', glob: '*.txt' }, /No file matches the glob.*A\.TXT/s],

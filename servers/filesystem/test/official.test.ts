@@ -61,7 +61,7 @@ test('the same calls give the same results and files as the official server 2026
     for (const [name, args] of CALLS) {
       const { content, structuredContent } = await server.call(name, args);
       // A change adds blocks with its id and hash.
-      const blocks = /^(write|edit|move)_/.test(name) ? content.slice(0, 1) : content;
+      const blocks = /^(write|edit|move|create)_/.test(name) ? content.slice(0, 1) : content;
       results.push(
         JSON.parse(JSON.stringify([name, blocks, structuredContent.content]).replaceAll(root, '')),
       );
@@ -75,7 +75,10 @@ test('a file and a missing folder count as roots, which the official server pass
   const [named, other] = [temporaryDirectory(), temporaryDirectory(FILES)];
   const roots = ['a.txt', 'missing'].map((name) => join(other, name));
   const allowedBy = async (bundle) => {
-    const server = await connect(bundle, { args: [named], roots });
+    const server = await connect(bundle, {
+      args: [named, ...(bundle === BUNDLE ? ['--roots', 'replace'] : [])],
+      roots,
+    });
     if (bundle === OFFICIAL) await expect.poll(() => server.process.stderr).toContain('No valid root');
     return (await server.call('list_allowed_directories')).text.split('\n').slice(1);
   };

@@ -149,7 +149,7 @@ test('a directory reports a burst below it as few updates, and nothing that is d
 test('only what is subscribed is watched, until its root is withdrawn', async () => {
   needs('Linux');
   const root = temporaryDirectory({ 'd/e/f': '', 'other/g/': '' });
-  const server = await start({}, { roots: [root] });
+  const server = await start({}, { args: ['--roots', 'replace'], roots: [root] });
   await server.ok('list_directory', { path: root });
   expect(watchCount(server)).toBe(0);
   const unsubscribe = await server.subscribe(pathToFileURL(`${root}/d`).href);

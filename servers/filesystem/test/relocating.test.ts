@@ -2,14 +2,8 @@ import { chmodSync, existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { confine, Pace, toDirectory } from '@plumbline-mcp/kit';
 import { temporaryDirectory, writeFiles } from '@plumbline-mcp/kit/testing';
 import { describe, expect, test } from 'vitest';
-import { Locks } from '../src/domain/change/locks.ts';
-import { moveOrCopy } from '../src/domain/change/move-copy-delete.ts';
-import { Journal } from '../src/domain/undo/journal.ts';
-import { findChange, revert } from '../src/domain/undo/revert.ts';
-import { Volumes } from '../src/domain/volumes.ts';
 import {
   asOrdinaryUser,
   canBeOrdinary,
@@ -117,7 +111,10 @@ describe.runIf(hasOtherVolume && canBeOrdinary)('between volumes, as an ordinary
       await first.process.stop('SIGKILL');
       await (await start()).call('undo_change', { id: 'last' });
       await expect.poll(() => snapshotOf(far), { timeout: 20_000 }).toEqual(before);
-      expect(snapshotOf(journal)).toEqual({ pending: 'directory' });
+      // Only the record of the undo may be left.
+      expect(Object.keys(snapshotOf(journal)).filter((name) => !/^[\w-]+\.json$/.test(name))).toEqual([
+        'pending',
+      ]);
     },
   );
 });
@@ -138,35 +135,6 @@ test("a server with a small journal does not prune another's changes", async () 
   await second.ok('write_file', { path: 'f', content: 'new' });
   await first.ok('undo_change', { id: 'last', path: 'big' });
   expect(first.read('big')).toHaveLength(5_000_000);
-});
-
-test('several moves are one change: all or none, and one undo', async () => {
-  const root = temporaryDirectory({ a: 'a', 'd/b': 'b', file: '' });
-  const before = snapshotOf(root);
-  const workspace = {
-    sandbox: await confine({ configured: [toDirectory(root)], mode: 'ignore' })({}),
-    policy: { readOnly: [], deny: [] },
-    journal: new Journal({ directory: temporaryDirectory(), isOn: true, megabytes: 1, days: 1 }),
-    locks: new Locks(),
-    volumes: new Volumes(),
-  };
-  const pace = new Pace({});
-  const move = (...pairs) =>
-    moveOrCopy(
-      workspace,
-      { kind: 'move', tool: 'test' },
-      pairs.map(([source, destination]) => ({ source, destination })),
-      pace,
-    );
-
-  // The second fails only once the first has been made.
-  await expect(move(['a', 'new/a'], ['d', 'file/d'])).rejects.toThrow(/EEXIST|ENOTDIR/);
-  await expect(move(['d/b', 'x'], ['d', 'y'])).rejects.toThrow('two steps');
-  expect(snapshotOf(root)).toEqual(before);
-  const { changeId } = await move(['a', 'new/a'], ['d', 'new/d']);
-  expect(readdirSync(join(root, 'new'))).toEqual(['a', 'd']);
-  await revert(workspace, await findChange(workspace, changeId), pace);
-  expect(snapshotOf(root)).toEqual(before);
 });
 
 test('a copy of a repository is undone', async () => {

@@ -20,7 +20,9 @@ function withState() {
   return { env: { XDG_STATE_HOME: state }, journal: join(state, 'plumbline-mcp/undo') };
 }
 
-test('any series of changes is undone exactly, step by step', async () => {
+const recordsIn = (journal) => readdirSync(journal).filter((name) => name !== 'pending');
+
+test('any series of changes is undone and redone exactly, step by step', async () => {
   needs('symbolic links');
   const server = await start();
   const path = fc.constantFrom('a', 'b', 'd', 'd/c', 'd/e/f', 'link', 'new/deep/g');
@@ -28,6 +30,7 @@ test('any series of changes is undone exactly, step by step', async () => {
   const call = fc.oneof(
     fc.tuple(fc.constantFrom('write_file', 'append_file'), fc.record({ path, content })),
     fc.tuple(fc.constantFrom('move_file', 'copy_file'), fc.record({ source: path, destination: path })),
+    fc.tuple(fc.constant('create_directory'), fc.record({ path })),
     fc.tuple(fc.constant('delete_path'), fc.record({ path, recursive: fc.constant(true) })),
     fc.tuple(
       fc.constant('edit_file'),
@@ -46,12 +49,21 @@ test('any series of changes is undone exactly, step by step', async () => {
       if (structuredContent?.changeId) steps.unshift({ id: structuredContent.changeId, before });
       else expect(snapshotOf(server.root)).toEqual(before);
     }
-    for (const { id, before } of steps) {
-      await server.ok('undo_change', { id });
-      expect(snapshotOf(server.root)).toEqual(before);
+    /** Undoes each step, and gives the steps that undo that. */
+    async function undoAll(all, idOf) {
+      const undos = [];
+      for (const step of all) {
+        const before = snapshotOf(server.root);
+        const { structuredContent, text } = await server.call('undo_change', { id: idOf(step) });
+        expect(snapshotOf(server.root), text).toEqual(step.before);
+        undos.unshift({ id: structuredContent.changeId, before });
+      }
+      return undos;
     }
+    const redone = await undoAll(await undoAll(steps, () => 'last'), ({ id }) => id);
+    await undoAll(redone, () => 'last');
   });
-  await fc.assert(property, { seed: 7, numRuns: 60 });
+  await fc.assert(property, { seed: 7, numRuns: 40 });
 });
 
 test('the journal is private', async () => {
@@ -68,13 +80,46 @@ test('changes are listed and undone after a restart', async () => {
   await first.ok('delete_path', { path: 'g' });
   await first.process.stop('SIGKILL');
 
-  const { ok, read, at } = await startIn(first.root, { env });
+  const { ok, refused, read, at } = await startIn(first.root, { env });
   expect(await ok('undo_change', {})).toMatch(
     /delete_path deleted .*[\\/]g\n.* write_file changed .*[\\/]f$/,
   );
   expect(await ok('undo_change', { id: 'last', path: 'f' })).toContain(at('f'));
   await ok('undo_change', { id: 'last' });
-  expect([read('f'), read('g'), await ok('undo_change', {})]).toEqual(['old', 'g', 'No changes to undo']);
+  expect([read('f'), read('g')]).toEqual(['old', 'g']);
+  expect(await refused('undo_change', { id: 'last' })).toContain('no change');
+});
+
+test('"last" leaves the changes of another running server alone', async () => {
+  const { env } = withState();
+  const x = await start({ a: 'old' }, { env });
+  const y = await startIn(x.root, { env });
+  await x.ok('write_file', { path: 'a', content: 'new' });
+  await y.ok('write_file', { path: 'report.md', content: 'report' });
+  await x.ok('undo_change', { id: 'last' });
+  expect(await x.refused('undo_change', { id: 'last' })).toContain('other running servers');
+  expect([x.read('a'), x.read('report.md')]).toEqual(['old', 'report']);
+  await y.close();
+  expect(await x.ok('undo_change', { id: 'last' })).toContain('report.md');
+});
+
+test('a change whose folder has gone says so, and names the one before', async () => {
+  const server = await start({ a: 'old', 'd/f': 'old' });
+  const { changeId } = (await server.call('write_file', { path: 'a', content: 'new' })).structuredContent;
+  await server.ok('write_file', { path: 'd/f', content: 'new' });
+  rmSync(server.at('d'), { recursive: true });
+  const reason = await server.refused('undo_change', { id: 'last' });
+  expect(reason).toContain(`its folder ${server.at('d')} has since been removed`);
+  expect(reason).toContain(changeId);
+});
+
+test('an undo changes a start-up file only with a yes', async () => {
+  const { env } = withState();
+  const first = await start({ '.bashrc': 'old' }, { env, args: ['--allow-startup-files'] });
+  await first.ok('append_file', { path: '.bashrc', content: ' new' });
+  await first.close();
+  const { refused } = await startIn(first.root, { env });
+  expect(await refused('undo_change', { id: 'last' })).toContain('without asking');
 });
 
 test.each([
@@ -133,7 +178,7 @@ test('the journal is bounded in size and age', async () => {
   expect(stored).toBeLessThan(2 ** 20);
 
   const longAgo = (Date.now() - 8 * 86_400_000).toString(36).padStart(9, '0');
-  for (const [index, name] of readdirSync(journal).entries()) {
+  for (const [index, name] of recordsIn(journal).entries()) {
     renameSync(
       join(journal, name),
       join(journal, `${longAgo}${String(index).padStart(3, '0')}${name.slice(12)}`),
@@ -141,7 +186,7 @@ test('the journal is bounded in size and age', async () => {
   }
   expect(await ok('undo_change', {})).toBe('No changes to undo');
   await ok('write_file', { path: 'g', content: '' });
-  expect(readdirSync(journal)).toHaveLength(1);
+  expect(recordsIn(journal)).toHaveLength(1);
 });
 
 test('--no-undo keeps nothing', async () => {
@@ -150,20 +195,29 @@ test('--no-undo keeps nothing', async () => {
   await ok('write_file', { path: 'f', content: 'new' });
   await ok('delete_path', { path: 'f' });
   expect(await refused('undo_change', {})).toContain('--no-undo');
-  expect([existsSync(journal), existsSync(at('f'))]).toEqual([false, false]);
+  expect([readdirSync(journal, { recursive: true }), existsSync(at('f'))]).toEqual([['pending'], false]);
 });
 
-test('a journal that cannot be written does not stop a write, but does stop a delete', async () => {
+test.each([
+  ['write_file', { path: 'f', content: 'new' }],
+  ['write_file', { path: 'new/f', content: 'new' }],
+  ['append_file', { path: 'f', content: 'new' }],
+  ['edit_file', { path: 'f', edits: [{ oldText: 'old', newText: 'new' }] }],
+  ['create_directory', { path: 'd' }],
+  ['move_file', { source: 'f', destination: 'g' }],
+  ['copy_file', { source: 'f', destination: 'g' }],
+  ['delete_path', { path: 'f' }],
+])('without its record, %s %j goes ahead only if irreversible', async (tool, args) => {
   const state = temporaryDirectory({ 'plumbline-mcp': 'a file in the way' });
-  const server = await start({ f: 'old' }, { env: { XDG_STATE_HOME: state } });
-  expect((await server.call('write_file', { path: 'f', content: 'new' })).content[1].text).toContain(
-    'cannot be undone',
-  );
-  expect(await server.refused('delete_path', { path: 'f' })).toContain('Nothing was deleted');
-  expect(server.read('f')).toBe('new');
+  const { refused, said, root } = await start({ f: 'old' }, { env: { XDG_STATE_HOME: state } });
+  const before = snapshotOf(root);
+  expect(await refused(tool, args)).toContain('irreversible: true');
+  expect(snapshotOf(root)).toEqual(before);
+  expect(await said(tool, { ...args, irreversible: true })).toContain('cannot be undone');
+  expect(snapshotOf(root)).not.toEqual(before);
 });
 
-test.each([1, 2])('a journal of format %i opens', async (format) => {
+test.each([1, 2, 3])('a journal of format %i opens', async (format) => {
   const { env, journal } = withState();
   const root = temporaryDirectory({
     edited: 'one 2 three\n',

@@ -78,21 +78,23 @@ describe('no update is lost', () => {
 
   test('a kill during a write leaves the old content or the new, and no lock', async () => {
     const root = temporaryDirectory({ old: 'old' });
+    const env = { XDG_STATE_HOME: temporaryDirectory() };
     const content = 'x'.repeat(4_000_000);
     for (const [round, path] of ['old', 'new', 'old', 'new', 'old', 'new'].entries()) {
-      const server = await startIn(root);
+      const server = await startIn(root, { env, args: round < 4 ? [] : ['--no-undo'] });
       server.call('write_file', { path, content }).catch(() => {});
       while (
         !readdirSync(root).some((name) => name.endsWith('.tmp')) &&
-        statSync(server.at(path), { throwIfNoEntry: false })?.size !== content.length
+        (statSync(server.at(path), { throwIfNoEntry: false })?.size ?? 0) <= 'old'.length
       )
         await sleep(0);
       await sleep(round);
       await server.process.stop('SIGKILL');
+      const next = await startIn(root, { env });
+      await next.ok('list_directory', { path: '.' });
       const left = existsSync(server.at(path)) ? server.read(path) : 'old';
       expect(left === 'old' || left === content).toBe(true);
 
-      const next = await startIn(root);
       await next.ok('write_file', { path, content: 'old again' });
       expect(readdirSync(root).filter((name) => name.endsWith('.tmp'))).toEqual([]);
       rmSync(next.at('new'), { force: true });
@@ -231,7 +233,6 @@ describe('moving, copying and deleting', () => {
       expect(await refused(tool, { source: 'd/a', destination: 'd/sub/b' })).toContain('already exists');
       expect(await refused(tool, { source: 'd/a', destination: 'd/a' })).toContain('already exists');
       expect(await refused(tool, { source: 'd', destination: 'd/sub/d' })).toContain('inside');
-      expect(await refused(tool, { source: 'd/a', destination: 'x/' })).toContain('ends in a slash');
       expect(await refused(tool, { source: 'nope', destination: 'x/y' })).toContain('ENOENT');
     }
     expect(existsSync(at('x'))).toBe(false);

@@ -1,6 +1,15 @@
 import { existsSync } from 'node:fs';
-import { errorCode, Queues, ROOTS_OPTION, runServer, toDirectory, UsageError } from '@plumbline-mcp/kit';
-import { grants } from './domain/access/grant.ts';
+import {
+  confine,
+  defaultRootsMode,
+  errorCode,
+  Queues,
+  ROOTS_OPTION,
+  runServer,
+  STARTUP_FILES_OPTION,
+  toDirectory,
+  UsageError,
+} from '@plumbline-mcp/kit';
 import { Layouts } from './domain/access/layouts.ts';
 import { Repositories } from './domain/access/repositories.ts';
 import { Runner } from './domain/git/runner.ts';
@@ -16,28 +25,17 @@ runServer({
       repeatable: true,
       description: 'Allow only this repository, or the repositories under this folder.',
     },
-    roots: {
-      ...ROOTS_OPTION,
-      description: "How the client's roots combine with --repository (default: add; within on HTTP).",
-    },
+    roots: ROOTS_OPTION,
+    'allow-startup-files': STARTUP_FILES_OPTION,
     'allow-remote': { description: 'Allow clone, and fetch, pull and push with configured remotes.' },
     'no-undo': { description: 'Record nothing for git_undo.' },
     verbose: { short: 'v', description: 'Log the name of each git command.' },
   },
+  needsToken: true,
   examples: ['--repository ~/code/shop', '-r ~/code --read-only', '-r ~/code/shop --allow-remote'],
   open({ values, env, settings, log }) {
     if (values.repository.includes('')) throw new UsageError('--repository is empty. Give it a folder.');
     const configured = values.repository.map(toDirectory);
-    const mode = values.roots ?? (settings.http ? 'within' : 'add');
-    const takesRoots = mode === 'replace' || mode === 'add';
-    if (settings.http && configured.length === 0 && !takesRoots) {
-      throw new UsageError('Over HTTP the server must be confined: name a repository with --repository DIR.');
-    }
-    const startsOpen = !settings.http && configured.length === 0 && mode !== 'within';
-    if (startsOpen) {
-      const unless = takesRoots ? ' until the client names roots' : '';
-      log('warning', `No --repository was given, so every repository on this machine is open${unless}.`);
-    }
     for (const { given, real } of configured) {
       if (!existsSync(real)) log('warning', 'This --repository does not exist yet.', { path: given });
     }
@@ -49,22 +47,22 @@ runServer({
     // environment, so that hooks keep the user's own.
     process.env.NoDefaultCurrentDirectoryInExePath = '1';
     const undo = values['no-undo'] ? undefined : new Map<string, number>();
-    const services = { runner, layouts: new Layouts(runner), writes: new Queues(), undo };
+    const services = {
+      runner,
+      layouts: new Layouts(runner),
+      writes: new Queues(),
+      undo,
+      allowStartupFiles: values['allow-startup-files'],
+    };
     const watchers = new Watchers((error) => log('warning', 'watching failed', { code: errorCode(error) }));
-    const grantOf = grants(configured, mode, startsOpen);
+    const sandboxFor = confine({ configured, mode: values.roots ?? defaultRootsMode(settings, configured) });
     return {
       dependenciesFor: async (caller) => ({
-        repositories: new Repositories(await grantOf(caller), configured, services),
+        repositories: new Repositories(await sandboxFor(caller), configured, services),
         watchers,
         allowRemote: values['allow-remote'],
       }),
       close: () => runner.close(),
-      extension: {
-        onServer(server, connection) {
-          // Asks at once, so that roots which are taken away before the first call still close the server.
-          if (startsOpen) server.oninitialized = () => void grantOf(connection.callerOf());
-        },
-      },
     };
   },
 });

@@ -1,10 +1,9 @@
-import { spawnSync } from 'node:child_process';
 import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { bundleCommand, needs, temporaryDirectory } from '@plumbline-mcp/kit/testing';
+import { needs, temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { describe, expect, test } from 'vitest';
-import { at, BUNDLE, repository, serve } from './repository.ts';
+import { at, repository, serve } from './repository.ts';
 
 function siblings() {
   const parent = temporaryDirectory({ 'my app/': '', 'my app2/': '' });
@@ -119,9 +118,11 @@ describe.each(['legacy', 'modern'])('roots (%s)', (era) => {
     }
   });
 
-  test('add to the command line on stdio, and never widen it over HTTP', async () => {
+  test('add to the command line only when that is asked for', async () => {
     const { inside, outside } = siblings();
-    const local = await serve(inside, { era, roots: [outside.path] });
+    const plain = await serve(inside, { era, roots: [outside.path] });
+    expect(await plain.refused('git_status', { repo_path: outside.path })).toContain('--roots add');
+    const local = await serve(inside, { era, roots: [outside.path], args: ['--roots', 'add'] });
     await local.ok('git_status', { repo_path: outside.path });
     await local.ok('git_create_branch', { branch_name: 'here' });
     expect(await local.ok('git_branch', { repo_path: inside.path })).toContain('here');
@@ -134,52 +135,44 @@ describe.each(['legacy', 'modern'])('roots (%s)', (era) => {
   });
 });
 
-test('roots that are emptied before the first call close the server too', async () => {
-  const repo = repository();
-  let asked = 0;
-  const server = await serve(undefined, { roots: () => ++asked && [repo.path] });
-  await expect.poll(() => asked).toBe(1);
-  await server.client.ping();
+test.each([{}, { roots: [] }, { roots: () => Promise.reject(new Error('Not now')) }, { transport: 'http' }])(
+  'with no repository and no roots (%j), it starts and says how to give one',
+  async (options) => {
+    const server = await serve(undefined, options);
+    for (const args of [{}, { repo_path: repository().path }])
+      expect(await server.refused('git_status', args)).toContain('--repository DIR');
+  },
+);
+
+test("with no repository, the client's roots are the grant, until they are withdrawn", async () => {
+  const server = await serve(undefined, { roots: [repository().path], args: ['-vv'] });
+  await server.ok('git_status');
+  await expect.poll(() => server.process.stderr).toContain('"command":"status"');
   await server.setRoots([]);
-  expect(await server.refused('git_status', { repo_path: repo.path })).toContain(
-    'no directories are allowed',
-  );
-  await (await serve(undefined, { roots: [] })).ok('git_status', { repo_path: repo.path });
+  await server.refused('git_status');
 });
 
-test('a client that offers roots and fails to name them gets nothing, until it answers', async () => {
-  const repo = repository();
-  const roots = () => Promise.reject(new Error('Not now'));
-  const server = await serve(undefined, { roots });
-  expect(await server.refused('git_status', { repo_path: repo.path })).toContain('has not named them');
-  await server.setRoots([]);
-  await server.ok('git_status', { repo_path: repo.path });
-  await (await serve(undefined, { roots, args: ['--roots', 'ignore'] })).ok('git_status', {
-    repo_path: repo.path,
-  });
-  await (await serve(repo, { roots })).ok('git_status');
+test('a search leaves secret files out unless it names them', async () => {
+  const server = await serve(repository({ '.env': 'key=1\n', 'a.txt': 'key\n' }));
+  expect(await server.ok('git_grep', { pattern: 'key' })).toMatch(/^a\.txt:1:key\nLeft out \.env,/);
+  expect(await server.ok('git_grep', { pattern: 'key', paths: ['.env'] })).toBe('.env:1:key=1');
 });
 
-test('with nothing configured, stdio is open and says so, within is closed, and HTTP does not start', async () => {
-  const repo = repository();
-  const open = await serve(undefined, { args: ['-vv'] });
-  await open.ok('git_status', { repo_path: repo.path });
-  expect(await open.refused('git_status')).toContain('repo_path is needed');
-  expect(await open.refused('git_status', { repo_path: temporaryDirectory() })).toContain(
-    'not in a git repository',
-  );
-  await expect
-    .poll(() => open.process.stderr)
-    .toMatch(/every repository on this machine is open.*"command":"status"/s);
-
-  const within = await serve(undefined, { args: ['--roots', 'within'] });
-  expect(await within.refused('git_status', { repo_path: repo.path })).toContain(
-    'no directories are allowed',
-  );
-
-  const { command, args, ...options } = bundleCommand(BUNDLE, { args: ['--http', '--port', '0'] });
-  expect(spawnSync(command, args, { ...options, encoding: 'utf8' })).toMatchObject({
-    status: 2,
-    stderr: expect.stringContaining('--repository'),
-  });
+test.each(['legacy', 'modern'])('a command that would change an active hook asks first (%s)', async (era) => {
+  const repo = repository({ 'hooks/pre-push': 'old' });
+  repo.git('checkout', '--quiet', '-b', 'topic');
+  repo.commit('Hook', { 'hooks/pre-push': 'new' });
+  repo.git('checkout', '--quiet', 'main');
+  repo.git('config', 'core.hooksPath', 'hooks');
+  const unasked = await serve(repo, { era });
+  for (const [tool, args] of [
+    ['git_checkout', { branch_name: 'topic' }],
+    ['git_merge', { revision: 'topic' }],
+    ['git_restore', { paths: ['.'], source: 'topic' }],
+  ])
+    expect(await unasked.refused(tool, args)).toContain('--allow-startup-files');
+  expect(repo.read('hooks/pre-push')).toBe('old');
+  const asked = await serve(repo, { era, elicit: () => ({ action: 'accept', content: {} }) });
+  await asked.ok('git_checkout', { branch_name: 'topic' });
+  expect(repo.read('hooks/pre-push')).toBe('new');
 });

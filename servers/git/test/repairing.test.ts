@@ -130,7 +130,7 @@ test('init, clone and deleting a remote branch stay inside a grant, and need one
     ],
   ];
   for (const call of calls) {
-    expect(await open.refused(...call)).toContain('confined server');
+    expect(await open.refused(...call)).toContain('no directories are allowed');
     await server.ok(...call);
   }
   expect([at(fresh).git('symbolic-ref', 'HEAD'), at(copy).head()]).toEqual(['refs/heads/trunk', mine.head()]);

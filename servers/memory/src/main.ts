@@ -42,6 +42,7 @@ type MemoryLaunch = Launch<typeof options>;
 runServer({
   server: memoryServer,
   options,
+  needsToken: true,
   examples: [
     '--database ~/notes/memory.db',
     '--http --database postgres://memory@localhost/memory',

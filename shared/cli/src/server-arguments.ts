@@ -16,7 +16,7 @@ const IS_PATH = /\b(DIR|DIRECTORY|FILE)\b/;
 
 /**
  * Checks a server's arguments and makes their paths absolute, since a client starts it in any directory.
- * Adds `--client`, and a `--roots` mode under which the client's own folder cannot displace the named ones.
+ * Adds `--client`.
  */
 export function portableArguments(
   server: InstalledServer,
@@ -26,10 +26,8 @@ export function portableArguments(
 ): string[] {
   const { flags, positionals } = readHelp(server);
   refuseSwallowedFlags('plumbline-mcp', flags, machine.env);
-  let namesDirectory = false;
   const absolute = (path: string, kind: string): string => {
     if (path === '') throw new UsageError('A path is empty. Check the variables in your command.');
-    namesDirectory ||= kind.includes('DIR');
     // Some clients fill in variables such as ${workspaceFolder}, and some flags also take a URL.
     if (unexpandedVariable(path) || path.startsWith('{env:') || /^(?!file:)[a-z][a-z\d+]+:\/\//i.test(path))
       return path;
@@ -38,13 +36,7 @@ export function portableArguments(
       machine.remark(`Note: ${resolved} does not exist yet.`);
     return resolved;
   };
-  const options = Object.fromEntries(
-    Object.entries(flags).map(([name, { value, short }]) => [
-      name,
-      { type: value ? ('string' as const) : ('boolean' as const), ...(short && { short }) },
-    ]),
-  );
-  const { tokens, values } = parseArgs({ args, options, strict: false, tokens: true });
+  const { tokens } = parse(args, flags);
   const checked = tokens.flatMap((token) => {
     if (token.kind === 'option-terminator') return ['--'];
     if (token.kind === 'positional') {
@@ -69,11 +61,46 @@ export function portableArguments(
     const text = IS_PATH.test(kind) ? absolute(value, kind) : value;
     return text.startsWith('-') ? [`--${name}=${text}`] : [rawName, text];
   });
-  const added = [
-    ...(flags.roots && namesDirectory && !values.roots ? ['--roots', 'ignore'] : []),
-    ...(values.client ? [] : ['--client', client]),
-  ];
-  return checked.toSpliced(checked.includes('--') ? checked.indexOf('--') : checked.length, 0, ...added);
+  return withClient(checked, client);
+}
+
+export function withClient(args: string[], client: string): string[] {
+  if (args.some((word) => /^--client(=|$)/.test(word))) return args;
+  return args.toSpliced(args.includes('--') ? args.indexOf('--') : args.length, 0, '--client', client);
+}
+
+/** Whether a server that needs a grant has none with these arguments, in a client that may or may not send roots. */
+export function reachesNothing(server: InstalledServer, args: string[], sendsRoots: boolean): boolean {
+  if (!server.needsGrant) return false;
+  const { flags } = readHelp(server);
+  const { tokens, values } = parse(args, flags);
+  const namesFolder = tokens.some(
+    (token) =>
+      token.kind === 'positional' || (token.kind === 'option' && flags[token.name]?.value?.includes('DIR')),
+  );
+  return !namesFolder && (!sendsRoots || values.roots === 'ignore' || values.roots === 'within');
+}
+
+/** The arguments of `before` that `after` lacks, each flag with its value. */
+export function droppedArguments(server: InstalledServer, before: string[], after: string[]): string[] {
+  const { flags } = readHelp(server);
+  const [old, kept] = [before, after].map((args) =>
+    parse(args, flags).tokens.flatMap((token) => {
+      if (token.kind === 'option') return [`--${token.name}`, token.value ?? []].flat().join(' ');
+      return token.kind === 'positional' ? token.value : [];
+    }),
+  );
+  return old?.filter((argument) => !kept?.includes(argument)) ?? [];
+}
+
+function parse(args: string[], flags: Options) {
+  const options = Object.fromEntries(
+    Object.entries(flags).map(([name, { value, short }]) => [
+      name,
+      { type: value ? ('string' as const) : ('boolean' as const), ...(short && { short }) },
+    ]),
+  );
+  return parseArgs({ args, options, strict: false, tokens: true });
 }
 
 /** A server's help is generated from its flags, so it tells which of them exist and which take a path. */

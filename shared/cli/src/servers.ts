@@ -16,7 +16,11 @@ export interface InstalledServer {
   version: string;
   directory: string;
   bundle: string;
-  demo: Demo | undefined;
+  demo?: Demo;
+  /** It reaches only the folders on its command line, or else the client's roots. */
+  needsGrant?: boolean;
+  /** On HTTP it takes a token even on loopback. */
+  needsToken?: boolean;
 }
 
 /** The package's root, which is three folders above both src/ and dist/. */
@@ -32,7 +36,7 @@ export function findServers(): InstalledServer[] {
     const bundle = join(directory, 'dist/main.cjs');
     if (!existsSync(bundle)) return [];
     const { description, version, plumbline } = readJson(directory, 'package.json');
-    return [{ name, description, version, directory, bundle, demo: plumbline?.demo }];
+    return [{ name, description, version, directory, bundle, ...plumbline }];
   });
 }
 

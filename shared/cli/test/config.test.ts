@@ -1,7 +1,7 @@
 import { cpSync, lstatSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { launch } from '@plumbline-mcp/kit/client';
-import { needs, temporaryDirectory } from '@plumbline-mcp/kit/testing';
+import { connect, needs, temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { expect, onTestFinished, test } from 'vitest';
 import { CLIENTS, findClient } from '../src/clients/clients.ts';
 import { inCommonForm } from '../src/clients/entry.ts';
@@ -58,7 +58,7 @@ test('only paths are made absolute', () => {
   expect(entryIn(stdout, 'filesystem').args.slice(1)).toEqual([
     ...[home, '--deny', '.env', '--read-only-dir', join(home, 'ref')],
     ...words.slice(-2),
-    ...['--roots', 'ignore', '--client', 'cursor'],
+    ...['--client', 'cursor'],
   ]);
 });
 
@@ -66,7 +66,7 @@ test.each([
   [['filesystem'], ['--client', 'cursor']],
   [
     ['git', '-r', resolve('/repo')],
-    ['-r', resolve('/repo'), '--roots', 'ignore', '--client', 'cursor'],
+    ['-r', resolve('/repo'), '--client', 'cursor'],
   ],
   [
     ['git', '-r', resolve('/repo'), '--roots', 'add', '--client', 'none'],
@@ -188,4 +188,36 @@ test("run from npx's cache, the entry outlives that cache, and --npx names the s
   rmSync(join(home, '_npx'), { recursive: true });
   const { text } = await (await start(entry)).call('get_current_time', { timezone: 'Porto' });
   expect(text).toContain('Europe/Lisbon');
+});
+
+test.each([
+  { command: 'uvx', args: ['mcp-server-git@2026.10.19', '--repository', '/repo'] },
+  { command: 'uvx', args: ['--from', 'mcp-server-git', 'mcp-server-git', '--repository', '/repo'] },
+  { command: 'python', args: ['-m', 'mcp_server_git', '--repository', '/repo'] },
+  { command: 'node', args: ['/old/servers/git/dist/main.cjs', '--repository', '/repo'] },
+  { command: 'npx', args: ['-y', 'file:/x/plumbline-mcp-0.1.0.tgz', 'git', '--repository', '/repo'] },
+])('the arguments of %j are kept when none are given, and named when dropped', (git) => {
+  const home = temporaryDirectory({ config: JSON.stringify({ mcpServers: { git } }) });
+  const words = ['config', 'claude-desktop', 'git', '--file', 'config', '--write'];
+  run(words, { home });
+  const { args } = entryIn(readFileSync(join(home, 'config'), 'utf8'), 'git');
+  expect(args.slice(1)).toEqual(['--repository', '/repo', '--client', 'claude-desktop']);
+  const { stdout, stderr } = run([...words, '--read-only'], { home });
+  expect(stdout).toContain('Dropped from the old entry: --repository /repo\n');
+  expect(stderr).toContain('can reach nothing');
+});
+
+test('an entry for a server on loopback carries the token that the server takes', async () => {
+  const home = temporaryDirectory({ config: '{}' });
+  const server = await connect(join(ROOT, 'servers/git/dist/main.cjs'), {
+    transport: 'http',
+    env: { HOME: home },
+  });
+  run(['config', 'cursor', 'git', '--url', server.url, '--file', 'config', '--write'], { home });
+  const { headers } = entryIn(readFileSync(join(home, 'config'), 'utf8'), 'git');
+  expect(headers).toEqual({ Authorization: `Bearer ${server.process.token}` });
+  if (process.platform !== 'win32') expect(statSync(join(home, 'config')).mode & 0o077).toBe(0);
+  expect(run(['config', 'cursor', 'git', '--url', 'https://example.com/mcp'], { home }).stdout).not.toContain(
+    'Bearer',
+  );
 });

@@ -29,7 +29,8 @@ test('what config wrote for each client passes', () => {
 });
 
 test.each([
-  ['claude-code', ['filesystem', '/'], false],
+  ['claude-code', ['filesystem', '/'], true],
+  ['claude-code', ['filesystem', '/', '--roots', 'replace'], false],
   ['claude-code', ['filesystem', '/', '--roots', 'add'], true],
   ['claude-desktop', ['filesystem', '/'], true],
   ['gemini', ['git', '-r', '/elsewhere', '--roots', 'replace'], false],
@@ -38,6 +39,14 @@ test.each([
   const { stdout } = examine(client, { mcpServers: { a: node(findServer(server).bundle, ...args) } });
   expect(stdout).toContain('✓ a:');
   expect(stdout.includes('roots displaced')).toBe(!isKept);
+});
+
+test.each([
+  ['claude-desktop', 1],
+  ['claude-code', 0],
+])('an entry that names no folder is a fault unless %s sends roots', (client, status) => {
+  const result = examine(client, { mcpServers: { a: node(filesystem) } });
+  expect([result.status, result.stdout.includes('can reach nothing')]).toEqual([status, status === 1]);
 });
 
 test("each broken entry gets its cause, and other people's servers are not run", () => {

@@ -3,8 +3,9 @@
 // again after each save. Stdout belongs to the server, so this writes only to stderr.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { statSync } from 'node:fs';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { watch } from 'chokidar';
 import { compile } from './compile.js';
@@ -25,19 +26,34 @@ async function restart() {
   if (server?.kill('SIGKILL')) await once(server, 'exit');
   // npm runs scripts in the package, but relative paths were typed where the user stands.
   server = spawn(process.execPath, [`${outdir}/bundle.cjs`, ...args], {
-    stdio: 'inherit',
+    stdio: ['inherit', 'inherit', 'pipe'],
     cwd: process.env.INIT_CWD,
   });
+  if (server.stderr) createInterface(server.stderr).on('line', onLogLine);
   server.on('exit', (status) => status === 0 && process.exit());
   process.stderr.write('Started. Save a source file to restart.\n');
 }
 
-if (process.argv.includes('--inspector')) {
-  // On HTTP, so that the Inspector outlives a restart.
-  const port = process.env.PORT ?? '3001';
-  args.push('--http', '--port', port);
-  const inspector = `@modelcontextprotocol/inspector@2.12.0 --transport http --server-url http://127.0.0.1:${port}/mcp`;
-  spawn(`npx -y ${inspector}`, { shell: true, stdio: ['ignore', 2, 2] });
+let wantsInspector = process.argv.includes('--inspector');
+// On HTTP, so that the Inspector outlives a restart.
+if (wantsInspector) args.push('--http', '--port', process.env.PORT ?? '3001');
+
+/** @param {string} line */
+function onLogLine(line) {
+  process.stderr.write(`${line}\n`);
+  if (!wantsInspector || !line.includes('"message":"listening"')) return;
+  wantsInspector = false;
+  const { url, tokenFile } = JSON.parse(line);
+  const token = tokenFile ? readFileSync(tokenFile, 'utf8').trim() : process.env.MCP_AUTH_TOKEN;
+  const dev = {
+    type: 'streamable-http',
+    url,
+    ...(token && { headers: { Authorization: `Bearer ${token}` } }),
+  };
+  // In a private file, since every user can read a command line.
+  writeFileSync(`${outdir}/inspector.json`, JSON.stringify({ mcpServers: { dev } }), { mode: 0o600 });
+  const command = `npx -y @modelcontextprotocol/inspector@2.12.0 --config "${outdir}/inspector.json" --server dev`;
+  spawn(command, { shell: true, stdio: ['ignore', 2, 2] });
 }
 
 let restarting = Promise.resolve();

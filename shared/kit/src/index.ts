@@ -27,7 +27,17 @@ export { definePrompt, type Prompt } from './definitions/prompt.ts';
 export type { Resource, ResourceBody, StopWatching } from './definitions/resource.ts';
 export { defineResource } from './definitions/resource.ts';
 export type { DependenciesFor, ServerDefinition } from './definitions/server.ts';
-export { ADDS, DESTROYS, defineTool, READS, type Tool, type ToolResult } from './definitions/tool.ts';
+export {
+  ADDS,
+  DESTROYS,
+  defineTool,
+  READS,
+  type Tool,
+  type ToolConfig,
+  type ToolResult,
+} from './definitions/tool.ts';
+export { localToken } from './http/auth/local-token.ts';
+export { isLoopback } from './http/settings.ts';
 export type { Command, Launch, Opened, Program } from './launch/program.ts';
 export { runServer } from './launch/run-server.ts';
 export type { Settings } from './launch/settings.ts';
@@ -36,6 +46,8 @@ export { confine, defaultRootsMode, ROOTS_OPTION, type RootsMode, toDirectory } 
 export { foldName, heldFileAdvice, isOnlyInCloud, withSlashes } from './paths/platform.ts';
 export { mayBeInside, realPathOf } from './paths/real-path.ts';
 export * from './paths/sandbox.ts';
+export { holderOfKey, holdsPrivateKey, isSecret } from './paths/secrets.ts';
+export { confirmStartupChange, STARTUP_FILES_OPTION, StartupFiles } from './paths/startup-files.ts';
 export { userDirectory } from './paths/user-directory.ts';
 export type { Budget, Sizable } from './results/budget.ts';
 export { createBudget, cutAtLine, fits, MAX_MESSAGE_BYTES, without } from './results/budget.ts';

@@ -16,6 +16,9 @@ export interface Policy {
   readOnly: readonly Directory[];
   deny: readonly string[];
   allowGitWrites: boolean;
+  allowStartupFiles: boolean;
+  /** From `--read-only`. */
+  isReadOnly: boolean;
   /** The undo journal holds files from other servers' directories, so no caller may reach into it. */
   journal: string;
 }

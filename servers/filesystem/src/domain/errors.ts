@@ -33,14 +33,3 @@ export function withAdvice(error: unknown): unknown {
   const notFound = code === 'ENOENT' || code === 'ENOTDIR';
   return new UserError(`${excerpt(error.message, 1000)}. ${advice}`, { notFound, cause: error });
 }
-
-/** Wraps a handler, so that none has to catch the file system's failures itself. */
-export function withErrorAdvice<Args extends unknown[], Result>(handler: (...args: Args) => Result) {
-  return async (...args: Args): Promise<Awaited<Result>> => {
-    try {
-      return await handler(...args);
-    } catch (error) {
-      throw withAdvice(error);
-    }
-  };
-}

@@ -1,5 +1,9 @@
 import { type Pace, sha256, UserError } from '@plumbline-mcp/kit';
 import { chunksOf, type OpenFile } from './open-file.ts';
+import { MEBIBYTE } from './sizes.ts';
+
+/** A larger file is known by its size and time. */
+export const MAX_HASHED_BYTES = 64 * MEBIBYTE;
 
 export const hashOf = (data: Uint8Array | string): string => sha256().update(data).digest('hex');
 

@@ -37,9 +37,13 @@ export interface OpenFile {
   path: SafePath;
   stats: Stats;
   size: number;
+  /** Whether it has been written since it was opened. */
+  hasChanged(): boolean;
   /** Fewer bytes than `length` only at the end of the file. */
   read(position: number, length: number): Promise<Buffer>;
 }
+
+export const isSameVersion = (a: Stats, b: Stats): boolean => a.size === b.size && a.mtimeMs === b.mtimeMs;
 
 /** What is at `path` itself, without following a link. */
 export async function lstatIfExists(path: string): Promise<Stats | undefined> {
@@ -83,7 +87,8 @@ export async function withFile<Result>(
     const size = stats.size || (await readAt(io, descriptor, 0, MEBIBYTE)).length;
     const read = (position: number, length: number) =>
       readAt(io, descriptor, position, Math.max(0, Math.min(length, size - position)));
-    return await use({ path, stats, size, read });
+    const hasChanged = () => !isSameVersion(fstatSync(descriptor), stats);
+    return await use({ path, stats, size, hasChanged, read });
   } finally {
     io.close(descriptor);
   }

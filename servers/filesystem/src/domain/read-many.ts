@@ -10,8 +10,8 @@ import {
 import type { Converter } from './documents/converter.ts';
 import { withAdvice } from './errors.ts';
 import { lstatIfExists } from './open-file.ts';
+import { withSuggestion } from './suggestions.ts';
 import { readExcerpt } from './text/excerpt.ts';
-import type { Volumes } from './volumes.ts';
 
 export const SEPARATOR = '\n---\n';
 
@@ -28,7 +28,7 @@ interface Request {
 
 /** One section for each leading path that the budget has room for. Small files come whole, and large ones share the rest. */
 export async function readMany(
-  { sandbox, volumes, converter }: { sandbox: Sandbox; volumes: Volumes; converter: Converter },
+  { sandbox, converter }: { sandbox: Sandbox; converter: Converter },
   paths: string[],
   budget: Budget,
   pace: Pace,
@@ -36,7 +36,7 @@ export async function readMany(
   const requests: Request[] = [];
   let least = 0;
   for (const given of paths) {
-    const open = () => volumes.reach(sandbox, given).then(() => sandbox.resolve(given));
+    const open = async () => sandbox.resolve(given);
     const need = budget.sizeOf(`${given}:\n\n${SEPARATOR}`) + (await sizeOr(ERROR_SIZE, open));
     least += Math.min(need, MIN_CHARS_PER_FILE);
     if (least > budget.limit && requests.length > 0) break;
@@ -47,7 +47,7 @@ export async function readMany(
   let left = budget;
   for (const request of requests.toSorted((a, b) => a.need - b.need)) {
     const share = { ...left, limit: Math.floor(left.limit / (requests.length - sections.size)) };
-    const section = await readSection(converter, request, without(share, SEPARATOR), pace);
+    const section = await readSection(sandbox, converter, request, without(share, SEPARATOR), pace);
     sections.set(request, section);
     left = without(left, section + SEPARATOR);
     await pace.rest(sections.size);
@@ -64,6 +64,7 @@ async function sizeOr(fallback: number, open: () => Promise<SafePath>): Promise<
 }
 
 async function readSection(
+  sandbox: Sandbox,
   converter: Converter,
   { given, open }: Request,
   budget: Budget,
@@ -72,7 +73,7 @@ async function readSection(
   try {
     return `${given}:\n${await readExcerpt(converter, await open(), without(budget, `${given}:\n\n`), pace)}\n`;
   } catch (cause) {
-    const error = withAdvice(cause);
+    const error = await withSuggestion(withAdvice(cause), sandbox, [given]);
     if (error instanceof UserError) return `${given}: Error - ${error.message}`;
     throw error;
   }

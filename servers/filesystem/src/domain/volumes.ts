@@ -8,9 +8,6 @@ import { dirname } from 'node:path';
 import { isInside, type Sandbox, toAbsolute } from '@plumbline-mcp/kit';
 import { remoteMounts } from './mounts.ts';
 
-/** How long a call waits for the one before it, which may be waiting for a stalled volume. */
-const ORDER_MS = 100;
-
 const MOUNTS_FRESH_MS = 20;
 
 /** The directories above `path`, outermost first and without the root. */
@@ -19,6 +16,18 @@ export function ancestorsOf(path: string): string[] {
   for (let parent = dirname(path); parent !== dirname(parent); parent = dirname(parent))
     ancestors.push(parent);
   return ancestors.reverse();
+}
+
+/** Paths from a client made absolute, without a look at the disk. Bad ones are left for the sandbox to refuse. */
+export function lexicalPaths({ directories }: Sandbox, spellings: string[]): string[] {
+  return spellings.flatMap((spelling) => {
+    try {
+      const path = toAbsolute(spelling, directories[0]?.real ?? '');
+      return directories.some(({ given, real }) => isInside(real, path) || isInside(given, path)) ? path : [];
+    } catch {
+      return [];
+    }
+  });
 }
 
 /** Settles with `work`, or resolves after `ms`. */
@@ -41,21 +50,6 @@ export class Volumes {
   readonly #probes = new Map<string, Promise<boolean>>();
   #waiting = 0;
   #mounts: { remote: string[] | undefined; readAt: number } | undefined;
-  #lastChange: Promise<unknown> | undefined;
-
-  /** Resolves once the volume of a path from a client answers. A bad path is left for the sandbox to refuse. */
-  async reach({ directories }: Sandbox, spelling: string): Promise<void> {
-    const [first] = directories;
-    let path: string;
-    try {
-      path = toAbsolute(spelling, first?.real ?? '');
-    } catch {
-      return;
-    }
-    // Windows would contact whichever host a UNC path names, so that is left to the sandbox too.
-    if (first && (!path.startsWith('\\\\') || directories.some(({ real }) => isInside(real, path))))
-      await this.probe(path);
-  }
 
   /** Whether `path` surely leads to a local disk, and through nothing else. */
   isLocal(path: string): boolean {
@@ -67,19 +61,13 @@ export class Volumes {
     return remote.length === 0 || ![...ancestorsOf(path), path].some(mayBeLink);
   }
 
+  /** Resolves once the volume of `path` answers. */
   async probe(path: string): Promise<void> {
     if (this.isLocal(path)) return;
     // Asked from the top down, all calls to a stalled volume wait on one probe, and so block only one of Node's threads.
     const steps = this.#waiting++ > 0 ? [...ancestorsOf(path), path] : [path];
     for (const step of steps) if (!(await this.#exists(step))) break;
     this.#waiting--;
-  }
-
-  /** Changes must start in order of arrival, even if a later one is ready sooner. */
-  inOrder(ready: Promise<unknown>): Promise<unknown> {
-    const turn = Promise.all([ready, this.#lastChange && waitAtMost(ORDER_MS, this.#lastChange)]);
-    this.#lastChange = turn.catch(() => {});
-    return turn;
   }
 
   #exists(path: string): Promise<boolean> {

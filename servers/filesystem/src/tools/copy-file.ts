@@ -1,29 +1,32 @@
-import { ADDS, defineTool, Pace } from '@plumbline-mcp/kit';
+import { ADDS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import type { Dependencies } from '../dependencies.ts';
 import { moveOrCopy } from '../domain/change/move-copy-delete.ts';
-import { changeOutput, changeReply, path, shownPath, TREE_DEADLINE_MS } from './shared.ts';
+import { changingTool } from './define.ts';
+import {
+  changeOutput,
+  changeReply,
+  destination,
+  irreversible,
+  path,
+  shownPath,
+  TREE_DEADLINE_MS,
+} from './shared.ts';
 
-export const copyFile = defineTool(
+export const copyFile = changingTool(
   'copy_file',
   {
     title: 'Copy',
-    description:
-      "Copies a file or a whole directory. The destination is the copy's full path, and must not exist.",
-    inputSchema: z.object({ source: path, destination: path }),
+    description: 'Copies a file or a whole directory. Nothing is overwritten.',
+    inputSchema: z.object({ source: path, destination, irreversible }),
     outputSchema: changeOutput,
+    paths: ({ source, destination }) => [source, destination],
     annotations: { ...ADDS, idempotentHint: true },
     deadlineMs: TREE_DEADLINE_MS,
   },
-  async ({ source, destination }, workspace: Dependencies, ctx) => {
-    const undoInfo = await moveOrCopy(
-      workspace,
-      { kind: 'copy', tool: 'copy_file' },
-      [{ source, destination }],
-      new Pace(ctx),
-    );
+  async ({ source, destination }, change) => {
+    const { routes, ...undoInfo } = await moveOrCopy(change, 'copy', [{ source, destination }]);
     return changeReply({
-      content: `Successfully copied ${shownPath(workspace.sandbox, source)} to ${shownPath(workspace.sandbox, destination)}`,
+      content: `Successfully copied ${shownPath(change.sandbox, source)} to ${shownPath(change.sandbox, routes[0]?.destination ?? destination)}`,
       ...undoInfo,
     });
   },

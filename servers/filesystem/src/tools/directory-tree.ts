@@ -1,12 +1,13 @@
-import { counted, defineTool, fitResult, Pace, READS } from '@plumbline-mcp/kit';
+import { counted, fitResult, Pace, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import type { WalkDependencies } from '../dependencies.ts';
 import { Folder } from '../domain/walk/folder.ts';
 import { createMatcher } from '../domain/walk/globs.ts';
+import { explainWorktrees } from '../domain/walk/skipped.ts';
 import { buildTree, COMPACT_TREE, JSON_TREE, type Tree } from '../domain/walk/tree.ts';
+import { walkingTool } from './define.ts';
 import { excludePatterns, path, plainOutput, reply, respectGitignore, unreadableNotice } from './shared.ts';
 
-export const directoryTree = defineTool(
+export const directoryTree = walkingTool(
   'directory_tree',
   {
     title: 'Directory tree',
@@ -21,13 +22,10 @@ export const directoryTree = defineTool(
       respectGitignore,
     }),
     outputSchema: plainOutput.extend({ notice: z.string().optional() }),
+    paths: ({ path }) => [path],
     annotations: READS,
   },
-  async (
-    { path, depth, compact, excludePatterns, respectGitignore = compact },
-    { sandbox }: WalkDependencies,
-    ctx,
-  ) => {
+  async ({ path, depth, compact, excludePatterns, respectGitignore = compact }, { sandbox }, ctx) => {
     const root = sandbox.resolve(path);
     // In this tool a plain path such as src/generated is excluded wherever it occurs.
     const anywhere = excludePatterns
@@ -39,7 +37,11 @@ export const directoryTree = defineTool(
     return fitResult(ctx.budget, async (room) => {
       const folder = Folder.open(sandbox, root, { exclude, respectGitignore });
       const tree = await buildTree(folder, depth ?? Number.POSITIVE_INFINITY, room, pace, style);
-      const notice = [omissionNotice(tree), unreadableNotice(folder.unreadable.length)]
+      const notice = [
+        omissionNotice(tree),
+        ...explainWorktrees(folder.skipped),
+        unreadableNotice(folder.unreadable.length),
+      ]
         .filter(Boolean)
         .join('\n');
       return reply({ content: style.render(tree.nodes), notice: notice || undefined });

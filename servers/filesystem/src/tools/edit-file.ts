@@ -1,11 +1,19 @@
-import { DESTROYS, defineTool, fitResult, Pace } from '@plumbline-mcp/kit';
+import { DESTROYS, fitResult } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import type { Dependencies } from '../dependencies.ts';
 import { edit } from '../domain/change/write-append-edit.ts';
 import { formatDiff } from '../domain/edit/diff.ts';
-import { changeReply, encoding, expectedHash, irreversible, path, writeOutput } from './shared.ts';
+import { changingTool } from './define.ts';
+import {
+  allowPlaceholder,
+  changeReply,
+  encoding,
+  expectedHash,
+  irreversible,
+  path,
+  writeOutput,
+} from './shared.ts';
 
-export const editFile = defineTool(
+export const editFile = changingTool(
   'edit_file',
   {
     title: 'Edit a file',
@@ -21,20 +29,16 @@ export const editFile = defineTool(
       dryRun: z.boolean().default(false).describe('Only show the diff.'),
       encoding,
       expectedHash,
+      allowPlaceholder,
       irreversible,
     }),
     outputSchema: writeOutput,
+    paths: ({ path }) => [path],
     annotations: DESTROYS,
   },
-  async ({ path, edits, ...options }, workspace: Dependencies, ctx) => {
-    const file = workspace.sandbox.resolve(path, 'write');
-    const { original, changes, hash, changeId, ...edited } = await edit(
-      workspace,
-      file,
-      edits,
-      options,
-      new Pace(ctx),
-    );
+  async ({ path, edits, ...options }, change, ctx) => {
+    const file = change.resolveFile(path);
+    const { original, changes, hash, changeId, ...edited } = await edit(change, file, edits, options);
     const notices = [
       options.dryRun && 'This was a dry run: the file was not changed.',
       changes.length === 0 ? 'The edits change nothing, so the file is as it was.' : edited.notice,

@@ -1,13 +1,13 @@
 import { stat } from 'node:fs/promises';
-import { defineTool, Pace, READS } from '@plumbline-mcp/kit';
+import { Pace, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
-import { hashOfFile } from '../domain/hash.ts';
+import { hashOfFile, MAX_HASHED_BYTES } from '../domain/hash.ts';
 import { withFile } from '../domain/open-file.ts';
-import { MAX_HASHED_BYTES } from '../domain/undo/fingerprint.ts';
+import { readingTool } from './define.ts';
 import { path, plainOutput, reply } from './shared.ts';
 
-export const getFileInfo = defineTool(
+export const getFileInfo = readingTool(
   'get_file_info',
   {
     title: 'File information',
@@ -15,6 +15,7 @@ export const getFileInfo = defineTool(
       'Gives the size, times, kind and permissions of a path, and the hash that expectedHash takes.',
     inputSchema: z.object({ path }),
     outputSchema: plainOutput.extend({ hash: z.string().optional() }),
+    paths: ({ path }) => [path],
     annotations: READS,
   },
   async ({ path }, { sandbox }: Dependencies, ctx) => {

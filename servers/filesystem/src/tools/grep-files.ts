@@ -1,23 +1,33 @@
-import { decodeCursor, defineTool, encodeCursor, excerpt, Pace, paginate, READS } from '@plumbline-mcp/kit';
+import { decodeCursor, encodeCursor, excerpt, Pace, paginate, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import type { WalkDependencies } from '../dependencies.ts';
 import { candidatesIn } from '../domain/grep/candidates.ts';
 import { grep } from '../domain/grep/grep.ts';
 import { patternHints, skippedHints } from '../domain/grep/hints.ts';
 import type { Query } from '../domain/grep/job.ts';
 import { requireEncoding } from '../domain/text/encodings.ts';
-import { cursor, encoding, glob, pagedOutput, path, reply, searchNotice, withNotice } from './shared.ts';
+import { walkingTool } from './define.ts';
+import {
+  cursor,
+  encoding,
+  glob,
+  noMatches,
+  pagedOutput,
+  path,
+  reply,
+  searchNotice,
+  withNotice,
+} from './shared.ts';
 
 /** A search that finds nothing this quickly is tried again in any letter case, for a hint. */
 const RETRY_WITHIN_MS = 250;
 
-export const grepFiles = defineTool(
+export const grepFiles = walkingTool(
   'grep_files',
   {
     title: 'Search in files',
     description:
       'Finds text in a file or below a directory, also inside PDF and Office documents, as path:line:text. The pattern is literal unless regex is set. ' +
-      'Skips binary files, links and what git ignores. Prefer compact, with a limit.',
+      'Skips binary files, secrets, links and what git ignores. Prefer compact, with a limit.',
     inputSchema: z.object({
       path,
       pattern: z.string().min(1).max(4096),
@@ -36,13 +46,10 @@ export const grepFiles = defineTool(
       cursor,
     }),
     outputSchema: pagedOutput,
+    paths: ({ path }) => [path],
     annotations: READS,
   },
-  async (
-    { path, glob, respectGitignore, cursor, ...query },
-    { sandbox, searchers }: WalkDependencies,
-    ctx,
-  ) => {
+  async ({ path, glob, respectGitignore, cursor, ...query }, { sandbox, searchers }, ctx) => {
     const root = sandbox.resolve(path);
     if (query.encoding) await requireEncoding(query.encoding);
     const key = ['grep_files', root, query.pattern, query.mode];
@@ -53,10 +60,10 @@ export const grepFiles = defineTool(
       const request = { query: { ...query, ...changes }, from, ...candidates, budget: ctx.budget };
       return { ...candidates, page: await grep(searchers, request, pace) };
     };
-    const { page, unreadable, explain, cloudNotice } = await search({});
+    const { page, unreadable, explain, leftOut } = await search({});
 
     const isEmpty = page.rows.length === 0 && !from;
-    const hints = [...skippedHints(page, isEmpty), ...cloudNotice()];
+    const hints = [...skippedHints(page, isEmpty), ...leftOut(page.keys)];
     if (isEmpty) hints.push(...explain(), ...patternHints(query));
     if (isEmpty && !query.ignoreCase && pace.elapsedMs < RETRY_WITHIN_MS) {
       const [example] = (await search({ ignoreCase: true, mode: 'lines', context: 0 })).page.rows;
@@ -75,7 +82,7 @@ export const grepFiles = defineTool(
           withNotice(
             items.map(({ text }) => text),
             notice,
-          ) || 'No matches found';
+          ) || noMatches(cursor);
         return reply({
           content,
           nextCursor,

@@ -1,20 +1,22 @@
-import { defineTool, READS } from '@plumbline-mcp/kit';
+import { READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { isReadOnly } from '../domain/access.ts';
 import { lstatIfExists } from '../domain/open-file.ts';
 import { waitAtMost } from '../domain/volumes.ts';
+import { readingTool } from './define.ts';
 import { plainOutput, reply } from './shared.ts';
 
 const PATIENCE_MS = 1000;
 
-export const listAllowedDirectories = defineTool(
+export const listAllowedDirectories = readingTool(
   'list_allowed_directories',
   {
     title: 'Allowed directories',
     description: 'Lists the directories that this server may use, with everything below them.',
     inputSchema: z.object({}),
     outputSchema: plainOutput.extend({ notice: z.string().optional() }),
+    paths: () => [],
     annotations: READS,
   },
   async (_args, { sandbox, policy, volumes }: Dependencies) => {

@@ -1,12 +1,12 @@
-import { decodeCursor, defineTool, encodeCursor, Pace, paginate, READS } from '@plumbline-mcp/kit';
+import { decodeCursor, encodeCursor, Pace, paginate, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import type { WalkDependencies } from '../dependencies.ts';
 import { formatSize } from '../domain/sizes.ts';
 import { Folder } from '../domain/walk/folder.ts';
 import { orderBy, quoteIfMultiline, type SizedEntry, tagOf, withSizes } from '../domain/walk/listing.ts';
+import { walkingTool } from './define.ts';
 import { cursor, pagedOutput, path, reply, respectGitignore, withNotice } from './shared.ts';
 
-export const listDirectoryWithSizes = defineTool(
+export const listDirectoryWithSizes = walkingTool(
   'list_directory_with_sizes',
   {
     title: 'List a directory with sizes',
@@ -20,13 +20,10 @@ export const listDirectoryWithSizes = defineTool(
       cursor,
     }),
     outputSchema: pagedOutput,
+    paths: ({ path }) => [path],
     annotations: READS,
   },
-  async (
-    { path, sortBy, dates = sortBy === 'date', respectGitignore, cursor },
-    { sandbox }: WalkDependencies,
-    ctx,
-  ) => {
+  async ({ path, sortBy, dates = sortBy === 'date', respectGitignore, cursor }, { sandbox }, ctx) => {
     const directory = sandbox.resolve(path);
     const query = ['list_directory_with_sizes', directory, sortBy];
     const after = decodeCursor(

@@ -1,7 +1,6 @@
 import {
   type Budget,
   decodeCursor,
-  defineTool,
   encodeCursor,
   paginate,
   READS,
@@ -9,21 +8,22 @@ import {
   type Sandbox,
 } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import type { WalkDependencies } from '../dependencies.ts';
 import { Folder } from '../domain/walk/folder.ts';
 import { listingLine } from '../domain/walk/listing.ts';
+import { walkingTool } from './define.ts';
 import { cursor, pagedOutput, path, reply, respectGitignore, withNotice } from './shared.ts';
 
-export const listDirectory = defineTool(
+export const listDirectory = walkingTool(
   'list_directory',
   {
     title: 'List a directory',
     description: 'Lists the entries of one directory by name, each marked [DIR] or [FILE].',
     inputSchema: z.object({ path, respectGitignore, cursor }),
     outputSchema: pagedOutput,
+    paths: ({ path }) => [path],
     annotations: READS,
   },
-  async ({ path, ...options }, { sandbox }: WalkDependencies, ctx) =>
+  async ({ path, ...options }, { sandbox }, ctx) =>
     listingPage(sandbox, sandbox.resolve(path), options, ctx.budget),
 );
 

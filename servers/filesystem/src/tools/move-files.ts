@@ -1,10 +1,18 @@
-import { counted, DESTROYS, defineTool, Pace } from '@plumbline-mcp/kit';
+import { counted, DESTROYS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import type { Dependencies } from '../dependencies.ts';
 import { moveOrCopy } from '../domain/change/move-copy-delete.ts';
-import { changeOutput, changeReply, dryRun, path, TREE_DEADLINE_MS } from './shared.ts';
+import { changingTool } from './define.ts';
+import {
+  changeOutput,
+  changeReply,
+  destination,
+  dryRun,
+  irreversible,
+  path,
+  TREE_DEADLINE_MS,
+} from './shared.ts';
 
-export const moveFiles = defineTool(
+export const moveFiles = changingTool(
   'move_files',
   {
     title: 'Move several',
@@ -12,24 +20,21 @@ export const moveFiles = defineTool(
       'Does move_file for many paths, making missing directories. All or none, and one undo_change reverts it.',
     inputSchema: z.object({
       moves: z
-        .array(z.object({ source: path, destination: path }))
+        .array(z.object({ source: path, destination }))
         .min(1)
         .max(10_000),
       dryRun,
+      irreversible,
     }),
     outputSchema: changeOutput,
+    paths: ({ moves }) => moves.flatMap(({ source, destination }) => [source, destination]),
     annotations: DESTROYS,
     deadlineMs: TREE_DEADLINE_MS,
   },
-  async ({ moves, dryRun }, workspace: Dependencies, ctx) => {
-    const undoInfo = await moveOrCopy(
-      workspace,
-      { kind: 'move', tool: 'move_files', dryRun },
-      moves,
-      new Pace(ctx),
-    );
+  async ({ moves, dryRun }, change) => {
+    const { changeId, notice } = await moveOrCopy(change, 'move', moves, dryRun);
     const amount = counted(moves.length, 'file or directory', 'files or directories');
     const content = dryRun ? `This was a dry run. It would move ${amount}.` : `Successfully moved ${amount}.`;
-    return changeReply({ content, ...undoInfo });
+    return changeReply({ content, changeId, notice });
   },
 );

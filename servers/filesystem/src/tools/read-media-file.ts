@@ -2,7 +2,6 @@ import { pathToFileURL } from 'node:url';
 import { documentContainerOf, imageTypeOf } from '@plumbline-mcp/documents';
 import {
   type CallContext,
-  defineTool,
   fitResult,
   MAX_MESSAGE_BYTES,
   Pace,
@@ -18,6 +17,7 @@ import { withFile } from '../domain/open-file.ts';
 import { formatSize } from '../domain/sizes.ts';
 import { readExcerpt } from '../domain/text/excerpt.ts';
 import { SAMPLE_BYTES } from '../domain/text/format.ts';
+import { readingTool } from './define.ts';
 import { path } from './shared.ts';
 
 const MAX_SENT_TWICE = MAX_MESSAGE_BYTES / 2 - 64 * 1024;
@@ -25,7 +25,7 @@ const MAX_SENT_TWICE = MAX_MESSAGE_BYTES / 2 - 64 * 1024;
 /** For the notice, the path and the message around a block. */
 const ENVELOPE_BYTES = 16 * 1024;
 
-export const readMediaFile = defineTool(
+export const readMediaFile = readingTool(
   'read_media_file',
   {
     title: 'Read a media file',
@@ -37,6 +37,7 @@ export const readMediaFile = defineTool(
       content: z.array(z.looseObject({ type: z.string() })),
       notice: z.string().optional(),
     }),
+    paths: ({ path }) => [path],
     annotations: READS,
   },
   async ({ path, original }, { sandbox, converter }: Dependencies, ctx) => {

@@ -1,14 +1,15 @@
-import { defineTool, Pace, READS, type Tool, UserError } from '@plumbline-mcp/kit';
+import { Pace, READS, type Tool, UserError } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { cursorAt, positionAt } from '../domain/text/excerpt.ts';
 import { continueNotice, nextArguments, withNotices } from '../domain/text/notices.ts';
 import { readWindow, type TextWindow } from '../domain/text/read-window.ts';
+import { readingTool } from './define.ts';
 import { cursor, encoding, path, readReply } from './shared.ts';
 
 const count = z.int().min(0).optional();
 
-export const readTextFile = defineTool(
+export const readTextFile = readingTool(
   'read_text_file',
   {
     title: 'Read a text file',
@@ -32,6 +33,7 @@ export const readTextFile = defineTool(
       nextCursor: z.string().optional(),
       hash: z.string().optional(),
     }),
+    paths: ({ path }) => [path],
     annotations: READS,
   },
   async (

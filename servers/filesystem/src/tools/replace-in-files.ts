@@ -1,16 +1,18 @@
 import { relative } from 'node:path';
-import { counted, DESTROYS, defineTool, Pace, paginate, withSlashes } from '@plumbline-mcp/kit';
+import { counted, DESTROYS, paginate, withSlashes } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import type { Dependencies } from '../dependencies.ts';
-import { rewriteAll } from '../domain/change/rewrite.ts';
-import { withLocks } from '../domain/change/workspace.ts';
-import type { ReplacePlan, ReplaceRequest, Rewrite } from '../domain/replace/plan.ts';
+import { rewriteFiles } from '../domain/change/write.ts';
+import type { Replaced, ReplacePlan, ReplaceRequest } from '../domain/replace/plan.ts';
 import { quoteIfMultiline } from '../domain/walk/listing.ts';
+import { changingTool } from './define.ts';
 import { changeOutput, changeReply, dryRun, glob, irreversible, path, TREE_DEADLINE_MS } from './shared.ts';
+
+/** A Buffer comes back from a worker as a plain array of bytes. */
+const asBuffer = ({ buffer, byteOffset, length }: Uint8Array) => Buffer.from(buffer, byteOffset, length);
 
 const flag = z.boolean().default(false);
 
-export const replaceInFiles = defineTool(
+export const replaceInFiles = changingTool(
   'replace_in_files',
   {
     title: 'Replace in files',
@@ -28,28 +30,27 @@ export const replaceInFiles = defineTool(
       irreversible,
     }),
     outputSchema: changeOutput,
+    paths: ({ path }) => [path],
     annotations: DESTROYS,
     deadlineMs: TREE_DEADLINE_MS,
   },
-  async ({ path, glob, dryRun, irreversible, ...substitution }, workspace: Dependencies, ctx) => {
-    const { sandbox, walkers } = workspace;
-    const root = sandbox.resolve(path, 'write');
+  async ({ path, glob, dryRun, irreversible: _, ...substitution }, change, ctx) => {
+    const { sandbox, walkers } = change;
+    const root = change.resolveFile(path);
     const request: ReplaceRequest = { root, glob, ...substitution };
-    const pace = new Pace(ctx);
-    const { rewrites, notices, changeId } = await withLocks(workspace, [root], pace, async () => {
-      const { rewrites, notices } = await walkers.run<ReplacePlan>('planReplacements', request, sandbox, ctx);
-      const isWritten = !dryRun && rewrites.length > 0;
-      const { changeId, notice } = isWritten
-        ? await rewriteAll(workspace, 'replace_in_files', rewrites, irreversible, pace)
-        : {};
-      return { rewrites, changeId, notices: notice ? [...notices, notice] : notices };
-    });
-
+    const { rewrites, notices } = await walkers.run<ReplacePlan>('planReplacements', request, sandbox, ctx);
+    const contents = rewrites.map((it) => ({
+      ...it,
+      before: asBuffer(it.before),
+      after: asBuffer(it.after),
+    }));
+    const { changeId, notice } = dryRun || rewrites.length === 0 ? {} : await rewriteFiles(change, contents);
+    if (notice) notices.push(notice);
     const total = rewrites.reduce((sum, { count }) => sum + count, 0);
     const amount = `${counted(total, 'match', 'matches')} in ${counted(rewrites.length, 'file')}`;
     const done = dryRun ? `This was a dry run. It would replace ${amount}:` : `Replaced ${amount}:`;
     const summary = total === 0 ? 'Nothing to replace, so no file was changed.' : done;
-    const rowOf = ({ path, count, example }: Rewrite): string =>
+    const rowOf = ({ path, count, example }: Replaced): string =>
       `${quoteIfMultiline(withSlashes(relative(root, path)) || path)}: ${count}${dryRun ? `, the first giving: ${example}` : ''}`;
     return paginate(rewrites.map(rowOf), {
       budget: ctx.budget,

@@ -1,16 +1,17 @@
-import { decodeCursor, defineTool, encodeCursor, Pace, paginate, READS } from '@plumbline-mcp/kit';
+import { decodeCursor, encodeCursor, Pace, paginate, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import type { WalkDependencies } from '../dependencies.ts';
 import { Folder } from '../domain/walk/folder.ts';
 import { createMatcher } from '../domain/walk/globs.ts';
 import { quoteIfMultiline } from '../domain/walk/listing.ts';
 import { GlobSearch } from '../domain/walk/near-misses.ts';
 import { searchNames } from '../domain/walk/search.ts';
-import { explainSkipped } from '../domain/walk/skipped.ts';
+import { explainSkipped, explainWorktrees } from '../domain/walk/skipped.ts';
+import { walkingTool } from './define.ts';
 import {
   cursor,
   excludePatterns,
   glob,
+  noMatches,
   pagedOutput,
   path,
   reply,
@@ -19,7 +20,7 @@ import {
   withNotice,
 } from './shared.ts';
 
-export const searchFiles = defineTool(
+export const searchFiles = walkingTool(
   'search_files',
   {
     title: 'Find files by name',
@@ -35,13 +36,10 @@ export const searchFiles = defineTool(
       cursor,
     }),
     outputSchema: pagedOutput,
+    paths: ({ path }) => [path],
     annotations: READS,
   },
-  async (
-    { path, pattern, ignoreCase, excludePatterns, respectGitignore, cursor },
-    { sandbox }: WalkDependencies,
-    ctx,
-  ) => {
+  async ({ path, pattern, ignoreCase, excludePatterns, respectGitignore, cursor }, { sandbox }, ctx) => {
     const root = sandbox.resolve(path);
     const query = ['search_files', root, pattern];
     const after = decodeCursor(query, cursor, z.string());
@@ -60,6 +58,7 @@ export const searchFiles = defineTool(
     const isEmpty = entries.length === 0 && after === undefined;
     const hints = [
       ...search.hints('pass ignoreCase: true'),
+      ...explainWorktrees(folder.skipped),
       ...(isEmpty ? explainSkipped(folder.skipped) : []),
     ];
 
@@ -74,7 +73,7 @@ export const searchFiles = defineTool(
           withNotice(
             items.map(({ path }) => quoteIfMultiline(path)),
             notice,
-          ) || 'No matches found';
+          ) || noMatches(cursor);
         return reply({ content, nextCursor, notice: searchNotice(folder.unreadable.length, hints) });
       },
     });

@@ -13,7 +13,12 @@ export const respectGitignore = z.boolean().optional().describe('Skip what git i
 export const encoding = z.string().optional().describe('Such as gbk. Default: detected.');
 export const expectedHash = z.string().optional().describe("Refuse unless the file's SHA-256 is still this.");
 export const dryRun = z.boolean().default(false);
-export const irreversible = z.boolean().optional().describe('Go ahead even if too large to undo.');
+export const irreversible = z.boolean().optional().describe('Go ahead even if it cannot be undone.');
+export const allowPlaceholder = z
+  .boolean()
+  .optional()
+  .describe('A line like "// ... rest" is meant literally.');
+export const destination = z.string().describe('The new path, or a directory/ to go into.');
 
 const content = z.string();
 const notice = z.string().optional();
@@ -56,6 +61,10 @@ export function shownPath({ displaced, directories: [first] }: Sandbox, given: s
 /** Rows, and after them the notice of a partial result if there is one. */
 export const withNotice = (rows: string[], partial: string | undefined): string =>
   (partial ? [...rows, partial] : rows).join('\n');
+
+/** For a page without rows. An earlier page may have had some. */
+export const noMatches = (cursor: string | undefined): string =>
+  cursor ? 'No more matches' : 'No matches found';
 
 export const unreadableNotice = (count: number): string | undefined =>
   count > 0 ? `${counted(count, 'file or directory', 'files or directories')} could not be read.` : undefined;

@@ -1,11 +1,12 @@
-import { defineTool, Pace, partialNotice, READS, UserError } from '@plumbline-mcp/kit';
+import { Pace, partialNotice, READS, UserError } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { readChunks, summarize } from '../domain/summary.ts';
 import { cursorAt, positionAt } from '../domain/text/excerpt.ts';
+import { readingTool } from './define.ts';
 import { cursor, encoding, pagedOutput, path, reply, withNotice } from './shared.ts';
 
-export const summarizeFile = defineTool(
+export const summarizeFile = readingTool(
   'summarize_file',
   {
     title: 'Summarize a file',
@@ -18,6 +19,7 @@ export const summarizeFile = defineTool(
       cursor,
     }),
     outputSchema: pagedOutput,
+    paths: ({ path }) => [path],
     annotations: READS,
   },
   async ({ path, focus, encoding, cursor }, { sandbox, converter }: Dependencies, ctx) => {

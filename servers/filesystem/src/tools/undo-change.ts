@@ -1,44 +1,65 @@
-import { DESTROYS, decodeCursor, defineTool, encodeCursor, Pace, paginate } from '@plumbline-mcp/kit';
+import { DESTROYS, decodeCursor, encodeCursor, paginate, UserError } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import type { Dependencies } from '../dependencies.ts';
+import { changesFor, findFirst, inOrderOfLast, noSuchChange } from '../domain/undo/choose.ts';
 import type { PastChange } from '../domain/undo/journal.ts';
-import { changesFor, describeChange, findChange, revert } from '../domain/undo/revert.ts';
-import { cursor, pagedOutput, reply, TREE_DEADLINE_MS, withNotice } from './shared.ts';
+import { ChangedSinceError, describeChange, revert } from '../domain/undo/revert.ts';
+import { changingTool } from './define.ts';
+import {
+  changeReply,
+  cursor,
+  irreversible,
+  pagedOutput,
+  reply,
+  TREE_DEADLINE_MS,
+  withNotice,
+} from './shared.ts';
 
 const PAGE_SIZE = 50;
 
 const render = (change: PastChange): string =>
   `${change.id} ${new Date(change.time).toISOString()} ${describeChange(change)}`;
 
-export const undoChange = defineTool(
+export const undoChange = changingTool(
   'undo_change',
   {
     title: 'Undo a change',
     description:
       'Without id, lists the recent writes, edits, moves, copies and deletes, newest first, also from before a restart. ' +
-      'With id, reverts that one, unless the file has changed since.',
+      'With id, reverts that one, unless the file has changed since. Undo an undo by its id.',
     inputSchema: z.object({
-      id: z.string().optional().describe('From the list, or "last".'),
+      id: z.string().optional().describe('From the list, or "last", which goes further back each time.'),
       path: z.string().optional().describe('Only changes at or below this path.'),
       cursor,
+      irreversible,
     }),
-    outputSchema: pagedOutput,
+    outputSchema: pagedOutput.extend({ changeId: z.string().optional() }),
+    paths: () => [],
     annotations: DESTROYS,
     deadlineMs: TREE_DEADLINE_MS,
   },
-  async ({ id, path, cursor }, workspace: Dependencies, ctx) => {
-    const under = path ? workspace.sandbox.resolveEntry(path) : undefined;
+  async ({ id, path, cursor }, change, ctx) => {
+    const under = path ? change.sandbox.resolveEntry(path) : undefined;
+    const changes = () => changesFor(change.journal, change, under);
     if (id) {
-      const change = await findChange(workspace, id.trim(), under);
-      const { notice } = await revert(workspace, change, new Pace(ctx));
-      return reply({ content: `Undid ${change.id}: ${describeChange(change)}`, notice });
+      const inOrder = () => inOrderOfLast(change.journal, changes());
+      const past = await (id.trim() === 'last'
+        ? findFirst(inOrder(), () => true)
+        : findFirst(changes(), (it) => it.id === id.trim()));
+      if (!past) throw noSuchChange(id.trim());
+      const undoInfo = await revert(change, past).catch(async (error) => {
+        const earlier =
+          error instanceof ChangedSinceError && (await findFirst(inOrder(), (it) => it.id < past.id));
+        if (!earlier) throw error;
+        throw new UserError(
+          `${error.message} To leave this one and undo the one before, pass its id: ${render(earlier)}`,
+        );
+      });
+      return changeReply({ content: `Undid ${past.id}: ${describeChange(past)}`, ...undoInfo });
     }
     const query = ['undo_change', under];
     const before = decodeCursor(query, cursor, z.string());
     const older: PastChange[] = [];
-    for await (const change of changesFor(workspace, under)) {
-      if (before === undefined || change.id < before) older.push(change);
-    }
+    for await (const past of changes()) if (before === undefined || past.id < before) older.push(past);
     return paginate(older, {
       budget: ctx.budget,
       maxItems: PAGE_SIZE,

@@ -24,7 +24,6 @@ export const gitPush = defineTool(
   async ({ repo_path, delete: deletes, ...wanted }, dependencies: Dependencies, ctx) => {
     requireRemoteAccess(dependencies);
     const repo = await dependencies.repositories.open(repo_path, ctx);
-    if (deletes) dependencies.repositories.requireGrant();
     return textResult(await (deletes ? deleteRemoteBranch : push)(repo, wanted, ctx));
   },
 );

@@ -6,6 +6,8 @@ import type { Format, Table } from './format.ts';
 import { json } from './json.ts';
 import { toml } from './toml.ts';
 
+export type Token = { variable?: string | undefined; value?: string | undefined };
+
 export interface Client {
   name: string;
   title: string;
@@ -18,8 +20,8 @@ export interface Client {
   fields: Record<string, string>;
   /** Whether the command and its arguments are one list, with the variables under `environment`. */
   hasCommandList?: boolean;
-  /** The entry for a server on HTTP, whose bearer token is in that variable. Undefined if the config takes none. */
-  remote?(url: string, tokenVariable: string | undefined): Table;
+  /** The entry for a server on HTTP, with a bearer token or the variable that holds one. Undefined if the config takes none. */
+  remote?(url: string, token: Token): Table;
   /** Whether it names the folder that it works in as a root. */
   sendsRoots: boolean;
   /** How much of the user's environment a server gets: all, a few basics, or those with the system's PATH. */
@@ -34,13 +36,16 @@ export interface Client {
   file(machine: Machine): string;
 }
 
-const bearer = (reference: string | undefined): Table =>
-  reference ? { headers: { Authorization: `Bearer ${reference}` } } : {};
+/** `refer` spells a variable as the client fills it in. */
+function bearer({ variable, value }: Token, refer: (variable: string) => string): Table {
+  const token = variable ? refer(variable) : value;
+  return token ? { headers: { Authorization: `Bearer ${token}` } } : {};
+}
 
 const typedHttp: Client['remote'] = (url, token) => ({
   type: 'http',
   url,
-  ...bearer(token && `\${${token}}`),
+  ...bearer(token, (name) => `\${${name}}`),
 });
 
 const strictJson = { format: json({ allowTrailingComma: false }), isStrict: true, section: 'mcpServers' };
@@ -85,7 +90,7 @@ export const CLIENTS: Client[] = [
     name: 'vscode',
     title: 'VS Code',
     section: 'servers',
-    remote: (url, token) => ({ type: 'http', url, ...bearer(token && `\${env:${token}}`) }),
+    remote: (url, token) => ({ type: 'http', url, ...bearer(token, (name) => `\${env:${name}}`) }),
     file: (machine) => under(machine, settings(machine), 'Code/User/mcp.json'),
   },
   {
@@ -93,7 +98,7 @@ export const CLIENTS: Client[] = [
     name: 'cursor',
     title: 'Cursor',
     section: 'mcpServers',
-    remote: (url, token) => ({ url, ...bearer(token && `\${env:${token}}`) }),
+    remote: (url, token) => ({ url, ...bearer(token, (name) => `\${env:${name}}`) }),
     file: (machine) => under(machine, machine.home, '.cursor/mcp.json'),
   },
   {
@@ -103,7 +108,11 @@ export const CLIENTS: Client[] = [
     isStrict: false,
     section: 'mcp_servers',
     fields: {},
-    remote: (url, token) => ({ url, ...(token && { bearer_token_env_var: token }) }),
+    remote: (url, { variable, value }) => ({
+      url,
+      ...(variable && { bearer_token_env_var: variable }),
+      ...(value && { http_headers: { Authorization: `Bearer ${value}` } }),
+    }),
     sendsRoots: false,
     environment: 'basic',
     variables: 'none',
@@ -133,7 +142,7 @@ export const CLIENTS: Client[] = [
     section: 'mcp',
     fields: { type: 'local' },
     hasCommandList: true,
-    remote: (url, token) => ({ type: 'remote', url, ...bearer(token && `{env:${token}}`) }),
+    remote: (url, token) => ({ type: 'remote', url, ...bearer(token, (name) => `{env:${name}}`) }),
     variables: 'braces',
     startSeconds: 30,
     startLimit: (entry) => Number(entry.timeout) / 1000,

@@ -82,8 +82,12 @@ function decode(bytes: Buffer): { text: string; encoding: string | undefined } {
   return { text, encoding: start === 'efbbbf' ? 'UTF-8 with a byte order mark' : undefined };
 }
 
-/** Replaces the file in one step, after making a backup, whose path it returns. */
-export async function writeConfig({ path, bytes }: ConfigFile, text: string): Promise<string | undefined> {
+/** Replaces the file in one step, after making a backup, whose path it returns. `isPrivate` closes it to other users. */
+export async function writeConfig(
+  { path, bytes }: ConfigFile,
+  text: string,
+  isPrivate = false,
+): Promise<string | undefined> {
   // A config is often a link into a folder of dotfiles, and must stay one.
   const target = realPathOf(path);
   try {
@@ -94,7 +98,9 @@ export async function writeConfig({ path, bytes }: ConfigFile, text: string): Pr
       throw new UserError(`${path} was changed by another program just now. Try again.`);
     }
     // As a stream, because given a string the library overlooks a short write on a full disk.
-    await writeAtomically(target, Readable.from([text]), { mode: bytes ? statSync(target).mode : 0o600 });
+    await writeAtomically(target, Readable.from([text]), {
+      mode: bytes && !isPrivate ? statSync(target).mode : 0o600,
+    });
     return backup;
   } catch (error) {
     if (error instanceof UserError) throw error;

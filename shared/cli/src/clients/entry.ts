@@ -34,3 +34,27 @@ export function inCommonForm({ hasCommandList }: Client, entry: Table): Table {
   const [command, ...args] = entry.command;
   return { ...entry, command, args, env: entry.environment };
 }
+
+/**
+ * The arguments that an entry gives the server itself, whether it starts ours or the official one. Undefined if it starts
+ * something else, or starts it in a container, where paths are not this machine's.
+ */
+export function serverArgumentsOf(client: Client, entry: Table, server: string): string[] | undefined {
+  const words = wordsOf(client, entry);
+  if (/(^|[\\/])(docker|podman)(\.exe)?$/.test(words[0] ?? '')) return undefined;
+  const program = new RegExp(
+    `(server[-_]|plumbline-mcp[-/])${server}([@=][^/]*|-\\d[^/]*|\\.\\w+)?$|${server}[^/]*/dist/\\w+\\.c?js$`,
+  );
+  const at = words.findIndex(
+    (word, index) =>
+      (program.test(word.replaceAll('\\', '/')) &&
+        !/^(--from|--package|--with|--directory|-p)$/.test(words[index - 1] ?? '')) ||
+      (word === server && /plumbline|\.c?js$|\.tgz$|^git|^--$/i.test(words[index - 1] ?? '')),
+  );
+  return at < 0 ? undefined : words.slice(at + 1);
+}
+
+export function wordsOf(client: Client, entry: Table): string[] {
+  const { command = [], args = [] } = inCommonForm(client, entry);
+  return [command, args].flat().map(String);
+}

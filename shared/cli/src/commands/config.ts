@@ -1,12 +1,21 @@
-import { excerpt, toAbsolute, UsageError, unexpandedVariable } from '@plumbline-mcp/kit';
+import nodePath from 'node:path';
+import {
+  excerpt,
+  isLoopback,
+  localToken,
+  toAbsolute,
+  UsageError,
+  unexpandedVariable,
+  userDirectory,
+} from '@plumbline-mcp/kit';
 import { asReaderOf, CLIENT_NAMES, type Client, findClient } from '../clients/clients.ts';
 import { commentWarning, readConfig, writeConfig } from '../clients/config-file.ts';
-import { localEntry } from '../clients/entry.ts';
+import { localEntry, serverArgumentsOf, wordsOf } from '../clients/entry.ts';
 import { isTable, type Table, valueAt } from '../clients/format.ts';
 import { mergeEntry } from '../clients/merge.ts';
 import { defineCommand, type Machine } from '../command.ts';
 import { lastingBundle, lastingNode, npxArguments } from '../installation.ts';
-import { portableArguments } from '../server-arguments.ts';
+import { droppedArguments, portableArguments, reachesNothing, withClient } from '../server-arguments.ts';
 import { findServer, type InstalledServer } from '../servers.ts';
 import { setUp } from '../setup.ts';
 import { ENV_OPTION, readVariables } from '../variables.ts';
@@ -21,7 +30,11 @@ export const config = defineCommand('config', {
       value: 'URL',
       description: 'Connect to a server that is running with --http, instead of starting one.',
     },
-    'token-env': { value: 'NAME', description: 'With --url: the variable that holds the bearer token.' },
+    'token-env': {
+      value: 'NAME',
+      description:
+        'With --url: the variable that holds the token (default on loopback: the one that the server makes).',
+    },
     name: { value: 'NAME', description: "The entry's name (default: the server's)." },
     env: ENV_OPTION,
     file: { value: 'FILE', description: "Use this config, such as a project's, instead of the user's." },
@@ -52,9 +65,32 @@ export const config = defineCommand('config', {
     if (values.url === undefined && values['token-env'] !== undefined)
       throw new UsageError('--token-env needs --url.');
 
+    const url = values.url === undefined ? undefined : readUrl(client, values.url, values['token-env']);
+    const usesLocalToken = url && server.needsToken && isLoopback(url.hostname) && !values['token-env'];
+    const token = usesLocalToken
+      ? localToken(
+          userDirectory('state', machine.env, machine.system, { path: nodePath, home: () => machine.home }),
+        ).token
+      : undefined;
+    if (token)
+      machine.remark('Note: the entry holds the token of your local servers. Do not share or commit it.');
+
     const entryFor = (present: Table): Table => {
-      if (values.url !== undefined) return remoteEntry(client, values.url, values['token-env']);
-      const serverArgs = portableArguments(server, given, client.name, machine);
+      if (url) return client.remote?.(url.href, { variable: values['token-env'], value: token }) ?? {};
+      const before = serverArgumentsOf(client, present, server.name);
+      const serverArgs =
+        before && given.length === 0
+          ? withClient(before, client.name)
+          : portableArguments(server, given, client.name, machine);
+      const dropped = before
+        ? droppedArguments(server, before, serverArgs)
+        : wordsOf(client, present).slice(1);
+      if (dropped.length > 0) machine.print(`Dropped from the old entry: ${dropped.join(' ')}`);
+      if (reachesNothing(server, serverArgs, client.sendsRoots)) {
+        machine.remark(
+          `Note: this entry can reach nothing, since it names no folder and gets no roots from ${client.title}. Run this again with a folder; ${server.name} --help shows how.`,
+        );
+      }
       const env = readVariables(values.env);
       if (values.write) setUp(server, serverArgs, env, machine);
       const variable = [...serverArgs, ...Object.values(env)].find(unexpandedVariable);
@@ -71,7 +107,7 @@ export const config = defineCommand('config', {
         present,
       );
     };
-    if (values.write) await write(client, path, name, entryFor, machine);
+    if (values.write) await write(client, path, name, entryFor, token !== undefined, machine);
     else {
       machine.print(mergeEntry(client, '', name, entryFor({})).trimEnd());
       machine.remark(`\nThis belongs in ${path}. Add --write to put it there.`);
@@ -80,7 +116,7 @@ export const config = defineCommand('config', {
   },
 });
 
-function remoteEntry({ remote, title }: Client, text: string, tokenVariable: string | undefined): Table {
+function readUrl({ remote, title }: Client, text: string, tokenVariable: string | undefined): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url || !/^https?:$/.test(url.protocol)) {
     throw new UsageError(
@@ -93,7 +129,7 @@ function remoteEntry({ remote, title }: Client, text: string, tokenVariable: str
   if (!remote)
     throw new UsageError(`${title}'s config takes no URL. Add the server under Settings, Connectors.`);
   if (url.pathname === '/') url.pathname = '/mcp';
-  return remote(url.href, tokenVariable);
+  return url;
 }
 
 function launcher(server: InstalledServer, byNpx: boolean, machine: Machine): string[] {
@@ -107,6 +143,7 @@ async function write(
   path: string,
   name: string,
   entryFor: (present: Table) => Table,
+  holdsToken: boolean,
   { print, remark }: Machine,
 ): Promise<void> {
   const file = readConfig(client, path);
@@ -119,7 +156,7 @@ async function write(
     print(`"${name}" is already in ${path}.`);
     return;
   }
-  const backup = await writeConfig(file, text);
+  const backup = await writeConfig(file, text, holdsToken);
   const replaced = 'url' in entry ? 'URL' : 'command and arguments';
   print(
     present === undefined

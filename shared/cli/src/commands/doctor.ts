@@ -1,12 +1,15 @@
 import { counted, HOSTS, toAbsolute, UsageError, UserError } from '@plumbline-mcp/kit';
 import { asReaderOf, CLIENT_NAMES, CLIENTS, type Client, findClient } from '../clients/clients.ts';
 import { commentWarning, readConfig } from '../clients/config-file.ts';
+import { serverArgumentsOf } from '../clients/entry.ts';
 import type { Table } from '../clients/format.ts';
 import { defineCommand, type Machine } from '../command.ts';
 import { commandLineOf, entriesOf, ourServer, projectOf } from '../doctor/entries.ts';
 import { type Finding, fault, formatFinding, good, warning } from '../doctor/finding.ts';
 import { checkGit, checkNode, checkSqlite } from '../doctor/machine.ts';
 import { startEntry } from '../doctor/start-entry.ts';
+import { reachesNothing } from '../server-arguments.ts';
+import { findServer } from '../servers.ts';
 
 export const doctor = defineCommand('doctor', {
   usage: `[<client>...]\n\nClients: ${CLIENT_NAMES} (default: each that has a config)`,
@@ -97,6 +100,18 @@ async function checkEntry(client: Client, name: string, entry: Table, machine: M
     roots: client.sendsRoots ? [machine.cwd] : undefined,
   };
   const findings = await startEntry({ server, line, features, limitSeconds, rewrite });
+  if (
+    reachesNothing(
+      findServer(server),
+      serverArgumentsOf(client, { ...line }, server) ?? [],
+      client.sendsRoots,
+    )
+  )
+    findings.push(
+      fault(
+        `it can reach nothing, since it names no folder and gets no roots from ${client.title}. ${rewrite}`,
+      ),
+    );
   const git = server === 'git' ? [checkGit(line.env)] : [];
   return [...findings, ...git.filter(({ verdict }) => verdict !== 'good')];
 }

@@ -30,7 +30,9 @@ export async function launch(
   try {
     const url = isHttp ? await process.url() : undefined;
     const { stdout, stdin } = process.child;
-    await session.connect(url ? httpTransport(url, features.token) : new StreamTransport(stdout, stdin));
+    await session.connect(
+      url ? httpTransport(url, features.token ?? process.token) : new StreamTransport(stdout, stdin),
+    );
     return Object.assign(session, { process, url, close });
   } catch (cause) {
     await close();

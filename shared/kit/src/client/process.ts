@@ -1,5 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 
 /** How to start a server. */
 export interface CommandLine {
@@ -45,6 +46,12 @@ export class ServerProcess {
       look();
       void this.exited.then(() => reject(new Error(`The server exited before it listened:\n${this.stderr}`)));
     });
+  }
+
+  /** The token that the server made for itself, once it listens. */
+  get token(): string | undefined {
+    const file = /"message":"listening".*"tokenFile":(".*")/.exec(this.stderr)?.[1];
+    return file && readFileSync(JSON.parse(file), 'utf8').trim();
   }
 
   /** Ends the server by closing its input, or with the signal. It is killed only if that fails. */

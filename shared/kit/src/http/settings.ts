@@ -11,7 +11,9 @@ export const HTTP_OPTIONS = {
   'public-url': { value: 'URL', description: 'Where clients reach /mcp, if by a proxy or another name.' },
   'public-name': { value: 'NAME', repeatable: true, description: 'Also accept this as Host and Origin.' },
   'allow-origin': { value: 'ORIGIN', repeatable: true, description: 'Let its web pages in, with CORS.' },
-  'allow-unauthenticated': { description: 'Listen beyond loopback although anyone there can call tools.' },
+  'allow-unauthenticated': {
+    description: 'Ask for no token, so that whoever reaches the port can call tools.',
+  },
   'auth-issuer': { value: 'URL', description: 'Require OAuth access tokens (JWTs) from this issuer.' },
   'auth-audience': { value: 'TEXT', repeatable: true, description: 'Audience (default: the URL of /mcp).' },
   'auth-read-scope': { value: 'SCOPE', repeatable: true, description: 'For reading (default mcp:read).' },
@@ -69,6 +71,8 @@ export function readHttpSettings(values: Values, env: NodeJS.ProcessEnv) {
     publicNames: [...values['public-name'].map(hostnameOf), ...(publicUrl ? [publicUrl.hostname] : [])],
     corsOrigins: values['allow-origin'].map((origin) => readUrl('--allow-origin', origin).origin),
     sharedToken,
+    /** Nothing says who may call, nor that anyone may. */
+    isAuthUnset: !isGuarded && !values['allow-unauthenticated'],
     oauth,
     // Well above what a team behind one address sends, and off for the one person on loopback.
     requestsPerMinute: values['rate-limit'] ?? (isLocal ? 0 : 12_000),

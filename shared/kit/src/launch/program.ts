@@ -41,6 +41,8 @@ export interface Program<Dependencies, Specs extends Options> {
   positionals?: string;
   /** First positional arguments that mean `--http`. */
   httpAliases?: readonly string[];
+  /** It serves the user's own data, so on HTTP it takes a token even on loopback, and makes one if none is set. */
+  needsToken?: boolean;
   /** Argument lists for the help. */
   examples?: string[];
   commands?: Record<string, Command<Specs>>;

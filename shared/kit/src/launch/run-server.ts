@@ -14,6 +14,7 @@ import {
 import { excerpt } from '../common/wording.ts';
 import type { ServerDefinition } from '../definitions/server.ts';
 import type { Tool } from '../definitions/tool.ts';
+import { localToken } from '../http/auth/local-token.ts';
 import { serverDirectory } from '../paths/user-directory.ts';
 import type { Service } from '../protocol/extension.ts';
 import type { Serving } from '../protocol/json-rpc.ts';
@@ -86,15 +87,17 @@ async function run<D, Specs extends Options>(program: Program<D, Specs>, args: s
   }
 
   if (!settings.http) keepConsoleOffStdout(log);
+  const made = program.needsToken && settings.http?.isAuthUnset ? localToken(directory('state')) : undefined;
+  if (made && settings.http) settings.http.sharedToken = made.token;
   const opened = await program.open(launch);
   try {
-    await serve(createService(server, opened, settings, log), settings, opened);
+    await serve(createService(server, opened, settings, log), settings, opened, made?.file);
   } finally {
     await opened.close?.();
   }
 }
 
-async function serve<D>(service: Service<D>, { http }: Settings, { isReady }: Opened<D>): Promise<void> {
+async function serve<D>(service: Service<D>, { http }: Settings, { isReady }: Opened<D>, tokenFile?: string) {
   const { log } = service;
   const signalled = new Promise<void>((resolve) => {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => resolve());
@@ -106,7 +109,7 @@ async function serve<D>(service: Service<D>, { http }: Settings, { isReady }: Op
     // Loaded only now, since most servers are started on stdio and are judged by how fast.
     const { serveHttp } = await import('../http/serve.ts');
     const listening = await serveHttp(service, http, isReady);
-    log('info', 'listening', { url: listening.url });
+    log('info', 'listening', { url: listening.url, tokenFile });
     serving = listening;
     await signalled;
   } else {

@@ -12,20 +12,32 @@ import { type Directory, type Rule, Sandbox } from './sandbox.ts';
 export const ROOTS_OPTION = {
   value: 'MODE',
   choices: ['replace', 'add', 'within', 'ignore'],
-  description: "How the client's roots combine with the command line (default: replace; within on HTTP).",
+  description:
+    "How the client's roots combine with the command line (default: they count if it names no folder).",
 } as const satisfies Option;
 
 /** How the client's roots combine with the directories on the command line. */
 export type RootsMode = (typeof ROOTS_OPTION.choices)[number];
 
-/** `replace` on stdio. On HTTP it is `within`, since a remote client must never widen what the operator allowed. */
-export const defaultRootsMode = ({ http }: { http: unknown }): RootsMode => (http ? 'within' : 'replace');
+/**
+ * The folders on the command line are the grant, and with none the client's roots are. On HTTP the mode is `within`,
+ * since a remote client must never widen what the operator allowed.
+ */
+export function defaultRootsMode(
+  { http }: { http: unknown },
+  configured: readonly Directory[] = [],
+): RootsMode {
+  if (http) return 'within';
+  return configured.length > 0 ? 'ignore' : 'replace';
+}
 
 /** Resolved once: a link that appears on the way later must not move the grant. The directory may come later. */
 export function toDirectory(spelling: string): Directory {
   const given = toAbsolute(spelling, process.cwd());
   return { given, real: realPathOf(given) };
 }
+
+const ROOTS_ADVICE = "The client's roots allow nothing more unless the server is started with --roots add.";
 
 export interface Confinement {
   configured: readonly Directory[];
@@ -36,16 +48,19 @@ export interface Confinement {
 /**
  * Gives each caller the sandbox that follows from the command line and its own roots.
  * @example
- * const sandboxFor = confine({ configured: positionals.map(toDirectory), mode: defaultRootsMode(settings) });
+ * const configured = positionals.map(toDirectory);
+ * const sandboxFor = confine({ configured, mode: values.roots ?? defaultRootsMode(settings, configured) });
  * return { dependenciesFor: async (caller) => ({ sandbox: await sandboxFor(caller) }) };
  */
 export function confine({ configured, mode, rule }: Confinement): (caller: Caller) => Promise<Sandbox> {
   const warnings = configured.flatMap(({ given }) => unexpandedVariable(given) ?? []);
   const withoutRoots = new Sandbox(configured, warnings, rule);
+  const rootsIgnored = new Sandbox(configured, [...warnings, ROOTS_ADVICE], rule);
   const byRoots = new WeakMap<readonly Root[], Sandbox>();
 
   return async (caller) => {
-    const roots = mode === 'ignore' ? undefined : await caller.roots();
+    if (mode === 'ignore') return caller.declaresRoots ? rootsIgnored : withoutRoots;
+    const roots = await caller.roots();
     if (!roots?.length) return withoutRoots;
     const known = byRoots.get(roots);
     if (known) return known;
@@ -73,6 +88,7 @@ function combine(mode: RootsMode, configured: readonly Directory[], roots: reado
   }
 
   const displaced = configured.filter((directory) => !coveredBy(directories)(directory));
+  if (!offered.every(coveredBy(directories))) notes.push(ROOTS_ADVICE);
   if (displaced.length > 0) {
     const names = displaced.map(({ real }) => real).join(', ');
     notes.push(

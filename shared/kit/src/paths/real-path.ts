@@ -74,6 +74,7 @@ const appearance = (name: string): string => name.normalize('NFC').replaceAll(/\
 
 const entryAt = (path: string) => orUndefined(() => lstatSync(path, { throwIfNoEntry: false }));
 export const exists = (path: string): boolean => entryAt(path) !== undefined;
+export const isDirectory = (path: string): boolean => entryAt(path)?.isDirectory() === true;
 const namesIn = (directory: string): string[] => orUndefined(() => readdirSync(directory)) ?? [];
 const linkTarget = (path: string) => (entryAt(path)?.isSymbolicLink() ? readlinkSync(path) : undefined);
 /** Gives the letter case that is on disk, where the file system ignores case. */

@@ -3,7 +3,8 @@ import { UserError } from '../common/errors.ts';
 import { excerpt } from '../common/wording.ts';
 import { isInside, toAbsolute } from './absolute.ts';
 import { isWindows, THIS_PLATFORM, windowsNameFault } from './platform.ts';
-import { exists, realEntryOf, realPathOf } from './real-path.ts';
+import { exists, isDirectory, realEntryOf, realPathOf } from './real-path.ts';
+import { grantNamesKey, holderOfKey } from './secrets.ts';
 
 declare const checked: unique symbol;
 
@@ -15,6 +16,9 @@ export type Access = 'read' | 'write';
 
 /** A server's own restrictions inside the allowed directories. Returns why `path` is refused, if it is. */
 export type Rule = (path: string, access: Access) => string | undefined;
+
+/** A path that lies outside all the allowed directories. */
+export class OutsideSandboxError extends UserError {}
 
 /** An allowed directory. */
 export interface Directory {
@@ -30,7 +34,7 @@ export interface Directory {
  */
 export class Sandbox {
   readonly directories: readonly Directory[];
-  /** What a denial should add, such as that roots displaced a configured directory. */
+  /** What a denial should add, such as the flag that would allow the client's root. */
   readonly notes: readonly string[];
   /** The directories from the command line that the client's roots took the place of. */
   readonly displaced: readonly Directory[];
@@ -64,6 +68,12 @@ export class Sandbox {
     return this.#rule(path, access) === undefined ? (path as SafePath) : undefined;
   }
 
+  /** Whether a real path is a private key or credential store that no allowed directory is meant for. */
+  isClosedKey(path: string): boolean {
+    if (holderOfKey(path) === undefined || isDirectory(path)) return false;
+    return !this.directories.some(({ real }) => isInside(real, path) && grantNamesKey(real, path));
+  }
+
   /** Whether a path that is already real, such as one from a record, would pass. */
   allows(realPath: string, access: Access): realPath is SafePath {
     return this.#contains(realPath) && this.#rule(realPath, access) === undefined;
@@ -73,7 +83,7 @@ export class Sandbox {
     const [first] = this.directories;
     if (!first) {
       const advice = "Name a directory on the server's command line, or give the client a root.";
-      throw this.#denial(`no directories are allowed. ${advice}`);
+      throw new UserError(this.#denial(`no directories are allowed. ${advice}`));
     }
     if (spelling === '') throw new UserError(`The path is empty. Give one inside ${this.#allowed()}.`);
     const absolute = toAbsolute(spelling, first.real);
@@ -84,14 +94,21 @@ export class Sandbox {
         (d) => isInside(d.real, absolute) || isInside(d.given, absolute),
       );
       const subject = seemsInside ? 'symlink target' : 'path';
-      throw this.#denial(
-        `${subject} outside allowed directories: ${excerpt(absolute, 500)} not in ${this.#allowed()}`,
+      throw new OutsideSandboxError(
+        this.#denial(
+          `${subject} outside allowed directories: ${excerpt(absolute, 500)} not in ${this.#allowed()}`,
+        ),
       );
     }
     // A rule holds for the name that was used as well as for where it leads.
     const refusal =
       this.#rule(real, access) ?? (absolute === real ? undefined : this.#rule(absolute, access));
     if (refusal !== undefined) throw new UserError(`Access denied - ${refusal}`);
+    if (this.isClosedKey(real)) {
+      throw new UserError(
+        `Access denied - ${real} is a private key or credential store. Work without it, or ask the user to allow that file or its own folder by name.`,
+      );
+    }
     if (isWindows(THIS_PLATFORM)) requireWindowsNames(real, absolute, access);
     return real as SafePath;
   }
@@ -110,8 +127,8 @@ export class Sandbox {
     return this.directories.map((directory) => directory.real).join(', ');
   }
 
-  #denial(reason: string): UserError {
-    return new UserError([`Access denied - ${reason}`, ...this.notes].join('\n'));
+  #denial(reason: string): string {
+    return [`Access denied - ${reason}`, ...this.notes].join('\n');
   }
 }
 

@@ -1,7 +1,6 @@
 // A change holds its own paths exclusively, and every directory above them shared. So changes to one file, or to a
 // directory and something inside it, run one after another, and all others run side by side. Within a process, a claim
 // waits only for the claims just before it. Then it takes the same locks from the kernel (process-lock.ts).
-import { lstatSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { foldName } from '@plumbline-mcp/kit';
 import { ancestorsOf } from '../volumes.ts';
@@ -75,16 +74,6 @@ function fewer(paths: string[]): string[] {
 /** Each key, and whether it is held exclusively. Sorted, so that two processes never wait for each other. */
 function claimsOf(paths: string[]): [string, boolean][] {
   const claims = new Map(paths.flatMap((path) => ancestorsOf(foldName(path))).map((key) => [key, false]));
-  for (const path of paths) for (const key of [foldName(path), ...inodeKeyOf(path)]) claims.set(key, true);
+  for (const path of paths) claims.set(foldName(path), true);
   return [...claims].sort(([a], [b]) => (a < b ? -1 : 1));
-}
-
-/** Other paths lead to a file with hard links. Synchronous, so that claims keep their order. */
-function inodeKeyOf(path: string): string[] {
-  try {
-    const stats = lstatSync(path, { throwIfNoEntry: false });
-    return stats?.isFile() && stats.nlink > 1 ? [`inode:${stats.dev}:${stats.ino}`] : [];
-  } catch {
-    return [];
-  }
 }

@@ -1,30 +1,13 @@
-import { mkdir } from 'node:fs/promises';
-import { basename, dirname } from 'node:path';
-import {
-  counted,
-  errorCode,
-  heldFileAdvice,
-  messageOf,
-  type Pace,
-  type SafePath,
-  UserError,
-} from '@plumbline-mcp/kit';
-import { requireFileName } from '../open-file.ts';
+import { basename, dirname, join, sep } from 'node:path';
+import { counted, type SafePath, UserError } from '@plumbline-mcp/kit';
+import { lstatIfExists } from '../open-file.ts';
 import { formatSize } from '../sizes.ts';
-import type { UndoInfo } from '../undo/journal.ts';
-import { flush } from './atomic-write.ts';
+import type { Change } from './change.ts';
+import type { UndoInfo } from './history.ts';
 import { isRespelling } from './locks.ts';
-import { alreadyExists, type CheckedTransfer, checkTransfers, relocate } from './relocate.ts';
-import { UncopyableError } from './tree-files.ts';
+import { relocate, storedSize } from './relocate.ts';
+import { alreadyExists, type CheckedTransfer, checkTransfers } from './transfer-checks.ts';
 import type { TreeScan } from './tree-scan.ts';
-import { type Workspace, withLocks } from './workspace.ts';
-
-export function makeDirectory(workspace: Workspace, path: SafePath, pace: Pace): Promise<void> {
-  return withLocks(workspace, [path], pace, async () => {
-    const outermost = await mkdir(path, { recursive: true });
-    if (outermost) await flush(dirname(outermost));
-  });
-}
 
 /** Paths as a client gave them. */
 export interface Route {
@@ -32,35 +15,46 @@ export interface Route {
   destination: string;
 }
 
-/** Moves or copies along every route, as one change. */
-export function moveOrCopy(
-  workspace: Workspace,
-  { kind, tool, dryRun }: { kind: 'move' | 'copy'; tool: string; dryRun?: boolean },
-  routes: Route[],
-  pace: Pace,
-): Promise<UndoInfo> {
-  const { sandbox, journal } = workspace;
-  const transfers = routes.map(({ source, destination }) => {
-    const from = kind === 'move' ? sandbox.resolveEntry(source, 'write') : sandbox.resolve(source);
+/** Moves or copies along every route, as one change. The routes that come back have each one's full destination. */
+export async function moveOrCopy(change: Change, kind: 'move' | 'copy', given: Route[], dryRun = false) {
+  const { sandbox } = change;
+  const routes: Route[] = [];
+  const transfers = [];
+  for (const route of given) {
+    const from =
+      kind === 'move' ? sandbox.resolveEntry(route.source, 'write') : sandbox.resolve(route.source);
+    const isInto = await namesContainer(change, from, route.destination);
+    const destination = isInto
+      ? join(route.destination, basename(kind === 'move' ? from : route.source))
+      : route.destination;
     const to = sandbox.resolveEntry(destination, 'write');
-    return {
+    routes.push({ ...route, destination });
+    transfers.push({
       kind,
       from,
-      to: kind === 'move' && to === from ? respelled(workspace, from, basename(destination)) : to,
-    };
-  });
-  const paths = transfers.flatMap(({ from, to }) => [from, to]);
-  return withLocks(workspace, paths, pace, async () => {
-    const checked = await checkTransfers(workspace, transfers, pace);
-    for (const [index, { destination }] of routes.entries()) {
-      if (!checked[index]?.scan.stats.isDirectory()) requireFileName(destination);
-    }
-    return dryRun ? {} : relocate(workspace, checked, { tool, slot: journal.newSlot(0) }, pace);
-  });
+      to: kind === 'move' && to === from ? respelled(change, from, basename(destination)) : to,
+    });
+  }
+  const checked = await checkTransfers(change, transfers);
+  return { routes, ...(dryRun ? {} : await relocate(change, checked)) };
+}
+
+/** Whether the source goes inside the destination. For a directory that takes a final slash, since it may be a rename. */
+async function namesContainer({ sandbox }: Change, from: SafePath, destination: string): Promise<boolean> {
+  const hasSlash = destination.endsWith('/') || destination.endsWith(sep);
+  const entry = sandbox.resolveEntry(destination);
+  const stats = await lstatIfExists(entry);
+  if (entry === from || !(stats || hasSlash)) return false;
+  const isDirectory = stats?.isSymbolicLink()
+    ? (await lstatIfExists(sandbox.resolve(entry)))?.isDirectory()
+    : stats?.isDirectory();
+  return (await lstatIfExists(from))?.isDirectory()
+    ? hasSlash && isDirectory === true
+    : hasSlash || isDirectory === true;
 }
 
 /** A change of letter case or Unicode form alone, where both names lead to the same entry. */
-function respelled({ sandbox }: Workspace, source: SafePath, name: string): SafePath {
+function respelled({ sandbox }: Change, source: SafePath, name: string): SafePath {
   const parent = dirname(source);
   const path =
     isRespelling(basename(source), name) &&
@@ -70,69 +64,22 @@ function respelled({ sandbox }: Workspace, source: SafePath, name: string): Safe
   throw alreadyExists(source);
 }
 
-export interface DeleteOptions {
-  recursive: boolean;
-  irreversible: boolean;
-  /** Asks the user, where the client can, and throws without a yes. */
-  confirm: ((question: string) => Promise<void>) | undefined;
-}
-
 export async function remove(
-  workspace: Workspace,
+  change: Change,
   path: SafePath,
-  { recursive, irreversible, confirm }: DeleteOptions,
-  pace: Pace,
+  recursive: boolean,
 ): Promise<UndoInfo & { removed: string }> {
-  const { journal } = workspace;
-  const check = async (): Promise<CheckedTransfer> => {
-    const [transfer] = (await checkTransfers(workspace, [{ kind: 'delete', from: path }], pace)) as [
-      CheckedTransfer,
-    ];
-    if (transfer.scan.entries.length === 1 || recursive) return transfer;
-    throw new UserError(
-      `${path} is a directory with ${describe(transfer.scan)}. Pass recursive: true to delete all that.`,
-    );
-  };
-
-  let mayBeIrreversible = irreversible;
-  const seen = confirm && recursive ? (await check()).scan : undefined;
-  if (seen && seen.entries.length > 1) {
-    const isFinal = !journal.canKeep(storedSize(seen));
-    await confirm?.(`Delete ${path} with ${describe(seen)}? This ${isFinal ? 'cannot' : 'can'} be undone.`);
-    mayBeIrreversible ||= isFinal;
-  }
-
-  return withLocks(workspace, [path], pace, async () => {
-    const transfer = await check();
-    const removed = describe(transfer.scan);
-    const size = storedSize(transfer.scan);
-    journal.requireUndoable(`Deleting ${path}`, size, mayBeIrreversible);
-    const change = { tool: 'delete_path', slot: journal.newSlot(size) };
-    const deletePermanently = async () => ({
-      ...(await relocate(workspace, [transfer], change, pace)),
-      removed,
-    });
-    if (!journal.canKeep(size)) return deletePermanently();
-    try {
-      return {
-        ...(await relocate(workspace, [{ ...transfer, to: change.slot.dataPath }], change, pace)),
-        removed,
-      };
-    } catch (error) {
-      pace.signal.throwIfAborted();
-      if (error instanceof UserError && !(error instanceof UncopyableError)) throw error;
-      if (heldFileAdvice(error)) throw error;
-      if (mayBeIrreversible) return { ...(await deletePermanently()), ...journal.failed(error) };
-      throw new UserError(
-        `Nothing was deleted, because it could not be kept for undoing (${errorCode(error) ?? messageOf(error)}). ` +
-          'Check the permissions, or pass irreversible: true to delete it without that.',
-      );
-    }
-  });
+  const [transfer] = (await checkTransfers(change, [{ kind: 'delete', from: path }])) as [CheckedTransfer];
+  const removed = describe(transfer.scan);
+  const isTree = transfer.scan.entries.length > 1;
+  if (isTree && !recursive)
+    throw new UserError(`${path} is a directory with ${removed}. Pass recursive: true to delete all that.`);
+  const isFinal = storedSize(transfer.scan) > (change.history?.maxBytes ?? -1);
+  const hasAgreed =
+    isTree && change.confirm(`Delete ${path} with ${removed}? This ${isFinal ? 'cannot' : 'can'} be undone.`);
+  const irreversible = change.irreversible || (hasAgreed && isFinal);
+  return { ...(await relocate({ ...change, irreversible }, [transfer])), removed };
 }
-
-/** Even an empty file takes up some of the disk. */
-const storedSize = ({ bytes, entries }: TreeScan): number => bytes + entries.length * 512;
 
 function describe({ entries, bytes }: TreeScan): string {
   const directories = entries.filter(({ stats }) => stats?.isDirectory()).length;

@@ -15,10 +15,9 @@ const RETRY_MS = 3;
 /** How many processes can be changing things below one directory at the same moment. A further one waits. */
 const SLOTS = 6;
 
-/** The first slot has the name that earlier releases lock. */
 function slotsOf(key: string): string[] {
   const name = `plumbline-mcp-lock-${hashOf(key).slice(0, 32)}`;
-  return Array.from({ length: SLOTS }, (_, slot) => (slot === 0 ? name : `${name}-${slot}`));
+  return Array.from({ length: SLOTS }, (_, slot) => `${name}-${slot}`);
 }
 
 export class ProcessLocks {

@@ -1,105 +1,87 @@
 // The one way to move, copy or delete files and trees, for the tools and for undo. Several transfers are one change.
 //
 //   1. Each source is scanned, and every entry is checked against the sandbox where it is and where it will be.
-//   2. The plan is saved in the journal.
+//   2. The plan is saved.
 //   3. Each transfer is placed. On one volume that is a rename. Otherwise a copy is made under a hidden name and renamed
 //      into place; then the source is renamed to a hidden name, and must still match its scan. Nothing is removed yet.
-//   4. The plan is marked as done, the change is recorded for undo, and the hidden sources are removed.
+//   4. The change is recorded for undo, the plan is marked as done, and the hidden sources are removed.
 //
 // An error before step 4 rolls everything back. After a kill, the next server completes the plan (recovery.ts).
 import { constants } from 'node:fs';
-import { access, readdir, rename } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
-import { errorCode, foldName, mayBeInside, type Pace, type SafePath, UserError } from '@plumbline-mcp/kit';
-import { lstatIfExists } from '../open-file.ts';
-import type { JournalPath, Slot, UndoInfo } from '../undo/journal.ts';
-import type { Plan, PlannedTransfer } from '../undo/record.ts';
-import { ancestorsOf } from '../volumes.ts';
-import { flush, makeParents, missingParent } from './atomic-write.ts';
+import { access, rename } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { errorCode, heldFileAdvice, type Pace, UserError } from '@plumbline-mcp/kit';
+import type { Change } from './change.ts';
+import { flush, makeParents, missingParent } from './disk.ts';
+import type { UndoInfo } from './history.ts';
 import { isRespelling } from './locks.ts';
-import { finish, hiddenPaths, lockPlan, rollBack } from './recovery.ts';
-import { copyTree, requireRemovable } from './tree-files.ts';
+import type { PlannedTransfer } from './plans.ts';
+import { finish, hiddenPaths, rollBack } from './relocation-end.ts';
+import { Transaction } from './transaction.ts';
+import { approveTransfers, type CheckedTransfer, requireAccess, requireFree } from './transfer-checks.ts';
+import { copyTree, requireRemovable, UncopyableError } from './tree-files.ts';
 import { scanTree, signatureOf, type TreeScan } from './tree-scan.ts';
 import type { Workspace } from './workspace.ts';
 
-export interface Transfer {
-  /** A delete has the journal as its `to`, and is final without one. */
-  kind: 'move' | 'copy' | 'delete';
-  from: SafePath | JournalPath;
-  to?: SafePath | JournalPath | undefined;
+/** Even an empty file takes up some of the disk. */
+export const storedSize = ({ bytes, entries }: TreeScan): number => bytes + entries.length * 512;
+
+/** Makes all the transfers or none. What is deleted goes into the history, if that can keep it. */
+export async function relocate(change: Change, transfers: CheckedTransfer[]): Promise<UndoInfo> {
+  approveTransfers(change, transfers);
+  const deletes = transfers.filter(({ kind }) => kind === 'delete');
+  const size = deletes.reduce((sum, { scan }) => sum + storedSize(scan), 0);
+  const transaction = new Transaction(change, `Deleting ${deletes[0]?.from}`, size, {});
+  const { name, isRecorded } = transaction.plan;
+  const storage = isRecorded && deletes.length > 0 && change.history?.storageOf(name);
+  return change.plans.whileRunning(name, async () => {
+    if (!storage) return run(change, transaction, transfers);
+    const kept = transfers.map((transfer, index) =>
+      transfer.to ? transfer : { ...transfer, to: deletes.length > 1 ? join(storage, `${index}`) : storage },
+    );
+    return run(change, transaction, kept).catch((error) => {
+      change.pace.signal.throwIfAborted();
+      if (heldFileAdvice(error) || (error instanceof UserError && !(error instanceof UncopyableError)))
+        throw error;
+      transaction.goOnUnrecorded(error);
+      return run(change, transaction, transfers);
+    });
+  });
 }
 
-export type CheckedTransfer = Transfer & { scan: TreeScan };
-
-/** Scans the sources and refuses what must not or cannot be done. Nothing is changed, so this is also a dry run. */
-export async function checkTransfers(
-  workspace: Workspace,
-  transfers: Transfer[],
-  pace: Pace,
-  { isUndo = false } = {},
-) {
-  const checked: CheckedTransfer[] = [];
-  for (const transfer of transfers) {
-    const { kind, from, to } = transfer;
-    if (kind !== 'copy') requireNoAllowedDirectoryIn(workspace, from);
-    const scan = await scanTree(from, pace);
-    // Undoing a copy removes only what the copy made, which may include a .git directory.
-    requireAccess(workspace, from, scan, kind === 'delete' && !isUndo ? 'write' : 'read');
-    if (kind === 'delete') await requireRemovable(from, scan);
-    if (to) {
-      await requireFree(transfer, to);
-      if (!isRespelling(from, to) && mayBeInside(from, to))
-        throw new UserError(`${to} is inside ${from} itself. Choose a destination outside it.`);
-      requireNoAllowedDirectoryIn(workspace, to);
-      requireAccess(workspace, to, scan, 'read');
-    }
-    checked.push({ ...transfer, scan });
-  }
-  requireIndependent(transfers);
-  return checked;
-}
-
-/** Makes all the transfers or none. The caller holds the locks. `slot` records the change, or holds the one to undo. */
-export async function relocate(
-  workspace: Workspace,
+async function run(
+  change: Change,
+  transaction: Transaction,
   transfers: CheckedTransfer[],
-  { tool, slot, isUndo = false }: { tool: string; slot: Slot; isUndo?: boolean },
-  pace: Pace,
 ): Promise<UndoInfo> {
-  const { journal } = workspace;
-  const plan: Plan = { version: 2, tool, subject: journal.subject, isUndo, isDone: false, transfers: [] };
+  const { plan } = transaction;
+  const save = () => transaction.savePlan();
+  plan.transfers = [];
   for (const { kind, from, to, scan } of transfers) {
-    const madeDirectory = to && !journal.contains(to) ? await missingParent(to) : undefined;
+    const madeDirectory = to && kind !== 'delete' ? await missingParent(to) : undefined;
     plan.transfers.push({ kind, from, to, madeDirectory, inode: scan.stats.ino, signature: scan.signature });
   }
-  // A journal that cannot be written stops only a change that keeps something in it.
-  const needsJournal = transfers.some(({ to }) => to && journal.contains(to));
-  const save = () =>
-    journal.savePlan(slot, plan).catch((error) => (needsJournal ? Promise.reject(error) : undefined));
-
-  const unlock = await lockPlan(slot);
+  await save();
   try {
-    try {
-      await save();
-      for (const [index, transfer] of transfers.entries()) {
-        pace.signal.throwIfAborted();
-        const planned = plan.transfers[index] as PlannedTransfer;
-        await place(workspace, transfer, planned, { ...hiddenPaths(slot, planned, index), save }, pace);
-      }
-      plan.isDone = true;
-      if (plan.transfers.some(({ to, copySignature }) => !to || copySignature)) await save();
-    } catch (error) {
-      plan.isDone = false;
-      const stranded = await rollBack(journal, slot, plan, { isOwnPlan: true });
-      if (stranded.length === 0) throw error;
-      throw new UserError(
-        `The change failed, and could not be rolled back whole because another program was writing there. Nothing is lost: see ${stranded.join(', ')}.`,
-      );
+    for (const [index, transfer] of transfers.entries()) {
+      change.pace.signal.throwIfAborted();
+      const planned = plan.transfers[index] as PlannedTransfer;
+      await place(change, transfer, planned, { ...hiddenPaths(plan, planned, index), save }, change.pace);
     }
-    return await finish(journal, slot, plan);
-  } finally {
-    unlock?.();
+    await transaction.record({ transfers: plan.transfers });
+    plan.isDone = true;
+    if (plan.transfers.some(({ to, copySignature }) => !to || copySignature)) await save();
+  } catch (error) {
+    plan.isDone = false;
+    const stranded = await rollBack(change, plan, { isOwnPlan: true });
+    if (!stranded) throw error;
+    throw new UserError(
+      `The change failed, and could not be rolled back whole because another program was writing there. ${stranded}`,
+    );
   }
+  const leftOver = await finish(change, plan);
+  const { changeId, notice } = transaction.undoInfo;
+  return { changeId, notice: [notice, leftOver].filter(Boolean).join(' ') || undefined };
 }
 
 async function place(
@@ -160,56 +142,4 @@ async function tryRename(
   }
   await Promise.all([...new Set([dirname(from), dirname(to)])].map(flush));
   return true;
-}
-
-export const alreadyExists = (path: string): UserError =>
-  new UserError(`Destination already exists: ${path}. Give the full new path, or delete that one first.`);
-
-async function requireFree({ kind, from }: Transfer, to: string): Promise<void> {
-  if (!(await lstatIfExists(to))) return;
-  // By the listing, since some volumes give each spelling of one file an inode of its own.
-  const isItself =
-    kind === 'move' && isRespelling(from, to) && !(await readdir(dirname(to))).includes(basename(to));
-  if (!isItself) throw alreadyExists(to);
-}
-
-/** Acting on a directory must not get around a rule for something inside it. */
-function requireAccess(
-  { sandbox, journal }: Workspace,
-  top: string,
-  { entries }: TreeScan,
-  access: 'read' | 'write',
-) {
-  if (journal.contains(top)) return;
-  for (const { relative } of entries) {
-    const path = join(top, relative);
-    if (sandbox.allows(path, access)) continue;
-    // This throws the sandbox's own reason, which may name a file that is visible.
-    if (sandbox.allows(path, 'read')) sandbox.resolveEntry(path, access);
-    throw new UserError(
-      `Access denied - this would touch files in ${top} that are covered by --deny or belong to the undo journal. Act on its other entries one by one.`,
-    );
-  }
-}
-
-/** The directories that the user configured, or the client offered, stay where they are. */
-function requireNoAllowedDirectoryIn({ sandbox, policy }: Workspace, path: string): void {
-  const allowed = [...sandbox.directories, ...policy.readOnly].find(({ real }) => mayBeInside(path, real));
-  if (!allowed) return;
-  throw new UserError(
-    `Access denied - ${allowed.real} is an allowed directory itself, and cannot be moved, replaced or deleted. Act on what is in it.`,
-  );
-}
-
-/** Transfers are checked and rolled back one by one, so none may touch a path of another. */
-function requireIndependent(transfers: Transfer[]): void {
-  const paths = transfers.flatMap(({ from, to }, index) =>
-    (to ? [from, to] : [from]).map((path) => ({ path, index })),
-  );
-  const owners = new Map(paths.map(({ path, index }) => [foldName(path), index]));
-  for (const { path, index } of paths) {
-    const key = foldName(path);
-    if ([key, ...ancestorsOf(key)].every((other) => (owners.get(other) ?? index) === index)) continue;
-    throw new UserError(`${path} is part of two steps of this change. Make them in separate calls.`);
-  }
 }

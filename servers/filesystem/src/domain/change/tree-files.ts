@@ -1,10 +1,11 @@
 // Copying and removing whole trees. Neither checks the sandbox or is atomic: relocate.ts adds both.
+import { execFile } from 'node:child_process';
 import { constants, type Stats } from 'node:fs';
 import * as fs from 'node:fs/promises';
 import { join } from 'node:path';
 import { errorCode, type Pace, UserError } from '@plumbline-mcp/kit';
 import { lstatIfExists } from '../open-file.ts';
-import { flush } from './atomic-write.ts';
+import { flush } from './disk.ts';
 import { FILES_AT_ONCE, type ScannedEntry, type TreeScan } from './tree-scan.ts';
 
 const STICKY = 0o1000;
@@ -33,7 +34,6 @@ export async function copyTree(from: string, to: string, { entries }: TreeScan, 
       const cause = stats ? 'is a pipe, socket or device' : 'has a name that is not valid UTF-8, or is gone';
       throw new UncopyableError(`${source} ${cause}, so it cannot be copied. Delete it or leave it out.`);
     }
-    await finish(copy, stats);
   }
 
   const directories = entries.filter(({ stats }) => stats?.isDirectory());
@@ -44,8 +44,18 @@ export async function copyTree(from: string, to: string, { entries }: TreeScan, 
     await copyFile(file);
     await pace.rest(entries.length + index);
   });
+  await copyAttributes(from, to);
+  await inBatches(files, ({ relative, stats }) => finish(join(to, relative), stats as Stats));
   // Last, since a read-only directory takes no more files.
   for (const { relative, stats } of directories.reverse()) await finish(join(to, relative), stats as Stats);
+}
+
+/** Node cannot copy ACLs and extended attributes, and without its ACL a copy could be open to a group that was denied. */
+function copyAttributes(from: string, to: string): Promise<unknown> | undefined {
+  if (process.platform !== 'linux') return undefined;
+  const options = ['--attributes-only', '--preserve=mode,xattr', '--recursive', '--no-dereference', '-T'];
+  // It goes on past a failure, such as for a link, or a volume that has no attributes.
+  return new Promise((resolve) => execFile('/bin/cp', [...options, '--', from, to], resolve));
 }
 
 /** Like `rm -rf`, but also for read-only directories. */

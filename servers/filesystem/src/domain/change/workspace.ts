@@ -1,33 +1,26 @@
-import { foldName, type Pace, type SafePath, type Sandbox, UserError } from '@plumbline-mcp/kit';
+import type { Sandbox } from '@plumbline-mcp/kit';
 import type { Policy } from '../access.ts';
-import type { Journal } from '../undo/journal.ts';
 import type { Volumes } from '../volumes.ts';
+import type { History } from './history.ts';
 import type { Locks } from './locks.ts';
+import type { Plans } from './plans.ts';
 
-/** What a change needs: the caller's own sandbox, and what all callers share. */
-export interface Workspace {
-  sandbox: Sandbox;
+/** What the changes of all callers share. */
+export interface Shared {
   policy: Policy;
   locks: Locks;
-  journal: Journal;
   volumes: Volumes;
+  plans: Plans;
+  history: History | undefined;
 }
 
-/** Runs `work` once nothing else is changing `paths`. */
-export function withLocks<Result>(
-  { locks, sandbox, volumes }: Workspace,
-  paths: SafePath[],
-  { signal }: Pace,
-  work: () => Promise<Result>,
-): Promise<Result> {
-  return locks.hold(paths, signal, async () => {
-    for (const path of paths) await volumes.probe(path);
-    // A change that went first may have moved a link into the way.
-    const moved = paths.find((path) => foldName(sandbox.resolveEntry(path)) !== foldName(path));
-    if (moved)
-      throw new UserError(
-        `${moved} now points somewhere else than when this call began. Check it and try again.`,
-      );
-    return work();
-  });
+/** What one caller's changes need. */
+export interface Workspace extends Shared {
+  sandbox: Sandbox;
+  recovery: {
+    /** If changes of other processes to `paths` are unfinished: a function that waits for them. */
+    affecting(paths: string[]): Promise<(() => Promise<void>) | undefined>;
+    /** Waits for those, so that a read does not see half of a change. */
+    beforeRead(paths: string[]): Promise<void>;
+  };
 }

@@ -1,19 +1,23 @@
 import { lstatSync } from 'node:fs';
 import { basename } from 'node:path';
-import { isOnlyInCloud, type SafePath, type Sandbox } from '@plumbline-mcp/kit';
+import { isOnlyInCloud, isSecret, type SafePath, type Sandbox } from '@plumbline-mcp/kit';
 import { requireRegularFile } from '../open-file.ts';
 import { type Entry, Folder } from '../walk/folder.ts';
 import { GlobSearch } from '../walk/near-misses.ts';
-import { explainSkipped, someOf } from '../walk/skipped.ts';
+import { explainSkipped, explainWorktrees, someOf } from '../walk/skipped.ts';
 import { walk } from '../walk/walk.ts';
 import type { GrepPosition } from './page.ts';
 
+const MAX_NAMED_SECRETS = 20;
+
 interface Candidates {
+  /** The one file that the call names, which is searched whatever it holds. */
+  named?: SafePath;
   entries: Iterator<Entry>;
   isWanted: (entry: Entry) => boolean;
   unreadable: readonly string[];
-  /** Names the wanted files that were passed over because reading would download them. */
-  cloudNotice(): string[];
+  /** Names what was passed over though it may hold matches. `keys` are the private keys that the search itself met. */
+  leftOut(keys: string[]): string[];
   /** What was left out so far, and how to include it. */
   explain(ignoredAdvice?: string): string[];
 }
@@ -32,27 +36,33 @@ export function candidatesIn(
     const only: Entry = { path: root, name, relative: name, kind: 'file' };
     return {
       entries: (from?.line === 0 ? [] : [only]).values(),
+      named: root,
       isWanted: () => true,
       unreadable: [],
-      cloudNotice: () => [],
+      leftOut: () => [],
       explain: () => [],
     };
   }
   const folder = Folder.open(sandbox, root, { respectGitignore });
   const filter = glob ? new GlobSearch(glob, root, false) : undefined;
   const inCloud: string[] = [];
+  const secrets: string[] = [];
   return {
     entries: walk(folder, from?.relative.split('/'), { including: from !== undefined && from.line > 0 }),
     isWanted(entry) {
       if (entry.kind !== 'file' || filter?.matches(entry) === false) return false;
-      if (!isOnlyInCloud(entry.path)) return true;
-      inCloud.push(entry.relative);
-      return false;
+      const passedOver = isSecret(entry.path) ? secrets : isOnlyInCloud(entry.path) ? inCloud : undefined;
+      passedOver?.push(entry.relative);
+      return !passedOver;
     },
-    cloudNotice: () =>
-      inCloud.length > 0
-        ? [`Skipped ${someOf(inCloud, 'cloud file')} not on this disk: give one as path to download it.`]
-        : [],
+    leftOut: (keys) =>
+      [
+        secrets.length + keys.length > 0 &&
+          `Left out ${someOf([...secrets, ...keys], 'file', 'files', MAX_NAMED_SECRETS)} that may hold secrets. Give one as path if the user wants it used.`,
+        inCloud.length > 0 &&
+          `Skipped ${someOf(inCloud, 'cloud file')} not on this disk: give one as path to download it.`,
+        ...explainWorktrees(folder.skipped),
+      ].filter((sentence) => sentence !== false),
     unreadable: folder.unreadable,
     explain: (ignoredAdvice) => [
       ...(filter && !filter.hasMatched ? ['No file matches the glob.'] : []),

@@ -25,6 +25,7 @@ export interface Search {
   /** In walk order, starting with the bookmarked file if that is to be resumed. */
   entries: Iterator<Entry>;
   isWanted: (entry: Entry) => boolean;
+  named?: string;
   from: GrepPosition | undefined;
   budget: Budget;
 }
@@ -42,7 +43,14 @@ export async function grep(pool: Searchers, search: Search, pace: Pace): Promise
   const running: { files: Entry[]; result: Promise<JobResult> }[] = [];
   const start = (files: Entry[]): void => {
     const afterLine = from && files[0]?.relative === from.relative ? from.line : 0;
-    const job = { query, paths: files.map(({ path }) => path), afterLine, maxChars: budget.limit, startedAt };
+    const job = {
+      query,
+      paths: files.map(({ path }) => path),
+      named: search.named,
+      afterLine,
+      maxChars: budget.limit,
+      startedAt,
+    };
     const result = pool.run(job, stop.signal);
     // Awaited in order below, or abandoned once the page is full.
     result.catch(() => {});

@@ -20,6 +20,8 @@ export interface Query {
 export interface Job {
   query: Query;
   paths: string[];
+  /** The file that the call named, if it named one. */
+  named: string | undefined;
   /** In the first file, the last line that an earlier page showed. */
   afterLine: number;
   /** More than this would not fit on the page anyway. */
@@ -48,6 +50,8 @@ export interface JobResult {
   /** The places in the job's paths of the files that cannot be opened, and of those that are not text. */
   unreadable: number[];
   binary: number[];
+  /** Those of the private keys that have no well-known name. */
+  keys: number[];
   /** The documents that were not searched whole, and why. */
   unsearched: { index: number; reason: string }[];
   /** Set if time ran out, to the place of the last file that was searched. */

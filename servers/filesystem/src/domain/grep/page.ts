@@ -18,6 +18,7 @@ export class GrepPage {
   /** The relative paths of the files that cannot be opened, and of those that were skipped as binary. */
   readonly unreadable: string[] = [];
   readonly binary: string[] = [];
+  readonly keys: string[] = [];
   /** The relative paths of the documents that were not searched whole, by reason. */
   readonly unsearched = new Map<string, string[]>();
   readonly #query: Query;
@@ -33,8 +34,8 @@ export class GrepPage {
 
   add(files: Entry[], result: JobResult): void {
     this.searched += files.length;
-    for (const index of result.unreadable) this.unreadable.push((files[index] as Entry).relative);
-    for (const index of result.binary) this.binary.push((files[index] as Entry).relative);
+    for (const kind of ['unreadable', 'binary', 'keys'] as const)
+      for (const index of result[kind]) this[kind].push((files[index] as Entry).relative);
     for (const { index, reason } of result.unsearched)
       this.unsearched.set(reason, [...(this.unsearched.get(reason) ?? []), (files[index] as Entry).relative]);
     for (const matches of result.files) {

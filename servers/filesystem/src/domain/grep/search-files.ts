@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync } from 'node:fs';
-import { errorCode } from '@plumbline-mcp/kit';
+import { errorCode, holdsPrivateKey } from '@plumbline-mcp/kit';
 import { READ_FLAGS } from '../open-file.ts';
 import { MEBIBYTE } from '../sizes.ts';
 import { detectFormat, isPlainUtf8, type TextFormat } from '../text/format.ts';
@@ -23,7 +23,14 @@ const TOO_SLOW = 'slow to convert';
 export async function searchFiles(job: Job, buffer: Buffer): Promise<JobResult> {
   const pattern = new Pattern(job.query);
   const cannotMatch = quickTest(job, pattern);
-  const result: JobResult = { files: [], unreadable: [], binary: [], unsearched: [], isFull: false };
+  const result: JobResult = {
+    files: [],
+    unreadable: [],
+    binary: [],
+    keys: [],
+    unsearched: [],
+    isFull: false,
+  };
   let maxChars = job.maxChars;
 
   for (const [index, path] of job.paths.entries()) {
@@ -32,6 +39,10 @@ export async function searchFiles(job: Job, buffer: Buffer): Promise<JobResult> 
       descriptor = openSync(path, READ_FLAGS);
       const length = readSync(descriptor, buffer, 0, buffer.length, 0);
       if (length < buffer.length && cannotMatch(buffer.subarray(0, length))) continue;
+      if (path !== job.named && isPrivateKey(buffer.subarray(0, length))) {
+        result.keys.push(index);
+        continue;
+      }
       const scanner = new LineScanner(pattern, {
         ...job,
         maxChars,
@@ -60,6 +71,9 @@ export async function searchFiles(job: Job, buffer: Buffer): Promise<JobResult> 
   }
   return result;
 }
+
+const isPrivateKey = (start: Buffer): boolean =>
+  holdsPrivateKey(start.toString('latin1', 0, 64).split('\n')[0] ?? '');
 
 /** Nearly every file is small, plain and without a match, and this is all that is done for those. */
 function quickTest({ query }: Job, { inText }: Pattern): (bytes: Buffer) => boolean {

@@ -1,8 +1,9 @@
 // The first half of replace_in_files, on a worker thread: grep finds the files, and each one's new content is worked
 // out in memory. Nothing is written here, so any refusal leaves every file as it was.
-import { accessSync, constants, type Stats } from 'node:fs';
+import { accessSync, constants } from 'node:fs';
 import { relative } from 'node:path';
 import { type CallContext, excerpt, Pace, type SafePath, type Sandbox, UserError } from '@plumbline-mcp/kit';
+import type { Rewrite } from '../change/in-place.ts';
 import { changeText } from '../edit/apply.ts';
 import { MAX_EDITED_BYTES } from '../edit/match.ts';
 import { withAdvice } from '../errors.ts';
@@ -12,10 +13,8 @@ import { grep, type Searchers } from '../grep/grep.ts';
 import { patternHints } from '../grep/hints.ts';
 import type { Query } from '../grep/job.ts';
 import type { GrepPosition } from '../grep/page.ts';
-import { hashOf } from '../hash.ts';
 import { readWhole, withFile } from '../open-file.ts';
 import { formatSize, MEBIBYTE } from '../sizes.ts';
-import { type Difference, differenceOf } from '../undo/splice.ts';
 import { someOf } from '../walk/skipped.ts';
 import { compileSubstitution, linesOf, type Substitution } from './matcher.ts';
 
@@ -31,20 +30,16 @@ export interface ReplaceRequest extends Substitution {
   glob: string | undefined;
 }
 
-export interface Rewrite {
-  path: SafePath;
-  /** As the file was read. Its methods are lost between threads. */
-  stats: Stats;
-  bytes: Uint8Array;
-  difference: Difference;
-  hashes: { before: string; after: string };
+export interface Replaced extends Rewrite {
+  /** The same for hard links to one file. */
+  identity: string;
   count: number;
   /** The first replacement, in its line. */
   example: string;
 }
 
 export interface ReplacePlan {
-  rewrites: Rewrite[];
+  rewrites: Replaced[];
   notices: string[];
 }
 
@@ -56,7 +51,7 @@ export async function planReplacements(
   const pace = new Pace(ctx);
   const find = compileSubstitution(request);
   const { paths, notices, hints } = await filesToChange(request, scope, ctx);
-  const rewrites = new Map<string, Rewrite>();
+  const rewrites = new Map<string, Replaced>();
   let total = 0;
   for (const path of paths) {
     const rewrite = await rewriteOf(path, find, scope).catch((cause) => {
@@ -67,10 +62,8 @@ export async function planReplacements(
       );
     });
     if (!rewrite) continue;
-    // Hard links are one file, which is written in place and only once.
-    const { nlink, dev, ino } = rewrite.stats;
-    rewrites.set(nlink > 1 ? `${dev}:${ino}` : path, rewrite);
-    total += rewrite.bytes.length;
+    rewrites.set(rewrite.identity, rewrite);
+    total += rewrite.after.length;
     if (total > MAX_TOTAL_BYTES) throw tooMuch(`${formatSize(MAX_TOTAL_BYTES)} of files`);
     if (pace.isDue) await pace.rest(rewrites.size);
   }
@@ -103,7 +96,7 @@ async function filesToChange(request: ReplaceRequest, { sandbox, searchers }: Sc
       const names = someOf(unreadable, 'file or directory', 'files or directories');
       skipped.push(`Could not read ${names}, so nothing was replaced there.`);
     }
-    skipped.push(...candidates.cloudNotice());
+    skipped.push(...candidates.leftOut(page.keys));
     documents.push(...page.binary.filter((name) => DOCUMENT_NAME.test(name)));
     from = page.next;
     if (from) continue;
@@ -121,7 +114,7 @@ async function rewriteOf(
   path: SafePath,
   find: ReturnType<typeof compileSubstitution>,
   { sandbox }: Scope,
-): Promise<Rewrite | undefined> {
+): Promise<Replaced | undefined> {
   const { stats, before } = await withFile(
     path,
     async (file) => ({
@@ -149,6 +142,6 @@ async function rewriteOf(
   if (bytes.equals(before)) return undefined;
   sandbox.resolve(path, 'write');
   accessSync(path, constants.W_OK);
-  const hashes = { before: hashOf(before), after: hashOf(bytes) };
-  return { path, stats, bytes, difference: differenceOf(before, bytes), hashes, count, example };
+  const identity = stats.nlink > 1 ? `${stats.dev}:${stats.ino}` : path;
+  return { path, inode: stats.ino, start: 0, before, after: bytes, identity, count, example };
 }

@@ -24,6 +24,7 @@ import { countOf, LineBreaks } from './line-breaks.ts';
 const MAX_COUNTED_BYTES = 16 * MEBIBYTE;
 
 const MAX_BYTES_PER_CHAR = 4;
+const MAX_TRIES = 3;
 
 /** A place in a file. The line is unknown when counting from the end of a large one. */
 export interface Position {
@@ -62,13 +63,26 @@ export interface TextWindow {
 }
 
 /** Reads some lines of a text file or document of any size: as many as let the result of `render` fit. Little more is held in memory. */
-export function readWindow<Result extends Sizable>(
+export async function readWindow<Result extends Sizable>(
   path: SafePath,
   request: WindowRequest,
   pace: Pace,
   render: (window: TextWindow) => Result,
 ): Promise<Result> {
-  return withFile(path, readTextOrDocument, request.isLocal);
+  for (let tries = 1; ; tries++) {
+    let hasChanged = false;
+    const result = await withFile(
+      path,
+      async (file) => {
+        const read = await readTextOrDocument(file);
+        hasChanged = file.size <= MAX_COUNTED_BYTES && file.hasChanged();
+        return read;
+      },
+      request.isLocal,
+    );
+    // Files are written in place, so a read beside a write may have some of each text.
+    if (!hasChanged || tries === MAX_TRIES) return result;
+  }
 
   async function readTextOrDocument(file: OpenFile): Promise<Result> {
     const sample = await file.read(0, SAMPLE_BYTES);

@@ -4,17 +4,12 @@ import { readlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Pace, type SafePath, sha256 } from '@plumbline-mcp/kit';
 import { scanTree } from '../change/tree-scan.ts';
-import { hashOf, hashOfFile } from '../hash.ts';
+import { hashOf, hashOfFile, MAX_HASHED_BYTES } from '../hash.ts';
 import { lstatIfExists, withFile } from '../open-file.ts';
-import { MEBIBYTE } from '../sizes.ts';
-
-/** A larger file is known by its size and time. */
-export const MAX_HASHED_BYTES = 64 * MEBIBYTE;
 
 export const stampOf = ({ ino, size, mtimeMs }: Stats): string => `${ino}:${size}:${mtimeMs}`;
 
-/** Undoing an append removes only what was added, so only that is hashed, however large the file is. */
-export const fingerprintOfAppend = (added: Buffer): string => `appended:${hashOf(added)}`;
+export const fingerprintOfEmptyDirectory = (): string => `tree:${hashOf('\0directory\0')}`;
 
 /** `path` comes from a checked change or its record, and only a hash of it leaves this function. */
 export async function fingerprintOf(path: string, pace: Pace): Promise<string> {

@@ -1,59 +1,41 @@
-import { access, constants, readFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { Pace, type SafePath, UserError } from '@plumbline-mcp/kit';
-import { type NewContent, writeAllAtomically } from '../change/atomic-write.ts';
+import { spliced } from '../change/difference.ts';
+import type { Rewrite } from '../change/in-place.ts';
 import { hashOf } from '../hash.ts';
 import { lstatIfExists, withFile } from '../open-file.ts';
-import { fingerprintOf, MAX_HASHED_BYTES, stampOf } from './fingerprint.ts';
-import type { Slot } from './journal.ts';
-import type { Step } from './record.ts';
-import { unsplice } from './splice.ts';
+import { fingerprintOf, stampOf } from './fingerprint.ts';
+import type { ChangeRecord } from './record.ts';
 
-export type SplicedStep = Step & { kind: 'spliced' };
-
-export const isSpliced = (step: Step): step is SplicedStep => step.kind === 'spliced';
-
-export async function savedBytesOf({ dataPath, size }: Slot): Promise<Buffer> {
-  const data = await readFile(dataPath);
-  if (data.length === size) return data;
-  throw new UserError('The saved text of that change is damaged. Use edit_file instead.');
-}
-
-/**
- * Puts the old bytes back, and returns the files that have changed since. If there are any, an undo writes nothing,
- * and a rollback restores the others. Files that were never written, or are restored already, are left alone, so
- * this can be repeated after a failure or a kill.
- */
-export async function restoreSplices(
-  steps: SplicedStep[],
-  data: Buffer,
-  { isRollback = false } = {},
-): Promise<string[]> {
-  // Stopping half way would leave the files in a mixed state, so this is not cancelled.
-  const pace = new Pace({});
+/** The writes that put a change's old bytes back, and the files that have changed since, which get none. */
+export async function planRestoring({
+  record,
+  storage,
+  size,
+}: {
+  record: ChangeRecord;
+  storage: string;
+  size: number;
+}) {
+  const data = size > 0 ? await readFile(storage).catch(() => undefined) : Buffer.alloc(0);
+  if (data?.length !== size)
+    throw new UserError('The saved text of that change is damaged. Use edit_file instead.');
   const changed: string[] = [];
-  const contents: NewContent[] = [];
-  for (const step of steps) {
+  const rewrites: Rewrite[] = [];
+  for (const step of record.steps.filter((it) => it.kind === 'spliced')) {
+    const { start, offset, length } = step;
     const path = step.path as SafePath;
     const stats = await lstatIfExists(path);
-    if (!stats?.isFile()) {
+    if (!stats?.isFile() || stats.size < start) {
       changed.push(path);
       continue;
     }
-    const read = () => withFile(path, (file) => file.read(0, file.size));
-    const small = stats.size <= MAX_HASHED_BYTES ? await read() : undefined;
-    const now = small ? hashOf(small) : await fingerprintOf(path, pace);
+    const before = await withFile(path, (file) => file.read(start, file.size));
+    const now = step.after.startsWith('large:') ? await fingerprintOf(path, new Pace({})) : hashOf(before);
     if (now === step.after) {
-      const removed = data.subarray(...(step.data ?? []));
-      contents.push({ path, stats, bytes: unsplice(small ?? (await read()), { ...step, removed }) });
+      const after = spliced(before, offset - start, length, data.subarray(...(step.data ?? [])));
+      rewrites.push({ path, inode: stats.ino, start, before, after });
     } else if (step.before !== now && step.before !== stampOf(stats)) changed.push(path);
   }
-  if (!isRollback) {
-    if (changed.length > 0) return changed;
-    for (const { path } of contents) await access(path, constants.W_OK);
-    await writeAllAtomically(contents, pace);
-    return [];
-  }
-  for (const content of contents)
-    await writeAllAtomically([content], pace).catch(() => changed.push(content.path));
-  return changed;
+  return { rewrites, changed };
 }

@@ -1,115 +1,81 @@
 import { join } from 'node:path';
-import { excerpt, isInside, type Pace, type SafePath, UserError } from '@plumbline-mcp/kit';
-import { removeEmptyParents, truncate } from '../change/atomic-write.ts';
+import { UserError } from '@plumbline-mcp/kit';
+import type { Change } from '../change/change.ts';
+import { missingParent, removeEmptyParents } from '../change/disk.ts';
+import type { UndoInfo } from '../change/history.ts';
 import { isRespelling } from '../change/locks.ts';
-import { checkTransfers, relocate, type Transfer } from '../change/relocate.ts';
-import { type Workspace, withLocks } from '../change/workspace.ts';
-import { lstatIfExists, withFile } from '../open-file.ts';
-import { fingerprintOf, fingerprintOfAppend, fingerprintOfTree } from './fingerprint.ts';
-import type { JournalPath, PastChange, UndoInfo } from './journal.ts';
-import { pathsOf, type Step } from './record.ts';
-import { isSpliced, restoreSplices, savedBytesOf } from './restore.ts';
+import { relocate } from '../change/relocate.ts';
+import { checkTransfers, type Transfer } from '../change/transfer-checks.ts';
+import { rewriteFiles } from '../change/write.ts';
+import { lstatIfExists } from '../open-file.ts';
+import { fingerprintOf, fingerprintOfTree } from './fingerprint.ts';
+import type { PastChange } from './journal.ts';
+import { pathsOf } from './record.ts';
+import { planRestoring } from './restore.ts';
 
-/** The changes that this caller could have made itself, newest first. It does not see those in other directories. */
-export async function* changesFor(
-  { journal, sandbox }: Workspace,
-  under?: SafePath,
-): AsyncGenerator<PastChange> {
-  if (!journal.isOn)
-    throw new UserError('Undo is switched off by --no-undo. Restore the file by other means.');
-  for await (const change of journal.changes()) {
-    const paths = pathsOf(change.record);
-    const isWanted = under === undefined || paths.some((path) => isInside(under, path));
-    if (isWanted && paths.every((path) => sandbox.allows(path, 'write'))) yield change;
+/** A file is no longer as the change left it. */
+export class ChangedSinceError extends UserError {}
+
+/** An undo is a change like any other, and so can be undone. `past` comes from `changesFor`, which has checked its paths. */
+export async function revert(caller: Change, past: PastChange): Promise<UndoInfo> {
+  const { name, record } = past;
+  const change = { ...caller, author: { ...caller.author, undoes: name, goesBack: !record.author.goesBack } };
+  const paths = pathsOf(record);
+  change.claim(paths);
+  // A link may have taken the place of a directory above.
+  const diverted = paths.find(
+    (path) =>
+      change.sandbox.resolveEntry(path) !== path && !isRespelling(change.sandbox.resolveEntry(path), path),
+  );
+  if (diverted) throw await changedSince(diverted);
+  if (record.steps[0]?.kind !== 'spliced') return reverseTransfers(change, past);
+  const { rewrites, changed } = await planRestoring(past);
+  if (changed[0]) throw await changedSince(changed[0]);
+  if (rewrites.length > 0) return rewriteFiles(change, rewrites);
+  await change.history?.forget(name);
+  return { notice: 'The files were as before that change already.' };
+}
+
+async function changedSince(path: string): Promise<ChangedSinceError> {
+  if (await lstatIfExists(path)) {
+    return new ChangedSinceError(
+      `${path} has changed since, and undoing would lose that, so nothing was undone. ` +
+        'Undo any later changes to it first. If another program changed it, use edit_file.',
+    );
   }
-}
-
-export async function findChange(workspace: Workspace, id: string, under?: SafePath): Promise<PastChange> {
-  for await (const change of changesFor(workspace, under))
-    if (id === 'last' || id === change.id) return change;
-  throw noSuchChange(id);
-}
-
-const noSuchChange = (id: string): UserError =>
-  new UserError(
-    `There is no change "${excerpt(id)}" to undo: it may have expired or been undone. Call undo_change without an id for the list.`,
+  const folder = await missingParent(path);
+  return new ChangedSinceError(
+    `${path} no longer exists: ${folder ? `its folder ${folder}` : 'it'} has since been removed or moved, so nothing was undone. ` +
+      'Put that back first, by undoing its removal if that was done here.',
   );
-
-/** `change` comes from `changesFor`, which has checked its paths. */
-export async function revert(workspace: Workspace, change: PastChange, pace: Pace): Promise<UndoInfo> {
-  const { journal, volumes } = workspace;
-  const paths = pathsOf(change.record) as SafePath[];
-  for (const path of paths) await volumes.probe(path);
-
-  return withLocks(workspace, paths, pace, async () => {
-    if (!(await lstatIfExists(change.recordPath))) throw noSuchChange(change.id);
-    if (await lstatIfExists(change.planPath)) {
-      throw new UserError(
-        'That change was interrupted, and is still being cleaned up. Call undo_change again.',
-      );
-    }
-    const { steps } = change.record;
-    const [first] = steps;
-    if (first?.kind !== 'spliced' && first?.kind !== 'appended')
-      return reverseTransfers(workspace, change, pace);
-    await (first.kind === 'spliced' ? restoreBytes(change) : removeAppended(first, pace));
-    await journal.drop(change);
-    return {};
-  });
 }
 
-const changedSince = (path: string): UserError =>
-  new UserError(
-    `${path} has changed since, and undoing would lose that, so nothing was undone. ` +
-      'Undo any later changes to it first. If another program changed it, use edit_file.',
-  );
-
-async function reverseTransfers(workspace: Workspace, change: PastChange, pace: Pace): Promise<UndoInfo> {
-  const steps = change.record.steps.toReversed();
+async function reverseTransfers(change: Change, { record, storage }: PastChange): Promise<UndoInfo> {
+  const steps = record.steps.toReversed();
   const transfers = steps.map((step): Transfer => {
-    const path = step.path as SafePath;
-    if (step.kind === 'moved') return { kind: 'move', from: path, to: step.from as SafePath };
-    if (step.kind !== 'deleted') return { kind: 'delete', from: path };
-    return { kind: 'move', from: join(change.dataPath, step.item ?? '') as JournalPath, to: path };
+    if (step.kind === 'moved') return { kind: 'move', from: step.path, to: step.from };
+    if (step.kind !== 'deleted') return { kind: 'delete', from: step.path };
+    return { kind: 'move', from: join(storage, step.item ?? ''), to: step.path };
   });
   for (const { from, to } of transfers) {
-    if (to && !isRespelling(from, to) && (await lstatIfExists(to))) throw changedSince(to);
-    if (!(await lstatIfExists(from))) throw changedSince(workspace.journal.contains(from) && to ? to : from);
+    if (to && !isRespelling(from, to) && (await lstatIfExists(to))) throw await changedSince(to);
+    if (await lstatIfExists(from)) continue;
+    throw from.startsWith(storage)
+      ? new ChangedSinceError(`The saved copy of ${to} is gone.`)
+      : await changedSince(from);
   }
   // The scan comes first: whatever is written after it stops the relocation, and whatever came before, the fingerprint.
-  const checked = await checkTransfers(workspace, transfers, pace, { isUndo: true });
+  const checked = await checkTransfers(change, transfers);
   for (const { kind, path, after } of steps) {
-    const now = await (kind === 'created' ? fingerprintOfTree : fingerprintOf)(path, pace);
-    if (now !== after) throw changedSince(path);
+    const now = await (kind === 'created' ? fingerprintOfTree : fingerprintOf)(path, change.pace);
+    if (now !== after) throw await changedSince(path);
   }
-  const undoInfo = await relocate(
-    workspace,
-    checked,
-    { tool: 'undo_change', slot: change, isUndo: true },
-    pace,
-  );
+  const undoInfo = await relocate(change, checked);
   for (const step of steps) {
     const made = 'madeDirectory' in step ? step.madeDirectory : undefined;
-    if (made && workspace.sandbox.allows(made, 'write')) await removeEmptyParents(step.path, made);
+    if (made && change.sandbox.allows(made, 'write')) await removeEmptyParents(step.path, made);
   }
   return undoInfo;
-}
-
-async function restoreBytes(change: PastChange): Promise<void> {
-  const [changed] = await restoreSplices(change.record.steps.filter(isSpliced), await savedBytesOf(change));
-  if (changed) throw changedSince(changed);
-}
-
-async function removeAppended({ offset, length, after, ...step }: Step & { kind: 'appended' }, pace: Pace) {
-  const path = step.path as SafePath;
-  const stats = await lstatIfExists(path);
-  if (stats?.size !== offset + length) throw changedSince(path);
-  // Format 1 has the fingerprint of the whole file.
-  const now = after.startsWith('appended:')
-    ? fingerprintOfAppend(await withFile(path, (file) => file.read(offset, length)))
-    : await fingerprintOf(path, pace);
-  if (now !== after) throw changedSince(path);
-  await truncate(path, offset, stats);
 }
 
 export function describeChange({ record }: PastChange): string {
@@ -117,5 +83,5 @@ export function describeChange({ record }: PastChange): string {
     const subject = step.kind === 'moved' ? `${step.from} -> ${step.path}` : step.path;
     return `${step.kind === 'spliced' ? 'changed' : step.kind} ${subject}`;
   });
-  return `${record.tool} ${steps[0]}${steps.length > 1 ? ` and ${steps.length - 1} more` : ''}`;
+  return `${record.author.tool} ${steps[0]}${steps.length > 1 ? ` and ${steps.length - 1} more` : ''}`;
 }

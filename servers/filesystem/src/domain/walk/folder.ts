@@ -1,4 +1,5 @@
-import { type Dirent, lstatSync, readdirSync, statSync } from 'node:fs';
+import { type Dirent, lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { errorCode, type SafePath, type Sandbox } from '@plumbline-mcp/kit';
 import { Gitignore } from './gitignore.ts';
 import type { Matcher } from './globs.ts';
@@ -21,6 +22,9 @@ export interface Skipped {
   ignored: string[];
   excluded: string[];
   links: string[];
+  /** The folders that were listed but not entered. */
+  gitDirectories: string[];
+  worktrees: string[];
 }
 
 /** What the folders of one walk share. */
@@ -34,11 +38,14 @@ interface Scope {
 /** The visible entries of one directory, in order of name. A link is an entry, and is never followed. */
 export class Folder {
   readonly entries: Entry[] = [];
+  /** How many entries it has, if it was not entered. */
+  hidden = 0;
   readonly #scope: Scope;
   readonly #gitignore: Gitignore | undefined;
 
   static open(sandbox: Sandbox, path: SafePath, { exclude, respectGitignore }: Filter = {}): Folder {
-    const scope = { sandbox, exclude, unreadable: [], skipped: { ignored: [], excluded: [], links: [] } };
+    const skipped = { ignored: [], excluded: [], links: [], gitDirectories: [], worktrees: [] };
+    const scope = { sandbox, exclude, unreadable: [], skipped };
     const gitignore = respectGitignore ? Gitignore.above(sandbox, path) : undefined;
     return new Folder(scope, path, '', readdirSync(path, { withFileTypes: true }), gitignore);
   }
@@ -70,8 +77,12 @@ export class Folder {
     return this.#scope.skipped;
   }
 
-  /** One directory that cannot be read does not end a walk: it is empty, and noted. */
-  enter({ path, relative }: Entry): Folder {
+  /**
+   * One directory that cannot be read does not end a walk: it is empty, and noted. So are git's own folder and the work
+   * tree of another branch, unless the walk starts there.
+   */
+  enter({ path, name, relative }: Entry): Folder {
+    const { skipped } = this.#scope;
     let found: Dirent[] = [];
     try {
       found = readdirSync(path, { withFileTypes: true });
@@ -79,7 +90,13 @@ export class Folder {
       if (errorCode(error) === undefined) throw error;
       this.#scope.unreadable.push(path);
     }
-    return new Folder(this.#scope, path, `${relative}/`, found, this.#gitignore);
+    const isWorktree =
+      found.some((dirent) => dirent.name === '.git' && dirent.isFile()) && isLinkedWorktree(path);
+    const skippedAs = name === '.git' ? skipped.gitDirectories : isWorktree ? skipped.worktrees : undefined;
+    skippedAs?.push(relative);
+    const folder = new Folder(this.#scope, path, `${relative}/`, skippedAs ? [] : found, this.#gitignore);
+    if (skippedAs) folder.hidden = found.length;
+    return folder;
   }
 
   #isIgnored({ name, path, kind }: Entry): boolean {
@@ -89,6 +106,12 @@ export class Folder {
     );
   }
 }
+
+/** A submodule has a .git file too, which leads into `modules` instead. */
+const isLinkedWorktree = (path: string): boolean =>
+  /^gitdir: .*[\\/]worktrees[\\/][^\\/]+$/m.test(
+    attempt(() => readFileSync(join(path, '.git'), 'utf8')) ?? '',
+  );
 
 function attempt<Result>(action: () => Result): Result | undefined {
   try {

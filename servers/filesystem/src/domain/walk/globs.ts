@@ -47,12 +47,32 @@ export function globFrom(root: string, given: string): string {
   return withSlashes(glob).replace(/(?<=.)\/+$/, '');
 }
 
+/** People and models write several globs in one: `*.ts,*.tsx`, `*.ts *.tsx`, `*.{ts, tsx}`. A name may hold a comma too. */
+function partsOf(given: string): string[] {
+  const glob = given.replaceAll(/\{[^{}]*\}/g, (braces) => braces.replaceAll(/,\s+/g, ','));
+  const listed = glob.split(/\s*[,;|]\s*(?![^{(]*[})])|\s+(?=!?\*\S*\.\w)/);
+  const isList = /^[^\s]+$/.test(glob) || listed.every((part) => /\*.*\.|^\S+\.\w+$|\/\*/.test(part));
+  return isList && listed.length > 1 && listed.every((part) => /[^*]/.test(part)) ? listed : [glob];
+}
+
 /** As in .gitignore: a pattern with no `/` matches a name at any depth, and any other a path from `root`. */
 export function createMatcher(patterns: readonly string[], root: string, ignoreCase = false): Matcher {
-  const matchers = patterns.filter(Boolean).map((given): Matcher => {
+  const compile = (given: string): Matcher => {
     const pattern = globFrom(root, given);
     const matches = compileGlob([pattern.replace(/^\.?\//, '')], { nocase: ignoreCase });
     return pattern.includes('/') ? ({ relative }) => matches(relative) : ({ name }) => matches(name);
+  };
+  const matchers = patterns.filter(Boolean).map((given): Matcher => {
+    const [whole, parts] = [compile(given), partsOf(given)];
+    if (parts[0] === given) return whole;
+    // In a list, a negated glob takes away from what the others match.
+    const [wanted, limits] = [false, true].map((isNegated) =>
+      parts.filter((part) => part.startsWith('!') === isNegated).map(compile),
+    ) as [Matcher[], Matcher[]];
+    return (entry) =>
+      (!given.startsWith('!') && whole(entry)) ||
+      ((wanted.length === 0 || wanted.some((matches) => matches(entry))) &&
+        limits.every((matches) => matches(entry)));
   });
   return (entry) => matchers.some((matches) => matches(entry));
 }

@@ -1,6 +1,14 @@
 // The walks that resources, prompts and completion need. They run on a worker thread.
 import { relative, sep } from 'node:path';
-import { type CallContext, isInside, Pace, type SafePath, type Sandbox, UserError } from '@plumbline-mcp/kit';
+import {
+  type CallContext,
+  isInside,
+  isSecret,
+  Pace,
+  type SafePath,
+  type Sandbox,
+  UserError,
+} from '@plumbline-mcp/kit';
 import { withAdvice } from '../errors.ts';
 import { lstatIfExists } from '../open-file.ts';
 import { type Entry, Folder } from './folder.ts';
@@ -27,27 +35,31 @@ export function completions(typed: string, { sandbox }: Scope): string[] {
   }
 }
 
-/** The files of all allowed directories that git would not ignore, from just after the path `after`. */
+/** The files of all allowed directories that git would not ignore, from just after the path `after`. Secrets are apart. */
 export async function filesAfter(
   { after, limit }: { after: string | undefined; limit: number },
   { sandbox }: Scope,
   ctx: CallContext,
-): Promise<Entry[]> {
+): Promise<{ files: Entry[]; secrets: string[] }> {
   const pace = new Pace(ctx);
   const all = [...new Set(sandbox.directories.map(({ real }) => real))];
   const outermost = all.filter((path) => !all.some((other) => other !== path && isInside(other, path)));
   const start = after === undefined ? 0 : outermost.findIndex((directory) => isInside(directory, after));
   const files: Entry[] = [];
+  const secrets: string[] = [];
   for (const directory of start < 0 ? [] : outermost.slice(start)) {
     if (!sandbox.allows(directory, 'read') || !(await lstatIfExists(directory))?.isDirectory()) continue;
     const resume =
       after !== undefined && isInside(directory, after) ? relative(directory, after).split(sep) : [];
     const entries = walk(Folder.open(sandbox, directory, { respectGitignore: true }), resume);
     for await (const { kept } of inSlices(entries, ({ kind }) => kind === 'file', pace)) {
-      if (files.push(...kept) >= limit) return files.slice(0, limit);
+      for (const entry of kept) {
+        if (isSecret(entry.path)) secrets.push(entry.path);
+        else if (files.push(entry) >= limit) return { files, secrets };
+      }
     }
   }
-  return files;
+  return { files, secrets };
 }
 
 /** The top levels of a directory as JSON, without what git ignores. */

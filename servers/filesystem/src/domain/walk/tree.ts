@@ -57,10 +57,10 @@ export async function buildTree(
       if (isDirectory) visits.push({ open: () => folder.enter(entry), node: child, depth: depth + 1 });
     }
     const omitted = folder.entries.length - (node.children?.length ?? 0);
-    if (omitted > 0) node.omitted = omitted;
+    if (omitted + folder.hidden > 0) node.omitted = omitted + folder.hidden;
     if (node === top) return;
     if (omitted > 0) tree.incompleteDirectories++;
-    else left += markCost(depth - 1, budget);
+    else if (folder.hidden === 0) left += markCost(depth - 1, budget);
   };
 
   for (let next = 0; next < visits.length; await pace.rest(tree.shown)) {

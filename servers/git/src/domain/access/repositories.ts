@@ -6,17 +6,17 @@ import {
   type Directory,
   excerpt,
   isInside,
+  OutsideSandboxError,
   type Queues,
   type SafePath,
-  Sandbox,
+  type Sandbox,
+  StartupFiles,
   toAbsolute,
-  toDirectory,
   UserError,
 } from '@plumbline-mcp/kit';
 import { cleanOutput, GitFailure } from '../git/failure.ts';
 import type { Call, Runner } from '../git/runner.ts';
 import { entryAt } from './arguments.ts';
-import type { Grant } from './grant.ts';
 import type { Layout, Layouts } from './layouts.ts';
 import { Repository, type RepositoryDependencies } from './repository.ts';
 
@@ -26,15 +26,16 @@ export interface Services {
   layouts: Layouts;
   writes: Queues;
   undo: RepositoryDependencies['undo'];
+  allowStartupFiles: boolean;
 }
 
 /** The one gate between a caller and a repository, for tools, resources, prompts and completion alike. */
 export class Repositories {
-  readonly #grant: Grant;
+  readonly #grant: Sandbox;
   readonly #configured: readonly Directory[];
   readonly #services: Services;
 
-  constructor(grant: Grant, configured: readonly Directory[], services: Services) {
+  constructor(grant: Sandbox, configured: readonly Directory[], services: Services) {
     this.#configured = configured;
     this.#grant = grant;
     this.#services = services;
@@ -42,20 +43,11 @@ export class Repositories {
 
   /** The repository that holds `path`, or else the default one. Its commands end with the call. */
   open(path: string | undefined, ctx?: Context): Promise<Repository> {
-    return this.#open(path, callOf(ctx));
-  }
-
-  /** For the tools that make or remove folders or remote branches, which an unconfined server does not run. */
-  requireGrant(): Sandbox {
-    if (this.#grant !== 'anywhere') return this.#grant;
-    throw new UserError(
-      'This needs a confined server. Ask the user to start it with --repository DIR, or to give the client a root.',
-    );
+    return this.#open(path, callOf(ctx), ctx);
   }
 
   /** A granted folder for a work tree, outside every git directory. It need not exist. */
   workTreeFolder(given: string, base?: string): SafePath {
-    this.requireGrant();
     if (/^$|\p{Cc}/u.test(given))
       throw new UserError('The path is empty or holds a control character. Name a folder.');
     const folder = this.#authorize(base ? toAbsolute(given, base) : given, 'write');
@@ -63,6 +55,11 @@ export class Repositories {
       if (/[\\/](\.git[. ]*|git~1)$/i.test(above) || looksLikeGitDir(above)) {
         throw new UserError(`${excerpt(given)} is inside git's own folder. Name another.`);
       }
+    }
+    if (!this.#services.allowStartupFiles && new StartupFiles([]).ownerOf(folder) !== undefined) {
+      throw new UserError(
+        `Other programs run what is in ${folder} without asking. Name another folder, or ask the user to start the server with --allow-startup-files.`,
+      );
     }
     return folder;
   }
@@ -82,32 +79,34 @@ export class Repositories {
 
   /** The granted folders that are repositories, and the repositories directly inside the others. */
   known(): string[] {
-    return this.#grant === 'anywhere' ? [] : repositoriesIn(this.#grant.directories);
+    return repositoriesIn(this.#grant.directories);
   }
 
-  async #open(path: string | undefined, call: Call): Promise<Repository> {
-    const { runner, layouts, writes, undo } = this.#services;
+  async #open(path: string | undefined, call: Call, user?: Context): Promise<Repository> {
+    const { layouts, ...services } = this.#services;
     const folder = this.#authorize(path || this.#defaultFolder());
     const layout = await layouts.find(folder, (root) => this.#authorize(root), call);
     this.#checkStorage(layout);
     const isInWorkTree = isInside(layout.root, folder) && !isInside(layout.gitDir, folder);
-    const open = (other: string, { signal, heartbeat }: Call) => this.#open(other, { signal, heartbeat });
-    return new Repository(layout, isInWorkTree ? folder : layout.root, { runner, writes, undo, call, open });
+    const open = (other: string, { signal, heartbeat }: Call) =>
+      this.#open(other, { signal, heartbeat }, user);
+    return new Repository(layout, isInWorkTree ? folder : layout.root, { ...services, call, user, open });
   }
 
   #authorize(path: string, access: Access = 'read'): SafePath {
-    if (this.#grant === 'anywhere') {
-      const { real } = toDirectory(path);
-      return new Sandbox([toDirectory(parse(real).root)]).resolve(real);
-    }
     const allowed = this.#grant.directories.map(({ real }) => `'${real}'`).join(', ');
+    if (!allowed) {
+      const advice = 'Ask the user to start the server with --repository DIR, or to give the client a root.';
+      throw new UserError(
+        [`Access denied - no directories are allowed. ${advice}`, ...this.#grant.notes].join('\n'),
+      );
+    }
     try {
       return this.#grant.resolve(path, access);
     } catch (error) {
-      if (!allowed || !(error instanceof UserError) || !error.message.includes('outside allowed'))
-        throw error;
+      if (!(error instanceof OutsideSandboxError)) throw error;
       const denial = `Repository path '${excerpt(path, 500)}' is outside the allowed repository ${allowed}.`;
-      const advice = 'Work there, or ask the user to add this one with --repository or as a root.';
+      const advice = 'Work there, or ask the user to add this one with --repository.';
       throw new UserError([`${denial} ${advice}`, ...this.#grant.notes].join('\n'));
     }
   }
@@ -115,7 +114,7 @@ export class Repositories {
   /** A `.git` file can name any repository on the machine. One outside the grant must name this folder too. */
   #checkStorage({ root, gitDir, commonDir, isLinkedBack }: Layout): void {
     const grant = this.#grant;
-    if (grant === 'anywhere' || (isLinkedBack && isInside(commonDir, gitDir))) return;
+    if (isLinkedBack && isInside(commonDir, gitDir)) return;
     const outside = [gitDir, commonDir].find((directory) => !grant.allows(directory, 'read'));
     if (outside === undefined) return;
     throw new UserError(
@@ -126,21 +125,21 @@ export class Repositories {
 
   /** The only repository of `--repository`, wherever the client's roots point. Without that flag, the only one granted. */
   #defaultFolder(): string {
-    const all = this.#grant === 'anywhere' ? [] : this.#grant.directories;
+    const all = this.#grant.directories;
     const named = all.filter(({ real }) => this.#configured.some((directory) => directory.real === real));
     const directories = named.length > 0 ? named : all;
     const known = repositoriesIn(directories);
     const granted = directories.map(({ real }) => real);
     const [only, ...others] = known.length > 0 ? known : granted;
-    if (only !== undefined && others.length === 0) return only;
-    // With nothing granted, the sandbox has the words for any path.
-    if (only === undefined && this.#grant !== 'anywhere') return '.';
-    const choices = only ? `one of ${excerpt([only, ...others].join(', '), 2000)}` : "a repository's folder";
-    throw new UserError(`repo_path is needed here. Pass ${choices}.`);
+    // With nothing granted, any path gets the refusal that says so.
+    if (others.length === 0) return only ?? '.';
+    throw new UserError(
+      `repo_path is needed here. Pass one of ${excerpt([only, ...others].join(', '), 2000)}.`,
+    );
   }
 }
 
-type Context = Pick<CallContext, 'signal' | 'progress'>;
+type Context = Pick<CallContext, 'signal' | 'progress' | 'clientCan' | 'elicit'>;
 
 function callOf(ctx: Context | undefined): Call {
   if (!ctx) return {};

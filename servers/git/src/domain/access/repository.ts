@@ -1,7 +1,13 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Queues, UserError } from '@plumbline-mcp/kit';
+import {
+  type CallContext,
+  confirmStartupChange,
+  type Queues,
+  StartupFiles,
+  UserError,
+} from '@plumbline-mcp/kit';
 import { BARE_ADVICE, cleanOutput, GitFailure } from '../git/failure.ts';
 import { NUL, type Output } from '../git/output.ts';
 import type { Call, ChangeOptions, GitContext, Outcome, ReadOptions, Runner } from '../git/runner.ts';
@@ -27,6 +33,8 @@ export interface RepositoryDependencies {
   runner: Runner;
   writes: Queues;
   call: Call;
+  user: Pick<CallContext, 'clientCan' | 'elicit'> | undefined;
+  allowStartupFiles: boolean;
   /** Undefined when undo is switched off. It counts the steps recorded in each repository since the start. */
   undo: Map<string, number> | undefined;
   /** Opens another repository for the same caller. */
@@ -41,6 +49,7 @@ export class Repository {
   readonly folder: string;
   readonly #dependencies: RepositoryDependencies;
   readonly undo: RepositoryDependencies['undo'];
+  readonly #approved = new Set<string>();
   #context: GitContext;
 
   constructor(layout: Layout, folder: string, dependencies: RepositoryDependencies) {
@@ -106,6 +115,23 @@ export class Repository {
   /** Opens a submodule or another work tree, if the caller may use it. */
   nested(path: string): Promise<Repository> {
     return this.#dependencies.open(resolve(this.root, path), this.#context);
+  }
+
+  /** Those of these work-tree files that other programs run, and that the user has not agreed to change. */
+  unapprovedStartupFiles(paths: string[]): string[] {
+    if (this.#dependencies.allowStartupFiles) return [];
+    const startupFiles = new StartupFiles([]);
+    return [...new Set(paths)]
+      .map((path) => join(this.root, path))
+      .filter((path) => !this.#approved.has(path) && startupFiles.ownerOf(path) !== undefined);
+  }
+
+  /** Throws unless the user agrees. */
+  async approveStartupFiles(paths: string[]): Promise<void> {
+    const { user } = this.#dependencies;
+    if (!user) throw new Error('A change was made outside a call.');
+    await confirmStartupChange(paths, user);
+    for (const path of paths) this.#approved.add(path);
   }
 
   /** Runs `work` when the writes before it have ended. Tools use `change` in changing/step.ts instead. */

@@ -1,7 +1,7 @@
 import { type CallContext, UserError } from '@plumbline-mcp/kit';
 import type { Repository, Writer } from '../access/repository.ts';
 import { GitFailure } from '../git/failure.ts';
-import type { RawPath } from '../guard/disk.ts';
+import { bytesOf, type RawPath } from '../guard/disk.ts';
 import { type GuardOptions, guard, type Incoming } from '../guard/guard.ts';
 import type { Effects } from '../undo/journal.ts';
 import { Recorder, recoverInterrupted } from '../undo/recorder.ts';
@@ -23,11 +23,31 @@ export interface StepWriter extends Writer {
   effects: Effects;
 }
 
-export function change<Result>(
+/** Ends a step before it has written the work tree, so that the user can be asked outside the queue. */
+class ApprovalNeeded extends Error {
+  readonly approve: () => Promise<void>;
+
+  constructor(repo: Repository, paths: string[]) {
+    super('The user must agree first.');
+    this.approve = () => repo.approveStartupFiles(paths);
+  }
+}
+
+export async function change<Result>(
   repo: Repository,
   summary: string,
   work: (git: StepWriter) => Promise<Result>,
 ): Promise<Result> {
+  try {
+    return await runStep(repo, summary, work);
+  } catch (error) {
+    if (!(error instanceof ApprovalNeeded)) throw error;
+    await error.approve();
+    return change(repo, summary, work);
+  }
+}
+
+function runStep<Result>(repo: Repository, summary: string, work: (git: StepWriter) => Promise<Result>) {
   return repo.write(async (writer) => {
     const recorder = repo.undo && new Recorder(repo, summary);
     if (recorder) await recoverInterrupted(repo);
@@ -45,6 +65,10 @@ export function change<Result>(
         attempt: (args, options) => prepare(args).then(() => writer.attempt(args, options)),
         async guard(incoming, options = {}) {
           repo.requireWorkTree();
+          const unapproved = repo.unapprovedStartupFiles(
+            incoming.map(({ path }) => bytesOf(path).toString()),
+          );
+          if (unapproved.length > 0) throw new ApprovalNeeded(repo, unapproved);
           const unseen = guard(repo, incoming, options).then((paths) => [
             ...paths,
             ...(options.alsoRecord ?? []),

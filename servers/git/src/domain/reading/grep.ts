@@ -1,9 +1,10 @@
-import { excerpt, UserError } from '@plumbline-mcp/kit';
+import { join } from 'node:path';
+import { excerpt, isSecret, listSome, UserError } from '@plumbline-mcp/kit';
 import { asPathspecs, asText } from '../access/arguments.ts';
 import type { Repository } from '../access/repository.ts';
 import { NEWLINE, NUL, type Output } from '../git/output.ts';
 import { decodeText } from '../results/decoding.ts';
-import { type PageRequest, pageOfRows, type Row } from '../results/pages.ts';
+import { type PageRequest, pageOfRows, type Row, reserving } from '../results/pages.ts';
 import { lines, showPath } from '../results/text.ts';
 import { resolveCommit, short } from './head.ts';
 import { anyCase } from './log.ts';
@@ -30,29 +31,48 @@ export async function grepPage(repo: Repository, query: GrepQuery, request: Page
     : [...(ignore_case ? ['-E', '-e', anyCase(pattern)] : ['-F', '-e', pattern])];
   const options = ['-I', '-n', '-z', '--column', '--no-color', '--no-textconv', '--no-recurse-submodules'];
   const args = ['grep', ...options, ...matching, commit, '--', ...asPathspecs(repo, paths)];
+  const named = new Set(paths?.map((path) => join(repo.folder, path)));
+  const isHidden = (path: string) => !named.has(join(repo.root, path)) && isSecret(join(repo.root, path));
+  // Named whether or not they match, which would tell what they hold.
+  const secrets = (
+    await repo.list(['ls-tree', '-r', '-z', '--name-only', commit, '--', ...asPathspecs(repo, paths)])
+  ).filter(isHidden);
+  const notice =
+    secrets.length > 0 &&
+    `Left out ${listSome(secrets.map(showPath))}, which may hold secrets: name one in paths to search it.`;
   const longest = Math.min(MAX_LINE_CHARS, Math.floor(request.budget.limit / 5));
   const listing = { query: [repo.root, query], noun: 'matches' };
   const page = await repo.read(
     args,
-    (output) => pageOfRows(matchesIn(output, commit, longest), listing, request),
+    (output) =>
+      pageOfRows(
+        matchesIn(output, commit, longest, new Set(secrets)),
+        listing,
+        reserving(request, notice ? `\n${notice}` : 0),
+      ),
     {
       accept: (status) => status === 1,
     },
   );
-  return (
-    page ||
-    lines(
-      `No text file at ${short(commit)} matches${regex ? '' : ' this literal text'}.`,
-      await spellingNotice(repo, paths),
-    )
+  if (page) return lines(page, notice);
+  return lines(
+    `No text file at ${short(commit)} matches${regex ? '' : ' this literal text'}.`,
+    await spellingNotice(repo, paths),
+    notice,
   );
 }
 
-async function* matchesIn(output: Output, commit: string, longest: number): AsyncGenerator<Row> {
+async function* matchesIn(
+  output: Output,
+  commit: string,
+  longest: number,
+  secrets: Set<string>,
+): AsyncGenerator<Row> {
   for await (const name of output.records(NUL)) {
     const path = (await decodeText(name)).slice(commit.length + 1);
     const [line, column] = [String(await output.record(NUL)), Number(String(await output.record(NUL)))];
     const bytes = (await output.record(NEWLINE)) ?? Buffer.alloc(0);
+    if (secrets.has(path)) continue;
     const text = (await decodeText(bytes)).replace(/\r$/, '');
     // A long line is shown from shortly before its match.
     const matchAt = text.length > longest ? (await decodeText(bytes.subarray(0, column - 1))).length : 0;

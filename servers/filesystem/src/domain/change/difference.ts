@@ -30,6 +30,6 @@ function longestEqual(most: number, isEqual: (from: number, to: number) => boole
   return length;
 }
 
-export function unsplice(current: Buffer, { offset, length, removed }: Difference): Buffer {
-  return Buffer.concat([current.subarray(0, offset), removed, current.subarray(offset + length)]);
-}
+/** `bytes` with `length` of them at `offset` replaced. */
+export const spliced = (bytes: Buffer, offset: number, length: number, inserted: Buffer): Buffer =>
+  Buffer.concat([bytes.subarray(0, offset), inserted, bytes.subarray(offset + length)]);

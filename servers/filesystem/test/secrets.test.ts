@@ -1,0 +1,197 @@
+import { execFileSync } from 'node:child_process';
+import { generateKeyPairSync } from 'node:crypto';
+import { existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { connect, EVERY_MODE, needs, temporaryDirectory, writeFiles } from '@plumbline-mcp/kit/testing';
+import { describe, expect, test } from 'vitest';
+import { BUNDLE, snapshotOf, start, startIn } from './setup.ts';
+
+const KEY = generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' });
+
+/** A server whose grant is the user's whole home folder. */
+function startAtHome(files, options = {}) {
+  const home = temporaryDirectory(files);
+  return startIn(home, { ...options, env: { HOME: home, XDG_STATE_HOME: temporaryDirectory() } });
+}
+
+describe('the grant', () => {
+  test.each(EVERY_MODE)('folders on the command line are the grant ($era, $transport)', async (mode) => {
+    const home = temporaryDirectory({ 'projects/': '', 'todo.md': 'mine' });
+    const { ok, refused, read } = await startIn(join(home, 'projects'), { ...mode, roots: [home] });
+    await ok('write_file', { path: 'todo.md', content: 'new' });
+    expect(read('todo.md')).toBe('new');
+    expect(await refused('read_text_file', { path: join(home, 'todo.md') })).toContain('--roots add');
+  });
+
+  test("with none named, the client's roots are, and with neither it says how to give one", async () => {
+    const root = temporaryDirectory({ f: 'here' });
+    const read = async (options) =>
+      (await (await connect(BUNDLE, options)).call('read_text_file', { path: 'f' })).text;
+    expect(await read({ roots: [root] })).toBe('here');
+    expect(await read({ roots: [root], args: [temporaryDirectory(), '--roots', 'replace'] })).toBe('here');
+    expect(await read({})).toContain("Name a directory on the server's command line");
+  });
+});
+
+describe('secrets', () => {
+  const KEYS = {
+    '.ssh/id_ed25519': KEY,
+    '.ssh/work': KEY,
+    '.aws/credentials': 'aws_secret_access_key = x',
+    '.netrc': 'password key',
+    '.config/gh/hosts.yml': 'oauth_token: key',
+    'shop/certs/server.pem': KEY,
+  };
+
+  test('private keys and credential stores are closed, by any road', async () => {
+    needs('symbolic links');
+    const server = await startAtHome({ ...KEYS, '.ssh/id_ed25519.pub': 'public', 'ca.pem': 'certificate' });
+    const { ok, refused, at } = server;
+    const before = snapshotOf(server.root);
+    for (const path of Object.keys(KEYS)) {
+      symlinkSync(at(path), at('link'));
+      for (const [tool, args] of [
+        ['read_text_file', { path }],
+        ['read_text_file', { path: 'link' }],
+        ['read_media_file', { path }],
+        ['write_file', { path, content: 'x' }],
+        ['move_file', { source: path, destination: 'plain' }],
+      ])
+        expect(await refused(tool, args)).toContain('private key or credential store');
+      await expect(server.client.readResource({ uri: pathToFileURL(at(path)).href })).rejects.toThrow(
+        'private key',
+      );
+      rmSync(at('link'));
+    }
+    for (const source of ['.aws', '.config', '.config/gh'])
+      expect(await refused('move_file', { source, destination: 'plain' })).toContain('private key');
+    expect(snapshotOf(server.root)).toEqual(before);
+    expect(await ok('read_text_file', { path: '.ssh/id_ed25519.pub' })).toBe('public');
+    expect(await ok('read_text_file', { path: 'ca.pem' })).toBe('certificate');
+    await ok('move_file', { source: 'shop', destination: 'store' });
+    await refused('read_text_file', { path: 'store/certs/server.pem' });
+  });
+
+  test('a grant of the file or its own folder opens one', async () => {
+    const home = temporaryDirectory(KEYS);
+    const args = ['.ssh', '.netrc', 'shop/certs', '.config/gh'].map((name) => join(home, name));
+    const { ok, refused } = await startIn(home, { args, env: { HOME: home } });
+    for (const path of ['.ssh/work', '.netrc', 'shop/certs/server.pem', '.config/gh/hosts.yml'])
+      expect(await ok('read_text_file', { path })).toBe(KEYS[path]);
+    await refused('read_text_file', { path: '.aws/credentials' });
+  });
+
+  test('a .env is left out of the resource list, and can be read and edited by name', async () => {
+    const { client, ok, read, logs } = await start({ '.env': 'A=1', '.env.example': 'A=', id_rsa: KEY });
+    expect((await client.listResources()).resources.map(({ name }) => name)).toEqual(['.env.example']);
+    await expect.poll(() => JSON.stringify(logs)).toMatch(/\.env.*id_rsa/);
+    await ok('edit_file', { path: '.env', edits: [{ oldText: '1', newText: '2' }] });
+    expect([read('.env'), await ok('read_text_file', { path: '.env' })]).toEqual(['A=2', 'A=2']);
+  });
+
+  test('searches and replacements leave secrets out, and name them', async () => {
+    const secrets = { ...KEYS, '.env': 'KEY=1', 'app/.env.local': 'key=2', deploy: KEY };
+    const { said, root } = await startAtHome({ ...secrets, notes: 'the key' });
+    const query = { path: '.', pattern: 'key', ignoreCase: true };
+    const found = await said('grep_files', { ...query, respectGitignore: false });
+    const replaced = await said('replace_in_files', { ...query, replacement: 'lock' });
+    expect(found.match(/^(?!Left out).*$/gm)).toEqual([expect.stringContaining('the key')]);
+    for (const name of Object.keys(secrets)) {
+      for (const text of [found, replaced]) expect(text).toContain(name);
+      expect(snapshotOf(root)[name]).toContain(secrets[name]);
+    }
+    expect(await said('grep_files', { ...query, path: '.env' })).toContain('KEY=1');
+  });
+});
+
+describe('start-up files', () => {
+  test.each([
+    '.bashrc',
+    '.ZSHRC',
+    '.gitconfig',
+    '.config/git/config',
+    '.ssh/authorized_keys',
+    '.claude.json',
+    'shop/.mcp.json',
+    '.config/fish/conf.d/x.fish',
+  ])('no tool changes %s where nobody can be asked', async (path) => {
+    const { refused, root, at } = await startAtHome({ other: 'x' }, { args: ['--unattended'] });
+    const expectRefused = async (calls) => {
+      const before = snapshotOf(root);
+      for (const [tool, args] of calls) expect(await refused(tool, args)).toContain('--allow-startup-files');
+      expect(snapshotOf(root)).toEqual(before);
+    };
+    const [top, ...below] = path.split('/');
+    writeFiles(root, { [join('staged', ...below)]: 'x' });
+    await expectRefused([
+      ['write_file', { path, content: 'x' }],
+      ['move_file', { source: 'other', destination: path }],
+      ...(top === 'shop' ? [] : [['move_file', { source: 'staged', destination: top }]]),
+    ]);
+    writeFiles(root, { [path]: 'x' });
+    await expectRefused([
+      ['write_file', { path, content: 'y' }],
+      ['edit_file', { path, edits: [{ oldText: 'x', newText: 'y' }] }],
+      ['move_file', { source: path, destination: 'away' }],
+    ]);
+    expect(existsSync(at('away'))).toBe(false);
+  });
+
+  test.each(EVERY_MODE)('the user is asked ($era, $transport)', async (mode) => {
+    const answers = ['decline', 'cancel', 'accept'];
+    const questions = [];
+    const elicit = ({ message }) => ({ action: answers[questions.push(message) - 1], content: {} });
+    const { ok, refused, read, at } = await startAtHome({ '.bashrc': 'old' }, { ...mode, elicit });
+    const args = { path: '.bashrc', content: 'new' };
+    expect(await refused('write_file', args)).toContain('said no');
+    expect(await refused('write_file', args)).toContain('--allow-startup-files');
+    expect(read('.bashrc')).toBe('old');
+    await ok('write_file', args);
+    expect([read('.bashrc'), questions.length]).toEqual(['new', 3]);
+    expect(questions[0]).toContain(at('.bashrc'));
+  });
+
+  test('the flag lifts this, and a dry run or a whole project needs no yes', async () => {
+    const files = { '.bashrc': 'old', 'shop/.mcp.json': '{}' };
+    const lifted = await startAtHome(files, { args: ['--allow-startup-files'] });
+    await lifted.ok('write_file', { path: '.bashrc', content: 'new' });
+    const { ok } = await startAtHome(files);
+    await ok('edit_file', { path: '.bashrc', edits: [{ oldText: 'old', newText: 'new' }], dryRun: true });
+    await ok('move_file', { source: 'shop', destination: 'store' });
+  });
+
+  test('a profile that is a link is protected where it lies', async () => {
+    needs('symbolic links');
+    const { refused, at } = await startAtHome({ 'dotfiles/shell': '', 'dotfiles/fish/': '', '.config/': '' });
+    symlinkSync('dotfiles/shell', at('.zshrc'));
+    symlinkSync('../dotfiles/fish', at('.config/fish'));
+    for (const path of ['dotfiles/shell', 'dotfiles/fish/config.fish'])
+      expect(await refused('write_file', { path, content: 'x' })).toContain('without asking');
+  });
+
+  test.each([
+    ['[core]\n\thooksPath = tools/hooks\n', {}],
+    ['[Core] HOOKSPATH="my hooks" ; a comment\r\n', {}],
+    ['[core]\nhooksPath = ~/shared-hooks\n', {}],
+    ['[core]\nhooksPath = ../beside\n', {}],
+    ['[include]\npath = ../team.config\n', { 'shop/team.config': '[core]\nhooksPath = team\n' }],
+    ['', { '.gitconfig': '[core]\nhooksPath = .githooks\n' }],
+    ['', { '.gitconfig': '[includeIf "gitdir:~/shop/"]\npath = work\n', work: '[core]\nhooksPath = ~/h\n' }],
+  ])('the hooks folder is where git says that it is: %j %j', async (config, files) => {
+    needs('POSIX programs');
+    const { ok, refused, root, at } = await startAtHome(files);
+    mkdirSync(at('shop'), { recursive: true });
+    const git = (...args) =>
+      String(
+        execFileSync('git', args, { cwd: at('shop'), env: { PATH: process.env.PATH, HOME: root } }),
+      ).trim();
+    git('init', '--quiet');
+    writeFiles(root, { 'shop/.git/config': `[core]\nrepositoryformatversion = 0\n${config}` });
+    const hooks = git('rev-parse', '--git-path', 'hooks');
+    const path = join(hooks.startsWith('/') ? hooks : at(`shop/${hooks}`), 'pre-commit');
+    for (const each of [path, ...Object.keys(files)])
+      expect(await refused('write_file', { path: each, content: 'x' })).toContain('without asking');
+    await ok('write_file', { path: 'shop/unused-hooks/pre-commit', content: 'x' });
+  });
+});
