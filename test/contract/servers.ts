@@ -43,7 +43,7 @@ export async function start(server, { args = [], ...options } = {}) {
   const tour = await server.tour();
   const session = await connect(server.bundle, {
     ...options,
-    env: tour.env,
+    env: { ...tour.env, ...options.env },
     args: [...(tour.args ?? []), ...args],
   });
   return Object.assign(session, { calls: tour.calls });

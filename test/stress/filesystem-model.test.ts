@@ -201,7 +201,7 @@ async function playRound(round, totals) {
     const { isError, text } = await server.call('undo_change', { id });
     if (isError) {
       // The outside writer is in the way. The text is still in the journal.
-      expect(text).toMatch(/has changed since|Access denied|EACCES/);
+      expect(text).toMatch(/has changed since|no longer exists|Access denied|EACCES/);
       for (const number of numbersIn(stored.filter(([name]) => name.startsWith(id)))) found.add(number);
     } else totals.undone++;
     look();

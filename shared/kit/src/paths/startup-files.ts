@@ -13,7 +13,7 @@ import { isInside, toAbsolute } from './absolute.ts';
 import { gitDirectoriesOf, readGitConfig } from './git-config.ts';
 import { pathTable } from './path-table.ts';
 import { foldName } from './platform.ts';
-import { realPathOf } from './real-path.ts';
+import { exists, realPathOf } from './real-path.ts';
 
 const STARTUP_FILES = [
   ...['.profile', '.bashrc', '.bashrc.d/', '.bash_profile', '.bash_login', '.bash_logout', '.bash_aliases'],
@@ -103,7 +103,8 @@ export class StartupFiles {
 
   /** People keep these in a folder of dotfiles, under any name, and link to them. */
   #userTargets(): Target[] {
-    const own = STARTUP_FILES.map((name) => this.#inHome(name.replace('*', '')));
+    const present = STARTUP_FILES.filter((name) => exists(this.#inHome(name.split('/')[0] ?? '')));
+    const own = present.map((name) => this.#inHome(name.replace('*', '')));
     const { files, hooksPaths } = readGitConfig(this.#gitConfigs);
     const hooks = hooksPaths.filter((path) => /^([~/]|\w:)/.test(path)).map((path) => toAbsolute(path, sep));
     return targetsAt([...own, ...files, ...hooks], this.#home);
