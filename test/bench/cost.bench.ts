@@ -55,7 +55,7 @@ const TASKS = {
     ],
     async ours({ call, root }) {
       await call('git_status');
-      await call('directory_tree', { path: root, depth: 2, compact: true });
+      await call('directory_tree', { path: root, depth: 2 });
       await call('read_text_file', { path: 'README.md' });
     },
     async official({ call, root }) {
@@ -68,7 +68,7 @@ const TASKS = {
   'Find uses': {
     needs: () =>
       filesWithName.flatMap((file) => [file, ...sourceLinesWithName(file).map((line) => line.trim())]),
-    ours: ({ call, root }) => call('grep_files', { path: root, pattern: OLD_NAME, compact: true }),
+    ours: ({ call, root }) => call('grep_files', { path: root, pattern: OLD_NAME }),
     // It cannot search inside files, so it reads the sources. The one other file that has the name is a gift.
     async official({ call, root }) {
       const found = await call('search_files', { path: root, pattern: '**/*.ts' });

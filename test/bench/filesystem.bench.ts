@@ -73,7 +73,7 @@ async function* searching(scale) {
     ['regex', { pattern: 'rare[A-Z]\\w+\\(', regex: true }, []],
   ];
   for (const [kind, args, flags] of searches) {
-    yield compare(`\`grep_files\`, ${files}, ${kind}`, found('grep_files', args), {
+    yield compare(`\`grep_files\`, ${files}, ${kind}`, found('grep_files', { ...args, compact: false }), {
       peer: RIPGREP ?? false,
       runPeer: () => sortedLines(String(execFileSync('rg', ['-n', ...flags, args.pattern, path]))),
       flags: WHOLE_RESULTS,

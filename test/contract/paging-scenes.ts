@@ -25,7 +25,7 @@ export const SCENES = {
         ['list_directory_with_sizes', { path: 'many' }],
         ['search_files', { path: 'many', pattern: 'ROW*' }],
         ['grep_files', { path: 'long.txt', pattern: 'quoted' }],
-        ['grep_files', { path: 'long.txt', pattern: 'quoted', compact: true }],
+        ['grep_files', { path: 'long.txt', pattern: 'quoted', compact: false }],
         ['read_text_file', { path: 'long.txt', lineNumbers: true }],
         ['list_directory_with_sizes', { path: 'many', sortBy: 'date' }],
         ['undo_change', {}],

@@ -42,9 +42,9 @@ test('the filesystem tarball runs by npx outside the checkout, offline, and work
   onTestFinished(server.close);
 
   expect((await server.call('list_directory', { path: project })).text).toContain('[FILE] errors.ts');
-  expect((await server.call('grep_files', { path: project, pattern: 'class UserError' })).text).toContain(
-    'errors.ts:',
-  );
+  expect(
+    (await server.call('grep_files', { path: project, pattern: 'class UserError', compact: false })).text,
+  ).toContain('errors.ts:');
   await server.call('edit_file', {
     path: 'errors.ts',
     edits: [{ oldText: 'class UserError', newText: 'class Renamed' }],

@@ -16,6 +16,7 @@ test('writes leave no lock files behind', async () => {
     Array.from({ length: 25 }, (_, index) => fs.ok('write_file', { path: `d/${index}`, content: 'x' })),
   );
   await fs.ok('move_file', { source: 'd', destination: 'e' });
+  await fs.process.stop();
   expect(before).toEqual(expect.arrayContaining(locks()));
 });
 

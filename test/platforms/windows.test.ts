@@ -155,7 +155,7 @@ describe('filesystem', () => {
       'p.jpg': fixture('sideways.jpg'),
     });
     const [word] = /\p{L}{6,}/u.exec(await fs.ok('read_text_file', { path: 'r.docx' }));
-    expect(await fs.ok('grep_files', { path: '.', pattern: word, mode: 'files' })).toMatch(
+    expect(await fs.ok('grep_files', { compact: false, path: '.', pattern: word, mode: 'files' })).toMatch(
       /r\.docx.*r\.pdf/s,
     );
     expect((await fs.call('read_media_file', { path: 'p.jpg' })).content[0].type).toBe('image');
@@ -170,7 +170,7 @@ describe('filesystem', () => {
       expect(readdirSync(volume, { withFileTypes: true })[0].isSymbolicLink()).toBe(true);
       const fs = await startIn(volume, { args: ['--deny', '.env'] });
       expect(await fs.ok('list_directory', { path: '.' })).toBe('[DIR] Cloud\n[DIR] synced');
-      expect(await fs.ok('grep_files', { path: '.', pattern: 'needle' })).toContain(
+      expect(await fs.ok('grep_files', { compact: false, path: '.', pattern: 'needle' })).toContain(
         join('Cloud', 'note.txt'),
       );
       expect(await fs.refused('move_file', { source: 'Cloud', destination: 'Open' })).toContain('--deny');

@@ -1,15 +1,11 @@
 import type { Extension } from '@plumbline-mcp/kit/extend';
 import type { Dependencies } from './dependencies.ts';
-import { serveLoopCursor } from './faults/replies.ts';
 import { serveAddedEntries, serveListCacheHints } from './protocol/lists.ts';
 import { followRoots } from './protocol/roots.ts';
-import { serveSkills } from './protocol/skills.ts';
-import { serveCoreTasks, TASKS_REVISION } from './tasks/core-2025.ts';
-import { serveTasksExtension } from './tasks/extension-2026.ts';
-import { HttpTap } from './wire/http.ts';
+import { tapHttp } from './wire/http.ts';
 import { tapLines } from './wire/lines.ts';
 import { asLine } from './wire/outlet.ts';
-import type { Wire } from './wire/wire.ts';
+import type { Wire } from './wire/tap.ts';
 
 interface ExtensionSettings {
   revision: string | undefined;
@@ -21,7 +17,6 @@ interface ExtensionSettings {
 export function createExtension(wire: Wire, settings: ExtensionSettings): Extension<Dependencies> {
   const { revision, listTtlMs, maxSessions } = settings;
   const { peers } = wire;
-  const http = new HttpTap(wire, maxSessions);
 
   return {
     revision,
@@ -30,22 +25,15 @@ export function createExtension(wire: Wire, settings: ExtensionSettings): Extens
       const leave = peers.join(connection);
       return () => {
         leave();
-        if (connection.id !== undefined) wire.conversations.sessionEnded(connection.id);
+        for (const tap of wire.taps) if (connection.id !== undefined) tap.onSessionEnd?.(connection.id);
       };
     },
 
     onServer(server, connection) {
       const peer = peers.of(connection);
-      if (connection.era === 'modern') {
-        serveTasksExtension(server, connection, peer);
-        serveSkills(server);
-        if (listTtlMs) serveListCacheHints(server, listTtlMs);
-      } else {
-        if ((revision ?? TASKS_REVISION) === TASKS_REVISION) serveCoreTasks(server, connection, peer);
-        followRoots(server, peer);
-      }
-      // A connection that lasts may yet begin the check, which has this fault.
-      if (connection.id !== undefined || !wire.plan.isEmpty) serveLoopCursor(server);
+      if (connection.era === 'legacy') followRoots(server, peer);
+      else if (listTtlMs) serveListCacheHints(server, listTtlMs);
+      for (const tap of wire.taps) tap.onServer?.(server, connection, peer);
       serveAddedEntries(server, connection, peer);
     },
 
@@ -62,6 +50,6 @@ export function createExtension(wire: Wire, settings: ExtensionSettings): Extens
       return tapped;
     },
 
-    wrapHttp: (exchange, next, service) => http.handle(exchange, next, service),
+    wrapHttp: tapHttp(wire, maxSessions),
   };
 }

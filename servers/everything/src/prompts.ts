@@ -1,7 +1,6 @@
 import { definePrompt, userMessage } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from './dependencies.ts';
-import { CHECK_PROMPT } from './domain/documents.ts';
 import {
   dynamicResource,
   isResourceId,
@@ -19,16 +18,6 @@ const TEAMS = new Map([
 
 const startingWith = (typed: string, values: Iterable<string> = []): string[] =>
   [...values].filter((value) => value.toLowerCase().startsWith(typed.toLowerCase()));
-
-const checkClient = definePrompt(
-  'check-client',
-  {
-    title: 'Check this host',
-    description: 'Walks the model through the features and faults, and ends with a scorecard.',
-    argsSchema: z.object({}),
-  },
-  () => ({ messages: [userMessage(CHECK_PROMPT)] }),
-);
 
 const simplePrompt = definePrompt(
   'simple-prompt',
@@ -97,4 +86,4 @@ const resourcePrompt = definePrompt(
   },
 );
 
-export const prompts = [simplePrompt, argsPrompt, completablePrompt, resourcePrompt, checkClient];
+export const prompts = [simplePrompt, argsPrompt, completablePrompt, resourcePrompt];

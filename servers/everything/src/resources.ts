@@ -1,4 +1,4 @@
-import { defineResource, prettyJson, type Resource, UserError } from '@plumbline-mcp/kit';
+import { defineResource, type Resource, UserError } from '@plumbline-mcp/kit';
 import type { Dependencies } from './dependencies.ts';
 import { DOCUMENTS } from './domain/documents.ts';
 import {
@@ -9,7 +9,6 @@ import {
 } from './domain/dynamic-resources.ts';
 import { ICONS } from './domain/media.ts';
 import { sessionFileUri } from './domain/session-files.ts';
-import { fitReport } from './report/format.ts';
 
 const documents = Object.entries(DOCUMENTS).map(([name, { title, body }]) =>
   defineResource(
@@ -52,22 +51,6 @@ const cached = defineResource(
   },
   (_address, { peer }: Dependencies) => ({ text: `Reads so far: ${++peer.cachedReads}` }),
 );
-
-const reportOn = (scope: 'client' | 'all', title: string) =>
-  defineResource(
-    `demo://report/${scope}`,
-    {
-      name: `report-${scope}`,
-      title,
-      description: 'Features declared and used, and rules broken.',
-      mimeType: 'application/json',
-    },
-    async (_address, { report }: Dependencies, { request, budget }) => ({
-      text: prettyJson(
-        (await fitReport(report(scope === 'client' ? request : undefined), budget)).structuredContent,
-      ),
-    }),
-  );
 
 const ADDED = { uri: 'demo://resource/added/1', name: 'added-resource', description: 'Added on request.' };
 
@@ -114,8 +97,12 @@ export const resources: Resource<Dependencies>[] = [
   dynamic('Text', 'text/plain'),
   dynamic('Blob', 'application/octet-stream'),
   cached,
-  reportOn('client', 'Report on this client'),
-  reportOn('all', 'Report on every client'),
   added,
   sessionFiles,
 ];
+
+/** Any resource can be subscribed to, and is updated when a tool says so. */
+export const subscribable = <Given>(resource: Resource<Given>): Resource<Given & Dependencies> => ({
+  ...resource,
+  watch: ({ uri }, { peer }, changed) => peer.watch(uri, changed),
+});

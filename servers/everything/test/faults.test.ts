@@ -4,9 +4,9 @@ import { Session } from '@plumbline-mcp/kit/client';
 import { EVERY_MODE, RawClient } from '@plumbline-mcp/kit/testing';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { parseFaults } from '../src/faults/catalogue.ts';
-import { FaultPlan } from '../src/faults/plan.ts';
-import { piecesOf } from '../src/faults/replies.ts';
+import { parseFaults } from '../src/features/faults/catalogue.ts';
+import { FaultPlan } from '../src/features/faults/plan.ts';
+import { piecesOf } from '../src/wire/outlet.ts';
 import { BUNDLE, listen, RawHttp, start } from './start.ts';
 
 const ECHO = { name: 'echo', arguments: { message: 'héllo' } };
@@ -158,7 +158,7 @@ test('an expired session stays expired, and a new one works', async () => {
   expect([await status(raw), await status(raw), await status(await new RawHttp(server.url).open())]).toEqual([
     200, 404, 200,
   ]);
-  expect((await server.report()).ok).toBe(true);
+  expect((await server.report()).findingCount).toBe(0);
   await sleep(1100);
   expect(await status(raw)).toBe(404);
   expect((await server.report()).clients[0].findings).toMatchObject([{ rule: 'session-not-renewed' }]);

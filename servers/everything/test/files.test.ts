@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { EVERY_MODE, needs, RawClient, temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { describe, expect, test } from 'vitest';
 import { mask, maskText } from '../src/domain/masking.ts';
-import { reportSchema } from '../src/report/format.ts';
+import { reportSchema } from '../src/features/report/format.ts';
 import { BUNDLE, listen, RawHttp, rulesIn, start } from './start.ts';
 
 const text = (...path) => readFileSync(join(...path), 'utf8');
@@ -22,14 +22,14 @@ describe('--report', () => {
     await session.call('echo', { message: 'a' });
     await session.close();
     expect(JSON.parse(text(cwd, 'out/client.json'))).toMatchObject({
-      ok: true,
+      findingCount: 0,
       clients: [{ methods: { 'tools/call': 1 } }],
     });
     expect(text(cwd, 'out/client.html')).toContain('<h1>No findings</h1>');
     expect(readdirSync(join(cwd, 'out'))).toHaveLength(2);
   });
 
-  test('keeps format 1, and shows what a client wrote as text', async () => {
+  test('says all that format 1 said, and shows what a client wrote as text', async () => {
     const cwd = temporaryDirectory();
     const raw = new RawClient(BUNDLE, { cwd, args: ['--report', 'r.json', '--page-size', '2'] });
     const clientInfo = { name: '<b>Ann & Co</b>', version: '1' };
@@ -40,9 +40,9 @@ describe('--report', () => {
     });
     await raw.request('tools/list');
     await raw.process.stop();
-    expect(JSON.parse(text(cwd, 'r.json'))).toMatchObject(
-      reportSchema.parse(JSON.parse(fixture('report-1.json'))),
-    );
+    const report = JSON.parse(text(cwd, 'r.json'));
+    expect(report).toMatchObject({ ...reportSchema.parse(JSON.parse(fixture('report-1.json'))), version: 2 });
+    expect(report).toMatchObject(JSON.parse(fixture('report-2.json')));
     expect(text(cwd, 'r.html')).toContain('&#60;b&#62;Ann &#38; Co');
     expect(text(cwd, 'r.html')).toContain('pagination#implementation-guidelines');
   });

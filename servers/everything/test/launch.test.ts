@@ -26,7 +26,7 @@ test('the argument sse serves HTTP+SSE, in both directions', async () => {
   const session = new Session({ sample: () => 'Blue.' });
   await session.connect(new SSEClientTransport(url));
   expect((await session.call('trigger-sampling-request', { prompt: 'Sky?' })).text).toContain('Blue.');
-  expect(await reportOf(session)).toMatchObject({ ok: true, clients: [{ transport: 'sse' }] });
+  expect(await reportOf(session)).toMatchObject({ findingCount: 0, clients: [{ transport: 'sse' }] });
   expect((await fetch(url)).status).toBe(503);
   const post = (path) =>
     fetch(new URL(path, url), {
@@ -72,7 +72,7 @@ describe.each(['stdio', 'http'])('--protocol on %s', (transport) => {
       expect(client.getNegotiatedProtocolVersion()).toBe(revision);
       expect('tasks' in client.getServerCapabilities()).toBe(revision === '2025-11-25');
       const { structuredContent } = await client.callTool({ name: 'get-client-report' });
-      expect(structuredContent).toMatchObject({ ok: true, clients: [{ revision }] });
+      expect(structuredContent).toMatchObject({ findingCount: 0, clients: [{ revision }] });
     },
   );
 });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Probe } from '../src/domain/probe.ts';
+import { Probe } from '../src/features/report/probe.ts';
 import { readDigits } from './read-digits.ts';
 import { start, texts } from './start.ts';
 

@@ -1,5 +1,5 @@
 import { inflateSync } from 'node:zlib';
-import { GLYPHS } from '../src/domain/digits-image.ts';
+import { GLYPHS } from '../src/features/report/digits-image.ts';
 
 /** Reads the probe's image, as a model with sight would. */
 export function readDigits(base64) {

@@ -39,7 +39,7 @@ describe('a wrong client on HTTP gets exactly its finding', () => {
     const server = await listen('--fault', 'http-500:on=ping:times=1');
     const raw = await new RawHttp(server.url).open();
     for (const _ of [1, 2]) await raw.post({ jsonrpc: '2.0', id: 'same', method: 'ping' });
-    expect((await server.report()).ok).toBe(true);
+    expect((await server.report()).findingCount).toBe(0);
   });
 });
 
@@ -47,7 +47,7 @@ test('no client is no pass, and a malformed initialize is a finding in words', a
   const server = await listen('--fault', 'slow');
   expect(await server.report()).toMatchObject({
     verdict: 'incomplete',
-    ok: true,
+    findingCount: 0,
     faultsNotExercised: ['slow'],
   });
   await new RawHttp(server.url).request('initialize', {
@@ -55,8 +55,8 @@ test('no client is no pass, and a malformed initialize is a finding in words', a
     capabilities: [],
     clientInfo: { name: 'a' },
   });
-  const { verdict, ok, clients } = await server.report();
-  expect([verdict, ok]).toEqual(['failed', false]);
+  const { verdict, clients } = await server.report();
+  expect(verdict).toBe('failed');
   expect(clients[0].findings).toMatchObject([
     {
       rule: 'invalid-params',

@@ -1,9 +1,9 @@
 import { EVERY_MODE, RawClient } from '@plumbline-mcp/kit/testing';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { Conversations } from '../src/report/conversations.ts';
-import { reportSchema } from '../src/report/format.ts';
-import { reportPage } from '../src/report/page.ts';
+import { Conversations } from '../src/features/report/conversations.ts';
+import { reportSchema } from '../src/features/report/format.ts';
+import { reportPage } from '../src/features/report/page.ts';
 import { BUNDLE, envelope, read, reportOf, rulesIn, start } from './start.ts';
 
 const notify = (raw, method, params) => raw.write({ jsonrpc: '2.0', method, params });
@@ -52,8 +52,8 @@ test.each(EVERY_MODE)('a correct client gets no finding ($era, $transport)', asy
   const report = JSON.parse((await read(session, 'demo://report/all')).text);
   expect(rulesIn(report)).toEqual([]);
   expect(report).toMatchObject({
-    version: 1,
-    ok: true,
+    version: 2,
+    findingCount: 0,
     clients: [{ name: 'plumbline', transport: mode.transport }],
   });
   const [{ used, declaredButUnused, methods }] = report.clients;
@@ -257,7 +257,7 @@ test('the page counts only the clients that have findings', () => {
 test('a report that does not fit keeps its verdict, and says where the rest is', async () => {
   const session = await start({ args: ['--max-result-chars', '250'] });
   expect(await reportOf(session)).toMatchObject({
-    ok: true,
+    findingCount: 0,
     omittedClients: 1,
     notice: expect.stringContaining('--report'),
   });

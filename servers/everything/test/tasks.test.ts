@@ -5,7 +5,7 @@ import { InMemoryTaskStore } from '@modelcontextprotocol/sdk/experimental/tasks/
 import { CreateMessageRequestSchema, ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { bundleCommand, RawClient } from '@plumbline-mcp/kit/testing';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { MAX_TASKS, TaskStore } from '../src/domain/task-store.ts';
+import { MAX_TASKS, TaskStore } from '../src/features/tasks/task-store.ts';
 import { BUNDLE, listen, RawHttp, reportOf, rulesIn } from './start.ts';
 
 /** Only the SDK's first major version has a client for the tasks of 2025-11-25. */
@@ -159,9 +159,9 @@ test.each(['stdio', 'http'])('the 2026 extension on %s', async (transport) => {
   await raw.request('tasks/update', { taskId, inputResponses: { [key]: answer } });
   await expect.poll(get).toMatchObject({ status: 'completed' });
   expect((await get()).result.content[0].text).toMatch(/^# Research Report: Mercury \(historical\)/);
-  expect((await raw.request('tools/call', { name: 'get-client-report' })).result.structuredContent.ok).toBe(
-    true,
-  );
+  expect(
+    (await raw.request('tools/call', { name: 'get-client-report' })).result.structuredContent.findingCount,
+  ).toBe(0);
 });
 
 test('a full store refuses a task, until one has finished', () => {

@@ -50,8 +50,8 @@ describe('character sets', () => {
     });
     const damaged = Buffer.concat([Buffer.from('é'), bytes('\xff'), Buffer.from('ü')]);
     expect(await readAs('text/plain', damaged)).toMatchObject({
-      text: 'é\ufffdü',
-      notes: [expect.stringContaining('not valid utf-8')],
+      text: 'éÿü',
+      notes: [expect.stringContaining('stray bytes')],
     });
     expect((await readAs('text/plain; charset=utf-8', bytes(GBK), { encoding: 'GBK' })).text).toBe('中文');
     await expect(readAs('text/plain', 'a', { encoding: 'runes' })).rejects.toThrow('not a character set');

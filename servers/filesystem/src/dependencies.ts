@@ -1,18 +1,17 @@
 import type { Sandbox } from '@plumbline-mcp/kit';
-import type { Workspace } from './domain/change/workspace.ts';
-import type { Converter } from './domain/documents/converter.ts';
-import type { Searchers } from './domain/grep/grep.ts';
-import type { Journal } from './domain/undo/journal.ts';
+import type { Shared, Workspace } from './domain/change/workspace.ts';
+import type { Converter } from './domain/text/read-window.ts';
 import type { Walkers } from './domain/walk/walkers.ts';
 
-export interface Dependencies extends Workspace {
+/** What all callers share. A feature's `open` may replace any of it, and add more. */
+export interface Setup extends Shared {
   walkers: Walkers;
-  converter: Converter;
-  journal: Journal;
+  converter?: Converter;
 }
+
+export interface Dependencies extends Setup, Workspace {}
 
 /** What a handler gets on a worker thread. */
 export interface WalkDependencies {
   sandbox: Sandbox;
-  searchers: Searchers;
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import {
   confine,
   defaultRootsMode,
+  openFeatures,
   ROOTS_OPTION,
   realPathOf,
   runServer,
@@ -15,13 +16,12 @@ import { createRule, type Policy } from './domain/access.ts';
 import { Locks } from './domain/change/locks.ts';
 import { Plans } from './domain/change/plans.ts';
 import { Recovery } from './domain/change/recovery.ts';
-import { Converter } from './domain/documents/converter.ts';
-import { DEFAULT_BOUNDS, Journal } from './domain/undo/journal.ts';
 import { Volumes, waitAtMost } from './domain/volumes.ts';
 import { Walkers } from './domain/walk/walkers.ts';
+import { features } from './features/index.ts';
 import { filesystemServer } from './server.ts';
 
-const FIRST_PRUNE_MS = 2000;
+const PRUNE_AFTER_MS = 2000;
 
 /** How long the start waits for interrupted changes to be completed. Calls wait for the rest. */
 const RECOVERY_WAIT_MS = 1000;
@@ -31,6 +31,7 @@ process.env.UV_THREADPOOL_SIZE ??= '32';
 
 runServer({
   server: filesystemServer,
+  features,
   positionals: '[DIRECTORY...]',
   options: {
     roots: ROOTS_OPTION,
@@ -46,18 +47,12 @@ runServer({
     },
     'allow-git-writes': { description: 'Allow changes inside .git.' },
     'allow-startup-files': STARTUP_FILES_OPTION,
-    'no-undo': { description: 'Keep no undo journal.' },
-    'undo-megabytes': {
-      value: 'N',
-      range: [1, 8192],
-      description: 'Size of the undo journal (default 512).',
-    },
-    'undo-days': { value: 'N', range: [1, 3650], description: 'How long changes can be undone (default 7).' },
   },
   needsToken: true,
   examples: ['~/projects', '~/notes --read-only-dir ~/reference --deny .env', '--read-only ~/projects'],
 
-  async open({ values, positionals, directory, settings, log }) {
+  async open(launch) {
+    const { values, positionals, directory, settings, log } = launch;
     for (const flag of ['deny', 'read-only-dir'] as const) {
       // With a variable in place of its first folder, either would protect nothing.
       const fault = values[flag]
@@ -83,20 +78,19 @@ runServer({
     const sandboxFor = confine({ configured, mode, rule: createRule(policy) });
 
     const plans = new Plans(join(policy.journal, 'pending'));
-    const bounds = {
-      megabytes: values['undo-megabytes'] ?? DEFAULT_BOUNDS.megabytes,
-      days: values['undo-days'] ?? DEFAULT_BOUNDS.days,
-    };
-    const journal = new Journal(policy.journal, plans, bounds, !values['no-undo']);
-    // Old changes must go even if no new one is ever made, but not while the client waits for the start.
-    if (!settings.readOnly)
-      setTimeout(() => Promise.allSettled([journal.prune(), plans.prune()]), FIRST_PRUNE_MS).unref();
+    // Not while the client waits for the start.
+    if (!settings.readOnly) setTimeout(() => plans.prune().catch(() => {}), PRUNE_AFTER_MS).unref();
 
     // Without the flag, each host has its own page size.
     const maxResultChars = settings.isMaxResultCharsSet ? settings.maxResultChars : undefined;
-    const walkers = new Walkers(new URL('./walk.worker.cjs', import.meta.url), { policy, maxResultChars });
-    const converter = new Converter(new URL('./convert.worker.cjs', import.meta.url));
-    const shared = { policy, plans, history: journal, locks: new Locks(), volumes: new Volumes() };
+    const walkers = new Walkers({ policy, maxResultChars });
+    const shared = await openFeatures(launch, {
+      policy,
+      plans,
+      walkers,
+      locks: new Locks(),
+      volumes: new Volumes(),
+    });
     const recovery = new Recovery(shared, log);
     await waitAtMost(
       RECOVERY_WAIT_MS,
@@ -105,10 +99,7 @@ runServer({
     return {
       dependenciesFor: async (caller) => ({
         ...shared,
-        journal,
         recovery,
-        walkers,
-        converter,
         sandbox: await sandboxFor(caller),
       }),
     };

@@ -109,7 +109,7 @@ test('--deny hides and protects, also from acts on a parent or through a link', 
     await server.refused('delete_path', argsFor(source));
   }
   expect(await server.refused('copy_file', { source: 'other', destination: 'd/conf' })).toContain('--deny');
-  expect(await server.ok('grep_files', { path: '.', pattern: 'needle', mode: 'files' })).toBe(
+  expect(await server.ok('grep_files', { compact: false, path: '.', pattern: 'needle', mode: 'files' })).toBe(
     server.at('open'),
   );
   expect(await complete(server, 'd/')).toEqual(['d/kept']);

@@ -31,11 +31,16 @@ describe('documents', () => {
       expect(text, path).toMatch(CONVERTED);
       const lines = text.replace(CONVERTED, '').split('\n');
       const line = lines.findLastIndex((one) => /\p{L}{4}/u.test(one));
-      const found = await fs.ok('grep_files', { path: '.', glob: path, pattern: lines[line] });
+      const found = await fs.ok('grep_files', {
+        compact: false,
+        path: '.',
+        glob: path,
+        pattern: lines[line],
+      });
       expect(found, path).toContain(`${fs.at(path)}:${line + 1}:`);
       expect(await fs.ok('read_text_file', { path, offset: line + 1, limit: 1 })).toContain(lines[line]);
     }
-    const labelled = await fs.ok('grep_files', { path: '.', pattern: '## ', compact: true });
+    const labelled = await fs.ok('grep_files', { path: '.', pattern: '## ' });
     for (const label of [/:\[page 1\] /, /:\[slide 1\] /, /:\[sheet ".+"\] /])
       expect(labelled).toMatch(label);
   });
@@ -58,7 +63,7 @@ describe('documents', () => {
       'locked.docx': 'encrypted',
       'cut.docx': 'damaged',
     };
-    const search = await fs.said('grep_files', { path: '.', pattern: '## Page 1' });
+    const search = await fs.said('grep_files', { compact: false, path: '.', pattern: '## Page 1' });
     expect(search).toContain('report.pdf:');
     for (const [path, reason] of Object.entries(reasons)) {
       expect(await fs.refused('read_text_file', { path })).toContain(reason);

@@ -77,7 +77,7 @@ test('.gitignore is read as git reads it', async () => {
       .split('\n')
       .filter((name) => names.includes(name));
   const grep = async (path, more) =>
-    below(root, await ok('grep_files', { path, pattern: 'needle', mode: 'files', ...more }));
+    below(root, await ok('grep_files', { compact: false, path, pattern: 'needle', mode: 'files', ...more }));
   for (const path of ['.', 'src']) expect(await grep(path)).toEqual(byGit(path));
   expect(await grep('build')).toEqual(['build/x']);
   expect(await grep('.', { respectGitignore: false })).toEqual(names.toSorted());
@@ -107,8 +107,8 @@ test('the pages of every listing add up to the whole', async () => {
       ['list_directory', {}],
       ['list_directory_with_sizes', { sortBy: 'size' }],
       ['search_files', { pattern: '*' }],
-      ['grep_files', { pattern: 'hit', context: 1 }],
-      ['grep_files', { pattern: 'hit', mode: 'count' }],
+      ['grep_files', { compact: false, pattern: 'hit', context: 1 }],
+      ['grep_files', { compact: false, pattern: 'hit', mode: 'count' }],
     ]) {
       const rows = async ({ pages }) =>
         (await pages(tool, { path: paged.root, ...args }))
@@ -195,13 +195,17 @@ describe('grep_files', () => {
     ],
   ])('%j', async (args, expected) => {
     const { ok, root } = await start(FILES);
-    expect(below(root, await ok('grep_files', { path: '.', pattern: 'f(x)', ...args }))).toEqual(expected);
+    expect(
+      below(root, await ok('grep_files', { compact: false, path: '.', pattern: 'f(x)', ...args })),
+    ).toEqual(expected);
   });
 
   test('finds accented text in either Unicode form', async () => {
     const { ok, root } = await start({ a: 'caf\u00e9', b: 'cafe\u0301' });
     for (const args of [{ pattern: 'caf\u00e9' }, { pattern: 'CAFE\u0301', ignoreCase: true }]) {
-      expect(below(root, await ok('grep_files', { path: '.', mode: 'files', ...args }))).toEqual(['a', 'b']);
+      expect(
+        below(root, await ok('grep_files', { compact: false, path: '.', mode: 'files', ...args })),
+      ).toEqual(['a', 'b']);
     }
   });
 
@@ -211,23 +215,28 @@ describe('grep_files', () => {
     const { ok, at } = await start();
     symlinkSync(outside, at('directory'));
     symlinkSync(`${outside}/s`, at('file'));
-    expect(await ok('grep_files', { path: '.', pattern: 'needle' })).toBe('No matches found');
+    expect(await ok('grep_files', { compact: false, path: '.', pattern: 'needle' })).toBe('No matches found');
   });
 
   test('numbers lines rightly through a large file, and finds text inside a huge line', async () => {
     const huge = `${'x'.repeat(2 ** 20 - 3)}needle${'y'.repeat(3_000_000)}needle`;
     const { ok, root } = await start({ f: `${huge}\n${numbered(400_000)}needle\n` });
-    const [first, last, ...rest] = below(root, await ok('grep_files', { path: '.', pattern: 'needle' }));
+    const [first, last, ...rest] = below(
+      root,
+      await ok('grep_files', { compact: false, path: '.', pattern: 'needle' }),
+    );
     expect(first).toMatch(/^f:1:…x{100}needley+…$/);
     expect([last, rest]).toEqual(['f:400002:needle', []]);
   });
 
   test('a bad pattern says what to try', async () => {
     const { refused } = await start(FILES);
-    expect(await refused('grep_files', { path: '.', pattern: 'f(', regex: true })).toContain(
+    expect(await refused('grep_files', { compact: false, path: '.', pattern: 'f(', regex: true })).toContain(
       'leave out regex',
     );
-    expect(await refused('grep_files', { path: '.', pattern: 'a\nb' })).toContain('single lines');
+    expect(await refused('grep_files', { compact: false, path: '.', pattern: 'a\nb' })).toContain(
+      'single lines',
+    );
   });
 
   test('a runaway regex ends at the deadline or when cancelled, and other calls go on meanwhile', async () => {
@@ -238,7 +247,7 @@ describe('grep_files', () => {
     for (let round = 0; round < 20; round++) {
       await expect(server.call('grep_files', runaway, { signal: AbortSignal.timeout(60) })).rejects.toThrow();
     }
-    const other = server.ok('grep_files', { path: '.', pattern: '!' });
+    const other = server.ok('grep_files', { compact: false, path: '.', pattern: '!' });
     expect(await Promise.race([other, timedOut])).toContain(':1:aaa');
     expect(await timedOut).toContain('stopped at its 20 s deadline');
   });

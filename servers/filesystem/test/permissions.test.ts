@@ -49,7 +49,7 @@ test('an ordinary user gets clear refusals, and files keep their owner', async (
     'EACCES',
   );
   expect(readdirSync(at('.'))).toEqual(['closed', 'fixed', 'locked', 'secret', 'shared']);
-  const { content } = await server.call('grep_files', { path: '.', pattern: 'old' });
+  const { content } = await server.call('grep_files', { compact: false, path: '.', pattern: 'old' });
   expect(content.map(({ text }) => text)).toEqual([
     `${at('locked')}:1:old`,
     '2 files or directories could not be read.',

@@ -25,15 +25,21 @@ describe('encodings', () => {
     expect(await ok('read_text_file', { path: 'f', offset: 3 })).toMatch(
       /^third\n\n\[Partial result: lines 3-3 of 3/,
     );
-    expect(await ok('grep_files', { path: '.', pattern: 'second' })).toBe(`${at('f')}:2:ਅ second`);
-    expect(await ok('grep_files', { path: '.', pattern: '^café', regex: true })).toContain(':1:café');
+    expect(await ok('grep_files', { compact: false, path: '.', pattern: 'second' })).toBe(
+      `${at('f')}:2:ਅ second`,
+    );
+    expect(await ok('grep_files', { compact: false, path: '.', pattern: '^café', regex: true })).toContain(
+      ':1:café',
+    );
   });
 
   test('GBK says that it is not UTF-8, and reads once named', async () => {
     const { ok, refused } = await start({ f: Buffer.from('d6d0cec4', 'hex') });
     expect(await ok('read_text_file', { path: 'f' })).toMatch(/not UTF-8.*`encoding`/);
     expect(await ok('read_text_file', { path: 'f', encoding: 'GBK' })).toBe('中文');
-    expect(await ok('grep_files', { path: '.', pattern: '中文', encoding: 'gbk' })).toContain(':1:中文');
+    expect(await ok('grep_files', { compact: false, path: '.', pattern: '中文', encoding: 'gbk' })).toContain(
+      ':1:中文',
+    );
     for (const encoding of ['klingon', 'base64', 'constructor']) {
       expect(await refused('read_text_file', { path: 'f', encoding })).toContain('Unknown encoding');
     }
@@ -163,7 +169,7 @@ test('a FIFO is refused at once by every reader and writer', async () => {
   }
   await refused('copy_file', { source: 'pipe', destination: 'copy' });
   await expect(client.readResource({ uri: `file://${at('pipe')}` })).rejects.toThrow('not a regular file');
-  expect(await ok('grep_files', { path: '.', pattern: 'needle' })).toContain('needle');
+  expect(await ok('grep_files', { compact: false, path: '.', pattern: 'needle' })).toContain('needle');
 });
 
 describe('read_multiple_files', () => {

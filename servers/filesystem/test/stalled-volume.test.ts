@@ -27,12 +27,12 @@ test('a stalled volume holds up only the calls that go to it', async ({ skip }) 
       ok('read_multiple_files', { paths: ['local/f', 'drive/f'] }),
       ok('list_directory', { path: 'drive' }),
       ok('search_files', { path: '.', pattern: 'f' }),
-      ok('grep_files', { path: '.', pattern: 'there' }),
+      ok('grep_files', { compact: false, path: '.', pattern: 'there' }),
     ];
     await ok('write_file', { path: 'local/g', content: 'new' });
     expect(await ok('read_text_file', { path: 'local/f' })).toBe('here');
     expect(await ok('list_directory', { path: 'local' })).toBe('[FILE] f\n[FILE] g');
-    expect(await ok('grep_files', { path: 'local', pattern: 'new' })).toContain('g:1:new');
+    expect(await ok('grep_files', { compact: false, path: 'local', pattern: 'new' })).toContain('g:1:new');
     await ok('undo_change', { id: 'last' });
   } finally {
     fuse.kill('SIGCONT');

@@ -1,9 +1,7 @@
-import type { Repositories } from './domain/access/repositories.ts';
-import type { Watchers } from './domain/watchers.ts';
+import type { Repositories, Services } from './domain/access/repositories.ts';
 
-export interface Dependencies {
+/** `Services` are what all callers share. A feature's `open` may replace any of them, and add more. */
+export interface Dependencies extends Services {
   /** Those that this caller may use. */
   repositories: Repositories;
-  watchers: Watchers;
-  allowRemote: boolean;
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import {
   confine,
   defaultRootsMode,
-  errorCode,
+  openFeatures,
   Queues,
   ROOTS_OPTION,
   runServer,
@@ -13,11 +13,12 @@ import {
 import { Layouts } from './domain/access/layouts.ts';
 import { Repositories } from './domain/access/repositories.ts';
 import { Runner } from './domain/git/runner.ts';
-import { Watchers } from './domain/watchers.ts';
+import { features } from './features/index.ts';
 import { gitServer } from './server.ts';
 
 runServer({
   server: gitServer,
+  features,
   options: {
     repository: {
       short: 'r',
@@ -27,13 +28,12 @@ runServer({
     },
     roots: ROOTS_OPTION,
     'allow-startup-files': STARTUP_FILES_OPTION,
-    'allow-remote': { description: 'Allow clone, and fetch, pull and push with configured remotes.' },
-    'no-undo': { description: 'Record nothing for git_undo.' },
     verbose: { short: 'v', description: 'Log the name of each git command.' },
   },
   needsToken: true,
-  examples: ['--repository ~/code/shop', '-r ~/code --read-only', '-r ~/code/shop --allow-remote'],
-  open({ values, env, settings, log }) {
+  examples: ['--repository ~/code/shop', '-r ~/code --read-only'],
+  async open(launch) {
+    const { values, env, settings, log } = launch;
     if (values.repository.includes('')) throw new UsageError('--repository is empty. Give it a folder.');
     const configured = values.repository.map(toDirectory);
     for (const { given, real } of configured) {
@@ -46,21 +46,18 @@ runServer({
     // Windows would otherwise run a git.exe that lies in the repository. Set after the runner has copied the
     // environment, so that hooks keep the user's own.
     process.env.NoDefaultCurrentDirectoryInExePath = '1';
-    const undo = values['no-undo'] ? undefined : new Map<string, number>();
-    const services = {
+    const allowStartupFiles = values['allow-startup-files'];
+    const services = await openFeatures(launch, {
       runner,
       layouts: new Layouts(runner),
       writes: new Queues(),
-      undo,
-      allowStartupFiles: values['allow-startup-files'],
-    };
-    const watchers = new Watchers((error) => log('warning', 'watching failed', { code: errorCode(error) }));
+      allowStartupFiles,
+    });
     const sandboxFor = confine({ configured, mode: values.roots ?? defaultRootsMode(settings, configured) });
     return {
       dependenciesFor: async (caller) => ({
+        ...services,
         repositories: new Repositories(await sandboxFor(caller), configured, services),
-        watchers,
-        allowRemote: values['allow-remote'],
       }),
       close: () => runner.close(),
     };

@@ -111,7 +111,7 @@ test('a windows-1252 byte affects only its own line, and is labelled', async () 
   const repo = repository();
   repo.write({ 'a.txt': Buffer.concat([Buffer.from('caf\xe9\n', 'latin1'), Buffer.from('thé\n')]) });
   expect(await (await serve(repo)).ok('git_diff_unstaged')).toMatch(
-    /\+café\n\+thé\n\[Some lines are not UTF-8/,
+    /\+café\n\+thé\n\[Some bytes are not UTF-8/,
   );
 });
 

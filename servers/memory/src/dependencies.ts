@@ -1,11 +1,8 @@
 import type { Store } from './domain/store.ts';
-import type { VectorIndex } from './optional/embeddings/vector-index.ts';
-import type { MirroredStore } from './optional/mirror/mirrored-store.ts';
 
+/** The caller's graph. Features add to it what their own tools need. */
 export interface Dependencies {
   store: Store;
-  /** Without --embeddings it only erases what an earlier run left. */
-  vectors: Pick<VectorIndex, 'meaningOf' | 'prune'>;
-  /** The user's JSONL file, where MEMORY_FILE_PATH names one. */
-  file?: Pick<MirroredStore, 'failure' | 'warning' | 'notice' | 'purge'>;
+  /** A file that the graph is kept in step with, and what a reader should know of it. */
+  file?: { notice: string | undefined };
 }

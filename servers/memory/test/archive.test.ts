@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { expect, test } from 'vitest';
-import { ARCHIVE_VERSION } from '../src/domain/archive/format.ts';
+import { ARCHIVE_VERSION } from '../src/features/transfer/archive/format.ts';
 import { entity, place, range, relation, run, SAMPLE, start, toJsonl } from './helpers.ts';
 import { describePostgres, on } from './postgres/suite.ts';
 

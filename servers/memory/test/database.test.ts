@@ -1,7 +1,7 @@
 import { cpSync, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { userDirectory } from '@plumbline-mcp/kit';
+import { userDirectory } from '@plumbline-mcp/kit/internal';
 import { connect, needs, temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { describe, expect, test } from 'vitest';
 import { MIGRATIONS, migrate } from '../src/domain/sqlite/schema.ts';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { Matrix, quantize } from '../src/optional/embeddings/matrix.ts';
+import { Matrix, quantize } from '../src/features/embeddings/matrix.ts';
 import { entity, isOnPostgres, range, run, start, storeWith, withDatabase } from './helpers.ts';
 
 const TOPICS = [/eat|peanut/i, /music|cello/i, /pet|beagle/i];

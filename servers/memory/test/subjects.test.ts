@@ -1,12 +1,14 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { withFeatures } from '@plumbline-mcp/kit';
 import { connectInProcess, temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { SubjectStores } from '../src/domain/sqlite/subjects.ts';
+import { features } from '../src/features/index.ts';
+import { openPostgres } from '../src/features/postgres/open.ts';
 import { graphChooser } from '../src/graphs.ts';
-import { openSqlite } from '../src/open-sqlite.ts';
-import { openPostgres } from '../src/optional/postgres/open.ts';
 import { memoryServer } from '../src/server.ts';
+import { openDatabase, withSubjects } from '../src/setup.ts';
 import { entity, range, relation, run, SAMPLE, start, withShorthands } from './helpers.ts';
 import { describePostgres } from './postgres/suite.ts';
 
@@ -14,8 +16,9 @@ function testSubjects(open) {
   async function clientsOf(subjects, isShared = false) {
     const graphs = await open();
     onTestFinished(graphs.close);
-    const choose = graphChooser(graphs, { isShared }).dependenciesFor;
-    const connect = (subject) => connectInProcess(memoryServer, (caller) => choose({ ...caller, subject }));
+    const choose = graphChooser(graphs, { isShared });
+    const connect = (subject) =>
+      connectInProcess(withFeatures(memoryServer, features), (caller) => choose({ ...caller, subject }));
     return (await Promise.all(subjects.map(connect))).map(withShorthands);
   }
 
@@ -65,7 +68,7 @@ function testSubjects(open) {
 }
 
 describe('subjects on SQLite', () => {
-  testSubjects(() => openSqlite({ dataDirectory: temporaryDirectory() }, () => {}));
+  testSubjects(() => withSubjects(openDatabase(join(temporaryDirectory(), 'memory.db'))));
 
   test('only a few databases stay open, and never at the cost of a call or a subscription', async () => {
     const directory = join(temporaryDirectory(), 'subjects');

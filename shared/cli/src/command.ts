@@ -1,10 +1,10 @@
+import type { Options } from '@plumbline-mcp/kit';
 import {
   formatOptions,
-  type Options,
   type OptionValues,
   parseOptions,
   refuseSwallowedFlags,
-} from '@plumbline-mcp/kit';
+} from '@plumbline-mcp/kit/internal';
 
 /** The machine and the terminal that a command runs on. Passed in, so that any system can be tested anywhere. */
 export interface Machine {

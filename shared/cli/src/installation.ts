@@ -3,7 +3,8 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, 
 import { createRequire } from 'node:module';
 import { basename, dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { UserError, userDirectory } from '@plumbline-mcp/kit';
+import { UserError } from '@plumbline-mcp/kit';
+import { userDirectory } from '@plumbline-mcp/kit/internal';
 import type { Machine } from './command.ts';
 import { type InstalledServer, ROOT, readJson } from './servers.ts';
 

@@ -1,6 +1,7 @@
 // The commands of plumbline-mcp. Starting a server never gets here: bin.cjs does that itself.
 import { homedir } from 'node:os';
-import { formatRows, UsageError } from '@plumbline-mcp/kit';
+import { UsageError } from '@plumbline-mcp/kit';
+import { formatRows } from '@plumbline-mcp/kit/internal';
 import manifest from '../../../package.json' with { type: 'json' };
 import type { Machine } from './command.ts';
 import { call } from './commands/call.ts';

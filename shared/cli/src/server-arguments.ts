@@ -1,14 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import {
-  excerpt,
-  type Options,
-  refuseSwallowedFlags,
-  toAbsolute,
-  UsageError,
-  unexpandedVariable,
-} from '@plumbline-mcp/kit';
+import { excerpt, type Options, toAbsolute, UsageError, unexpandedVariable } from '@plumbline-mcp/kit';
+import { refuseSwallowedFlags } from '@plumbline-mcp/kit/internal';
 import type { Machine } from './command.ts';
 import type { InstalledServer } from './servers.ts';
 

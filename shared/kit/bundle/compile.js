@@ -29,13 +29,6 @@ function inlineDirectories({ onResolve, onLoad }) {
   });
 }
 
-/** @type {import('esbuild').Plugin['setup']} */
-export function deferSdkSchemas({ onResolve }) {
-  const path = fileURLToPath(new URL('deferred-zod.js', import.meta.url));
-  const sdk = /@modelcontextprotocol[\\/](core|server)[\\/]/;
-  onResolve({ filter: /^zod\/v4$/ }, ({ importer }) => (sdk.test(importer) ? { path } : undefined));
-}
-
 /**
  * Compiles the package in the working directory, and returns what went into each file. esbuild prints any error.
  * @param {{ outdir: string, minify: boolean }} options
@@ -73,7 +66,6 @@ export async function compile(options, isUpToDate = () => false) {
     alias: { '@modelcontextprotocol/server/_shims': fileURLToPath(new URL('shimsBrowser.mjs', sdk)) },
     plugins: [
       { name: 'lazy files', setup: keepLazyFilesApart },
-      { name: 'SDK schemas', setup: deferSdkSchemas },
       { name: 'directories', setup: inlineDirectories },
     ],
   };

@@ -10,18 +10,14 @@
 export { errorCode, messageOf, UsageError, UserError } from './common/errors.ts';
 export { prettyJson } from './common/json.ts';
 export { type Log, logFault } from './common/log.ts';
-export type { Option, Options, OptionValues } from './common/options.ts';
-export {
-  formatOptions,
-  formatRows,
-  parseOptions,
-  refuseSwallowedFlags,
-  unexpandedVariable,
-} from './common/options.ts';
+export { type Options, unexpandedVariable } from './common/options.ts';
 export { Pace } from './common/pace.ts';
 export { Queues } from './common/queues.ts';
+export { type Draft, draftFile, flush, replaceFile } from './common/replace-file.ts';
 export { sha256 } from './common/sha256.ts';
-export * from './common/wording.ts';
+export { decodeText, NON_ASCII_SEQUENCE, utf16OrderOf } from './common/text.ts';
+export { counted, excerpt, listSome, MAX_NAMED, sliceWhole } from './common/wording.ts';
+export { WorkerPool } from './common/worker-pool.ts';
 export type { CallContext, Caller, Completer, Era, FormAnswer } from './definitions/context.ts';
 export { definePrompt, type Prompt } from './definitions/prompt.ts';
 export type { Resource, ResourceBody, StopWatching } from './definitions/resource.ts';
@@ -36,22 +32,27 @@ export {
   type ToolConfig,
   type ToolResult,
 } from './definitions/tool.ts';
-export { localToken } from './http/auth/local-token.ts';
-export { isLoopback } from './http/settings.ts';
-export type { Command, Launch, Opened, Program } from './launch/program.ts';
+export { defineFeature, type Feature, type Launch, openFeatures, withFeatures } from './launch/features.ts';
+export type { Opened } from './launch/program.ts';
 export { runServer } from './launch/run-server.ts';
 export type { Settings } from './launch/settings.ts';
 export { isInside, toAbsolute } from './paths/absolute.ts';
 export { confine, defaultRootsMode, ROOTS_OPTION, type RootsMode, toDirectory } from './paths/confinement.ts';
 export { foldName, heldFileAdvice, isOnlyInCloud, withSlashes } from './paths/platform.ts';
 export { mayBeInside, realPathOf } from './paths/real-path.ts';
-export * from './paths/sandbox.ts';
+export {
+  type Access,
+  type Directory,
+  OutsideSandboxError,
+  type Rule,
+  type SafePath,
+  Sandbox,
+} from './paths/sandbox.ts';
 export { holderOfKey, holdsPrivateKey, isSecret } from './paths/secrets.ts';
 export { confirmStartupChange, STARTUP_FILES_OPTION, StartupFiles } from './paths/startup-files.ts';
-export { userDirectory } from './paths/user-directory.ts';
 export type { Budget, Sizable } from './results/budget.ts';
-export { createBudget, cutAtLine, fits, MAX_MESSAGE_BYTES, without } from './results/budget.ts';
+export { createBudget, cutAtLine, fits, MAX_MESSAGE_BYTES, remainingBudget } from './results/budget.ts';
 export { textBlock, userMessage } from './results/content.ts';
 export { decodeCursor, encodeCursor } from './results/cursors.ts';
-export { HOSTS, type Host } from './results/hosts.ts';
-export * from './results/pager.ts';
+export type { Host } from './results/hosts.ts';
+export { asPage, fitResult, type Page, paginate, partialNotice } from './results/pager.ts';

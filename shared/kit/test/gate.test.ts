@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
 import { answerProbe } from '../src/http/operations/probes.ts';
-import { defineTool, parseOptions, textBlock, UserError } from '../src/index.ts';
+import { defineTool, textBlock, UserError } from '../src/index.ts';
+import { parseOptions } from '../src/internal.ts';
 import { COMMON_OPTIONS, readSettings } from '../src/launch/settings.ts';
 import { about, serve } from './example.ts';
 

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import * as z from 'zod';
-import { decodeCursor, encodeCursor, parseOptions, UsageError, unexpandedVariable } from '../src/index.ts';
+import { decodeCursor, encodeCursor, UsageError, unexpandedVariable } from '../src/index.ts';
+import { parseOptions } from '../src/internal.ts';
 import { COMMON_OPTIONS, readSettings } from '../src/launch/settings.ts';
 
 const settingsOf = (line, env = {}) =>

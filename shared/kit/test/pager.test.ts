@@ -1,17 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
-import {
-  createBudget,
-  cutAtLine,
-  decodeCursor,
-  defineTool,
-  encodeCursor,
-  fitResult,
-  HOSTS,
-  paginate,
-  takePage,
-} from '../src/index.ts';
+import { createBudget, cutAtLine, defineTool, fitResult, paginate } from '../src/index.ts';
 import { about, serve } from './example.ts';
 
 const awkward = (maxLength) =>
@@ -88,49 +78,13 @@ test('a source is read little further than its page, and is closed', async () =>
   expect(source.isClosed).toBe(true);
 });
 
-describe('a fork on takePage, whose estimate is too low', () => {
-  const all = Array.from({ length: 3000 }, (_, id) => ({ id, title: `"Row"\t${id}\n`.repeat(5) }));
-  const list = (annotations) =>
-    defineTool(
-      'list',
-      {
-        ...about,
-        annotations,
-        inputSchema: z.object({ from: z.string().optional() }),
-        outputSchema: z.object({
-          rows: z.array(z.object({ id: z.int(), title: z.string() })),
-          next: z.string().optional(),
-        }),
-      },
-      async ({ from }, _dependencies, { budget }) => {
-        const rest = all.slice((decodeCursor('list', from, z.int()) ?? -1) + 1);
-        const { items, hasMore } = await takePage(rest, { budget, render: (row) => row.title });
-        return {
-          structuredContent: {
-            rows: items,
-            next: hasMore ? encodeCursor('list', items.at(-1).id) : undefined,
-          },
-        };
-      },
-    );
-
-  test.each([true, false])('loses no row (read-only: %s)', async (readOnlyHint) => {
-    const session = await serve({ tools: [list({ readOnlyHint, openWorldHint: false })] });
-    const pages = [];
-    do pages.push(await session.call('list', { from: pages.at(-1)?.structuredContent.next }));
-    while (pages.at(-1).structuredContent.next);
-    expect(pages.flatMap((page) => page.structuredContent.rows)).toEqual(all);
-    expect(pages.flatMap((page) => JSON.parse(page.text).rows)).toEqual(all);
-    // Only a tool that changes nothing can be run again with less room.
-    expect(pages.every(({ text }) => text.length <= 60_000)).toBe(readOnlyHint);
+describe('a result that its handler did not page', () => {
+  test.each(['precursor', 'cursor', 'nextCursor'])('is cut to the limit, also with a key %s', async (key) => {
+    const outputSchema = z.object({ [key]: z.string(), text: z.string() });
+    const big = defineTool('big', { ...about, inputSchema: z.object({}), outputSchema }, () => ({
+      structuredContent: { [key]: 'x', text: 'x'.repeat(500_000) },
+    }));
+    const { text, structuredContent } = await (await serve({ tools: [big] })).call('big');
+    expect(Math.max(text.length, JSON.stringify(structuredContent).length)).toBeLessThanOrEqual(60_000);
   });
 });
-
-test.each(Object.entries(HOSTS).filter(([, host]) => host.pageBytes))(
-  '%s counts bytes, not characters',
-  (_name, host) => {
-    expect(
-      Buffer.byteLength(cutAtLine(createBudget(undefined, host), '日本語\n'.repeat(50_000))),
-    ).toBeLessThanOrEqual(host.pageBytes);
-  },
-);

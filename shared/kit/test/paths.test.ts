@@ -13,8 +13,8 @@ import {
   toAbsolute,
   toDirectory,
   UserError,
-  userDirectory,
 } from '../src/index.ts';
+import { userDirectory } from '../src/internal.ts';
 import { windowsNameFault } from '../src/paths/platform.ts';
 import { needs, temporaryDirectory } from '../src/testing/index.ts';
 

@@ -1,16 +1,9 @@
-import type {
-  ClientCapabilities,
-  InputRequest,
-  LoggingLevel,
-  ServerContext,
-} from '@modelcontextprotocol/server';
+import type { ClientCapabilities, LoggingLevel, ServerContext } from '@modelcontextprotocol/server';
 import { type Caller, UserError } from '@plumbline-mcp/kit';
 import type { Connection, ListName } from '@plumbline-mcp/kit/extend';
 import { Chance } from '../domain/chance.ts';
-import type { Probe } from '../domain/probe.ts';
 import { Recent } from '../domain/recent.ts';
 import { SessionFiles } from '../domain/session-files.ts';
-import { TaskStore } from '../domain/task-store.ts';
 
 type ClientConnection = Omit<Connection<unknown>, 'service'>;
 
@@ -20,12 +13,10 @@ type Repeating = 'logging' | 'updates';
 export class Peer {
   readonly chance: Chance;
   readonly files = new SessionFiles();
-  readonly tasks = new TaskStore<InputRequest>();
   /** The lists whose optional entry is switched on. */
   readonly grownLists = new Set<ListName>();
   /** URL elicitations that were refused once and may now be repeated. */
   readonly demandedLinks = new Recent<string>(100);
-  readonly probes = new Recent<string, Probe>(20);
   /** One for a session; one for each listen stream of the clients without. */
   readonly connections = new Set<ClientConnection>();
   updates = 0;
@@ -33,8 +24,16 @@ export class Peer {
   readonly #watches = new Set<{ uri: string; changed: () => void }>();
   readonly #timers = new Map<Repeating, NodeJS.Timeout>();
 
+  readonly #kept = new Map<unknown, { close?(): void }>();
+
   constructor(seed: number | undefined) {
     this.chance = new Chance(seed);
+  }
+
+  /** This client's one instance of a feature's class. Its `close` runs when the client leaves. */
+  own<State extends object>(kind: new () => State): State {
+    if (!this.#kept.has(kind)) this.#kept.set(kind, new kind());
+    return this.#kept.get(kind) as State;
   }
 
   watch(uri: string, changed: () => void): () => void {
@@ -87,7 +86,7 @@ export class Peer {
 
   close(): void {
     for (const timer of this.#timers.values()) clearInterval(timer);
-    this.tasks.close();
+    for (const state of this.#kept.values()) state.close?.();
   }
 }
 

@@ -1,79 +1,44 @@
 import { isUtf8 } from 'node:buffer';
 import { PassThrough, Writable } from 'node:stream';
 import { LineReader, MAX_REQUEST_BYTES, type Streams } from '@plumbline-mcp/kit/extend';
-import { asRequest, type Id, isReply, tryParse } from '../domain/messages.ts';
-import { Recent } from '../domain/recent.ts';
-import type { Fault } from '../faults/catalogue.ts';
-import { sendSpoiled } from '../faults/replies.ts';
-import { TaskListens } from '../tasks/notifications.ts';
-import { Outlet } from './outlet.ts';
-import { drawFaults, safely, type Wire } from './wire.ts';
+import { tryParse } from '../domain/messages.ts';
+import { type Framing, Outlet } from './outlet.ts';
+import type { Lines, LinesTap, Wire } from './tap.ts';
 
-interface Framing {
-  frame(text: string): string;
-  drop(): void;
-}
-
-/** Stands in a conversation that runs on one pair of streams: stdio, or HTTP+SSE. */
+/** Puts the taps into a conversation that runs on one pair of streams. */
 export function tapLines(
   wire: Wire,
-  { transport, id }: { transport: 'stdio' | 'sse'; id: string },
+  about: Pick<Lines, 'transport' | 'id'>,
   client: Streams,
   framing: Framing,
 ): Streams {
-  const { recorder, plan, sending } = wire;
-  const conversation = wire.conversations.start(transport, id);
-  const listens = new TaskListens(
-    () => wire.peers.of({ id }).tasks,
-    (text) => void outlet.send(text),
-  );
-  const doomed = new Recent<Id, Fault[]>(10_000);
-
-  const hear = (from: 'client' | 'server', text: string, isText = true): unknown => {
-    const message = isText ? tryParse(text) : undefined;
-    safely(wire, () => {
-      if (from === 'client') conversation.fromClient(message);
-      else conversation.fromServer(message);
-      const origin = { from, client: conversation.number };
-      if (message === undefined) recorder?.text(origin, text);
-      else recorder?.message(origin, message);
-    });
-    return message;
-  };
+  const outlet = new Outlet(client.output, framing, (text) => taps.map((tap) => tap.fromServer?.(text)));
+  const lines = { ...about, outlet };
+  const taps: LinesTap[] = wire.taps.flatMap((tap) => tap.onLines?.(lines) ?? []);
 
   const fromClient = new LineReader(MAX_REQUEST_BYTES, {
     line(bytes) {
       const text = bytes.toString().trim();
-      if (text === '') return;
-      const message = hear('client', text, isUtf8(bytes));
-      listens.fromClient(message);
-      const request = asRequest(message);
-      const faults = drawFaults(wire, conversation, request, 'reply');
-      if (request && faults.length > 0) doomed.set(request.id, faults);
+      const message = isUtf8(bytes) ? tryParse(text) : undefined;
+      // Last to first, so that a tap that only watches hears a request before one that acts on it.
+      for (const tap of text === '' ? [] : taps.toReversed()) tap.fromClient?.(text, message);
     },
-    oversized: (head) => recorder?.text({ from: 'client', client: conversation.number }, `${head}…`),
+    oversized: (head) => taps.map((tap) => tap.onOversized?.(head)),
   });
   const input = new PassThrough();
   client.input.on('data', (chunk: Buffer) => fromClient.push(chunk)).on('end', () => fromClient.endLine());
   client.input.on('error', (error) => input.destroy(error)).pipe(input);
 
-  const outlet = new Outlet(client.output, {
-    ...framing,
-    crash: wire.crash,
-    onSend: (text) => hear('server', text),
-  });
-  const send = (text: string): Promise<unknown> => {
-    const reply = plan.isEmpty ? undefined : tryParse(text);
-    const faults = isReply(reply) && doomed.take(reply.id as Id);
-    return faults ? sendSpoiled(reply, faults, outlet) : outlet.send(text);
-  };
+  const send = (text: string): Promise<unknown> =>
+    taps.reduce<Promise<unknown> | undefined>((taken, tap) => taken ?? tap.send?.(text), undefined) ??
+    outlet.send(text);
   // The kit writes each message in one piece.
   const output = new Writable({
     decodeStrings: false,
     write(line: string, _encoding, done) {
-      if (line === '' || listens.intercepts(line)) return done();
-      const sent = send(line.trimEnd()).finally(() => sending.delete(sent));
-      sending.add(sent);
+      if (line === '') return done();
+      const sent = send(line.trimEnd()).finally(() => wire.sending.delete(sent));
+      wire.sending.add(sent);
       done();
     },
   });

@@ -1,6 +1,7 @@
 import type { Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Channel, piecesOf } from '../faults/replies.ts';
+
+const CRASH_STATUS = 70;
 
 export const asLine = (text: string): string => `${text}\n`;
 export const asEvent = (text: string): string => `event: message\ndata: ${text}\n\n`;
@@ -11,31 +12,30 @@ export const EVENT_STREAM_HEADERS = {
   'x-accel-buffering': 'no',
 };
 
-interface OutletOptions {
+export interface Framing {
   frame(text: string): string;
   /** Ends the stream in the way that its transport breaks. */
   drop(): void;
-  crash(): void;
-  /** Hears each message as it leaves. */
-  onSend?(text: string): void;
+  /** What the `crash` fault does, if not end the process. */
+  crash?(): void;
 }
 
 /** Writes messages to a stream in order, so that none lands between the pieces of another. */
-export class Outlet implements Channel {
-  readonly crash: () => void;
+export class Outlet {
   readonly #stream: Writable;
-  readonly #options: OutletOptions;
+  readonly #options: Framing;
+  readonly #onSend: ((text: string) => unknown) | undefined;
   #queue = Promise.resolve();
 
-  constructor(stream: Writable, options: OutletOptions) {
+  constructor(stream: Writable, options: Framing, onSend?: (text: string) => unknown) {
     this.#stream = stream;
     this.#options = options;
-    this.crash = () => void this.#enqueue(async () => options.crash());
+    this.#onSend = onSend;
   }
 
   send(text: string, pauseMs?: number): Promise<void> {
     return this.#enqueue(async () => {
-      this.#options.onSend?.(text);
+      this.#onSend?.(text);
       const frame = this.#options.frame(text);
       if (pauseMs === undefined) return this.#write(frame);
       for (const [index, piece] of piecesOf(frame).entries()) {
@@ -60,6 +60,11 @@ export class Outlet implements Channel {
     });
   }
 
+  /** Crashes once all before has been written. */
+  crash(): void {
+    void this.#enqueue(async () => (this.#options.crash ?? (() => process.exit(CRASH_STATUS)))());
+  }
+
   #enqueue(step: () => Promise<void>): Promise<void> {
     this.#queue = this.#queue.then(step);
     return this.#queue;
@@ -69,4 +74,12 @@ export class Outlet implements Channel {
     if (this.#stream.writableEnded || this.#stream.destroyed) return;
     await new Promise((written) => this.#stream.write(data, written));
   }
+}
+
+/** Cuts inside a character where there is one of several bytes, since that is what breaks careless readers. */
+export function piecesOf(frame: string): Buffer[] {
+  const bytes = Buffer.from(frame);
+  const insideCharacter = bytes.findIndex((byte) => byte >> 6 === 0b10);
+  const cut = insideCharacter > 0 ? insideCharacter : bytes.length >> 1;
+  return [bytes.subarray(0, cut), bytes.subarray(cut, -1), bytes.subarray(-1)];
 }

@@ -4,7 +4,7 @@ import { type Exchange, refusal, type Service, serveStreams } from '@plumbline-m
 import type { Dependencies } from '../dependencies.ts';
 import { tapLines } from './lines.ts';
 import { asEvent, EVENT_STREAM_HEADERS } from './outlet.ts';
-import type { Wire } from './wire.ts';
+import type { Wire } from './tap.ts';
 
 const KEEP_ALIVE_MS = 15_000;
 const { InvalidRequest, InternalError } = ProtocolErrorCode;
@@ -53,7 +53,8 @@ export class SseSessions {
       .writeHead(200, EVENT_STREAM_HEADERS)
       .write(`event: endpoint\ndata: /message?sessionId=${id}\n\n`);
     // A comment must not land between the pieces of a split reply.
-    const keepAlive = setInterval(() => this.#wire.plan.isEmpty && outgoing.write(':\n\n'), KEEP_ALIVE_MS);
+    const isWhole = () => !this.#wire.taps.some((tap) => tap.splitsMessages?.());
+    const keepAlive = setInterval(() => isWhole() && outgoing.write(':\n\n'), KEEP_ALIVE_MS);
     onEnd(() => {
       clearInterval(keepAlive);
       this.#sessions.delete(id);

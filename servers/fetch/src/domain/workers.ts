@@ -1,11 +1,8 @@
-import { fileURLToPath } from 'node:url';
-import { errorCode, UserError } from '@plumbline-mcp/kit';
-import type { Pool } from 'workerpool';
+import { errorCode, UserError, WorkerPool } from '@plumbline-mcp/kit';
 import { DEFAULT_LIMITS, type Limits, withinTime } from './limits.ts';
-import type { Reply, Tasks } from './reading/reading.worker.ts';
+import type { Tasks } from './reading/reading.worker.ts';
 
 const MAX_THREADS = 4;
-const IDLE_MS = 60_000;
 const MIN_HEAP_MB = 96;
 const GROWTH_PER_HEAP = 1.4;
 const WATCH_EVERY_MS = 10;
@@ -24,21 +21,27 @@ interface JobOptions {
 
 /** Threads for whatever parses a stranger's bytes, so that it can be stopped and never holds up other calls. */
 export class Workers {
-  readonly #script: URL;
+  readonly #pool: WorkerPool<{ task: keyof Tasks; input: unknown }, unknown>;
   readonly #seconds: number;
   readonly #heapMb: number;
-  #pool: Pool | undefined;
-  #idleTimer: NodeJS.Timeout | undefined;
 
   constructor(script: URL, { parseSeconds, maxBytes }: Limits) {
-    this.#script = script;
     this.#seconds = parseSeconds;
     this.#heapMb = Math.max(MIN_HEAP_MB, Math.ceil((MIN_HEAP_MB * maxBytes) / DEFAULT_LIMITS.maxBytes));
+    this.#pool = new WorkerPool(script, {
+      minWorkers: 1,
+      maxWorkers: MAX_THREADS,
+      workerThreadOpts: {
+        resourceLimits: { maxOldGenerationSizeMb: this.#heapMb, maxYoungGenerationSizeMb: 12 },
+      },
+      // A library's chatter may quote the page, and belongs in neither the protocol nor the log.
+      emitStdStreams: true,
+    });
   }
 
   /** Starts a thread if there is none, so that it loads while a page downloads. */
   async prepare(): Promise<void> {
-    await this.#open();
+    await this.#pool.open();
   }
 
   async run<Name extends keyof Tasks>(
@@ -48,39 +51,24 @@ export class Workers {
   ): Promise<Awaited<ReturnType<Tasks[Name]>>> {
     const seconds = this.#seconds;
     const overdue = `Reading the page was stopped after ${seconds} s (--parse-timeout). ${ADVICE}`;
-    const reply = await withinTime({ seconds, overdue, outer: options.signal }, (signal) =>
-      this.#exec({ task, input }, { ...options, signal }),
-    );
-    if ('refusal' in reply) throw new UserError(reply.refusal);
-    return reply.result as Awaited<ReturnType<Tasks[Name]>>;
-  }
-
-  async #exec(message: object, { signal, transfer = [], mayInflate }: JobOptions): Promise<Reply> {
-    const pool = await this.#open();
-    signal.throwIfAborted();
-    // A library's chatter may quote the page, and belongs in neither the protocol nor the log.
-    const job = pool.exec('answer', [message], { transfer, on: () => {} });
-    // A listener must not return the rejected job, which Node would report as uncaught.
-    signal.addEventListener('abort', () => void job.cancel());
-    let isTooLarge = false;
-    const stop = (): void => {
-      isTooLarge = true;
-      job.cancel();
-    };
-    const watch = mayInflate ? this.#watchMemory(pool, stop) : undefined;
+    const tooLarge = new AbortController();
+    await this.#pool.open();
+    const watch = options.mayInflate ? this.#watchMemory(() => tooLarge.abort(outOfMemory())) : undefined;
     try {
-      return await job;
+      return (await withinTime({ seconds, overdue, outer: options.signal }, (signal) =>
+        this.#pool.run({ task, input }, { ...options, signal: AbortSignal.any([signal, tooLarge.signal]) }),
+      )) as Awaited<ReturnType<Tasks[Name]>>;
     } catch (error) {
-      const isOutOfHeap = error instanceof Error && errorCode(error.cause) === 'ERR_WORKER_OUT_OF_MEMORY';
-      throw isTooLarge || isOutOfHeap ? outOfMemory() : error;
+      throw error instanceof Error && errorCode(error.cause) === 'ERR_WORKER_OUT_OF_MEMORY'
+        ? outOfMemory()
+        : error;
     } finally {
       clearInterval(watch);
-      this.#idleTimer?.refresh();
     }
   }
 
   /** A busy thread cannot be asked, so this watches the process, less its downloads and with room for other jobs. */
-  #watchMemory(pool: Pool, stop: () => void): NodeJS.Timeout {
+  #watchMemory(stop: () => void): NodeJS.Timeout {
     const usedMb = (): number => {
       const { rss, arrayBuffers } = process.memoryUsage();
       return (rss - arrayBuffers) / 2 ** 20;
@@ -88,30 +76,8 @@ export class Workers {
     const before = usedMb();
     let jobs = 1;
     return setInterval(() => {
-      const { activeTasks, pendingTasks } = pool.stats();
-      jobs = Math.max(jobs, activeTasks + pendingTasks);
+      jobs = Math.max(jobs, this.#pool.jobs);
       if (usedMb() - before > jobs * this.#heapMb * GROWTH_PER_HEAP) stop();
     }, WATCH_EVERY_MS);
-  }
-
-  async #open(): Promise<Pool> {
-    const { pool } = await import('./workerpool.lazy.ts');
-    const resourceLimits = { maxOldGenerationSizeMb: this.#heapMb, maxYoungGenerationSizeMb: 12 };
-    this.#pool ??= pool(fileURLToPath(this.#script), {
-      minWorkers: 1,
-      maxWorkers: MAX_THREADS,
-      workerTerminateTimeout: 1,
-      workerThreadOpts: { resourceLimits },
-      emitStdStreams: true,
-    });
-    this.#idleTimer ??= setTimeout(() => this.#closeIfIdle(), IDLE_MS).unref();
-    this.#idleTimer.refresh();
-    return this.#pool;
-  }
-
-  #closeIfIdle(): void {
-    if (this.#pool?.stats().activeTasks) return;
-    void this.#pool?.terminate();
-    this.#pool = undefined;
   }
 }

@@ -6,8 +6,12 @@ import { detectFormat } from './text/format.ts';
 /** As base64 this is just under what one message may hold. */
 const MAX_BINARY_BYTES = (MAX_MESSAGE_BYTES / 4) * 3 - 64 * 1024;
 
-/** The formats that clients can play, by the ending that file-type gives them. */
-const SOUND_TYPES: Record<string, string> = {
+/** The formats that clients can show or play, by the ending that file-type gives them. */
+const MEDIA_TYPES: Record<string, string> = {
+  png: 'image/png',
+  jpg: 'image/jpeg',
+  gif: 'image/gif',
+  webp: 'image/webp',
   mp3: 'audio/mpeg',
   wav: 'audio/wav',
   ogg: 'audio/ogg',
@@ -21,10 +25,10 @@ export async function typeOfBytes(bytes: Buffer) {
 }
 
 /** By the bytes, or by the name for a sound without a signature. */
-export async function soundTypeOf(path: string, bytes: Buffer): Promise<string | undefined> {
+export async function mediaTypeOf(path: string, bytes: Buffer): Promise<string | undefined> {
   const detected = await typeOfBytes(bytes);
-  if (detected) return SOUND_TYPES[detected.ext];
-  return /\.(mp3|wav|ogg|flac)$/i.test(path) ? SOUND_TYPES[extname(path).slice(1).toLowerCase()] : undefined;
+  if (detected) return MEDIA_TYPES[detected.ext];
+  return /\.(mp3|wav|ogg|flac)$/i.test(path) ? MEDIA_TYPES[extname(path).slice(1).toLowerCase()] : undefined;
 }
 
 export async function isSvg(path: string, start: Buffer): Promise<boolean> {
@@ -35,12 +39,4 @@ export async function isSvg(path: string, start: Buffer): Promise<boolean> {
 export function readBinary(path: SafePath): Promise<Buffer> {
   const advice = 'No client could receive it. Make a smaller copy, or use read_text_file if it is text.';
   return withFile(path, (file) => readWhole(file, MAX_BINARY_BYTES, advice));
-}
-
-export async function mimeTypeOf(path: string, isText: boolean): Promise<string> {
-  const { default: mime } = await import('mime/lite');
-  const type = mime.getType(path);
-  if (!isText) return type ?? 'application/octet-stream';
-  // Endings are ambiguous: by the registry, a .ts file is a video.
-  return type && /^text\/|json|xml|yaml|toml|javascript/.test(type) ? type : 'text/plain';
 }

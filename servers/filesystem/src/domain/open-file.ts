@@ -116,6 +116,10 @@ export function readWhole(file: OpenFile, maxBytes: number, advice: string): Pro
   );
 }
 
+/** All the bytes of a file, for a library that needs them whole. */
+export const readSource = (path: SafePath): Promise<Buffer> =>
+  withFile(path, (file) => readWhole(file, 256 * MEBIBYTE, 'Split it, or export a smaller copy.'));
+
 const CHUNK_BYTES = 256 * 1024;
 
 /** The file from `start` on. Chunks are small, so that they are collected young and memory stays flat. */

@@ -2,16 +2,16 @@ import {
   type Budget,
   excerpt,
   type Pace,
+  remainingBudget,
   type SafePath,
   type Sandbox,
   UserError,
-  without,
 } from '@plumbline-mcp/kit';
-import type { Converter } from './documents/converter.ts';
 import { withAdvice } from './errors.ts';
 import { lstatIfExists } from './open-file.ts';
 import { withSuggestion } from './suggestions.ts';
 import { readExcerpt } from './text/excerpt.ts';
+import type { Converter } from './text/read-window.ts';
 
 export const SEPARATOR = '\n---\n';
 
@@ -28,7 +28,7 @@ interface Request {
 
 /** One section for each leading path that the budget has room for. Small files come whole, and large ones share the rest. */
 export async function readMany(
-  { sandbox, converter }: { sandbox: Sandbox; converter: Converter },
+  { sandbox, converter }: { sandbox: Sandbox; converter?: Converter },
   paths: string[],
   budget: Budget,
   pace: Pace,
@@ -47,9 +47,9 @@ export async function readMany(
   let left = budget;
   for (const request of requests.toSorted((a, b) => a.need - b.need)) {
     const share = { ...left, limit: Math.floor(left.limit / (requests.length - sections.size)) };
-    const section = await readSection(sandbox, converter, request, without(share, SEPARATOR), pace);
+    const section = await readSection(sandbox, converter, request, remainingBudget(share, SEPARATOR), pace);
     sections.set(request, section);
-    left = without(left, section + SEPARATOR);
+    left = remainingBudget(left, section + SEPARATOR);
     await pace.rest(sections.size);
   }
   return requests.map((request) => sections.get(request) ?? '');
@@ -65,13 +65,13 @@ async function sizeOr(fallback: number, open: () => Promise<SafePath>): Promise<
 
 async function readSection(
   sandbox: Sandbox,
-  converter: Converter,
+  converter: Converter | undefined,
   { given, open }: Request,
   budget: Budget,
   pace: Pace,
 ): Promise<string> {
   try {
-    return `${given}:\n${await readExcerpt(converter, await open(), without(budget, `${given}:\n\n`), pace)}\n`;
+    return `${given}:\n${await readExcerpt(converter, await open(), remainingBudget(budget, `${given}:\n\n`), pace)}\n`;
   } catch (cause) {
     const error = await withSuggestion(withAdvice(cause), sandbox, [given]);
     if (error instanceof UserError) return `${given}: Error - ${error.message}`;

@@ -1,6 +1,7 @@
 // The three kinds of tool here. Each names the paths in its arguments, so that their volumes are known to answer, and
 // no half-made change is in the way, before it runs.
 import {
+  asPage,
   type CallContext,
   defineTool,
   type Tool,
@@ -87,8 +88,8 @@ export function walkingTool<Input extends z.ZodObject, Output extends z.ZodObjec
   config: Config<Input, Output>,
   onWorker: Handler<Input, Output, WalkDependencies>,
 ) {
-  const tool = readingTool(name, config, (args, { walkers, sandbox }: Dependencies, ctx) =>
-    walkers.run<ToolResult<Output>>(name, args, sandbox, ctx),
+  const tool = readingTool(name, config, async (args, { walkers, sandbox }: Dependencies, ctx) =>
+    asPage(await walkers.run<ToolResult<Output>>('walk', name, args, sandbox, ctx)),
   );
   return { ...tool, onWorker };
 }

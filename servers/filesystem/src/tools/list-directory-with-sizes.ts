@@ -15,7 +15,7 @@ export const listDirectoryWithSizes = walkingTool(
     inputSchema: z.object({
       path,
       sortBy: z.enum(['name', 'size', 'date']).default('name'),
-      dates: z.boolean().optional(),
+      dates: z.boolean().optional().describe('Show when each was modified.'),
       respectGitignore,
       cursor,
     }),

@@ -1,5 +1,4 @@
 import { pathToFileURL } from 'node:url';
-import { documentContainerOf, imageTypeOf } from '@plumbline-mcp/documents';
 import {
   type CallContext,
   fitResult,
@@ -12,11 +11,11 @@ import {
 } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
-import { isSvg, readBinary, soundTypeOf } from '../domain/media.ts';
+import { isSvg, mediaTypeOf, readBinary } from '../domain/media.ts';
 import { withFile } from '../domain/open-file.ts';
 import { formatSize } from '../domain/sizes.ts';
 import { readExcerpt } from '../domain/text/excerpt.ts';
-import { SAMPLE_BYTES } from '../domain/text/format.ts';
+import { isDocumentOrArchive, SAMPLE_BYTES } from '../domain/text/format.ts';
 import { readingTool } from './define.ts';
 import { path } from './shared.ts';
 
@@ -25,75 +24,69 @@ const MAX_SENT_TWICE = MAX_MESSAGE_BYTES / 2 - 64 * 1024;
 /** For the notice, the path and the message around a block. */
 const ENVELOPE_BYTES = 16 * 1024;
 
+export const READ_MEDIA = {
+  title: 'Read a media file',
+  description:
+    'Reads an image or a sound for you to see or hear, or any other binary file as base64, up to 5.9 MB.',
+  inputSchema: z.object({ path }),
+  outputSchema: z.object({
+    content: z.array(z.looseObject({ type: z.string() })),
+    notice: z.string().optional(),
+  }),
+  paths: ({ path }: { path: string }) => [path],
+  annotations: READS,
+};
+
 export const readMediaFile = readingTool(
   'read_media_file',
-  {
-    title: 'Read a media file',
-    description:
-      'Reads an image or a sound for you to see or hear, or any other binary file as base64, up to 5.9 MB. ' +
-      'A large image is scaled down. For documents, use read_text_file.',
-    inputSchema: z.object({ path, original: z.boolean().optional().describe("The image's own bytes.") }),
-    outputSchema: z.object({
-      content: z.array(z.looseObject({ type: z.string() })),
-      notice: z.string().optional(),
-    }),
-    paths: ({ path }) => [path],
-    annotations: READS,
-  },
-  async ({ path, original }, { sandbox, converter }: Dependencies, ctx) => {
-    const file = sandbox.resolve(path);
-    const start = await withFile(file, ({ read }) => read(0, SAMPLE_BYTES));
-    // Model APIs refuse an SVG as an image, and read it well as text.
-    if (await isSvg(file, start)) {
-      return fitResult(ctx.budget, async (room) => {
-        const content = [textBlock(await readExcerpt(converter, file, room, new Pace(ctx)))];
-        return { content, structuredContent: { content } };
-      });
-    }
-    const maxBytes = ctx.host?.maxBytes && Math.floor((ctx.host.maxBytes - ENVELOPE_BYTES) * 0.75);
-    const imageType = imageTypeOf(start);
-    if (imageType && !original) {
-      const { bytes, mimeType, note } = await converter.fitImage(file, maxBytes, ctx.signal);
-      const notice = note && `${note} Pass original: true for the file's own bytes.`;
-      return mediaReply(mediaBlock('image', Buffer.from(bytes), mimeType), notice, ctx);
-    }
-
-    const bytes = await readBinary(file);
-    const hint =
-      documentContainerOf(start) && 'read_text_file gives the text of a document, or the listing of a zip.';
-    if (maxBytes && bytes.length > maxBytes) {
-      const advice = imageType
-        ? 'Leave out original to get a smaller copy.'
-        : (hint ?? 'Make a smaller copy.');
-      throw new UserError(
-        `${file} is ${formatSize(bytes.length)}, and this client takes at most ${formatSize(maxBytes)} in one result. ${advice}`,
-      );
-    }
-    if (imageType) {
-      const fitted = await converter.fitImage(file, maxBytes, ctx.signal).catch((error) => {
-        if (!(error instanceof UserError)) throw error;
-      });
-      if (fitted && !fitted.note) return mediaReply(mediaBlock('image', bytes, imageType), undefined, ctx);
-      const notice = 'A model cannot take this image as it is, so it comes as a resource.';
-      return mediaReply(resourceBlock(file, bytes), notice, ctx);
-    }
-    const soundType = await soundTypeOf(file, bytes);
-    return mediaReply(
-      soundType ? mediaBlock('audio', bytes, soundType) : resourceBlock(file, bytes),
-      hint,
-      ctx,
-    );
-  },
+  READ_MEDIA,
+  ({ path }, { sandbox }: Dependencies, ctx) => readMedia(sandbox.resolve(path), ctx),
 );
 
-const mediaBlock = (type: 'image' | 'audio', bytes: Buffer, mimeType: string) => ({
+/** The largest file that fits the host's limit for a result, as base64. */
+export const maxBytesFor = ({ host }: CallContext) =>
+  host?.maxBytes && Math.floor((host.maxBytes - ENVELOPE_BYTES) * 0.75);
+
+export async function readForHost(
+  file: SafePath,
+  ctx: CallContext,
+  advice = 'Make a smaller copy.',
+): Promise<Buffer> {
+  const [bytes, maxBytes] = [await readBinary(file), maxBytesFor(ctx)];
+  if (!maxBytes || bytes.length <= maxBytes) return bytes;
+  throw new UserError(
+    `${file} is ${formatSize(bytes.length)}, and this client takes at most ${formatSize(maxBytes)} in one result. ${advice}`,
+  );
+}
+
+export async function readMedia(file: SafePath, ctx: CallContext) {
+  const start = await withFile(file, ({ read }) => read(0, SAMPLE_BYTES));
+  // Model APIs refuse an SVG as an image, and read it well as text.
+  if (await isSvg(file, start)) {
+    return fitResult(ctx.budget, async (room) => {
+      const content = [textBlock(await readExcerpt(undefined, file, room, new Pace(ctx)))];
+      return { content, structuredContent: { content } };
+    });
+  }
+  const hint = isDocumentOrArchive(start)
+    ? 'read_text_file gives the text of a document, or the listing of a zip.'
+    : undefined;
+  const bytes = await readForHost(file, ctx, hint);
+  const mimeType = await mediaTypeOf(file, bytes);
+  const block = mimeType
+    ? mediaBlock(mimeType.startsWith('image/') ? 'image' : 'audio', bytes, mimeType)
+    : resourceBlock(file, bytes);
+  return mediaReply(block, hint, ctx);
+}
+
+export const mediaBlock = (type: 'image' | 'audio', bytes: Buffer, mimeType: string) => ({
   type,
   data: bytes.toString('base64'),
   mimeType,
 });
 
 /** Of no particular type, since some hosts pass a resource of an image type to the model as an image. */
-const resourceBlock = (file: SafePath, bytes: Buffer) => ({
+export const resourceBlock = (file: SafePath, bytes: Buffer) => ({
   type: 'resource' as const,
   resource: {
     uri: pathToFileURL(file).href,
@@ -102,7 +95,7 @@ const resourceBlock = (file: SafePath, bytes: Buffer) => ({
   },
 });
 
-function mediaReply(
+export function mediaReply(
   block: ReturnType<typeof mediaBlock | typeof resourceBlock>,
   notice: string | undefined,
   { host }: CallContext,

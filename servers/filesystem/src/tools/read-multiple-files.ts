@@ -13,7 +13,7 @@ export const readMultipleFiles = readingTool(
   {
     title: 'Read several files',
     description:
-      'Reads several text files or documents at once. One that fails is reported in its place and does not stop the rest.',
+      'Reads several files at once, as read_text_file does. One that fails is reported in its place and does not stop the rest.',
     inputSchema: z.object({ paths: z.array(z.string()).min(1).max(10_000) }),
     outputSchema: plainOutput,
     paths: ({ paths }) => paths,

@@ -14,7 +14,7 @@ export const readTextFile = readingTool(
   {
     title: 'Read a text file',
     description:
-      'Reads a text file, whole or a range of its lines. Gives PDF, Word, Excel, PowerPoint, OpenDocument and EPUB as Markdown, and lists a zip. ' +
+      'Reads a text file, whole or a range of its lines. ' +
       'A large file comes in pages, with a notice that says how to continue.',
     inputSchema: z.object({
       path,
@@ -22,7 +22,7 @@ export const readTextFile = readingTool(
       limit: count.describe('How many lines.'),
       head: count.describe('Only the first N lines.'),
       tail: count.describe('Only the last N lines.'),
-      lineNumbers: z.boolean().optional(),
+      lineNumbers: z.boolean().optional().describe('Put its number and a tab before each line.'),
       encoding,
       cursor,
     }),
@@ -86,7 +86,7 @@ function numbered(text: string, { start: { line }, lineBreak }: TextWindow): str
     .join(lineBreak);
 }
 
-/** The older name, which client configs and prompts still use. */
+/** The official server has this name too. */
 export const readFile: Tool<Dependencies> = {
   ...readTextFile,
   name: 'read_file',

@@ -26,7 +26,7 @@ export const searchFiles = walkingTool(
     title: 'Find files by name',
     description:
       'Finds files and directories by glob. A pattern without / (*.py, *readme*) matches names at any depth; ' +
-      'one with / (src/**/*.ts) matches paths below path. Excludes work alike. To search contents, use grep_files.',
+      'one with / (src/**/*.ts) matches paths below path. Excludes work alike.',
     inputSchema: z.object({
       path,
       pattern: glob.min(1),

@@ -1,11 +1,11 @@
-import { ADDS, defineTool } from '@plumbline-mcp/kit';
+import { ADDS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import type { Dependencies } from '../dependencies.ts';
 import { moveHunks } from '../domain/changing/hunks.ts';
 import { stage } from '../domain/changing/staging.ts';
-import { flag, hunks, LONG_DEADLINE_MS, repo_path, textResult } from './shared.ts';
+import { repoTool } from './define.ts';
+import { flag, hunks, LONG_DEADLINE_MS, repo_path } from './shared.ts';
 
-export const gitAdd = defineTool(
+export const gitAdd = repoTool(
   'git_add',
   {
     title: 'Stage files',
@@ -20,8 +20,6 @@ export const gitAdd = defineTool(
     annotations: { ...ADDS, idempotentHint: true },
     deadlineMs: LONG_DEADLINE_MS,
   },
-  async ({ repo_path, files, hunks, force }, { repositories }: Dependencies, ctx) => {
-    const repo = await repositories.open(repo_path, ctx);
-    return textResult(await (hunks ? moveHunks(repo, 'stage', files, hunks) : stage(repo, files, force)));
-  },
+  (repo, { files, hunks, force }) =>
+    hunks ? moveHunks(repo, 'stage', files, hunks) : stage(repo, files, force),
 );

@@ -1,10 +1,10 @@
-import { defineTool, READS } from '@plumbline-mcp/kit';
+import { READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import type { Dependencies } from '../dependencies.ts';
-import { branchPage } from '../domain/reading/lists.ts';
-import { cursor, repo_path, text, textResult } from './shared.ts';
+import { branchPage } from '../domain/reading/branches.ts';
+import { pagedTool } from './define.ts';
+import { cursor, repo_path, text } from './shared.ts';
 
-export const gitBranch = defineTool(
+export const gitBranch = pagedTool(
   'git_branch',
   {
     title: 'List branches',
@@ -18,9 +18,5 @@ export const gitBranch = defineTool(
     }),
     annotations: READS,
   },
-  async ({ repo_path, cursor, ...query }, { repositories }: Dependencies, ctx) => {
-    const repo = await repositories.open(repo_path, ctx);
-    const request = { tool: 'git_branch', budget: ctx.budget, cursor };
-    return textResult(await branchPage(repo, query, request));
-  },
+  (repo, query, request) => branchPage(repo, query, request),
 );

@@ -1,10 +1,10 @@
-import { ADDS, defineTool } from '@plumbline-mcp/kit';
+import { ADDS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import type { Dependencies } from '../dependencies.ts';
 import { checkout } from '../domain/changing/branches.ts';
-import { branchCreation, LONG_DEADLINE_MS, repo_path, textResult } from './shared.ts';
+import { repoTool } from './define.ts';
+import { branchCreation, LONG_DEADLINE_MS, repo_path } from './shared.ts';
 
-export const gitCheckout = defineTool(
+export const gitCheckout = repoTool(
   'git_checkout',
   {
     title: 'Switch branch',
@@ -14,8 +14,5 @@ export const gitCheckout = defineTool(
     annotations: ADDS,
     deadlineMs: LONG_DEADLINE_MS,
   },
-  async ({ repo_path, ...wanted }, { repositories }: Dependencies, ctx) => {
-    const repo = await repositories.open(repo_path, ctx);
-    return textResult(await checkout(repo, wanted));
-  },
+  (repo, wanted) => checkout(repo, wanted),
 );

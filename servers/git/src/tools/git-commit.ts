@@ -1,10 +1,10 @@
-import { ADDS, defineTool } from '@plumbline-mcp/kit';
+import { ADDS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import type { Dependencies } from '../dependencies.ts';
 import { commit } from '../domain/changing/staging.ts';
+import { repoTool } from './define.ts';
 import { flag, LONG_DEADLINE_MS, paths, repo_path, text, textResult } from './shared.ts';
 
-export const gitCommit = defineTool(
+export const gitCommit = repoTool(
   'git_commit',
   {
     title: 'Commit',
@@ -19,8 +19,7 @@ export const gitCommit = defineTool(
     annotations: ADDS,
     deadlineMs: LONG_DEADLINE_MS,
   },
-  async ({ repo_path, message, amend, files }, { repositories }: Dependencies, ctx) => {
-    const repo = await repositories.open(repo_path, ctx);
+  async (repo, { message, amend, files }) => {
     const { hash, details } = await commit(repo, message, amend, files);
     // Scripts take the hash from the end of the first block.
     return textResult(`Changes committed successfully with hash ${hash}`, details);

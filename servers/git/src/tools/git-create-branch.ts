@@ -1,10 +1,10 @@
-import { ADDS, defineTool } from '@plumbline-mcp/kit';
+import { ADDS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import type { Dependencies } from '../dependencies.ts';
 import { createBranch } from '../domain/changing/branches.ts';
-import { repo_path, text, textResult } from './shared.ts';
+import { repoTool } from './define.ts';
+import { repo_path, text } from './shared.ts';
 
-export const gitCreateBranch = defineTool(
+export const gitCreateBranch = repoTool(
   'git_create_branch',
   {
     title: 'Create a branch',
@@ -16,8 +16,5 @@ export const gitCreateBranch = defineTool(
     }),
     annotations: ADDS,
   },
-  async ({ repo_path, branch_name, base_branch }, { repositories }: Dependencies, ctx) => {
-    const repo = await repositories.open(repo_path, ctx);
-    return textResult(await createBranch(repo, branch_name, base_branch));
-  },
+  (repo, { branch_name, base_branch }) => createBranch(repo, branch_name, base_branch),
 );

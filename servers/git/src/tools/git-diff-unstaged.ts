@@ -1,10 +1,10 @@
-import { defineTool, READS } from '@plumbline-mcp/kit';
+import { READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import type { Dependencies } from '../dependencies.ts';
 import { diffPage } from '../domain/reading/diff.ts';
-import { diffView, repo_path, textResult } from './shared.ts';
+import { pagedTool } from './define.ts';
+import { diffView, repo_path } from './shared.ts';
 
-export const gitDiffUnstaged = defineTool(
+export const gitDiffUnstaged = pagedTool(
   'git_diff_unstaged',
   {
     title: 'Unstaged changes',
@@ -12,9 +12,5 @@ export const gitDiffUnstaged = defineTool(
     inputSchema: z.object({ repo_path, ...diffView }),
     annotations: READS,
   },
-  async ({ repo_path, cursor, ...view }, { repositories }: Dependencies, ctx) => {
-    const repo = await repositories.open(repo_path, ctx);
-    const request = { tool: 'git_diff_unstaged', budget: ctx.budget, cursor };
-    return textResult(await diffPage(repo, 'unstaged', view, request));
-  },
+  (repo, view, request) => diffPage(repo, 'unstaged', view, request),
 );

@@ -1,10 +1,10 @@
-import { defineTool, READS } from '@plumbline-mcp/kit';
+import { READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import type { Dependencies } from '../dependencies.ts';
 import { diffPage } from '../domain/reading/diff.ts';
-import { diffView, repo_path, textResult } from './shared.ts';
+import { pagedTool } from './define.ts';
+import { diffView, repo_path } from './shared.ts';
 
-export const gitDiff = defineTool(
+export const gitDiff = pagedTool(
   'git_diff',
   {
     title: 'Compare revisions',
@@ -13,9 +13,5 @@ export const gitDiff = defineTool(
     inputSchema: z.object({ repo_path, target: z.string(), ...diffView }),
     annotations: READS,
   },
-  async ({ repo_path, target, cursor, ...view }, { repositories }: Dependencies, ctx) => {
-    const repo = await repositories.open(repo_path, ctx);
-    const request = { tool: 'git_diff', budget: ctx.budget, cursor };
-    return textResult(await diffPage(repo, { target }, view, request));
-  },
+  (repo, { target, ...view }, request) => diffPage(repo, { target }, view, request),
 );

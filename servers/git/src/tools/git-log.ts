@@ -1,11 +1,11 @@
-import { defineTool, READS } from '@plumbline-mcp/kit';
+import { READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import type { Dependencies } from '../dependencies.ts';
 import { commitSchema } from '../domain/reading/commit.ts';
 import { logPage } from '../domain/reading/log.ts';
+import { pagedTool } from './define.ts';
 import { cursor, flag, repo_path, text } from './shared.ts';
 
-export const gitLog = defineTool(
+export const gitLog = pagedTool(
   'git_log',
   {
     title: 'History',
@@ -28,8 +28,5 @@ export const gitLog = defineTool(
     outputSchema: z.object({ commits: z.array(commitSchema), oneline: text, nextCursor: text, notice: text }),
     annotations: READS,
   },
-  async ({ repo_path, cursor, ...query }, { repositories }: Dependencies, ctx) => {
-    const repo = await repositories.open(repo_path, ctx);
-    return logPage(repo, query, { tool: 'git_log', budget: ctx.budget, cursor });
-  },
+  (repo, query, request) => logPage(repo, query, request),
 );

@@ -1,12 +1,12 @@
-import { DESTROYS, defineTool } from '@plumbline-mcp/kit';
+import { DESTROYS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import type { Dependencies } from '../dependencies.ts';
 import { moveHunks } from '../domain/changing/hunks.ts';
 import { reset } from '../domain/changing/reset.ts';
 import { refuseUnused } from '../domain/changing/step.ts';
-import { hunks, LONG_DEADLINE_MS, paths, repo_path, text, textResult } from './shared.ts';
+import { repoTool } from './define.ts';
+import { hunks, LONG_DEADLINE_MS, paths, repo_path, text } from './shared.ts';
 
-export const gitReset = defineTool(
+export const gitReset = repoTool(
   'git_reset',
   {
     title: 'Unstage or reset',
@@ -22,10 +22,9 @@ export const gitReset = defineTool(
     annotations: DESTROYS,
     deadlineMs: LONG_DEADLINE_MS,
   },
-  async ({ repo_path, hunks, ...wanted }, { repositories }: Dependencies, ctx) => {
-    const repo = await repositories.open(repo_path, ctx);
-    if (!hunks) return textResult(await reset(repo, wanted, ctx));
+  (repo, { hunks, ...wanted }, ctx) => {
+    if (!hunks) return reset(repo, wanted, ctx);
     refuseUnused('"hunks"', { target: wanted.target, mode: wanted.mode !== 'mixed' && wanted.mode });
-    return textResult(await moveHunks(repo, 'unstage', wanted.paths, hunks));
+    return moveHunks(repo, 'unstage', wanted.paths, hunks);
   },
 );

@@ -1,10 +1,10 @@
-import { defineTool, READS } from '@plumbline-mcp/kit';
+import { READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import type { Dependencies } from '../dependencies.ts';
 import { showPage } from '../domain/reading/show.ts';
-import { diffView, repo_path, textResult } from './shared.ts';
+import { pagedTool } from './define.ts';
+import { diffView, repo_path } from './shared.ts';
 
-export const gitShow = defineTool(
+export const gitShow = pagedTool(
   'git_show',
   {
     title: 'Show a commit',
@@ -12,9 +12,5 @@ export const gitShow = defineTool(
     inputSchema: z.object({ repo_path, revision: z.string(), ...diffView }),
     annotations: READS,
   },
-  async ({ repo_path, revision, cursor, ...view }, { repositories }: Dependencies, ctx) => {
-    const repo = await repositories.open(repo_path, ctx);
-    const request = { tool: 'git_show', budget: ctx.budget, cursor };
-    return textResult(await showPage(repo, revision, view, request));
-  },
+  (repo, { revision, ...view }, request) => showPage(repo, revision, view, request),
 );

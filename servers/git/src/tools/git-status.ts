@@ -1,10 +1,10 @@
-import { defineTool, READS } from '@plumbline-mcp/kit';
+import { READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import type { Dependencies } from '../dependencies.ts';
 import { statusPage, statusSchema } from '../domain/reading/status-page.ts';
+import { pagedTool } from './define.ts';
 import { cursor, paths, repo_path } from './shared.ts';
 
-export const gitStatus = defineTool(
+export const gitStatus = pagedTool(
   'git_status',
   {
     title: 'Status',
@@ -14,8 +14,5 @@ export const gitStatus = defineTool(
     outputSchema: statusSchema,
     annotations: READS,
   },
-  async ({ repo_path, paths, cursor }, { repositories }: Dependencies, ctx) => {
-    const repo = await repositories.open(repo_path, ctx);
-    return statusPage(repo, paths, { tool: 'git_status', budget: ctx.budget, cursor });
-  },
+  (repo, { paths }, request) => statusPage(repo, paths, request),
 );

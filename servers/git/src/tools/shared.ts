@@ -1,6 +1,5 @@
-import { textBlock, UserError } from '@plumbline-mcp/kit';
+import { textBlock } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import type { Dependencies } from '../dependencies.ts';
 
 // The instructions explain these fields once, since every word here is repeated in the tool list.
 
@@ -38,8 +37,3 @@ export const replaying = z.object({
 export const LONG_DEADLINE_MS = 600_000;
 
 export const textResult = (...texts: string[]) => ({ content: texts.map(textBlock) });
-
-export function requireRemoteAccess({ allowRemote }: Dependencies): void {
-  if (allowRemote) return;
-  throw new UserError('Remotes are switched off. Ask the user to start the server with --allow-remote.');
-}

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { addObservations as add } from '../domain/edits/create.ts';
 import { edit } from '../domain/edits/editor.ts';
-import { echo, listContent } from './replies.ts';
+import { listContent, writeReceipt } from './replies.ts';
 import { newObservation, notice, text } from './shared.ts';
 
 export const addObservations = defineTool(
@@ -21,14 +21,14 @@ export const addObservations = defineTool(
     }),
     annotations: ADDS,
   },
-  async ({ observations }, { store, file }: Dependencies, { signal, budget }) => {
+  async ({ observations }, { store }: Dependencies, { signal, budget }) => {
     const { results, twins } = await edit(
       store,
       'add_observations',
       (editor) => add(editor, observations),
       signal,
     );
-    return echo(results, budget, [file?.warning, ...twins], (shown, notice) => ({
+    return writeReceipt(results, budget, [...twins], (shown, notice) => ({
       content: listContent(shown, notice),
       structuredContent: { results: shown, notice },
     }));

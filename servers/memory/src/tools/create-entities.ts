@@ -4,7 +4,7 @@ import type { Dependencies } from '../dependencies.ts';
 import { createEntities as create } from '../domain/edits/create.ts';
 import { edit } from '../domain/edits/editor.ts';
 import { quote } from '../domain/wording.ts';
-import { echo, listContent } from './replies.ts';
+import { listContent, writeReceipt } from './replies.ts';
 import { entity, newName, newObservation, notice } from './shared.ts';
 
 export const createEntities = defineTool(
@@ -21,7 +21,7 @@ export const createEntities = defineTool(
     outputSchema: z.object({ entities: z.array(entity), notice }),
     annotations: ADDS,
   },
-  async (args, { store, file }: Dependencies, { signal, budget }) => {
+  async (args, { store }: Dependencies, { signal, budget }) => {
     const { entities, skipped, twins } = await edit(
       store,
       'create_entities',
@@ -31,7 +31,7 @@ export const createEntities = defineTool(
     const skipNote =
       skipped.length > 0 &&
       `Skipped, because the name already exists: ${listSome(skipped.map(quote))}. Their observations were not stored; add them with add_observations.`;
-    return echo(entities, budget, [file?.warning, skipNote, ...twins], (shown, notice) => ({
+    return writeReceipt(entities, budget, [skipNote, ...twins], (shown, notice) => ({
       content: listContent(shown, notice),
       structuredContent: { entities: shown, notice },
     }));

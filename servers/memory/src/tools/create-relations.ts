@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { createRelations as create } from '../domain/edits/create.ts';
 import { edit } from '../domain/edits/editor.ts';
-import { echo, listContent } from './replies.ts';
+import { listContent, writeReceipt } from './replies.ts';
 import { newName, notice, relation } from './shared.ts';
 
 export const createRelations = defineTool(
@@ -18,7 +18,7 @@ export const createRelations = defineTool(
     outputSchema: z.object({ relations: z.array(relation), notice }),
     annotations: ADDS,
   },
-  async (args, { store, file }: Dependencies, { signal, budget }) => {
+  async (args, { store }: Dependencies, { signal, budget }) => {
     const { relations, missing } = await edit(
       store,
       'create_relations',
@@ -27,7 +27,7 @@ export const createRelations = defineTool(
     );
     const missingNote =
       missing && `Stored, but with a missing end, which create_entities can add. ${missing}`;
-    return echo(relations, budget, [missingNote, file?.warning], (shown, notice) => ({
+    return writeReceipt(relations, budget, [missingNote], (shown, notice) => ({
       content: listContent(shown, notice),
       structuredContent: { relations: shown, notice },
     }));

@@ -10,18 +10,13 @@ export const deleteEntities = defineTool(
   'delete_entities',
   {
     title: 'Delete entities',
-    description: 'Delete entities with their observations and relations. restore undoes it.',
+    description: 'Delete entities with their observations and relations.',
     inputSchema: z.object({ entityNames: z.array(text) }),
     outputSchema: deletion,
     annotations: REMOVES,
   },
-  async ({ entityNames }, dependencies: Dependencies, { signal, budget }) => {
-    const done = await edit(
-      dependencies.store,
-      'delete_entities',
-      (editor) => remove(editor, entityNames),
-      signal,
-    );
-    return deletionReply('Entities', done, dependencies, budget);
+  async ({ entityNames }, { store }: Dependencies, { signal, budget }) => {
+    const done = await edit(store, 'delete_entities', (editor) => remove(editor, entityNames), signal);
+    return deletionReply('Entities', done, budget);
   },
 );

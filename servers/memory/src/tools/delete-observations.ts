@@ -10,18 +10,13 @@ export const deleteObservations = defineTool(
   'delete_observations',
   {
     title: 'Delete observations',
-    description: 'Delete facts, quoted exactly, from entities. restore undoes it.',
+    description: 'Delete facts, quoted exactly, from entities.',
     inputSchema: z.object({ deletions: z.array(observationsOf) }),
     outputSchema: deletion,
     annotations: REMOVES,
   },
-  async ({ deletions }, dependencies: Dependencies, { signal, budget }) => {
-    const done = await edit(
-      dependencies.store,
-      'delete_observations',
-      (editor) => remove(editor, deletions),
-      signal,
-    );
-    return deletionReply('Observations', done, dependencies, budget);
+  async ({ deletions }, { store }: Dependencies, { signal, budget }) => {
+    const done = await edit(store, 'delete_observations', (editor) => remove(editor, deletions), signal);
+    return deletionReply('Observations', done, budget);
   },
 );

@@ -10,18 +10,13 @@ export const deleteRelations = defineTool(
   'delete_relations',
   {
     title: 'Delete relations',
-    description: 'Delete relations. restore undoes it.',
+    description: 'Delete relations.',
     inputSchema: z.object({ relations: z.array(relation) }),
     outputSchema: deletion,
     annotations: REMOVES,
   },
-  async ({ relations }, dependencies: Dependencies, { signal, budget }) => {
-    const done = await edit(
-      dependencies.store,
-      'delete_relations',
-      (editor) => remove(editor, relations),
-      signal,
-    );
-    return deletionReply('Relations', done, dependencies, budget);
+  async ({ relations }, { store }: Dependencies, { signal, budget }) => {
+    const done = await edit(store, 'delete_relations', (editor) => remove(editor, relations), signal);
+    return deletionReply('Relations', done, budget);
   },
 );

@@ -2,7 +2,7 @@ import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { nodesPage } from '../domain/pages/views.ts';
-import { cursor, graphPage, limit, text } from './shared.ts';
+import { cursor, graphPage, limit, pageResult, text } from './shared.ts';
 
 export const openNodes = defineTool(
   'open_nodes',
@@ -18,10 +18,6 @@ export const openNodes = defineTool(
     outputSchema: graphPage,
     annotations: READS,
   },
-  async ({ names, ...args }, { store, file }: Dependencies, { signal, budget }) => ({
-    structuredContent: await store.read(
-      (graph) => nodesPage(graph, names, { ...args, budget, notice: file?.warning }),
-      signal,
-    ),
-  }),
+  ({ names, ...args }, { store }: Dependencies, { signal, budget }) =>
+    pageResult(store.read((graph) => nodesPage(graph, names, { ...args, budget }), signal)),
 );

@@ -2,7 +2,7 @@ import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { graphPage as page } from '../domain/pages/views.ts';
-import { cursor, graphPage, limit } from './shared.ts';
+import { cursor, graphPage, limit, pageResult } from './shared.ts';
 
 export const readGraph = defineTool(
   'read_graph',
@@ -14,10 +14,6 @@ export const readGraph = defineTool(
     outputSchema: graphPage,
     annotations: READS,
   },
-  async (args, { store, file }: Dependencies, { signal, budget }) => ({
-    structuredContent: await store.read(
-      (graph) => page(graph, { ...args, budget, notice: file?.notice }),
-      signal,
-    ),
-  }),
+  (args, { store }: Dependencies, { signal, budget }) =>
+    pageResult(store.read((graph) => page(graph, { ...args, budget }), signal)),
 );

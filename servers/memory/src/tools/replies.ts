@@ -3,17 +3,16 @@ import {
   excerpt,
   fitResult,
   prettyJson,
+  remainingBudget,
   type Sizable,
   textBlock,
-  without,
 } from '@plumbline-mcp/kit';
-import type { Dependencies } from '../dependencies.ts';
 import type { Tally } from '../domain/edits/remove.ts';
 import { asItem } from '../domain/pages/size.ts';
 import { sentences } from '../domain/wording.ts';
 
 /** The result of a write, with as many of its items as fit. Everything was stored, whatever is shown. */
-export function echo<Item extends object, Result extends Sizable>(
+export function writeReceipt<Item extends object, Result extends Sizable>(
   items: Item[],
   budget: Budget,
   remarks: (string | false | undefined)[],
@@ -41,7 +40,7 @@ function leading<Item>(items: Item[], budget: Budget, depth: number): Item[] {
 }
 
 function withShorterLists<Item extends object>(item: Item, budget: Budget): Item {
-  const half = without(budget, Math.ceil(budget.limit / 2));
+  const half = remainingBudget(budget, Math.ceil(budget.limit / 2));
   const shorten = ([key, field]: [string, unknown]) => [
     key,
     Array.isArray(field) ? leading(field, half, 4) : field,
@@ -57,14 +56,13 @@ export function listContent(shown: unknown[], notice: string | undefined) {
 export function deletionReply(
   kind: 'Entities' | 'Observations' | 'Relations',
   { deleted, missed, misses, changeId }: Tally & { changeId: number | undefined },
-  { file }: Dependencies,
   budget: Budget,
 ) {
   const outcome =
     deleted > 0
       ? `${kind} deleted successfully${missed > 0 ? `: ${deleted} of ${deleted + missed}.` : ''}`
       : `${changeId ? `No ${kind.toLowerCase()} were` : 'Nothing was'} deleted.`;
-  const whole = [outcome, ...misses, file?.warning].filter(Boolean).join('\n');
+  const whole = [outcome, ...misses].filter(Boolean).join('\n');
   // The first block is the official text, so the id that `restore` takes has a block of its own.
   const receipt = changeId === undefined ? [] : [textBlock(`[changeId: ${changeId}]`)];
   return fitResult(budget, (room) => {

@@ -2,7 +2,7 @@ import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { searchPage } from '../domain/pages/views.ts';
-import { cursor, graphPage, limit, query, text } from './shared.ts';
+import { cursor, graphPage, limit, pageResult, query, text } from './shared.ts';
 
 export const searchNodes = defineTool(
   'search_nodes',
@@ -14,15 +14,15 @@ export const searchNodes = defineTool(
     outputSchema: graphPage,
     annotations: READS,
   },
-  async (args, { store, file }: Dependencies, { signal, budget }) => ({
-    structuredContent: await store.read(
-      (graph) =>
-        searchPage(graph, args.query, args.entityType || undefined, {
-          ...args,
-          budget,
-          notice: file?.warning,
-        }),
-      signal,
+  (args, { store }: Dependencies, { signal, budget }) =>
+    pageResult(
+      store.read(
+        (graph) =>
+          searchPage(graph, args.query, args.entityType || undefined, {
+            ...args,
+            budget,
+          }),
+        signal,
+      ),
     ),
-  }),
 );

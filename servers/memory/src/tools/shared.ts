@@ -1,4 +1,4 @@
-import { DESTROYS } from '@plumbline-mcp/kit';
+import { asPage, DESTROYS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import { MAX_NAME_LENGTH, MAX_OBSERVATION_LENGTH, MAX_QUERY_LENGTH } from '../domain/limits.ts';
 import { wellFormed } from '../domain/text/words.ts';
@@ -44,3 +44,7 @@ export const date = z
     (time) => /^\d{4}-\d\d-\d\d/.test(time) && !Number.isNaN(Date.parse(time)),
     'is not a date such as 2026-05-01',
   );
+
+/** The result of a read that has paged itself. */
+export const pageResult = async <Page extends object>(page: Promise<Page>) =>
+  asPage({ structuredContent: await page });

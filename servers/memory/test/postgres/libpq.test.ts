@@ -5,7 +5,7 @@ import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { Database } from '../../src/optional/postgres/database.ts';
+import { Database } from '../../src/features/postgres/database.ts';
 import { entity, start } from '../helpers.ts';
 import { freePort, PASSWORD, psql, startCluster } from './cluster.ts';
 import { describePostgres, expectCancelling, on } from './suite.ts';

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished } from 'vitest';
-import { openPostgres } from '../../src/optional/postgres/open.ts';
+import { openPostgres } from '../../src/features/postgres/open.ts';
 import { entity, range, start } from '../helpers.ts';
 import { POSTGRES_BIN, psql, startCluster } from './cluster.ts';
 

@@ -1,4 +1,4 @@
-import { type Budget, cutAtLine, fits, without } from '@plumbline-mcp/kit';
+import { type Budget, cutAtLine, fits, remainingBudget } from '@plumbline-mcp/kit';
 import type { Chain, StoredThought } from './chain.ts';
 
 /** Where a page starts: a section of the document, and an offset for sections longer than a page. */
@@ -22,7 +22,7 @@ export function renderChain(
       return { text: text + part, next: { section, offset: offset + part.length } };
     }
     text += rest;
-    left = without(left, rest);
+    left = remainingBudget(left, rest);
   }
   return { text };
 }

@@ -1,9 +1,13 @@
 import { isUtf8 } from 'node:buffer';
-import { accessSync, constants, existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { Readable } from 'node:stream';
-import { errorCode, heldFileAdvice, realPathOf, UserError } from '@plumbline-mcp/kit';
-import { writeFile as writeAtomically } from 'atomically';
+import { accessSync, chmodSync, constants, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import {
+  errorCode,
+  heldFileAdvice,
+  realPathOf,
+  replaceFile,
+  UserError,
+  utf16OrderOf,
+} from '@plumbline-mcp/kit';
 import type { Client } from './clients.ts';
 import { isTable, lineAt, ParseFault, type Table } from './format.ts';
 import { hasComments } from './json.ts';
@@ -73,7 +77,7 @@ function readIfThere(path: string): Buffer | undefined {
 
 function decode(bytes: Buffer): { text: string; encoding: string | undefined } {
   const start = bytes.toString('hex', 0, 3);
-  const wide = /^(fffe|..00)/.test(start) ? 'utf-16le' : /^(feff|00)/.test(start) ? 'utf-16be' : undefined;
+  const wide = utf16OrderOf(bytes);
   const text = new TextDecoder(wide).decode(bytes);
   if (wide) return { text, encoding: 'UTF-16' };
   // Guessing a code page could garble a path, and the garbled text would then be saved.
@@ -91,16 +95,13 @@ export async function writeConfig(
   // A config is often a link into a folder of dotfiles, and must stay one.
   const target = realPathOf(path);
   try {
-    mkdirSync(dirname(target), { recursive: true });
     if (bytes) accessSync(target, constants.W_OK);
     const backup = bytes && writeBackup(path, bytes);
     if (readIfThere(path)?.toString('hex') !== bytes?.toString('hex')) {
       throw new UserError(`${path} was changed by another program just now. Try again.`);
     }
-    // As a stream, because given a string the library overlooks a short write on a full disk.
-    await writeAtomically(target, Readable.from([text]), {
-      mode: bytes && !isPrivate ? statSync(target).mode : 0o600,
-    });
+    if (bytes && isPrivate) chmodSync(target, 0o600);
+    await replaceFile(target, text);
     return backup;
   } catch (error) {
     if (error instanceof UserError) throw error;

@@ -1,13 +1,6 @@
 import nodePath from 'node:path';
-import {
-  excerpt,
-  isLoopback,
-  localToken,
-  toAbsolute,
-  UsageError,
-  unexpandedVariable,
-  userDirectory,
-} from '@plumbline-mcp/kit';
+import { excerpt, toAbsolute, UsageError, unexpandedVariable } from '@plumbline-mcp/kit';
+import { isLoopback, localToken, userDirectory } from '@plumbline-mcp/kit/internal';
 import { asReaderOf, CLIENT_NAMES, type Client, findClient } from '../clients/clients.ts';
 import { commentWarning, readConfig, writeConfig } from '../clients/config-file.ts';
 import { localEntry, serverArgumentsOf, wordsOf } from '../clients/entry.ts';

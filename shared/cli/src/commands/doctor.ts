@@ -1,4 +1,5 @@
-import { counted, HOSTS, toAbsolute, UsageError, UserError } from '@plumbline-mcp/kit';
+import { counted, toAbsolute, UsageError, UserError } from '@plumbline-mcp/kit';
+import { HOSTS } from '@plumbline-mcp/kit/internal';
 import { asReaderOf, CLIENT_NAMES, CLIENTS, type Client, findClient } from '../clients/clients.ts';
 import { commentWarning, readConfig } from '../clients/config-file.ts';
 import { serverArgumentsOf } from '../clients/entry.ts';

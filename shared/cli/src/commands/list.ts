@@ -1,5 +1,6 @@
-import { formatRows, prettyJson } from '@plumbline-mcp/kit';
+import { prettyJson } from '@plumbline-mcp/kit';
 import type { Session } from '@plumbline-mcp/kit/client';
+import { formatRows } from '@plumbline-mcp/kit/internal';
 import { defineCommand } from '../command.ts';
 import { findServer, findServers } from '../servers.ts';
 import { withServer } from '../trial.ts';

@@ -3,11 +3,9 @@ import type { CallToolResult, InputRequiredResult, ServerContext } from '@modelc
 import { isInputRequiredResult, ProtocolError } from '@modelcontextprotocol/server';
 import { UserError } from '../common/errors.ts';
 import { isRecord } from '../common/json.ts';
-import type { CallContext } from '../definitions/context.ts';
 import type { AnyToolResult, Tool } from '../definitions/tool.ts';
-import { type Budget, without } from '../results/budget.ts';
+import { remainingBudget } from '../results/budget.ts';
 import { fitToolResult, textBlock } from '../results/content.ts';
-import { fitResult } from '../results/pager.ts';
 import { truncateText } from '../results/truncate.ts';
 import { describeIssues, parseArguments, safeParse } from './arguments.ts';
 import { repairArguments } from './repair.ts';
@@ -35,10 +33,10 @@ export async function callTool<Dependencies>(
     const { value, unknown, size } = repairArguments(tool.inputSchema, given);
     refuseIgnoredOptions(definition, tool, unknown);
     ignored = listNames(unknown);
-    if (ignored) budget = without(budget, `\n${notice()}`);
+    if (ignored) budget = remainingBudget(budget, `\n${notice()}`);
     const args = await parseArguments(name, tool.inputSchema, value, size);
     const outcome = await runCall(client, request, { name, args, budget, deadlineMs }, (dependencies, ctx) =>
-      runHandler(tool, args, dependencies, ctx),
+      tool.handler(args, dependencies, ctx),
     );
     if (isInputRequiredResult(outcome)) {
       record('input_required');
@@ -62,20 +60,6 @@ export async function callTool<Dependencies>(
     isRecord(value) && (toolbox.listingOf(tool).outputSchema?.additionalProperties ?? true) === true;
   const structuredContent = isOpen ? { ...value, ignoredArguments: ignored } : value;
   return { ...result, structuredContent, content: [...content, textBlock(notice())] };
-}
-
-/** `takePage` only estimates. If its page comes out too large, a tool that changes nothing runs again with less room. */
-async function runHandler<Dependencies>(
-  { handler, annotations }: Tool<Dependencies>,
-  args: Record<string, unknown>,
-  dependencies: Dependencies,
-  ctx: CallContext,
-): Promise<AnyToolResult | InputRequiredResult> {
-  const first = await handler(args, dependencies, ctx);
-  const mayRunAgain = ctx.budget.paging?.by === 'takePage' && annotations.readOnlyHint;
-  if (!mayRunAgain || isInputRequiredResult(first)) return first;
-  const again = (budget: Budget) => handler(args, dependencies, { ...ctx, budget }) as AnyToolResult;
-  return fitResult(ctx.budget, (room) => (room.limit === ctx.budget.limit ? first : again(room)));
 }
 
 /** A client would reject such a result with no hint of why. This is the server's bug, so it is logged under an id. */

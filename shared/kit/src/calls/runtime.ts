@@ -8,7 +8,7 @@ import { createRequestStateCodec } from '@modelcontextprotocol/server';
 import type { Log } from '../common/log.ts';
 import type { Caller, Era } from '../definitions/context.ts';
 import type { DependenciesFor, ServerDefinition } from '../definitions/server.ts';
-import { type Budget, createBudget } from '../results/budget.ts';
+import type { Budget } from '../results/budget.ts';
 import type { Host } from '../results/hosts.ts';
 import type { Ask } from './questions.ts';
 import { CallRecords } from './records.ts';
@@ -44,9 +44,8 @@ export function createRuntime<Dependencies>(
   let codec: RequestStateCodec<RoundState> | undefined;
   const stateCodec = () => (codec ??= createRequestStateCodec({ key: settings.stateSecret ?? randomKey() }));
   const toolbox = new Toolbox(definition.tools, settings);
-  const budget = createBudget(settings.maxResultChars);
   const calls = new CallRecords();
-  return { definition, dependenciesFor, settings, log, toolbox, budget, stateCodec, calls };
+  return { definition, dependenciesFor, settings, log, toolbox, stateCodec, calls };
 }
 
 /** What running a call needs to know of its client. `request` is there because a 2026 client says it all anew each time. */

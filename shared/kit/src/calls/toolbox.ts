@@ -40,11 +40,6 @@ export class Toolbox<Dependencies> {
     return this.#filter.tools?.includes(tool.name) === false ? '--tools' : undefined;
   }
 
-  /** @deprecated Use `disabledBy`. */
-  readonly flagAgainst = this.disabledBy;
-  /** @deprecated Use `listingOf`. */
-  readonly inputSchemaOf = (tool: Tool<Dependencies>) => this.listingOf(tool).inputSchema;
-
   /** The tool's entry in `tools/list`. */
   listingOf(tool: Tool<Dependencies>): ListedTool {
     const listing = this.#listings.get(tool) ?? describeTool(tool);

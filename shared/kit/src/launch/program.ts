@@ -1,20 +1,9 @@
-import type { Log } from '../common/log.ts';
-import { formatOptions, formatRows, type Options, type OptionValues } from '../common/options.ts';
+import { formatOptions, formatRows, type Options } from '../common/options.ts';
 import type { DependenciesFor, ServerDefinition } from '../definitions/server.ts';
 import { HTTP_OPTIONS } from '../http/settings.ts';
 import type { Extension } from '../protocol/extension.ts';
-import { type COMMON_OPTIONS, GENERAL_OPTIONS, type Settings } from './settings.ts';
-
-/** What a server was started with. */
-export interface Launch<Specs extends Options> {
-  values: OptionValues<Specs> & OptionValues<typeof COMMON_OPTIONS>;
-  positionals: string[];
-  env: NodeJS.ProcessEnv;
-  settings: Settings;
-  log: Log;
-  /** A folder named after the server, not yet created: `data` is for the user to keep, `state` may be lost. */
-  directory(kind: 'data' | 'state'): string;
-}
+import { type Command, type Feature, type Launch, withFeatures } from './features.ts';
+import { GENERAL_OPTIONS } from './settings.ts';
 
 /** What `open` returns. */
 export interface Opened<Dependencies> {
@@ -26,16 +15,11 @@ export interface Opened<Dependencies> {
   extension?: Extension<Dependencies>;
 }
 
-/** A subcommand, such as `export FILE`, which runs in place of serving. */
-export interface Command<Specs extends Options> {
-  positionals: string;
-  description: string;
-  run(launch: Launch<Specs>): void | Promise<void>;
-}
-
 /** A server with its command line. */
 export interface Program<Dependencies, Specs extends Options> {
   server: ServerDefinition<Dependencies>;
+  /** Each adds its tools, flags and commands. `open` calls `openFeatures`. */
+  features?: readonly Feature[];
   options?: Specs;
   /** As the help shows them, such as `[DIRECTORY...]`. Without this, positional arguments are refused. */
   positionals?: string;
@@ -50,6 +34,18 @@ export interface Program<Dependencies, Specs extends Options> {
   open(launch: Launch<Specs>): Opened<Dependencies> | Promise<Opened<Dependencies>>;
 }
 
+/** The program with all that its features add. */
+export function assemble<D, Specs extends Options>(core: Program<D, Specs>): Program<D, Specs> {
+  const parts = [core, ...(core.features ?? [])];
+  return {
+    ...core,
+    server: withFeatures(core.server, core.features ?? []),
+    options: Object.assign({}, ...parts.map(({ options }) => options)),
+    commands: Object.assign({}, ...parts.map(({ commands }) => commands)),
+    examples: parts.flatMap(({ examples }) => examples ?? []),
+  };
+}
+
 export function formatHelp<D, Specs extends Options>(program: Program<D, Specs>): string {
   const { server, options, positionals, examples = [], commands = {} } = program;
   const commandRows = Object.entries(commands).map(
@@ -59,7 +55,7 @@ export function formatHelp<D, Specs extends Options>(program: Program<D, Specs>)
     `${server.title} ${server.version}, an MCP server`,
     `Usage: ${server.name} [flags] ${positionals ?? ''}`.trimEnd(),
     commandRows.length > 0 && `Commands:\n${formatRows(commandRows)}`,
-    options && `Flags:\n${formatOptions(options)}`,
+    options && Object.keys(options).length > 0 && `Flags:\n${formatOptions(options)}`,
     `Flags of every server:\n${formatOptions(GENERAL_OPTIONS)}`,
     `On HTTP (MCP_AUTH_TOKEN sets one shared secret):\n${formatOptions(HTTP_OPTIONS)}`,
     examples.length > 0 && `Examples:\n${examples.map((args) => `  ${server.name} ${args}`).join('\n')}`,

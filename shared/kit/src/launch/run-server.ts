@@ -19,7 +19,8 @@ import { serverDirectory } from '../paths/user-directory.ts';
 import type { Service } from '../protocol/extension.ts';
 import type { Serving } from '../protocol/json-rpc.ts';
 import { serveStdio } from '../stdio/serve.ts';
-import { formatHelp, type Launch, type Opened, type Program } from './program.ts';
+import type { Launch } from './features.ts';
+import { assemble, formatHelp, type Opened, type Program } from './program.ts';
 import { COMMON_OPTIONS, readSettings, type Settings } from './settings.ts';
 
 /** How long open calls may take to finish after a signal. A host that started us on stdio will not wait long. */
@@ -49,7 +50,7 @@ export function runServer<Dependencies, const Specs extends Options = Record<nev
     exit(error instanceof UsageError ? 2 : 1);
   };
   process.once('uncaughtException', fail);
-  run(program, args).then(() => exit(0), fail);
+  run(assemble(program), args).then(() => exit(0), fail);
 }
 
 /** Exits once the output is flushed, whatever timers a library has left running. */
@@ -58,7 +59,7 @@ function exit(status: number): void {
 }
 
 async function run<D, Specs extends Options>(program: Program<D, Specs>, args: string[]): Promise<void> {
-  const { server, commands = {} } = program;
+  const { server, commands = {}, features = [] } = program;
   const specs = { ...COMMON_OPTIONS, ...program.options };
   const parsed = parseOptions(args, specs);
   const values = parsed.values as OptionValues<typeof COMMON_OPTIONS> & OptionValues<Specs>;
@@ -69,18 +70,30 @@ async function run<D, Specs extends Options>(program: Program<D, Specs>, args: s
   if (values['check-tools']) return checkTools(server.tools);
   refuseSwallowedFlags(server.name, specs, process.env);
   const [first, ...rest] = parsed.positionals;
-  const http = values.http || (program.httpAliases ?? []).some((alias) => alias === first);
+  const http =
+    values.http ||
+    commands[first ?? '']?.isHttp ||
+    (program.httpAliases ?? []).some((alias) => alias === first);
   const settings = readSettings({ ...values, http }, process.env);
   // The kit's own secrets leave the environment, so that no child process sees them.
   for (const name of ['MCP_AUTH_TOKEN', 'MCP_STATE_SECRET']) delete process.env[name];
   const log = createLog(server.name, settings.logLevel);
   const { env } = process;
   const directory: Launch<Specs>['directory'] = (kind) => serverDirectory(server.name, kind, env);
-  const launch: Launch<Specs> = { values, positionals: parsed.positionals, env, settings, log, directory };
+  const launch: Launch<Specs> = {
+    values,
+    positionals: parsed.positionals,
+    env,
+    settings,
+    log,
+    directory,
+    server,
+    features,
+  };
   for (const warning of args.map(unexpandedVariable)) if (warning) log('warning', warning);
 
   if (first !== undefined && Object.hasOwn(commands, first)) {
-    return commands[first]?.run({ ...launch, positionals: rest });
+    return commands[first]?.run({ ...launch, command: first, positionals: rest });
   }
   if (first !== undefined && !program.positionals) {
     throw new UsageError(`Unexpected argument "${excerpt(first)}"; --help shows the usage.`);

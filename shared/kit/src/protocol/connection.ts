@@ -106,8 +106,7 @@ export class ClientConnection<Dependencies> implements Connection<Dependencies> 
 
   budgetOf(request: ServerContext): Budget {
     const { maxResultChars, isMaxResultCharsSet } = this.service.settings;
-    const budget = createBudget(isMaxResultCharsSet ? maxResultChars : undefined, this.hostOf(request));
-    return { ...budget, paging: {} };
+    return createBudget(isMaxResultCharsSet ? maxResultChars : undefined, this.hostOf(request));
   }
 
   callerOf(request?: ServerContext, askInRounds?: Ask): Caller {

@@ -1,4 +1,5 @@
 // https://modelcontextprotocol.io/specification/2026-07-28/server/prompts
+
 import { isInputRequiredResult, type PromptMessage, type Server } from '@modelcontextprotocol/server';
 import type * as z from 'zod';
 import { parseArguments } from '../calls/arguments.ts';
@@ -9,6 +10,7 @@ import { excerpt } from '../common/wording.ts';
 import type { Prompt } from '../definitions/prompt.ts';
 import { textOf } from '../results/budget.ts';
 import { fitContentBlocks, userMessage } from '../results/content.ts';
+import { isPage } from '../results/pager.ts';
 import { pageOfNamed } from './lists.ts';
 
 export function servePrompts<Dependencies>(server: Server, client: ClientInfo<Dependencies>): void {
@@ -32,7 +34,7 @@ export function servePrompts<Dependencies>(server: Server, client: ClientInfo<De
         const result = await prompt.handler(args, dependencies, ctx);
         if (isInputRequiredResult(result)) return result;
         const contents = result.messages.map(({ content }) => content);
-        const blocks = fitContentBlocks(contents, ctx.budget, client.revision);
+        const blocks = fitContentBlocks(contents, isPage(result) ? undefined : ctx.budget, client.revision);
         const messages = result.messages.map((one, at) => ({ ...one, content: blocks[at] ?? one.content }));
         return { ...result, messages: ctx.host?.onePromptMessage ? textFirst(messages) : messages };
       });

@@ -1,4 +1,5 @@
 // https://modelcontextprotocol.io/specification/2026-07-28/server/resources
+
 import type { Resource as ListedResource, ListResourcesResult, Server } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import { runCall, withProtocolErrors } from '../calls/run.ts';
@@ -8,6 +9,7 @@ import { excerpt } from '../common/wording.ts';
 import type { CallContext } from '../definitions/context.ts';
 import type { Resource } from '../definitions/resource.ts';
 import { encodeCursor } from '../results/cursors.ts';
+import { isPage } from '../results/pager.ts';
 import { truncateText } from '../results/truncate.ts';
 import { decodeListCursor, invalidListCursor, pageOfNamed } from './lists.ts';
 import { matchUri } from './sdk-workarounds.ts';
@@ -40,7 +42,7 @@ export function serveResources<D>(server: Server, client: ClientInfo<D>, subscri
       return runCall(client, request, { name: resource.name, args: uri }, async (dependencies, ctx) => {
         const body = await resource.read(address, dependencies, ctx);
         // An MCP App's page is for the host to run, never for the model to read.
-        const mayCut = 'text' in body && !uri.startsWith('ui://') && !ctx.budget.paging?.by;
+        const mayCut = 'text' in body && !uri.startsWith('ui://') && !isPage(body);
         const bounded = mayCut ? { ...body, text: truncateText(ctx.budget, body.text) } : body;
         return { contents: [{ uri, mimeType: resource.mimeType, ...bounded }], ...resource.cache };
       });

@@ -19,8 +19,6 @@ export interface Budget {
   sizeOf(text: string): number;
   /** The same for structured content. */
   sizeOfStructured?(value: object): number;
-  /** Set when the call's result is a page. A page is never truncated, since its cursor would skip what was cut. */
-  readonly paging?: { by?: 'pager' | 'takePage' };
 }
 
 /** What can be measured against a budget: a text, or a tool's result. */
@@ -39,19 +37,8 @@ export function createBudget(maxChars: number | undefined, host?: Host): Budget 
       const size = countsBytes ? sizeOfJson(JSON.stringify(text)) - '""'.length : text.length;
       return lineCost ? Math.max(size, Math.ceil((text.split('\n').length - 1) * lineCost)) : size;
     },
-    sizeOfStructured(value) {
-      if (host?.textOnly) return 0;
-      // By default, JSON's escapes alone do not split a result that fits as text.
-      const ignoresEscapes = chosen === undefined && !Reflect.get(value, 'nextCursor');
-      return ignoresEscapes ? lengthOfValues(value) : sizeOfJson(JSON.stringify(value));
-    },
+    sizeOfStructured: (value) => (host?.textOnly ? 0 : sizeOfJson(JSON.stringify(value))),
   };
-}
-
-function lengthOfValues(value: unknown): number {
-  if (typeof value === 'string') return value.length;
-  if (value === null || typeof value !== 'object') return 1;
-  return Object.values(value).reduce<number>((total, field) => total + lengthOfValues(field), 0);
 }
 
 /** The text that a block shows the model. Media has none. */
@@ -74,7 +61,7 @@ export function fits(budget: Budget, text: string): boolean {
 }
 
 /** What is left of `budget` after some text, or after a number of characters. */
-export function without(budget: Budget, used: string | number): Budget {
+export function remainingBudget(budget: Budget, used: string | number): Budget {
   const size = typeof used === 'string' ? budget.sizeOf(used) : used;
   return { ...budget, limit: Math.max(0, budget.limit - size) };
 }

@@ -1,9 +1,11 @@
 // The last step before a result is sent: its text within the budget, in forms that the client can use.
+
 import type { CallToolResult, ContentBlock, PromptMessage, TextContent } from '@modelcontextprotocol/server';
 import { UserError } from '../common/errors.ts';
 import { prettyJson } from '../common/json.ts';
-import { type Budget, MAX_MESSAGE_BYTES, type Sizable, textOf, without } from './budget.ts';
+import { type Budget, MAX_MESSAGE_BYTES, remainingBudget, type Sizable, textOf } from './budget.ts';
 import type { Host } from './hosts.ts';
+import { isPage } from './pager.ts';
 import { truncateJson, truncateText } from './truncate.ts';
 
 /** Earlier blocks leave each later one this much: enough to say that it was cut. */
@@ -22,38 +24,42 @@ type ToolOutput = Exclude<Sizable, string>;
 export function fitToolResult(result: ToolOutput, budget: Budget, revision: string, host?: Host) {
   let { structuredContent: value, content } = result;
   const hasMedia = content?.some((block) => block.type !== 'text');
-  // A tool may page by itself, without the kit's help.
-  const hasCursor = Object.entries(value ?? {}).some(([key, field]) => /cursor/i.test(key) && field);
-  if (hasCursor && budget.paging) budget.paging.by = 'pager';
   // Media is not text for the model to read, and a copy of it in the structured form must stay whole.
-  if (value && !hasMedia && !budget.paging?.by) {
+  if (value && !hasMedia && !isPage(result)) {
     const size = content ? (budget.sizeOfStructured?.(value) ?? 0) : budget.sizeOf(prettyJson(value));
     if (size > budget.limit) value = truncateJson(budget, value);
   }
-  content = content ? fitContentBlocks(content, budget, revision) : [textBlock(prettyJson(value))];
+  content = content
+    ? fitContentBlocks(content, isPage(result) ? undefined : budget, revision)
+    : [textBlock(prettyJson(value))];
   const wouldHideImage = host?.hidesImages && content.some(({ type }) => type === 'image');
   if (host?.textOnly || wouldHideImage) value = undefined;
 
   const fitted = { ...result, content, structuredContent: value } as CallToolResult;
   const maxBytes = host?.maxBytes ?? MAX_MESSAGE_BYTES;
-  // Measuring is slow, and a page that was fitted to an ordinary limit is far below the maximum.
-  const mayBeHuge = budget.paging?.by && (hasCursor || hasMedia || budget.limit > maxBytes / 16);
-  const bytes = host?.maxBytes || mayBeHuge ? Buffer.byteLength(JSON.stringify(fitted)) : 0;
+  // Measuring is slow, and text that was cut to an ordinary limit is far below the maximum.
+  const textLength = content.reduce((sum, block) => sum + textOf(block).length, 0);
+  const mayBeHuge = host?.maxBytes || (isPage(result) && (hasMedia || textLength > maxBytes / 16));
+  const bytes = mayBeHuge ? Buffer.byteLength(JSON.stringify(fitted)) : 0;
   if (bytes <= maxBytes) return fitted;
   throw new UserError(`The result has ${bytes} bytes, and this client takes ${maxBytes}. Ask for less.`);
 }
 
-/** Blocks of the kinds that `revision` knows, with their text truncated to the budget unless they are a page. */
-export function fitContentBlocks(blocks: ContentBlock[], budget: Budget, revision: string): ContentBlock[] {
+/** Blocks of the kinds that `revision` knows, with their text truncated to the budget if there is one. */
+export function fitContentBlocks(
+  blocks: ContentBlock[],
+  budget: Budget | undefined,
+  revision: string,
+): ContentBlock[] {
   const known = blocks.map((block) => forRevision(revision, block));
-  if (budget.paging?.by) return known;
+  if (!budget) return known;
   const minRoomOf = (block: ContentBlock): number => Math.min(textOf(block).length, MIN_BLOCK_ROOM);
   let reserved = known.reduce((total, block) => total + minRoomOf(block), 0);
   let left = budget;
   return known.map((block) => {
     reserved -= minRoomOf(block);
-    const text = truncateText(without(left, reserved), textOf(block));
-    left = without(left, text);
+    const text = truncateText(remainingBudget(left, reserved), textOf(block));
+    left = remainingBudget(left, text);
     if (block.type === 'text') return { ...block, text };
     if (block.type === 'resource' && text) return { ...block, resource: { ...block.resource, text } };
     return block;

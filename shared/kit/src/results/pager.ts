@@ -3,6 +3,19 @@ import { type Budget, type Sizable, sizeOfResult } from './budget.ts';
 // The pager never estimates. It builds the real result, with its notice and cursor, measures both of its forms,
 // and builds a smaller one until that fits. `paginate` varies the number of items, and `fitResult` the room.
 
+const PAGE = Symbol('page');
+
+/**
+ * Marks a result that its handler has cut to the budget. The kit truncates any other that is too large, but never a page,
+ * whose cursor would skip what was cut. `paginate` and `fitResult` mark what they return, unless that is a string.
+ */
+export const asPage = <Result extends object>(result: Result): Result => ({ ...result, [PAGE]: true });
+
+export const isPage = (result: object): boolean => PAGE in result;
+
+const marked = <Result extends Sizable>(result: Result): Result =>
+  typeof result === 'string' ? result : (asPage(result as object) as Result);
+
 /** Some items of a list, and whether others follow. */
 export interface Page<Item> {
   items: Item[];
@@ -64,7 +77,6 @@ export async function paginate<Item, Result extends Sizable>(
     if (isTooLarge(render(checkAt))) break;
     checkAt *= 2;
   }
-  if (budget.paging) budget.paging.by = 'pager';
 
   // A binary search that tries the most first, since most lists fit whole.
   let [fewest, most] = [1, Math.min(all.length, maxItems)];
@@ -74,7 +86,7 @@ export async function paginate<Item, Result extends Sizable>(
     if (isTooLarge(result)) most = count - 1;
     else [best, fewest] = [result, count + 1];
   }
-  return best ?? render(Math.min(all.length, 1));
+  return marked(best ?? render(Math.min(all.length, 1)));
 }
 
 /** Enough for any character, so that paging advances even when a notice fills the whole budget. */
@@ -92,30 +104,9 @@ export async function fitResult<Result extends Sizable>(
   for (let limit = budget.limit, power = 1; ; power *= 2) {
     const result = await build({ ...budget, limit: Math.max(limit, MIN_ROOM) });
     const share = budget.limit / sizeOfResult(budget, result);
-    if (budget.paging) budget.paging.by = 'pager';
-    if (share >= 1 || limit <= MIN_ROOM) return result;
+    if (share >= 1 || limit <= MIN_ROOM) return marked(result);
     limit = Math.floor(limit * (share * 0.995) ** power);
   }
-}
-
-/**
- * Takes items until their text fills the budget, and always one. Prefer `paginate`, which measures the real result:
- * with this one, a read-only tool whose result comes out too large is run again with a smaller budget.
- */
-export async function takePage<Item>(
-  source: Iterable<Item> | AsyncIterable<Item>,
-  { budget, render, maxItems = Infinity }: { budget: Budget; render(item: Item): string; maxItems?: number },
-): Promise<Page<Item>> {
-  if (budget.paging) budget.paging.by = 'takePage';
-  const items: Item[] = [];
-  let used = 0;
-  for await (const item of source) {
-    used += budget.sizeOf(render(item));
-    if (items.length >= maxItems || (used > budget.limit && items.length > 0))
-      return { items, hasMore: true };
-    items.push(item);
-  }
-  return { items, hasMore: false };
 }
 
 /** The sentence that marks a result as partial: what it holds, and the exact call that continues it. */

@@ -1,6 +1,6 @@
 import { orUndefined, prettyJson } from '../common/json.ts';
 import { sliceWhole } from '../common/wording.ts';
-import { type Budget, cutAtLine, fits, without } from './budget.ts';
+import { type Budget, cutAtLine, fits, remainingBudget } from './budget.ts';
 
 // The last resort for a result that its handler did not page: cut it, and say so inside it.
 
@@ -11,7 +11,7 @@ export function truncateText(budget: Budget, text: string): string {
   if (fits(budget, text)) return text;
   const json: object | undefined = /^\s*[[{]/.test(text) ? orUndefined(() => JSON.parse(text)) : undefined;
   if (json) return prettyJson(truncateJson(budget, json));
-  return `${cutAtLine(without(budget, `\n${NOTICE}`), text)}\n${NOTICE}`;
+  return `${cutAtLine(remainingBudget(budget, `\n${NOTICE}`), text)}\n${NOTICE}`;
 }
 
 /** Keeps every field, and shortens the long arrays and strings until the whole fits. */

@@ -32,9 +32,6 @@ export type Content = { notes: string[] } & (
   | { kind: 'image'; base64: string; mimeType: string }
 );
 
-/** The worker's UserError. Classes do not cross threads, so the main thread makes one from the message. */
-export class Refusal extends Error {}
-
 /** A place by its UTF-16 index. Its text is made only if the place is listed. */
 export interface Hit {
   index: number;

@@ -1,8 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
+import { decodeText, UserError, utf16OrderOf } from '@plumbline-mcp/kit';
 import sniffHtmlEncoding from 'html-encoding-sniffer';
 import iconv from 'iconv-lite';
-import { Refusal, type Source } from './content.ts';
+import type { Source } from './content.ts';
 
 const SAMPLE_BYTES = 256 * 1024;
 const ADVICE = 'If the text is garbled, name the right character set in encoding.';
@@ -12,12 +13,12 @@ const BROWSER_ONLY = /^(iso-2022-jp|iso-8859-8-i|x-mac-cyrillic|x-user-defined)$
 
 type Hints = Pick<Source, 'contentType' | 'encoding' | 'isCut'> & { mayBeHtml: boolean };
 
-/** In a browser's order: the byte-order mark, the reader's choice, the header, the document, then a guess. */
+/** In a browser's order: the byte-order mark, the reader's choice, the header, the document, then UTF-8. */
 export function decode(body: Buffer, hints: Hints): { text: string; notes: string[] } {
   const { contentType, encoding, isCut, mayBeHtml } = hints;
   const chosen = known(encoding);
   if (encoding && !chosen) {
-    throw new Refusal(
+    throw new UserError(
       `"${encoding}" is not a character set of the web. Try utf-8, windows-1252, gbk or shift_jis.`,
     );
   }
@@ -25,15 +26,13 @@ export function decode(body: Buffer, hints: Hints): { text: string; notes: strin
     getBOMEncoding(body) ??
     chosen ??
     known(/;\s*charset\s*=\s*["']?([\w.:-]+)/i.exec(contentType)?.[1]) ??
-    declaredInside(body, mayBeHtml);
-  const name = declared ?? guess(body);
+    declaredInside(body, mayBeHtml) ??
+    utf16OrderOf(body);
+  const name = declared ?? 'utf-8';
   const text = toText(body, name, isCut);
-
-  if (!declared && name !== 'utf-8') {
-    return {
-      text,
-      notes: [`The page names no character set and is not UTF-8, so it was read as ${name}. ${ADVICE}`],
-    };
+  if (!declared && text.includes('\ufffd') && !isUtf8(body)) {
+    const note = `The page names no character set and is not UTF-8, so stray bytes were read as windows-1252. ${ADVICE}`;
+    return { text: decodeText(body), notes: [note] };
   }
   const isDamaged = text.includes('\ufffd') && !(name === 'utf-8' && isUtf8(body));
   return { text, notes: isDamaged ? [`Some bytes are not valid ${name} and show as \ufffd. ${ADVICE}`] : [] };
@@ -63,17 +62,4 @@ function declaredInside(body: Buffer, mayBeHtml: boolean): string | undefined {
   const label = /^(?:<\?xml[^>]{0,100}encoding\s*=\s*|@charset )["']([\w.:-]+)/.exec(start)?.[1];
   // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
   return known(label)?.replace(/^utf-16.*/, 'utf-8');
-}
-
-function guess(body: Buffer): string {
-  const start = body.toString('latin1', 0, 16);
-  if (/^([\t-~]\0){8}/.test(start)) return 'utf-16le';
-  if (/^(\0[\t-~]){8}/.test(start)) return 'utf-16be';
-  if (isUtf8(body)) return 'utf-8';
-  // A few bad bytes in UTF-8 must not garble all the good ones.
-  let balance = 0;
-  for (const character of toText(body, 'utf-8', true)) {
-    if (character > '\x7f') balance += character === '\ufffd' ? -1 : 1;
-  }
-  return balance > 0 ? 'utf-8' : 'windows-1252';
 }

@@ -1,5 +1,6 @@
 import { convertDocument, DocumentError, fitImage } from '@plumbline-mcp/documents';
-import { type Content, Refusal, type Source } from './content.ts';
+import { UserError } from '@plumbline-mcp/kit';
+import type { Content, Source } from './content.ts';
 
 /** Decoding takes about 10 bytes a pixel, outside a worker's heap limit. */
 const MAX_PIXELS = 40_000_000;
@@ -30,4 +31,4 @@ export async function readImage({ body, maxImageBytes }: Source): Promise<Conten
 }
 
 const refusalOf = (error: unknown, what: string): unknown =>
-  error instanceof DocumentError ? new Refusal(`the ${what} ${error.message}`) : error;
+  error instanceof DocumentError ? new UserError(`the ${what} ${error.message}`) : error;

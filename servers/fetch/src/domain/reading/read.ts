@@ -1,5 +1,6 @@
 import { documentContainerOf, imageTypeOf } from '@plumbline-mcp/documents';
-import { type Content, Refusal, type Source } from './content.ts';
+import { UserError } from '@plumbline-mcp/kit';
+import type { Content, Source } from './content.ts';
 import { decode } from './decode.ts';
 import { readDocument, readImage } from './documents.ts';
 import { headingIndex, withoutTargets } from './markdown-source.ts';
@@ -67,7 +68,7 @@ async function readByType(source: Source): Promise<Content> {
 
 function requireWhole({ isCut, body }: Source, what: string): void {
   if (!isCut) return;
-  throw new Refusal(
+  throw new UserError(
     `the ${what} is larger than ${body.length} bytes, and a part cannot be read. The user can raise --max-bytes.`,
   );
 }
@@ -88,11 +89,11 @@ function isJson(text: string): boolean {
   }
 }
 
-async function binaryRefusal(body: Buffer, type: string): Promise<Refusal> {
+async function binaryRefusal(body: Buffer, type: string): Promise<UserError> {
   const { fileTypeFromBuffer } = await import('./file-type.lazy.ts');
   const detected = await fileTypeFromBuffer(body.subarray(0, 4100)).catch(() => undefined);
   const names = new Set([type.slice(0, 100), detected?.mime].filter(Boolean));
-  return new Refusal(
+  return new UserError(
     `it is a binary file (${[...names].join(', in fact ') || 'of unknown type'}). ` +
       'This server reads HTML, text, JSON, PDF, Office documents and common images: look for it in one of those.',
   );

@@ -1,4 +1,4 @@
-import { type Budget, excerpt, textBlock, without } from '@plumbline-mcp/kit';
+import { type Budget, excerpt, remainingBudget, textBlock } from '@plumbline-mcp/kit';
 import type { Page } from '../pages.ts';
 
 /** What to know about the page beside its content. It takes at most a third of a small budget. */
@@ -11,7 +11,7 @@ export function notesOf({ requestedUrl, finalUrl, notes }: Page, budget?: Budget
 /** Notes get a block of their own, so that the slices of a page join up to exactly the page. */
 export async function withNotes(page: Page, budget: Budget, render: (left: Budget) => Promise<string>) {
   const notes = notesOf(page, budget);
-  return [await render(without(budget, notes && `\n${notes}`)), notes].filter(Boolean).map(textBlock);
+  return [await render(remainingBudget(budget, notes && `\n${notes}`)), notes].filter(Boolean).map(textBlock);
 }
 
 export function imageBlocks(page: Extract<Page, { kind: 'image' }>) {

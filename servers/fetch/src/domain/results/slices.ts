@@ -1,5 +1,5 @@
 import { advance, countCodePoints } from '@plumbline-mcp/documents';
-import { type Budget, excerpt, fitResult, fits, sliceWhole, without } from '@plumbline-mcp/kit';
+import { type Budget, excerpt, fitResult, fits, remainingBudget, sliceWhole } from '@plumbline-mcp/kit';
 import type { TextPage } from '../pages.ts';
 import { notesOf } from './notes.ts';
 
@@ -38,13 +38,16 @@ export async function promptText(page: TextPage, start: number, budget: Budget):
   const trailer = (next: number): string =>
     `\n\n<error>Content truncated. Use the fetch prompt or tool with a start_index of ${next} for more.</error>`;
   const frame = { headings: [prefixOf(page)], trailer };
-  return (await framed(page, start, Number.POSITIVE_INFINITY, without(budget, ending), frame)) + ending;
+  return (
+    (await framed(page, start, Number.POSITIVE_INFINITY, remainingBudget(budget, ending), frame)) + ending
+  );
 }
 
 async function framed(page: TextPage, start: number, maxLength: number, budget: Budget, frame: Frame) {
   const { text } = page;
   const longestTrailer = frame.trailer(text.length);
-  const leavesRoom = (heading: string) => fits(without(budget, MIN_CONTENT), heading + longestTrailer);
+  const leavesRoom = (heading: string) =>
+    fits(remainingBudget(budget, MIN_CONTENT), heading + longestTrailer);
   const heading = frame.headings.find(leavesRoom) ?? '';
   if (text === '' && page.syntax === 'converted') return heading + NOT_SIMPLIFIED;
   const from = advance(text, 0, start);

@@ -1,8 +1,8 @@
 // The small steps on disk that changes are made of.
 import { lstatSync, renameSync } from 'node:fs';
-import { type FileHandle, mkdir, open, rename, rm, rmdir, writeFile } from 'node:fs/promises';
+import { type FileHandle, mkdir, rm, rmdir, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { isInside, type SafePath, UserError } from '@plumbline-mcp/kit';
+import { flush, isInside, type SafePath, UserError } from '@plumbline-mcp/kit';
 import { hashOf } from '../hash.ts';
 import { lstatIfExists } from '../open-file.ts';
 
@@ -38,29 +38,6 @@ export async function createFile(path: SafePath, bytes: Buffer): Promise<void> {
   renameSync(temporary, path);
   await flush(dirname(path));
 }
-
-/** Saves a file of the server's own, whole and flushed, where only the user can read it. */
-export async function savePrivately(path: string, parts: (string | Buffer)[]): Promise<void> {
-  const draft = path.replace(/\.\w+$/, '.draft');
-  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  try {
-    await withHandle(open(draft, 'w', 0o600), async (file) => {
-      await file.writeFile(
-        Buffer.concat(parts.map((part) => (typeof part === 'string' ? Buffer.from(part) : part))),
-      );
-      await file.sync();
-    });
-  } catch (error) {
-    await rm(draft, { force: true });
-    throw error;
-  }
-  await rename(draft, path);
-  await flush(dirname(path));
-}
-
-/** Makes a file's content, or a directory's entries, survive a power cut. Not every system can. */
-export const flush = (path: string): Promise<void> =>
-  withHandle(open(path, 'r'), (file) => file.sync()).catch(() => {});
 
 /** Our locks bind only our own processes, so an editor may save during a change. */
 export const changedMeanwhile = (path: string): UserError =>

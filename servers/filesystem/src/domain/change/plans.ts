@@ -1,12 +1,13 @@
 // Before a change touches anything, it saves a plan, and it removes the plan at its end. So the plans that a killed
 // server leaves say what has to be finished or taken back (recovery.ts). A plan is a line of JSON, followed by the
 // bytes of the files that it rewrites.
+
 import { lstat, readdir, readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { SafePath } from '@plumbline-mcp/kit';
+import { replaceFile } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import { differenceOf, spliced } from './difference.ts';
-import { savePrivately } from './disk.ts';
 import type { Rewrite } from './in-place.ts';
 
 const VERSION = 3;
@@ -117,10 +118,8 @@ export class Plans {
         added: length,
       };
     });
-    return savePrivately(this.#fileOf(name), [
-      `${JSON.stringify({ version: VERSION, ...plan, rewrites })}\n`,
-      ...bytes,
-    ]);
+    const header = Buffer.from(`${JSON.stringify({ version: VERSION, ...plan, rewrites })}\n`);
+    return replaceFile(this.#fileOf(name), Buffer.concat([header, ...bytes]));
   }
 
   /** Undefined if it is gone, damaged or from a later release. */

@@ -10,9 +10,9 @@
 import { constants } from 'node:fs';
 import { access, rename } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { errorCode, heldFileAdvice, type Pace, UserError } from '@plumbline-mcp/kit';
+import { errorCode, flush, heldFileAdvice, type Pace, UserError } from '@plumbline-mcp/kit';
 import type { Change } from './change.ts';
-import { flush, makeParents, missingParent } from './disk.ts';
+import { makeParents, missingParent } from './disk.ts';
 import type { UndoInfo } from './history.ts';
 import { isRespelling } from './locks.ts';
 import type { PlannedTransfer } from './plans.ts';

@@ -1,11 +1,9 @@
 // Copying and removing whole trees. Neither checks the sandbox or is atomic: relocate.ts adds both.
-import { execFile } from 'node:child_process';
 import { constants, type Stats } from 'node:fs';
 import * as fs from 'node:fs/promises';
 import { join } from 'node:path';
-import { errorCode, type Pace, UserError } from '@plumbline-mcp/kit';
+import { errorCode, flush, type Pace, UserError } from '@plumbline-mcp/kit';
 import { lstatIfExists } from '../open-file.ts';
-import { flush } from './disk.ts';
 import { FILES_AT_ONCE, type ScannedEntry, type TreeScan } from './tree-scan.ts';
 
 const STICKY = 0o1000;
@@ -53,6 +51,8 @@ export async function copyTree(from: string, to: string, { entries }: TreeScan, 
 /** Node cannot copy ACLs and extended attributes, and without its ACL a copy could be open to a group that was denied. */
 function copyAttributes(from: string, to: string): Promise<unknown> | undefined {
   if (process.platform !== 'linux') return undefined;
+  // Importing this would slow every start.
+  const { execFile } = process.getBuiltinModule('node:child_process');
   const options = ['--attributes-only', '--preserve=mode,xattr', '--recursive', '--no-dereference', '-T'];
   // It goes on past a failure, such as for a link, or a volume that has no attributes.
   return new Promise((resolve) => execFile('/bin/cp', [...options, '--', from, to], resolve));

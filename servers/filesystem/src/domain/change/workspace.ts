@@ -11,7 +11,7 @@ export interface Shared {
   locks: Locks;
   volumes: Volumes;
   plans: Plans;
-  history: History | undefined;
+  history?: History | undefined;
 }
 
 /** What one caller's changes need. */

@@ -2,12 +2,12 @@
 import { constants } from 'node:fs';
 import { access, mkdir, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { listSome, messageOf, type SafePath, UserError } from '@plumbline-mcp/kit';
+import { flush, listSome, messageOf, type SafePath, UserError } from '@plumbline-mcp/kit';
 import pLimit from 'p-limit';
 import { lstatIfExists } from '../open-file.ts';
 import type { Change } from './change.ts';
 import { differenceOf } from './difference.ts';
-import { createFile, flush, missingParent, removeEmptyParents, temporaryBeside } from './disk.ts';
+import { createFile, missingParent, removeEmptyParents, temporaryBeside } from './disk.ts';
 import type { Effects, UndoInfo } from './history.ts';
 import { inspect, overwrite, type Rewrite, restore } from './in-place.ts';
 import type { Plan } from './plans.ts';

@@ -1,5 +1,5 @@
-import { excerpt, UserError } from '@plumbline-mcp/kit';
-import { decodeLeniently, lengthInBytes } from './stray-bytes.ts';
+import { decodeText, excerpt, UserError } from '@plumbline-mcp/kit';
+import { lengthInBytes } from './stray-bytes.ts';
 
 export interface Encoding {
   name: string;
@@ -13,11 +13,17 @@ export interface Encoding {
   measure(bytes: Buffer, text: string): number;
 }
 
-const EVERY_BYTE = Buffer.from(Array.from({ length: 256 }, (_, byte) => byte));
+const UTF8: Encoding = {
+  name: 'utf-8',
+  unit: 1,
+  isLenientUtf8: true,
+  decode: decodeText,
+  encode: (text) => Buffer.from(text),
+  measure: lengthInBytes,
+};
 
 /** Names that leave the byte order open, or that iconv-lite would report in another spelling. */
 const ALIASES = new Map([
-  ['utf8', 'utf-8'],
   ['utf16', 'utf-16le'],
   ['utf16le', 'utf-16le'],
   ['ucs2', 'utf-16le'],
@@ -29,30 +35,12 @@ const ALIASES = new Map([
 /** iconv-lite knows these, but their bytes cannot be read from the middle of a file, or are not text at all. */
 const UNSUITABLE = /^(base64|hex|utf7|utf7imap|unicode11utf7|cesu8)$/;
 
-/** Kept, since each `import()` in a bundle costs a small read several percent. */
-const loaded = new Map<string, Encoding>();
-
 export async function findEncoding(label: string): Promise<Encoding | undefined> {
   const key = label.toLowerCase().replaceAll(/[^a-z0-9]/g, '');
-  const encoding = loaded.get(key) ?? (await load(key, ALIASES.get(key) ?? label.toLowerCase()));
-  if (encoding) loaded.set(key, encoding);
-  return encoding;
-}
-
-async function load(key: string, name: string): Promise<Encoding | undefined> {
+  if (key === 'utf8') return UTF8;
+  const name = ALIASES.get(key) ?? label.toLowerCase();
   const iconv = await import('./iconv.lazy.ts');
   if (UNSUITABLE.test(key) || key in Object.prototype || !iconv.encodingExists(name)) return undefined;
-  if (name === 'utf-8') {
-    const decode = (bytes: Buffer) => decodeLeniently(bytes, () => iconv.decode(EVERY_BYTE, 'windows-1252'));
-    return {
-      name,
-      unit: 1,
-      isLenientUtf8: true,
-      decode,
-      encode: (text) => Buffer.from(text),
-      measure: lengthInBytes,
-    };
-  }
   const encode = (text: string): Buffer => iconv.encode(text, name, { addBOM: false });
   const decode = (bytes: Buffer): string => iconv.decode(bytes, name, { stripBOM: false });
   const unit = encode('\n').length as Encoding['unit'];

@@ -1,8 +1,7 @@
 import { type Budget, decodeCursor, encodeCursor, type Pace, type SafePath } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import type { Converter } from '../documents/converter.ts';
 import { continueNotice, nextArguments, withNotices } from './notices.ts';
-import { type Position, readWindow } from './read-window.ts';
+import { type Converter, type Position, readWindow } from './read-window.ts';
 
 export const cursorAt = (path: SafePath, next: Position | undefined): string | undefined =>
   next && encodeCursor(path, [next.byte, next.line]);
@@ -16,7 +15,7 @@ export function positionAt(path: SafePath, cursor: string | undefined): Position
 
 /** The start of a file, for anything but read_text_file, which a notice then names as the way on. */
 export function readExcerpt(
-  converter: Converter,
+  converter: Converter | undefined,
   path: SafePath,
   budget: Budget,
   pace: Pace,

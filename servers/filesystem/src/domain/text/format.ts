@@ -1,6 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { documentContainerOf } from '@plumbline-mcp/documents';
-import { UserError } from '@plumbline-mcp/kit';
+import { UserError, utf16OrderOf } from '@plumbline-mcp/kit';
 import { type Encoding, findEncoding, requireEncoding } from './encodings.ts';
 
 /** How much of a file's start decides what it is. */
@@ -59,21 +58,28 @@ export async function detectFormat(start: Buffer, requested?: string): Promise<T
   };
 }
 
+/** A PDF, a zip such as a .docx, or an older Office file. */
+export const isDocumentOrArchive = (start: Buffer): boolean =>
+  /^(255044462d|504b0304|d0cf11e0)/.test(start.toString('hex', 0, 5));
+
 export async function requireText(path: string, start: Buffer, requested?: string): Promise<TextFormat> {
   const format = await detectFormat(start, requested);
   if (format) return format;
-  if (documentContainerOf(start)) {
+  if (isDocumentOrArchive(start)) {
     throw new UserError(
-      `${path} is a binary file: a document or archive, which read_text_file converts but no tool can edit. Write the new text to a .md file.`,
+      `${path} is a binary file: a document or archive, which no tool can edit. Write the new text to a .md file.`,
     );
   }
   throw new UserError(
-    `${path} is a binary file. Use read_media_file, or pass \`encoding\` to treat it as text.`,
+    `${path} is a binary file. Use read_media_file, or pass \`encoding\` to treat it as text, such as utf-16le.`,
   );
 }
 
 async function guessEncoding(sample: Buffer): Promise<Encoding | undefined> {
-  if (sample.includes(0)) return unmarkedUtf16(sample);
+  if (sample.includes(0)) {
+    const wide = utf16OrderOf(sample);
+    return wide && findEncoding(wide);
+  }
   if (startsWith(sample, PDF)) return undefined;
   if (isUtf8(withoutCutCharacter(sample))) return findEncoding('utf-8');
   if (hasControlBytes(sample)) return undefined;
@@ -93,16 +99,6 @@ export function withoutCutCharacter(sample: Buffer): Buffer {
 function hasControlBytes(sample: Buffer): boolean {
   const count = sample.reduce((sum, byte) => sum + Number(byte < 0x08 || (byte > 0x0d && byte < 0x1a)), 0);
   return count > 1 && count > sample.length / 50;
-}
-
-/** Windows tools write UTF-16 with no mark too. Latin text in it has a NUL in every other byte. */
-async function unmarkedUtf16(sample: Buffer): Promise<Encoding | undefined> {
-  if (sample.length % 2 !== 0 || sample.length < 8) return undefined;
-  return [await requireEncoding('utf-16le'), await requireEncoding('utf-16be')].find((encoding) => {
-    const text = encoding.decode(sample);
-    const printableAscii = text.replaceAll(/[^ -~\t\r\n]/g, '');
-    return printableAscii.length > text.length * 0.7 && !/[^\P{Cc}\t\r\n\f]/u.test(text);
-  });
 }
 
 /** Whether `bytes` were decoded by guesswork, which the reader should be told. */

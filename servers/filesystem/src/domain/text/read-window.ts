@@ -1,5 +1,4 @@
 import { isAscii } from 'node:buffer';
-import { documentContainerOf } from '@plumbline-mcp/documents';
 import {
   type Budget,
   counted,
@@ -11,8 +10,6 @@ import {
   type Sizable,
   UserError,
 } from '@plumbline-mcp/kit';
-import type { Converted } from '../documents/conversion.ts';
-import type { Converter } from '../documents/converter.ts';
 import { hashOf } from '../hash.ts';
 import { chunksOf, type OpenFile, withFile } from '../open-file.ts';
 import { MEBIBYTE } from '../sizes.ts';
@@ -32,12 +29,37 @@ export interface Position {
   line: number | null;
 }
 
+/** What a reader is told about the Markdown that it got. */
+export interface Converted {
+  format: string;
+  /** False while the rest is still being converted. */
+  isComplete: boolean;
+  notes: string[];
+  /** The page, slide or sheet that a line is in. */
+  labelAt(line: number): string | undefined;
+}
+
+/** Where a read starts. It needs the whole if it counts from the end. */
+export type Start = { line: number } | { byte: number } | undefined;
+
+/** Turns documents into Markdown. */
+export interface Converter {
+  /** The text so far, once it has more than `length` characters after `start`. Undefined if `sample` starts no document. */
+  read(
+    file: OpenFile,
+    sample: Buffer,
+    start: Start,
+    length: number,
+    signal: AbortSignal,
+  ): Promise<{ bytes: Buffer } & Converted> | undefined;
+}
+
 export interface WindowRequest {
   from: { line: number } | { lastLines: number } | { position: Position };
   maxLines?: number | undefined;
   encoding?: string | undefined;
   budget: Budget;
-  converter: Converter;
+  converter: Converter | undefined;
   /** The file is on a volume that cannot stall. */
   isLocal?: boolean;
 }
@@ -86,12 +108,12 @@ export async function readWindow<Result extends Sizable>(
 
   async function readTextOrDocument(file: OpenFile): Promise<Result> {
     const sample = await file.read(0, SAMPLE_BYTES);
-    if (request.encoding || !documentContainerOf(sample))
-      return readFrom(file, sample, await requireText(path, sample, request.encoding));
     const { from, budget, converter } = request;
     const start = 'lastLines' in from ? undefined : 'line' in from ? from : { byte: from.position.byte };
-    const conversion = converter.conversionOf(file);
-    const { bytes, ...converted } = await conversion.read(start, budget.limit + 2, pace.signal);
+    const converting =
+      !request.encoding && converter?.read(file, sample, start, budget.limit + 2, pace.signal);
+    if (!converting) return readFrom(file, sample, await requireText(path, sample, request.encoding));
+    const { bytes, ...converted } = await converting;
     const read = async (position: number, count: number) => bytes.subarray(position, position + count);
     const format = {
       encoding: await requireEncoding('utf-8'),

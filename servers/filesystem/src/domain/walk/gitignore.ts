@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
-import { type SafePath, type Sandbox, withSlashes } from '@plumbline-mcp/kit';
+import { type SafePath, type Sandbox, utf16OrderOf, withSlashes } from '@plumbline-mcp/kit';
 import ignore, { type Ignore } from 'ignore';
 import { MEBIBYTE } from '../sizes.ts';
 
@@ -56,7 +56,7 @@ export class Gitignore {
       const stats = statSync(path);
       if (!stats.isFile() || stats.size > MEBIBYTE) return [];
       const bytes = readFileSync(path);
-      return [new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes)];
+      return [new TextDecoder(utf16OrderOf(bytes)).decode(bytes)];
     } catch {
       return [];
     }

@@ -9,7 +9,7 @@ import {
   UserError,
   withSlashes,
 } from '@plumbline-mcp/kit';
-import { orUndefined } from '../git/failure.ts';
+import { ignoreGitFailure } from '../git/failure.ts';
 import type { Repository } from './repository.ts';
 
 // Every argument is checked here before it reaches git's command line.
@@ -40,7 +40,7 @@ export function asRevision(given: string, what = 'revision'): string {
 export async function asRefName(repo: Repository, given: string, what: string): Promise<string> {
   const name = asRevision(given, what);
   const ref = `refs/heads/${name}`;
-  const normal = await repo.query(['check-ref-format', '--normalize', ref]).catch(orUndefined);
+  const normal = await repo.query(['check-ref-format', '--normalize', ref]).catch(ignoreGitFailure);
   if (normal === ref && name !== 'HEAD' && name !== '@') return name;
   throw new UserError(
     `Invalid ${what}: '${excerpt(name)}'. Use a name such as fix/typo, without spaces, '..' or ~ ^ : ? * [ \\.`,

@@ -7,7 +7,6 @@ import {
   excerpt,
   isInside,
   OutsideSandboxError,
-  type Queues,
   type SafePath,
   type Sandbox,
   StartupFiles,
@@ -15,18 +14,15 @@ import {
   UserError,
 } from '@plumbline-mcp/kit';
 import { cleanOutput, GitFailure } from '../git/failure.ts';
-import type { Call, Runner } from '../git/runner.ts';
+import type { Call } from '../git/runner.ts';
 import { entryAt } from './arguments.ts';
 import type { Layout, Layouts } from './layouts.ts';
 import { Repository, type RepositoryDependencies } from './repository.ts';
 
 /** What all callers of one process share. */
-export interface Services {
-  runner: Runner;
+export interface Services
+  extends Pick<RepositoryDependencies, 'runner' | 'writes' | 'startRecording' | 'allowStartupFiles'> {
   layouts: Layouts;
-  writes: Queues;
-  undo: RepositoryDependencies['undo'];
-  allowStartupFiles: boolean;
 }
 
 /** The one gate between a caller and a repository, for tools, resources, prompts and completion alike. */

@@ -4,14 +4,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import {
   type CallContext,
   confirmStartupChange,
+  decodeText,
   type Queues,
   StartupFiles,
   UserError,
 } from '@plumbline-mcp/kit';
+import type { StepRecorder } from '../changing/recording.ts';
 import { BARE_ADVICE, cleanOutput, GitFailure } from '../git/failure.ts';
 import { NUL, type Output } from '../git/output.ts';
 import type { Call, ChangeOptions, GitContext, Outcome, ReadOptions, Runner } from '../git/runner.ts';
-import { decodeText } from '../results/decoding.ts';
 import type { Layout } from './layouts.ts';
 
 /** How long a write waits for a git outside this server, such as an editor's. */
@@ -35,8 +36,8 @@ export interface RepositoryDependencies {
   call: Call;
   user: Pick<CallContext, 'clientCan' | 'elicit'> | undefined;
   allowStartupFiles: boolean;
-  /** Undefined when undo is switched off. It counts the steps recorded in each repository since the start. */
-  undo: Map<string, number> | undefined;
+  /** Runs inside the write queue. */
+  startRecording?: ((repo: Repository, summary: string) => Promise<StepRecorder>) | undefined;
   /** Opens another repository for the same caller. */
   open(folder: string, call: Call): Promise<Repository>;
 }
@@ -48,7 +49,6 @@ export class Repository {
   /** The folder that the caller named, from which its relative paths start. */
   readonly folder: string;
   readonly #dependencies: RepositoryDependencies;
-  readonly undo: RepositoryDependencies['undo'];
   readonly #approved = new Set<string>();
   #context: GitContext;
 
@@ -56,7 +56,6 @@ export class Repository {
     this.layout = layout;
     this.root = layout.root;
     this.folder = folder;
-    this.undo = dependencies.undo;
     this.#dependencies = dependencies;
     // If this repository breaks between two commands, git must not go on to one further up.
     this.#context = {
@@ -85,7 +84,7 @@ export class Repository {
   list(args: string[], separator = NUL, options?: ReadOptions): Promise<string[]> {
     const collect = async (output: Output): Promise<string[]> => {
       const records: string[] = [];
-      for await (const record of output.records(separator)) records.push(await decodeText(record));
+      for await (const record of output.records(separator)) records.push(decodeText(record));
       return records;
     };
     return this.read(args, collect, options);
@@ -132,6 +131,10 @@ export class Repository {
     if (!user) throw new Error('A change was made outside a call.');
     await confirmStartupChange(paths, user);
     for (const path of paths) this.#approved.add(path);
+  }
+
+  startRecording(summary: string): Promise<StepRecorder> | undefined {
+    return this.#dependencies.startRecording?.(this, summary);
   }
 
   /** Runs `work` when the writes before it have ended. Tools use `change` in changing/step.ts instead. */

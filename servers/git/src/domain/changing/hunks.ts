@@ -56,7 +56,9 @@ export function moveHunks(
     const { patch, hunks } = await findHunks(repo, direction, path, names);
     const oldId = /^index (\w+)\.\./m.exec(patch)?.[1];
     if (!entry || !oldId || /^(new|deleted) file mode/m.test(patch)) {
-      await git.run([...(direction === 'stage' ? ['add'] : ['reset', '--quiet']), '--', ...pathspecs]);
+      await git.run([...(direction === 'stage' ? ['add'] : ['reset', '--quiet']), '--', ...pathspecs], {
+        writes: 'index',
+      });
     } else {
       const old = await repo.read(['cat-file', 'blob', oldId], (output) => output.all());
       const content = old.toString('latin1').split(/(?<=\n)/);
@@ -64,7 +66,7 @@ export function moveHunks(
       for (const { start, length, replacement } of applied.reverse())
         content.splice(start, length, replacement);
       const id = await repo.query(['hash-object', '-w', '--stdin'], { input: bytesOf(content.join('')) });
-      await git.run(['update-index', '--cacheinfo', `${entry.mode},${id},${path}`]);
+      await git.run(['update-index', '--cacheinfo', `${entry.mode},${id},${path}`], { writes: 'index' });
     }
     const left = (await readHunks(repo, direction, path, 3)).hunks.map(({ name }) => name);
     return lines(

@@ -1,6 +1,6 @@
 import { counted } from '@plumbline-mcp/kit';
 import type { Repository } from '../access/repository.ts';
-import { orUndefined } from '../git/failure.ts';
+import { ignoreGitFailure } from '../git/failure.ts';
 
 /** Warns if commits that HEAD had at `oldTip`, and has no longer, are on a remote. */
 export async function pushedWarning(
@@ -9,7 +9,7 @@ export async function pushedWarning(
 ): Promise<string | undefined> {
   if (!oldTip) return undefined;
   const count = (...others: string[]) =>
-    repo.query(['rev-list', '--count', oldTip, '--not', 'HEAD', ...others, '--']).catch(orUndefined);
+    repo.query(['rev-list', '--count', oldTip, '--not', 'HEAD', ...others, '--']).catch(ignoreGitFailure);
   const [removed, unpushed] = await Promise.all([count(), count('--remotes')]);
   const pushed = Number(removed) - Number(unpushed);
   if (!(pushed > 0)) return undefined;

@@ -1,7 +1,7 @@
 import { asPathspecs } from '../access/arguments.ts';
 import { requireExactPaths } from '../access/letter-case.ts';
 import type { Repository } from '../access/repository.ts';
-import { byReset } from '../guard/incoming.ts';
+import { writtenByReset } from '../guard/incoming.ts';
 import { describeHead, findObject, requireNoOperation, resolveCommit, short } from '../reading/head.ts';
 import { trackedChanges } from '../reading/status.ts';
 import { indentedList, lines, showPath } from '../results/text.ts';
@@ -45,7 +45,7 @@ export function reset(
         resolveCommit(repo, target || 'HEAD'),
         findObject(repo, 'HEAD'),
       ]);
-      if (mode === 'hard') await git.guard(await byReset(repo, commit), { discards: true });
+      if (mode === 'hard') await git.guard(await writtenByReset(repo, commit), { discards: true });
       const args = [
         'reset',
         ...(paths.length > 0 ? [] : [`--${mode}`]),
@@ -57,7 +57,10 @@ export function reset(
       const submodules = await followSubmodules(
         repo,
         git,
-        () => git.run(args),
+        () =>
+          git.run(args, {
+            writes: mode === 'hard' ? 'workTree' : paths.length > 0 ? 'index' : 'indexAndRefs',
+          }),
         mode === 'hard' ? undefined : [],
       );
       const left = await trackedChanges(repo, pathspecs);

@@ -19,7 +19,9 @@ export function stage(repo: Repository, files: string[], force = false): Promise
   return change(repo, `add ${files.join(' ')}`, async (git) => {
     await requireExactPaths(repo, files);
     const unmerged = await repo.list(['ls-files', '--unmerged', '-z', '--', ...pathspecs]);
-    const warnings = await git.run(['add', ...(force ? ['--force'] : []), '--', ...pathspecs]);
+    const warnings = await git.run(['add', ...(force ? ['--force'] : []), '--', ...pathspecs], {
+      writes: 'index',
+    });
     const staged = (await trackedChanges(repo, pathspecs)).filter(({ area }) => area === 'staged');
     const marked = await withMarkers(
       repo,
@@ -53,7 +55,7 @@ export function unstage(repo: Repository, paths: string[] = []): Promise<string>
     // A plain reset forgets a merge's second parent.
     if (paths.length === 0) await requireNoOperation(repo);
     const inIndex = (await trackedChanges(repo, pathspecs)).filter(({ area }) => area !== 'unstaged');
-    await git.run(['reset', '--quiet', '--', ...pathspecs]);
+    await git.run(['reset', '--quiet', '--', ...pathspecs], { writes: 'index' });
     if (paths.length === 0) return 'All staged changes reset';
     return inIndex.length > 0 ? `Unstaged:\n${listEntries(inIndex)}` : 'Nothing was staged in these paths.';
   });
@@ -92,11 +94,12 @@ export function commit(
       const onUnknown = async (...command: string[]) =>
         unknown.length > 0 &&
         git.run([...command, '--pathspec-from-file=-', '--pathspec-file-nul'], {
+          writes: 'index',
           input: nulSeparated(literal(unknown)),
         });
       await onUnknown('add', '--intent-to-add');
       const replaced = amend && (await findObject(repo, 'HEAD'));
-      const { succeeded, messages } = await git.attempt(args, { input });
+      const { succeeded, messages } = await git.attempt(args, { writes: 'indexAndRefs', input });
       if (!succeeded) await onUnknown('rm', '--cached', '--quiet');
       if (!succeeded && /^(nothing( added)?|no changes added) to commit/m.test(messages)) {
         if (files)

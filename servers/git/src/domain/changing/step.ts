@@ -1,20 +1,20 @@
 import { type CallContext, UserError } from '@plumbline-mcp/kit';
-import type { Repository, Writer } from '../access/repository.ts';
+import type { Repository } from '../access/repository.ts';
 import { GitFailure } from '../git/failure.ts';
+import type { ChangeOptions, Outcome } from '../git/runner.ts';
 import { bytesOf, type RawPath } from '../guard/disk.ts';
 import { type GuardOptions, guard, type Incoming } from '../guard/guard.ts';
-import type { Effects } from '../undo/journal.ts';
-import { Recorder, recoverInterrupted } from '../undo/recorder.ts';
+import type { Effects, Writes } from './recording.ts';
 
 // Every changing call is one step: it waits its turn, is recorded for undo, and passes the guard before it writes the
 // work tree. Never ask the client anything inside a step, since the other writes wait for it.
 
-const LEAVES_INDEX = /^(branch|tag|fetch|push|worktree|config|update-ref|symbolic-ref|stash (drop|store)) /;
-const ONLY_INDEX = /^(add|update-index|reset --quiet) /;
-const WRITES_WORK_TREE =
-  /^(checkout|checkout-index|restore|merge|rebase|cherry-pick|revert|reset --hard|stash (push|apply|pop)) /;
+type StepOptions = ChangeOptions & { writes: Writes };
 
-export interface StepWriter extends Writer {
+export interface StepWriter {
+  /** Returns what git printed, and throws if it failed. */
+  run(args: string[], options: StepOptions): Promise<string>;
+  attempt(args: string[], options: StepOptions): Promise<Outcome>;
   /** Must come before a command that writes the work tree. From then on the call cannot be cancelled. */
   guard(incoming: Incoming[], options?: GuardOptions & { alsoRecord?: RawPath[] }): Promise<void>;
   /** Records the index now, for a step whose first command leaves it alone. */
@@ -49,20 +49,16 @@ export async function change<Result>(
 
 function runStep<Result>(repo: Repository, summary: string, work: (git: StepWriter) => Promise<Result>) {
   return repo.write(async (writer) => {
-    const recorder = repo.undo && new Recorder(repo, summary);
-    if (recorder) await recoverInterrupted(repo);
+    const recorder = await repo.startRecording(summary);
     let isGuarded = false;
-    const prepare = async (args: string[]): Promise<void> => {
-      const command = `${args.join(' ')} `;
-      if (WRITES_WORK_TREE.test(command) && !isGuarded) throw new Error(`git ${args[0]} skipped the guard.`);
-      await recorder?.record(
-        ONLY_INDEX.test(command) ? 'index' : LEAVES_INDEX.test(command) ? 'refs' : 'both',
-      );
+    const prepare = async (args: string[], { writes }: StepOptions): Promise<void> => {
+      if (writes === 'workTree' && !isGuarded) throw new Error(`git ${args[0]} skipped the guard.`);
+      await recorder?.record(writes);
     };
     try {
       return await work({
-        run: (args, options) => prepare(args).then(() => writer.run(args, options)),
-        attempt: (args, options) => prepare(args).then(() => writer.attempt(args, options)),
+        run: (args, options) => prepare(args, options).then(() => writer.run(args, options)),
+        attempt: (args, options) => prepare(args, options).then(() => writer.attempt(args, options)),
         async guard(incoming, options = {}) {
           repo.requireWorkTree();
           const unapproved = repo.unapprovedStartupFiles(
@@ -78,7 +74,7 @@ function runStep<Result>(repo: Repository, summary: string, work: (git: StepWrit
           repo.startUninterruptible();
           isGuarded = true;
         },
-        recordIndex: async () => recorder?.record('both'),
+        recordIndex: async () => recorder?.record('indexAndRefs'),
         setSummary: (text) => recorder?.setSummary(text),
         effects: recorder?.effects ?? {},
       });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Repository } from '../access/repository.ts';
 import { bytesOf } from '../guard/disk.ts';
 import { readIndex, SUBMODULE_MODE } from '../guard/guard.ts';
-import { bySwitch } from '../guard/incoming.ts';
+import { writtenByCheckout } from '../guard/incoming.ts';
 import { findObject, short } from '../reading/head.ts';
 import { inSubmodule } from '../reading/submodules.ts';
 import { lines, showPath } from '../results/text.ts';
@@ -48,8 +48,10 @@ function move(submodule: Repository, from: string | undefined, to: string): Prom
   return change(submodule, `checkout ${short(to)}`, async (git) => {
     const head = await findObject(submodule, 'HEAD');
     if (head !== from) return head === to;
-    await git.guard(await bySwitch(submodule, to));
-    await followSubmodules(submodule, git, () => git.run(['checkout', '--quiet', '--detach', to, '--']));
+    await git.guard(await writtenByCheckout(submodule, to));
+    await followSubmodules(submodule, git, () =>
+      git.run(['checkout', '--quiet', '--detach', to, '--'], { writes: 'workTree' }),
+    );
     return 'moved';
   });
 }

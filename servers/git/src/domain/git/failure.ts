@@ -53,7 +53,7 @@ export class GitFailure extends UserError {
 }
 
 /** Turns a failed look-up into undefined. Cancellation and other faults still throw. */
-export function orUndefined(error: unknown): undefined {
+export function ignoreGitFailure(error: unknown): undefined {
   if (error instanceof GitFailure) return undefined;
   throw error;
 }

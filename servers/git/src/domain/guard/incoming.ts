@@ -51,13 +51,13 @@ export async function filesOf(repo: Repository, tree: string): Promise<Incoming[
 }
 
 /** Going from HEAD to a commit. */
-export async function bySwitch(repo: Repository, commit: string): Promise<Incoming[]> {
+export async function writtenByCheckout(repo: Repository, commit: string): Promise<Incoming[]> {
   if (!(await findObject(repo, 'HEAD'))) return filesOf(repo, commit);
   return sideOf(await changes(repo, ['diff-tree', 'HEAD', commit, '--']), 'newMode');
 }
 
 /** Overwriting the work tree from a commit, or else from the index. Includes the files that it deletes. */
-export async function byReset(
+export async function writtenByReset(
   repo: Repository,
   commit: string | undefined,
   pathspecs: string[] = [],
@@ -74,22 +74,26 @@ export async function byReset(
 }
 
 /** Only what the other side changed: a file that it merely still has is not written. */
-export async function byMerge(repo: Repository, commit: string): Promise<Incoming[]> {
+export async function writtenByMerge(repo: Repository, commit: string): Promise<Incoming[]> {
   const bases = await mergeBases(repo, commit);
-  if (bases.length === 0) return bySwitch(repo, commit);
+  if (bases.length === 0) return writtenByCheckout(repo, commit);
   const theirs = await Promise.all(bases.map((base) => changes(repo, ['diff-tree', base, commit, '--'])));
-  return [...sideOf(theirs.flat(), 'newMode'), ...(await byFolderRenames(repo, commit, bases))];
+  return [...sideOf(theirs.flat(), 'newMode'), ...(await writtenByFolderRenames(repo, commit, bases))];
 }
 
 /** Applying or reverting commits one by one, so a file counts even if a later commit removes it. */
-export async function byReplay(repo: Repository, commits: string[], reverts = false): Promise<Incoming[]> {
+export async function writtenByReplay(
+  repo: Repository,
+  commits: string[],
+  reverts = false,
+): Promise<Incoming[]> {
   if (commits.length === 0) return [];
   const args = ['diff-tree', '--stdin', '--no-commit-id', '--root', '-m'];
   return sideOf(await changes(repo, args, `${commits.join('\n')}\n`), reverts ? 'oldMode' : 'newMode');
 }
 
 /** When one side renames a folder, git moves the other side's new files along, to paths that no commit has. */
-export async function byFolderRenames(
+export async function writtenByFolderRenames(
   repo: Repository,
   commit: string,
   bases?: string[],
@@ -113,7 +117,7 @@ export async function byFolderRenames(
 }
 
 /** Applying a stash, whose third parent holds its untracked files. */
-export async function byStash(repo: Repository, stash: string): Promise<Incoming[]> {
+export async function writtenByStash(repo: Repository, stash: string): Promise<Incoming[]> {
   const tracked = sideOf(await changes(repo, ['diff-tree', `${stash}^`, stash, '--']), 'newMode');
   const untracked = await findObject(repo, `${stash}^3`);
   return untracked ? [...tracked, ...(await filesOf(repo, untracked))] : tracked;
@@ -127,7 +131,7 @@ export const originalHead = (repo: Repository): string | undefined =>
   stateOf(repo, 'rebase-merge/orig-head', 'rebase-apply/orig-head', 'sequencer/head');
 
 /** The rest of the operation in progress. */
-export async function byContinuing(repo: Repository, reverts: boolean): Promise<Incoming[]> {
+export async function writtenByContinuing(repo: Repository, reverts: boolean): Promise<Incoming[]> {
   const todo = stateOf(repo, 'rebase-merge/git-rebase-todo', 'sequencer/todo') ?? '';
   const named = [...todo.matchAll(/^[a-z]+ (?:-[cC] )?([\da-f]{4,64})\b/gm)].map(([, id]) => id);
   // The apply backend keeps patches instead of a list.
@@ -137,13 +141,13 @@ export async function byContinuing(repo: Repository, reverts: boolean): Promise<
   const commits = input
     ? await repo.list(['rev-list', '--no-walk', '--ignore-missing', '--stdin'], NEWLINE, { input })
     : [];
-  return [...(await byReplay(repo, commits, reverts)), ...(await byAutostash(repo))];
+  return [...(await writtenByReplay(repo, commits, reverts)), ...(await writtenByAutostash(repo))];
 }
 
 /** The changes that git set aside when the operation began, and applies at its end. */
-export async function byAutostash(repo: Repository): Promise<Incoming[]> {
+export async function writtenByAutostash(repo: Repository): Promise<Incoming[]> {
   const stash = stateOf(repo, 'rebase-merge/autostash', 'rebase-apply/autostash', 'MERGE_AUTOSTASH');
-  return stash ? byStash(repo, stash) : [];
+  return stash ? writtenByStash(repo, stash) : [];
 }
 
 const mergeBases = (repo: Repository, commit: string): Promise<string[]> =>

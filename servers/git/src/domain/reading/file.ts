@@ -1,10 +1,19 @@
 import { isUtf8 } from 'node:buffer';
-import { counted, decodeCursor, encodeCursor, excerpt, fitResult, fits, UserError } from '@plumbline-mcp/kit';
+import {
+  counted,
+  decodeCursor,
+  decodeText,
+  encodeCursor,
+  excerpt,
+  fitResult,
+  fits,
+  UserError,
+} from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import { asPath, asRevision } from '../access/arguments.ts';
 import type { Repository } from '../access/repository.ts';
 import { NEWLINE, Output } from '../git/output.ts';
-import { decoderFor, toUtf8 } from '../results/decoding.ts';
+import { toUtf8 } from '../results/decoding.ts';
 import { noticeFor, type PageRequest, pageOfRows } from '../results/pages.ts';
 import { fittingLength, maxBytes, showPath } from '../results/text.ts';
 import { findObject, resolveCommit } from './head.ts';
@@ -78,13 +87,12 @@ export async function filePage(repo: Repository, query: FileQuery, request: Page
     if (resumed) await output.skip(resumed[0]);
     const [offset, line] = resumed ?? [await skipLines(output, first - 1), first];
     const bytes = firstLines(await output.peek(maxBytes(request.budget)), last - line + 1);
-    const decode = await decoderFor(bytes);
-    const whole = decode(bytes) + labelFor(bytes);
+    const whole = decodeText(bytes) + labelFor(bytes);
     if (fits(request.budget, whole)) return whole;
 
     return fitResult(request.budget, (room) => {
-      const shown = bytes.subarray(0, fittingLength(bytes, room, decode));
-      const text = decode(shown);
+      const shown = bytes.subarray(0, fittingLength(bytes, room));
+      const text = decodeText(shown);
       const nextLine = line + text.split('\n').length - 1;
       const range = `lines ${line} to ${text.endsWith('\n') ? nextLine - 1 : nextLine}`;
       const cursor = encodeCursor(key, [offset + shown.length, nextLine]);

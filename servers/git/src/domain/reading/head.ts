@@ -4,7 +4,7 @@ import { excerpt, UserError } from '@plumbline-mcp/kit';
 import { asRevision } from '../access/arguments.ts';
 import { contentOf } from '../access/layouts.ts';
 import type { Repository } from '../access/repository.ts';
-import { orUndefined } from '../git/failure.ts';
+import { ignoreGitFailure } from '../git/failure.ts';
 
 export interface Head {
   /** Undefined when HEAD is detached. */
@@ -17,7 +17,7 @@ export const short = (id: string): string => id.slice(0, 10);
 
 export async function readHead(repo: Repository): Promise<Head> {
   const [ref, commit] = await Promise.all([
-    repo.query(['symbolic-ref', 'HEAD']).catch(orUndefined),
+    repo.query(['symbolic-ref', 'HEAD']).catch(ignoreGitFailure),
     findObject(repo, 'HEAD'),
   ]);
   return { branch: ref?.replace(/^refs\/heads\//, ''), commit };
@@ -33,7 +33,9 @@ export async function describeHead(repo: Repository): Promise<string> {
 
 /** The id of what `name` stands for, if there is such a thing. */
 export function findObject(repo: Repository, name: string): Promise<string | undefined> {
-  return repo.query(['rev-parse', '--verify', name]).then((id) => /^[\da-f]+$/.exec(id)?.[0], orUndefined);
+  return repo
+    .query(['rev-parse', '--verify', name])
+    .then((id) => /^[\da-f]+$/.exec(id)?.[0], ignoreGitFailure);
 }
 
 /** Names the commit behind a tag too. A search such as `:/typo` would take the suffix for part of its text. */

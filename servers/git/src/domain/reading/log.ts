@@ -1,9 +1,8 @@
-import { cutAtLine, encodeCursor, excerpt, fitResult, UserError } from '@plumbline-mcp/kit';
+import { cutAtLine, decodeText, encodeCursor, excerpt, fitResult, UserError } from '@plumbline-mcp/kit';
 import { asPath, asRevision, asText, isFolder, literal } from '../access/arguments.ts';
 import type { Repository } from '../access/repository.ts';
 import { GitFailure } from '../git/failure.ts';
 import { NUL, type Output } from '../git/output.ts';
-import { decodeText } from '../results/decoding.ts';
 import { digest, type ListPage, noticeFor, type PageRequest, pageOf } from '../results/pages.ts';
 import { bothForms, lines } from '../results/text.ts';
 import { COMMIT_FIELDS, COMMIT_OPTIONS, type Commit, parseCommit, showCommit } from './commit.ts';
@@ -127,12 +126,12 @@ async function* commitsIn(
   withStat: boolean | undefined,
 ): AsyncGenerator<Logged> {
   for await (const record of output.records(NUL)) {
-    const text = await decodeText(record);
+    const text = decodeText(record);
     const lineEnd = text.indexOf('\n');
     const [seconds, abbreviation = '', ...refs] = text.slice(1, lineEnd).split(' ');
     const statRecords: string[] = [];
     while (withStat && /^[^/]/.test((await output.peek(1)).toString('latin1'))) {
-      statRecords.push(await decodeText((await output.record(NUL)) ?? Buffer.alloc(0)));
+      statRecords.push(decodeText((await output.record(NUL)) ?? Buffer.alloc(0)));
     }
     if (Number(seconds) < since) continue;
     const stat = withStat ? statLines(statRecords) : undefined;

@@ -1,11 +1,10 @@
 import { join } from 'node:path';
-import { cutAtLine, UserError } from '@plumbline-mcp/kit';
+import { cutAtLine, decodeText, UserError } from '@plumbline-mcp/kit';
 import { asPathspecs, asRevision } from '../access/arguments.ts';
 import { contentOf } from '../access/layouts.ts';
 import type { Repository } from '../access/repository.ts';
 import { GitFailure } from '../git/failure.ts';
 import { NUL, type Output } from '../git/output.ts';
-import { decodeText } from '../results/decoding.ts';
 import { type PageRequest, reserving } from '../results/pages.ts';
 import { pageOfPatch } from '../results/patch-pages.ts';
 import { lines } from '../results/text.ts';
@@ -77,7 +76,7 @@ function commitPage(
 async function readHeader(repo: Repository, output: Output, paths: string[] | undefined): Promise<string> {
   const record = await output.record(NUL);
   if (!record) throw new GitFailure('show', 'bad revision');
-  const commit = parseCommit(await decodeText(record));
+  const commit = parseCommit(decodeText(record));
   const untracked = commit.parents.length === 3 && /^(WIP on|On) /.test(commit.message) && commit.parents[2];
   const notices = lines(
     untracked &&

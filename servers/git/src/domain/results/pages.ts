@@ -4,10 +4,10 @@ import {
   encodeCursor,
   paginate,
   partialNotice,
+  remainingBudget,
   type Sizable,
   sha256,
   UserError,
-  without,
 } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import { lines } from './text.ts';
@@ -94,5 +94,5 @@ export function pageOfRows(
 /** The same request, with room kept for text that the caller adds. */
 export const reserving = (request: PageRequest, used: string | number): PageRequest => ({
   ...request,
-  budget: without(request.budget, used),
+  budget: remainingBudget(request.budget, used),
 });

@@ -1,8 +1,16 @@
 import { isUtf8 } from 'node:buffer';
-import { decodeCursor, encodeCursor, excerpt, fitResult, fits, without } from '@plumbline-mcp/kit';
+import {
+  decodeCursor,
+  decodeText,
+  encodeCursor,
+  excerpt,
+  fitResult,
+  fits,
+  remainingBudget,
+} from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Output } from '../git/output.ts';
-import { decoderFor, decodeText, NOT_UTF8 } from './decoding.ts';
+import { NOT_UTF8 } from './decoding.ts';
 import { changedSince, digest, noticeFor, type PageRequest, reserving } from './pages.ts';
 import { fittingLength, lines, maxBytes } from './text.ts';
 
@@ -30,10 +38,8 @@ export async function pageOfPatch(
   const start = decodeCursor(query, request.cursor, positionSchema);
   const header = start ? await seek(output, start) : undefined;
   const bytes = await output.peek(Math.max(maxBytes(request.budget), MAX_HEADER_BYTES));
-  const decode = await decoderFor(bytes);
-  const show = (part: Buffer): string => decode(part).replace(/\n$/, '');
-  const firstLine =
-    header && excerpt((await decodeText(header)).split('\n', 1)[0] ?? '', request.budget.limit / 8);
+  const show = (part: Buffer): string => decodeText(part).replace(/\n$/, '');
+  const firstLine = header && excerpt(decodeText(header).split('\n', 1)[0] ?? '', request.budget.limit / 8);
   const continued = start?.[1] ? `[Continued: ${firstLine}]` : undefined;
 
   const whole = lines(continued, show(bytes), !isUtf8(bytes) && NOT_UTF8);
@@ -45,7 +51,7 @@ export async function pageOfPatch(
   // The page may end inside a header, and the cursor needs all of it.
   const ahead = await output.peek(bytes.length + MAX_HEADER_BYTES);
   return fitResult(request.budget, (room) => {
-    const end = tidyEnd(bytes, fittingLength(bytes, without(room, opening ?? ''), decode));
+    const end = tidyEnd(bytes, fittingLength(bytes, remainingBudget(room, opening ?? '')));
     const fileStart = bytes.lastIndexOf(NEXT_FILE, end - 1) + 1;
     const next: Position =
       start && fileStart === 0

@@ -1,16 +1,15 @@
-import { type Budget, fits, textBlock } from '@plumbline-mcp/kit';
-import type { Decode } from './decoding.ts';
+import { type Budget, decodeText, fits, textBlock } from '@plumbline-mcp/kit';
 
 /** More bytes than this can never fit, since no UTF-16 unit takes over three. */
 export const maxBytes = ({ limit }: Budget): number => 3 * limit + 8;
 
 /** How many bytes fit once decoded: whole lines if possible, else whole characters, and always some. */
-export function fittingLength(bytes: Buffer, budget: Budget, decode: Decode): number {
+export function fittingLength(bytes: Buffer, budget: Budget): number {
   let length = bytes.length;
   for (
-    let text = decode(bytes);
+    let text = decodeText(bytes);
     length > 0 && !fits(budget, text);
-    text = decode(bytes.subarray(0, length))
+    text = decodeText(bytes.subarray(0, length))
   ) {
     length = Math.min(length - 1, Math.floor((length * budget.limit) / budget.sizeOf(text)));
     for (let steps = 0; steps < 3 && length > 0 && continues(bytes, length); steps++) length--;

@@ -1,8 +1,6 @@
+import { BATCH } from '../sql.ts';
 import type { Scope } from '../store.ts';
 import { INTEGER } from './indexes.ts';
-
-/** Rows that a list fetches at a time. */
-export const BATCH = 200;
 
 const ENTITY = `SELECT id, name, type AS entityType, extra, created_at AS createdAt, updated_at AS updatedAt
   FROM entities`;

@@ -9,6 +9,7 @@ import type {
   StoredObservation,
   StoredRelation,
 } from '../model.ts';
+import { batchesAfter, rangeOf, rowsOf } from '../sql.ts';
 import type {
   ChangeFilter,
   FactFilter,
@@ -21,9 +22,7 @@ import type {
 } from '../store.ts';
 import type { Connection, Value } from './driver.ts';
 import { INTEGER, trigramQuery, wordQuery } from './indexes.ts';
-import { BATCH, SQL, textsSql } from './queries.ts';
-
-const LAST_CHARACTER = '\u{10ffff}';
+import { SQL, textsSql } from './queries.ts';
 
 export class SqliteReader implements Reader {
   protected readonly db: Connection;
@@ -98,7 +97,7 @@ export class SqliteReader implements Reader {
   }
 
   async names(prefix: string, limit: number) {
-    return this.db.column<string>(SQL.names, prefix, prefix + LAST_CHARACTER, limit);
+    return this.db.column<string>(SQL.names, ...rangeOf(prefix), limit);
   }
 
   async types(limit: number) {
@@ -154,17 +153,11 @@ export class SqliteReader implements Reader {
     return this.db.value<string | undefined>('SELECT value FROM notes WHERE key = ?', key);
   }
 
-  async *#list<Row extends { id: number }>(sql: string, start: number, values: (id: number) => Value[]) {
-    for await (const rows of this.#batches<Row>(sql, start, values)) for (const row of rows) yield row;
+  #list<Row extends { id: number }>(sql: string, start: number, values: (id: number) => Value[]) {
+    return rowsOf(this.#batches<Row>(sql, start, values));
   }
 
-  /** No statement stays open between batches, so the caller may write while it reads. */
-  async *#batches<Row extends { id: number }>(sql: string, start: number, values: (id: number) => Value[]) {
-    for (let id: number | undefined = start; id !== undefined; ) {
-      await this.pace();
-      const rows: Row[] = this.db.all<Row>(sql, ...values(id));
-      id = rows[BATCH - 1]?.id;
-      yield rows;
-    }
+  #batches<Row extends { id: number }>(sql: string, start: number, values: (id: number) => Value[]) {
+    return batchesAfter(start, (id) => this.pace().then(() => this.db.all<Row>(sql, ...values(id))));
   }
 }

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Pace, UserError } from '@plumbline-mcp/kit';
 import { SLICE_MS } from '../limits.ts';
+import { behindWrites } from '../sql.ts';
 import type { Reader, Store, Writer } from '../store.ts';
 import { type Connection, hasWalRace, loadDriver } from './driver.ts';
 import { DamagedDatabase, explainFailure } from './failures.ts';
@@ -22,9 +22,6 @@ import { SqliteWriter } from './writer.ts';
 
 const READERS = 8;
 const POLL_MS = 200;
-
-/** A read that was sent right behind a write waits this long for it, to see what it wrote. */
-const READ_PATIENCE_MS = 100;
 
 export class SqliteStore implements Store {
   readonly #path: string;
@@ -56,7 +53,7 @@ export class SqliteStore implements Store {
 
   async read<Result>(work: (graph: Reader) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
     if (!this.#isMigrated) await this.#use(this.#writer, async () => {});
-    else if (this.#writer.isBusy) await Promise.race([this.#writer.settled(), sleep(READ_PATIENCE_MS)]);
+    else if (this.#writer.isBusy) await behindWrites(this.#writer.settled());
     return this.#use(this.#readers, async (db) => {
       signal?.throwIfAborted();
       db.run('BEGIN');

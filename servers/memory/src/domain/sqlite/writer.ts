@@ -1,4 +1,5 @@
 import type { Counts, Entry, StoredEntity } from '../model.ts';
+import { entryCondition } from '../sql.ts';
 import type {
   ChangeDraft,
   EntityDraft,
@@ -40,7 +41,7 @@ export class SqliteWriter extends SqliteReader implements Writer {
   async addEntity(draft: EntityDraft) {
     const { name, entityType, extra = null, createdAt = this.#now, updatedAt = this.#now } = draft;
     const { lastInsertRowid: id } = this.db.run(
-      'INSERT INTO entities VALUES (?, ?, ?, ?, ?, ?, ?)',
+      'INSERT INTO entities (id, name, loose_name, type, extra, created_at, updated_at) VALUES (?, ?, ?, ?, ?, ?, ?)',
       ...[this.#ifFree('entities', draft.id), name, looseName(name), entityType, extra, createdAt, updatedAt],
     );
     this.#indexes.entities.add(id, `${name}\n${entityType}`);
@@ -66,7 +67,7 @@ export class SqliteWriter extends SqliteReader implements Writer {
   async addObservation(entityId: number, draft: ObservationDraft) {
     const { text, createdAt = this.#now, updatedAt } = draft;
     const { lastInsertRowid: id } = this.db.run(
-      'INSERT INTO observations VALUES (?, ?, ?, ?, ?)',
+      'INSERT INTO observations (id, entity_id, created_at, updated_at, text) VALUES (?, ?, ?, ?, ?)',
       ...[this.#ifFree('observations', draft.id), entityId, createdAt, updatedAt ?? null, text],
     );
     this.#indexes.observations.add(id, text);
@@ -88,7 +89,7 @@ export class SqliteWriter extends SqliteReader implements Writer {
   async addRelation(draft: RelationDraft) {
     const { from, to, relationType, extra = null, createdAt = this.#now } = draft;
     const { changes, lastInsertRowid: id } = this.db.run(
-      'INSERT INTO relations VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (source, target, type) DO NOTHING',
+      'INSERT INTO relations (id, source, target, type, extra, created_at) VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (source, target, type) DO NOTHING',
       ...[this.#ifFree('relations', draft.id), from, to, relationType, extra, createdAt],
     );
     this.#growth.relations += changes;
@@ -104,13 +105,20 @@ export class SqliteWriter extends SqliteReader implements Writer {
     changeId = this.#changeId,
   ) {
     this.db.run(
-      'INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+      'INSERT INTO entries (change_id, effect, kind, row_id, created_at, name, target, text, extra) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)',
       ...[changeId, effect, kind, rowId, createdAt, name, target, text, extra],
     );
   }
 
   async addChange({ id = this.#changeId, at = this.#now, action, added, removed }: ChangeDraft) {
-    this.db.run('INSERT INTO changes VALUES (?, ?, ?, ?, ?)', id, at, action, added, removed);
+    this.db.run(
+      'INSERT INTO changes (id, at, action, added, removed) VALUES (?, ?, ?, ?, ?)',
+      id,
+      at,
+      action,
+      added,
+      removed,
+    );
     this.db.run(
       `UPDATE totals
        SET revision = ?, entities = entities + ?, observations = observations + ?, relations = relations + ?`,
@@ -122,16 +130,9 @@ export class SqliteWriter extends SqliteReader implements Writer {
 
   async removeEntries(filter?: EntryFilter & { changeIds: number[] }) {
     if (!filter) return this.db.run('DELETE FROM entries').changes;
-    const deletion = 'DELETE FROM entries WHERE change_id IN (SELECT value FROM json_each(?))';
-    const remove = (where: string, ...values: string[]) =>
-      this.db.run(`${deletion} AND ${where}`, JSON.stringify(filter.changeIds), ...values).changes;
-    if ('from' in filter) {
-      const { from, to, relationType } = filter;
-      return remove("kind = 'relation' AND name = ? AND target = ? AND text = ?", from, to, relationType);
-    }
-    return 'observation' in filter
-      ? remove("kind = 'observation' AND name = ? AND text = ?", filter.name, filter.observation)
-      : remove('? IN (name, target)', filter.name);
+    const [condition, ...values] = entryCondition(filter);
+    const sql = `DELETE FROM entries WHERE change_id IN (SELECT value FROM json_each(?)) AND ${condition}`;
+    return this.db.run(sql, JSON.stringify(filter.changeIds), ...values).changes;
   }
 
   async reserveIds(lastIds: Counts) {
@@ -148,12 +149,12 @@ export class SqliteWriter extends SqliteReader implements Writer {
   async setKeptLines(lines: KeptLine[]) {
     this.db.run('DELETE FROM kept_lines');
     for (const { bytes, isDamaged } of lines) {
-      this.db.run('INSERT INTO kept_lines VALUES (NULL, ?, ?)', bytes, Number(isDamaged));
+      this.db.run('INSERT INTO kept_lines (bytes, is_damaged) VALUES (?, ?)', bytes, Number(isDamaged));
     }
   }
 
   async setNote(key: string, value: string) {
-    this.db.run('INSERT OR REPLACE INTO notes VALUES (?, ?)', key, value);
+    this.db.run('INSERT OR REPLACE INTO notes (key, value) VALUES (?, ?)', key, value);
   }
 
   #ifFree(table: keyof Counts, id: number | undefined): number | null {

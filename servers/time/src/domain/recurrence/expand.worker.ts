@@ -1,14 +1,12 @@
+import { serveJobs } from '@plumbline-mcp/kit/worker';
 import { CronExpressionParser } from 'cron-parser';
 import { DateTime } from 'luxon';
 import { RRuleTemporal } from 'rrule-temporal';
-import { worker } from 'workerpool';
 import { type Job, type JobResult, MAX_PERIODS } from './job.ts';
 
-worker({
-  run(job: Job) {
-    const startedAt = performance.now();
-    return { ...expand(job), milliseconds: performance.now() - startedAt };
-  },
+serveJobs((job: Job) => {
+  const startedAt = performance.now();
+  return { ...expand(job), milliseconds: performance.now() - startedAt };
 });
 
 function expand(job: Job): JobResult {

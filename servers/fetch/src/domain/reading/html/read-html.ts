@@ -1,5 +1,6 @@
 import { createDocument } from '@mixmark-io/domino';
-import { Refusal, type Source } from '../content.ts';
+import { UserError } from '@plumbline-mcp/kit';
+import type { Source } from '../content.ts';
 import { absolute, clean } from './clean.ts';
 import { attribute, named, outermost, squeeze } from './dom.ts';
 import { extract } from './extract.ts';
@@ -32,7 +33,7 @@ export function readHtml(html: string, source: Source): Converted {
     };
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
-    throw new Refusal('its HTML is nested too deeply to convert. Read it with raw: true.');
+    throw new UserError('its HTML is nested too deeply to convert. Read it with raw: true.');
   }
 }
 

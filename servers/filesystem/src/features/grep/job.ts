@@ -1,0 +1,93 @@
+import { excerpt, messageOf, UserError } from '@plumbline-mcp/kit';
+import { unicodeForms } from '../../domain/text/unicode.ts';
+
+export interface Query {
+  pattern: string;
+  regex: boolean;
+  ignoreCase: boolean;
+  context: number;
+  mode: 'lines' | 'files' | 'count';
+  encoding?: string | undefined;
+  /** The path of a module that is a `DocumentSearch`. Without one, documents are binary files. */
+  documents?: string | undefined;
+  /** At most this many rows on a page. */
+  limit?: number | undefined;
+  /** Names each file once, by its relative path. */
+  compact?: boolean | undefined;
+}
+
+export interface DocumentSearch {
+  isDocument(path: string, start: Buffer): boolean;
+  /** The same text as a read gives, or a word for why there is none. */
+  textOfDocument(
+    path: string,
+    descriptor: number,
+    stopAt: number,
+  ): Promise<
+    { text: string; labels: { line: number; label: string }[]; isPartial: boolean; notes: string[] } | string
+  >;
+}
+
+/** Some files for one worker to search. */
+export interface Job {
+  query: Query;
+  paths: string[];
+  /** The file that the call named, if it named one. */
+  named: string | undefined;
+  /** In the first file, the last line that an earlier page showed. */
+  afterLine: number;
+  /** More than this would not fit on the page anyway. */
+  maxChars: number;
+  /** When the whole search began, by `Date.now`. */
+  startedAt: number;
+}
+
+export interface Line {
+  number: number;
+  text: string;
+  isMatch: boolean;
+  /** In a document, its page, slide or sheet. */
+  label?: string | undefined;
+}
+
+export interface FileMatches {
+  /** Its place in the job's paths. */
+  index: number;
+  count: number;
+  lines: Line[];
+}
+
+export interface JobResult {
+  files: FileMatches[];
+  /** The places in the job's paths of the files that cannot be opened, and of those that are not text. */
+  unreadable: number[];
+  binary: number[];
+  /** Those of the private keys that have no well-known name. */
+  keys: number[];
+  /** The documents that were not searched whole, and why. */
+  unsearched: { index: number; reason: string }[];
+  /** Set if time ran out, to the place of the last file that was searched. */
+  stoppedAfter?: number;
+  /** The search stopped at `maxChars`, and there may be more in the last file and after it. */
+  isFull: boolean;
+}
+
+export function compilePattern(
+  { pattern, regex, ignoreCase }: Pick<Query, 'pattern' | 'regex' | 'ignoreCase'>,
+  extraFlags = '',
+): RegExp {
+  if (pattern.includes('\n'))
+    throw new UserError('The pattern is matched within single lines. Search for one of them.');
+  const sourceOf = (text: string) => text.replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const source = regex ? pattern : unicodeForms(pattern).map(sourceOf).join('|');
+  const flags = extraFlags + (ignoreCase ? 'i' : '');
+  // Unicode mode is needed for \p{L}, but is slower, and rejects harmless escapes such as \- or \".
+  const wantsUnicode = /\\[pPu]\{|[\u{10000}-\u{10ffff}]/u.test(source);
+  try {
+    return new RegExp(source, wantsUnicode ? `${flags}u` : flags);
+  } catch (error) {
+    throw new UserError(
+      `${excerpt(messageOf(error), 400)}. Use JavaScript syntax, or leave out regex to search for the text itself.`,
+    );
+  }
+}

@@ -1,3 +1,0 @@
-import iconv from 'iconv-lite';
-
-export const { decode, getDecoder } = iconv;

@@ -1,0 +1,300 @@
+// The file and the database are compared through a checkpoint: the last version of the file that the database knows.
+// A changed file is imported in one transaction, which is rolled back if the file looks half-written. The file is
+// replaced only while it still is the checkpoint's version.
+
+import { existsSync, statSync } from 'node:fs';
+import { basename } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { counted, errorCode, type Log, UserError } from '@plumbline-mcp/kit';
+import { Editor } from '../../domain/edits/editor.ts';
+import type { Reader, Store, Writer } from '../../domain/store.ts';
+import { describeCounts, sentences } from '../../domain/wording.ts';
+import { mergeRecords, replaceWithRecords } from '../transfer/file/load.ts';
+import { MemoryFile, UnreadableFile } from '../transfer/file/memory-file.ts';
+import { prepareReplacement, recordsOf } from '../transfer/file/save.ts';
+import { firstCopyOf, keepCopy } from './copies.ts';
+import { type Differences, datesOfRemoved, findBase, rebased } from './merge.ts';
+import { sameFileIgnoringCtime, signatureOf } from './signature.ts';
+import { isOpenForWriting } from './writers.ts';
+
+const NOTE = 'file';
+const ANNOUNCEMENT_NOTE = 'file-announcement';
+const MAX_REPORTED_LINES = 100;
+const MAX_VERSIONS = 500;
+
+/** No file is read until it has been still for this long. */
+const STILL_MS = 50;
+/** One that is cut off, or has lost much, may be a stalled write, and has to be still for this long. */
+const STALL_MS = 10_000;
+const RECHECK_MS = 1000;
+const MASS_REMOVAL = { entities: 5, items: 20 };
+const ANNOUNCED_MS = 600_000;
+
+/** The last state in which the file and the database agreed. It is kept in the database, for all processes. */
+interface SyncCheckpoint {
+  file: string;
+  revision: number;
+  hash?: string;
+  signature?: string | undefined;
+  damagedLines: number[];
+  /** The revisions that the file has held, oldest first. */
+  versions?: number[] | undefined;
+  /** The last import that removed something. */
+  removal?: number | undefined;
+  /** Noted before a new file is renamed into place, so that after a crash we still know it for ours. */
+  next?: { revision: number; hash: string; damagedLines: number[] } | undefined;
+}
+
+export interface MirrorOptions {
+  path: string;
+  /** Identifies the file to the database, and survives moving both together. */
+  key: string;
+  keepsCopies: boolean;
+  log: Log;
+}
+
+/** The file changed under us, so the step has to start again. */
+export class FileChangedError extends Error {}
+
+/** Another program has not finished writing the file. */
+export class UnfinishedFileError extends UserError {
+  readonly retryAt: number;
+
+  constructor(path: string, waitMs: number) {
+    super(`${path} looks half-written, so it is not read until it is whole and still.`);
+    this.retryAt = performance.now() + waitMs;
+  }
+}
+
+/** The two directions in which a file and a store are brought into step. Either is safe beside other processes. */
+export class FileSync {
+  readonly #store: Store;
+  readonly #options: MirrorOptions;
+  #lastSeen = { signature: '', at: 0 };
+  /** Whether the program that made the current version may still have it open. */
+  #mayHaveWriter = true;
+  /** A version that was refused as still open, which need not be read to be refused again. */
+  #heldOpen: string | undefined;
+
+  constructor(store: Store, options: MirrorOptions) {
+    this.#store = store;
+    this.#options = options;
+  }
+
+  async damagedLines(): Promise<number[]> {
+    return (await this.#store.read((graph) => this.#checkpoint(graph)))?.damagedLines ?? [];
+  }
+
+  /** What an import did that the user may not have meant, until that is old news or has been restored. */
+  announcement(): Promise<{ text: string; until: number } | undefined> {
+    return this.#store.read(async (graph) => {
+      const noted = JSON.parse((await graph.note(ANNOUNCEMENT_NOTE)) ?? 'null');
+      if (!noted || noted.until < Date.now()) return undefined;
+      for await (const { id, action } of graph.changes({})) {
+        if (id <= noted.revision) break;
+        if (action === 'restore') return undefined;
+      }
+      return noted;
+    });
+  }
+
+  /** Imports the file's changes, given its signature of a moment ago. */
+  async importFile(signature: string | undefined): Promise<void> {
+    const { path } = this.#options;
+    if (signature === undefined) return this.#importOlderFile();
+    if (signature === (await this.#store.read((graph) => this.#checkpoint(graph)))?.signature) return;
+    this.#mayHaveWriter = true;
+    if (signature === this.#heldOpen) await this.#refuseIfOpen(signature);
+    const unsettledMs = STILL_MS - this.#stillFor(signature);
+    if (unsettledMs > 0) await sleep(unsettledMs);
+    if (signatureOf(path) !== signature) throw new FileChangedError();
+    const file = new MemoryFile(path);
+    const hash = await file.hash();
+    await this.#store.write(async (graph) => {
+      const checkpoint = await this.#checkpoint(graph);
+      const known = [checkpoint, checkpoint?.next].find((state) => state?.hash === hash);
+      const { revision, damagedLines, ...learnt } =
+        known ?? (await this.#import(graph, file, checkpoint, signature));
+      if (signatureOf(path) !== signature) throw new FileChangedError();
+      await this.#saveCheckpoint(graph, {
+        ...checkpoint,
+        ...learnt,
+        next: undefined,
+        revision,
+        hash,
+        signature,
+        damagedLines,
+      });
+    });
+  }
+
+  /** Rewrites the file if the store is ahead of it. */
+  async exportFile(): Promise<void> {
+    const { path } = this.#options;
+    const draft = await this.#store.read(async (graph) => {
+      const { revision } = await graph.totals();
+      const written = existsSync(path) ? ((await this.#checkpoint(graph))?.revision ?? 0) : 0;
+      return revision === written
+        ? undefined
+        : { revision, ...(await prepareReplacement(path, recordsOf(graph))) };
+    });
+    if (!draft) return;
+    const { revision, hash, damagedLines } = draft;
+    const next = { revision, hash, damagedLines };
+    try {
+      this.#mayHaveWriter &&= await isOpenForWriting(path);
+      if (this.#mayHaveWriter) throw new UserError(`Another program has ${path} open for writing.`);
+      await this.#store.write(async (graph) => {
+        await this.#saveCheckpoint(graph, {
+          revision: 0,
+          damagedLines,
+          ...(await this.#checkpoint(graph)),
+          next,
+        });
+      });
+      await this.#store.write(async (graph) => {
+        const checkpoint = await this.#checkpoint(graph);
+        const signature = signatureOf(path);
+        if (signature !== undefined && signature !== checkpoint?.signature) throw new FileChangedError();
+        if (signature !== undefined && checkpoint && checkpoint.revision >= revision) return;
+        if (checkpoint?.next?.hash !== hash) throw new FileChangedError();
+        const ours = signatureOf(draft.path);
+        await draft.commit().catch((error) => {
+          // A purge in another process removes drafts, which may hold what it erased.
+          throw errorCode(error) === 'ENOENT' ? new FileChangedError() : error;
+        });
+        // Another program may have written to it already.
+        const renamed = signatureOf(path);
+        await this.#saveCheckpoint(graph, {
+          ...checkpoint,
+          ...next,
+          next: undefined,
+          signature: sameFileIgnoringCtime(ours, renamed) ? renamed : undefined,
+        });
+      });
+    } finally {
+      await draft.discard();
+    }
+  }
+
+  async #refuseIfOpen(signature: string): Promise<void> {
+    const { path } = this.#options;
+    this.#heldOpen = (await isOpenForWriting(path)) ? signature : undefined;
+    if (this.#heldOpen) throw new UnfinishedFileError(path, RECHECK_MS);
+  }
+
+  /** By the file's own clock, or by ours if that one runs ahead. */
+  #stillFor(signature: string): number {
+    if (this.#lastSeen.signature !== signature) this.#lastSeen = { signature, at: performance.now() };
+    const changedAt = statSync(this.#options.path, { throwIfNoEntry: false })?.ctimeMs ?? Date.now();
+    return Math.max(Date.now() - changedAt, performance.now() - this.#lastSeen.at);
+  }
+
+  /** Merges the file into the graph, and throws if what that removed may only be not yet written. */
+  async #merge(editor: Editor, file: MemoryFile, checkpoint: SyncCheckpoint, signature: string) {
+    const { graph } = editor;
+    const { path } = file;
+    const differences: Differences = { kept: 0, dropped: 0, hasPurged: false };
+    const versions = checkpoint.versions ?? [checkpoint.revision];
+    const base = await findBase(graph, versions, new MemoryFile(path).records());
+    const records = rebased(graph, { base, synced: checkpoint.revision }, file.records(), differences);
+    editor.formerDates = await datesOfRemoved(graph, checkpoint.removal);
+    const waitMs = STALL_MS - this.#stillFor(signature);
+    // A file that stays cut off can add to the graph, but says nothing of what came after the cut.
+    const staysCutOff = waitMs <= 0 && (await isCutOff(path));
+    await (staysCutOff ? mergeRecords : replaceWithRecords)(editor, records);
+
+    const { entities, observations, relations } = editor.removed;
+    const removed = entities + observations + relations;
+    const isMass = entities >= MASS_REMOVAL.entities || removed >= MASS_REMOVAL.items;
+    const isSuspect = removed + differences.kept > 0 || staysCutOff;
+    if (isSuspect) await this.#refuseIfOpen(signature);
+    if (isSuspect && waitMs > 0 && (isMass || file.isCutOff)) throw new UnfinishedFileError(path, waitMs);
+    return { ...differences, base, removed, isMass, staysCutOff };
+  }
+
+  async #import(graph: Writer, file: MemoryFile, checkpoint: SyncCheckpoint | undefined, signature: string) {
+    const { path, keepsCopies, log } = this.#options;
+    const { revision } = await graph.totals();
+    const synced = checkpoint?.revision ?? 0;
+    const editor = new Editor(graph);
+    editor.records = 'removals';
+    const merged = checkpoint?.hash ? await this.#merge(editor, file, checkpoint, signature) : undefined;
+    if (!merged) await mergeRecords(editor, file.records());
+    const changeId = await editor.conclude('import');
+
+    const isOutdated = merged !== undefined && merged.kept + merged.dropped > 0;
+    const bothChanged = revision !== synced || isOutdated || merged?.staysCutOff;
+    const isEmptied = merged?.removed && (await graph.totals()).entities === 0;
+    const text = sentences(
+      isOutdated &&
+        `${path} was saved from an older copy, and was merged: ${counted(merged.kept, 'newer item')} that it lacked stayed, and ${counted(merged.dropped, 'deleted item')} that it had did not return. If that edit was meant, make it with the tools.`,
+      merged?.staysCutOff && `${path} was cut off, so nothing was removed for being absent from it.`,
+      Boolean(merged?.isMass || isEmptied) &&
+        `An edit of ${path} removed ${describeCounts(editor.removed)}. Tell the user. To put them back, call restore with {"changeId":${changeId}}.`,
+    );
+    if (text) {
+      const noted = { text, revision, until: Date.now() + ANNOUNCED_MS };
+      await graph.setNote(ANNOUNCEMENT_NOTE, JSON.stringify(noted));
+    }
+
+    const isRecoded = file.recodedLines.length > 0;
+    const needsCopy = bothChanged || isRecoded || !merged || !existsSync(firstCopyOf(path));
+    const copy = keepsCopies && needsCopy && !merged?.hasPurged ? await keepCopy(path) : undefined;
+    if (bothChanged)
+      log('warning', 'the memory file and the database both changed, and were merged', { copy });
+    else log('info', 'imported the memory file', { file: path, copy });
+    if (isRecoded) {
+      const lines = file.recodedLines.slice(0, MAX_REPORTED_LINES);
+      log('warning', 'lines of the memory file are not UTF-8, and were read as Windows-1252', {
+        lines,
+        copy,
+      });
+    }
+    return {
+      // Behind the graph's revision, so that the file is rewritten.
+      revision: bothChanged ? Math.min(synced, (changeId ?? revision) - 1) : (changeId ?? revision),
+      removal: merged?.removed ? changeId : checkpoint?.removal,
+      damagedLines: file.damagedLines,
+    };
+  }
+
+  /** Early versions of the official server called the file memory.json. It is read once, and never written. */
+  async #importOlderFile(): Promise<void> {
+    const { path, log } = this.#options;
+    const older = path.slice(0, -1);
+    if (basename(path) !== 'memory.jsonl' || !existsSync(older)) return;
+    try {
+      await this.#store.write(async (graph) => {
+        if ((await graph.totals()).revision > 0) return;
+        const editor = new Editor(graph);
+        editor.records = 'removals';
+        await mergeRecords(editor, new MemoryFile(older).records());
+        await editor.conclude('import');
+        log('info', 'imported the older memory file', { file: older });
+      });
+    } catch (error) {
+      if (!(error instanceof UnreadableFile)) throw error;
+      log('warning', error.message);
+    }
+  }
+
+  async #checkpoint(graph: Reader): Promise<SyncCheckpoint | undefined> {
+    const checkpoint: SyncCheckpoint | null = JSON.parse((await graph.note(NOTE)) ?? 'null');
+    return checkpoint?.file === this.#options.key ? checkpoint : undefined;
+  }
+
+  #saveCheckpoint(graph: Writer, state: Omit<SyncCheckpoint, 'file'>): Promise<void> {
+    const damagedLines = state.damagedLines.slice(0, MAX_REPORTED_LINES);
+    const versions = [...new Set([...(state.versions ?? []), ...(state.hash ? [state.revision] : [])])]
+      .sort((one, other) => one - other)
+      .slice(-MAX_VERSIONS);
+    return graph.setNote(NOTE, JSON.stringify({ ...state, damagedLines, versions, file: this.#options.key }));
+  }
+}
+
+async function isCutOff(path: string): Promise<boolean> {
+  const file = new MemoryFile(path);
+  for await (const _ of file.records());
+  return file.isCutOff;
+}

@@ -1,0 +1,28 @@
+import { defineTool, fitResult, READS, textBlock } from '@plumbline-mcp/kit';
+import * as z from 'zod';
+import type { Dependencies } from '../../dependencies.ts';
+import { requireEntity } from '../../domain/finding/near.ts';
+import { text } from '../../tools/shared.ts';
+import { briefingText, findUser } from './briefing.ts';
+
+export const briefing = defineTool(
+  'briefing',
+  {
+    title: 'Open a chat',
+    description:
+      'A short briefing for the start of a chat: facts about the user, and the newest about others.',
+    inputSchema: z.object({
+      entityName: text.optional().describe("The user's entity, if known."),
+      maxChars: z.int().min(100).default(2000),
+    }),
+    annotations: READS,
+  },
+  ({ entityName, maxChars }, { store }: Dependencies, { signal, budget }) =>
+    store.read(async (graph) => {
+      const user = await (entityName ? requireEntity(graph, entityName) : findUser(graph));
+      return fitResult(budget, async (room) => {
+        const summary = await briefingText(graph, user, { ...room, limit: Math.min(room.limit, maxChars) });
+        return { content: summary ? [textBlock(summary)] : [] };
+      });
+    }, signal),
+);
