@@ -5,21 +5,21 @@ import base from '../vitest.config.ts';
 
 const SLOW = {
   long: [
-    'servers/everything/test/{check,faults}.test.ts',
-    'servers/filesystem/test/{many-files,relocating,stalled-volume,undo}.test.ts',
-    'servers/git/test/{faithful,guard,layouts,operations,parallel,repairing,undo}.test.ts',
-    'servers/memory/test/{archive,file-forms,file-sync,nothing-lost,paging}.test.ts',
+    'servers/everything/test/**/{check,faults}.test.ts',
+    'servers/filesystem/test/**/{many-files,relocating,stalled-volume,undo}.test.ts',
+    'servers/git/test/**/{faithful,guard,layouts,operations,parallel,repairing,undo}.test.ts',
+    'servers/memory/test/**/{archive,file-forms,file-sync,nothing-lost,paging}.test.ts',
     'servers/time/test/zones.test.ts',
     'shared/cli/test/{config,doctor}.test.ts',
     'shared/kit/test/slow-clients.test.ts',
   ],
   contract: ['test/contract/{catalogue,flags,hosts,http,paging,stdio,tour}.test.ts', 'test/auth/*.test.ts'],
-  postgres: ['servers/memory/test/postgres/**/*.test.ts', 'test/deployment/*.test.ts'],
+  postgres: ['servers/memory/test/**/postgres-*.test.ts', 'test/deployment/*.test.ts'],
   browser: ['test/apps/*.test.ts'],
   stress: [
     'test/stress/*.test.ts',
-    'servers/memory/test/{model,durability}.test.ts',
-    'servers/git/test/property.test.ts',
+    'servers/memory/test/**/{model,durability}.test.ts',
+    'servers/git/test/**/property.test.ts',
   ],
   packaging: ['test/packaging/*.test.ts', 'shared/cli/test/{new,developing,template-on-sdk}.test.ts'],
 };

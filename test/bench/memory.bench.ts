@@ -2,7 +2,12 @@ import assert from 'node:assert/strict';
 import { appendFileSync, copyFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { evaluate, FACT_LISTS, LAYOUTS, shareAnswered } from '../../servers/memory/test/evaluation.ts';
+import {
+  evaluate,
+  FACT_LISTS,
+  LAYOUTS,
+  shareAnswered,
+} from '../../servers/memory/test/features/recall/evaluation.ts';
 import { interleave, median, official, ours, printTable, SCALES, scratch, startServer } from './harness.ts';
 
 const USUAL_SIZE = 100_000;

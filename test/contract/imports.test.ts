@@ -36,6 +36,27 @@ describe.each(SERVERS)('$name', ({ directory }) => {
     expect(offending(sources, isWrong)).toEqual([]);
   });
 
+  test('the core imports no feature, and a feature only those that it needs', () => {
+    const featureOf = (path) => /^features\/([^/]+)\//.exec(path)?.[1];
+    const needsOf = (feature) => {
+      const { text } = sources.find(({ file }) => file === `features/${feature}/index.ts`);
+      return [feature, ...(/needs: \[(.*?)\]/s.exec(text)?.[1].match(/[\w-]+/g) ?? []).flatMap(needsOf)];
+    };
+    const isWrong = (file, target) => {
+      if (target === 'features/index.ts') return file !== 'main.ts';
+      if (!featureOf(target) || file === 'features/index.ts') return false;
+      return !featureOf(file) || !needsOf(featureOf(file)).includes(featureOf(target));
+    };
+    expect(offending(sources, isWrong)).toEqual([]);
+  });
+
+  test('the core has no file that only a feature uses', () => {
+    const core = sources.filter(({ file }) => !file.startsWith('features/'));
+    const isUnused = ({ file }) =>
+      !/^main\.ts$|\.(worker|d)\.ts$/.test(file) && !core.some(({ imports }) => imports.includes(file));
+    expect(core.filter(isUnused).map(({ file }) => file)).toEqual([]);
+  });
+
   test('only main reads the command line or the environment, and no module has variables', () => {
     const reads = ({ file, text }) => file !== 'main.ts' && /\bprocess\.(env|argv)\b/.test(text);
     const hasState = ({ text }) => /^(export )?(let|var) /m.test(text);

@@ -37,3 +37,9 @@ test.each([...READMES, ...DOCS])('every link in %s leads somewhere', (page) => {
 test('the README lists every page of docs/', () => {
   expect(linksOf('README.md')).toEqual(expect.arrayContaining(DOCS));
 });
+
+test("the kit's README shows exactly what it exports", async () => {
+  const rows = readFileSync(join(ROOT, 'shared/kit/README.md'), 'utf8').split('| Other entry')[0];
+  const shown = [...rows.matchAll(/^\| (`[^|]+)/gm)].flatMap(([, names]) => names.match(/\w+/g));
+  expect(shown.sort()).toEqual(Object.keys(await import('@plumbline-mcp/kit')).sort());
+});

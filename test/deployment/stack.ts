@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { ServerProcess, Session } from '@plumbline-mcp/kit/client';
-import { freePort, POSTGRES_BIN, startCluster } from '../../servers/memory/test/postgres/cluster.ts';
+import { freePort, POSTGRES_BIN, startCluster } from '../../servers/memory/test/features/postgres/cluster.ts';
 
 const BUNDLE = fileURLToPath(new URL('../../servers/memory/dist/main.cjs', import.meta.url));
 const NGINX_BIN = process.env.NGINX_BIN || ['/usr/sbin/nginx'].find(existsSync);

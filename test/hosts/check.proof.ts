@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { expect, test } from 'vitest';
-import { readDigits } from '../../servers/everything/test/read-digits.ts';
+import { readDigits } from '../../servers/everything/test/features/report/read-digits.ts';
 import { drive } from './drive.ts';
 import { HOSTS } from './hosts.ts';
 

@@ -21,6 +21,20 @@ describe("installed from the root's tarball", () => {
     await run(tools, ['npm', 'install', '--ignore-scripts', pack(ROOT, tools).tarball]);
   });
 
+  test.each([
+    ['filesystem', 'none'],
+    ['git', 'none'],
+    ['memory', 'none'],
+    ['everything', 'none'],
+    ['memory', 'recall,history'],
+  ])('new --from %s --features %s passes its own checks', async (server, features) => {
+    const project = join(temporaryDirectory(), 'fork');
+    const command = join(tools, 'node_modules/.bin/plumbline-mcp');
+    await run(tools, [command, 'new', project, '--from', server, '--features', features]);
+    await run(project, ['npm', 'install', '--ignore-scripts']);
+    await Promise.all(['lint', 'typecheck', 'test'].map((script) => run(project, ['npm', 'run', script])));
+  });
+
   test.each(SERVERS)('new --from $name gives a working copy', async (server) => {
     const project = join(temporaryDirectory(), `my-${server.name}`);
     await run(tools, [join(tools, 'node_modules/.bin/plumbline-mcp'), 'new', project, '--from', server.name]);

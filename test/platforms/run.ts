@@ -48,7 +48,7 @@ const PARTS = {
   },
   // Its driver caches each spelling of a name apart, which git does not survive.
   exfat: onVolume('exfat', ['platforms/letter-case', '--testNamePattern', '^filesystem']),
-  zfs: onVolume('zfs', ['platforms/letter-case', 'git/test/guard']),
+  zfs: onVolume('zfs', ['platforms/letter-case', 'guard.test']),
   shells: {
     obstacle: () => false,
     node: [process.execPath],
@@ -65,7 +65,7 @@ const PARTS = {
       (!refusal('', [NODE_22, '-e', "new (require('better-sqlite3'))(':memory:')"]) &&
         'the addon would be used: install with another Node than 22'),
     node: [NODE_22],
-    tests: ['servers/memory', '--exclude', '**/postgres/**'],
+    tests: ['servers/memory', '--exclude', '**/postgres-*'],
   },
 };
 

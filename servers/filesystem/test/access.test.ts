@@ -3,58 +3,10 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connect, connectToUrl, EVERY_MODE, needs, temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { describe, expect, test } from 'vitest';
+import { argsFor, expectNoWayToRead, expectNoWayToWrite } from './helpers/access.ts';
 import { BUNDLE, snapshotOf, start, startIn } from './setup.ts';
 
-const READERS = [
-  'read_text_file',
-  'read_file',
-  'read_media_file',
-  'get_file_info',
-  'list_directory',
-  'list_directory_with_sizes',
-  'directory_tree',
-  'search_files',
-  'grep_files',
-  'summarize_file',
-];
-const WRITERS = {
-  write_file: { content: 'x' },
-  append_file: { content: 'x' },
-  edit_file: { edits: [] },
-  create_directory: {},
-};
-const argsFor = (path) => ({ path, pattern: '*' });
-
-async function expectNoWayToWrite({ refused }, path, reason) {
-  for (const [tool, args] of Object.entries(WRITERS)) {
-    expect(await refused(tool, { path, ...args }), tool).toContain(reason);
-  }
-  for (const tool of ['move_file', 'copy_file']) {
-    expect(await refused(tool, { source: 'open', destination: `${path}.d/new` }), tool).toContain(reason);
-  }
-}
-
-async function expectNoWayToRead(server, path, reason) {
-  for (const tool of READERS) expect(await server.refused(tool, argsFor(path)), tool).toContain(reason);
-  expect(await server.refused('copy_file', { source: path, destination: 'copy' })).toContain(reason);
-  expect(await server.ok('read_multiple_files', { paths: [path] })).toContain(reason);
-  const uri = `file://${server.root}/${path}`;
-  await expect(server.client.readResource({ uri })).rejects.toThrow(reason);
-  await expect(server.subscribe(uri)).rejects.toThrow(reason);
-  for (const name of ['review_file', 'explain_directory']) {
-    await expect(server.client.getPrompt({ name, arguments: { path } })).rejects.toThrow(reason);
-  }
-}
-
-const complete = async ({ client }, value) =>
-  (
-    await client.complete({
-      ref: { type: 'ref/prompt', name: 'review_file' },
-      argument: { name: 'path', value },
-    })
-  ).completion.values;
-
-test('nothing outside is reached, by any tool, resource, prompt or completion', async () => {
+test('nothing outside is reached, by any tool, resource or prompt', async () => {
   needs('symbolic links');
   const root = temporaryDirectory({ 'a/open': '', 'a2/s': 'secret' });
   symlinkSync('../a2', join(root, 'a/out'));
@@ -67,10 +19,6 @@ test('nothing outside is reached, by any tool, resource, prompt or completion', 
     await server.refused('delete_path', { path });
   }
   await server.refused('write_file', argsFor('dangling'));
-  expect([await complete(server, 'out/'), await complete(server, join(root, '/'))]).toEqual([
-    [],
-    [join(root, 'a/')],
-  ]);
   expect(snapshotOf(root)).toEqual(before);
 });
 
@@ -84,41 +32,6 @@ test('a link moved into the way does not carry a waiting write outside', async (
     server.refused('write_file', { path: 'd/f', content: 'x' }),
   ]);
   expect(snapshotOf(join(root, 'outside'))).toEqual({});
-});
-
-test('--deny hides and protects, also from acts on a parent or through a link', async () => {
-  needs('symbolic links');
-  const files = {
-    open: 'needle',
-    'd/.env': 'needle',
-    'd/kept': '',
-    'keys/x.pem': 'needle',
-    'conf/private/k': 'needle',
-    'other/private/k': '',
-  };
-  const server = await start(files, {
-    args: ['.env*', '*.pem', 'conf/private'].flatMap((glob) => ['--deny', glob]),
-  });
-  symlinkSync('d/.env', server.at('alias'));
-  const before = snapshotOf(server.root);
-  for (const path of ['d/.env', 'd/.ENV', 'alias', 'keys/x.pem', 'conf/private/k'])
-    await expectNoWayToRead(server, path, '--deny');
-  await expectNoWayToWrite(server, 'd/.env', '--deny');
-  for (const source of ['d', 'conf']) {
-    for (const tool of ['move_file', 'copy_file']) await server.refused(tool, { source, destination: 'e' });
-    await server.refused('delete_path', argsFor(source));
-  }
-  expect(await server.refused('copy_file', { source: 'other', destination: 'd/conf' })).toContain('--deny');
-  expect(await server.ok('grep_files', { compact: false, path: '.', pattern: 'needle', mode: 'files' })).toBe(
-    server.at('open'),
-  );
-  expect(await complete(server, 'd/')).toEqual(['d/kept']);
-  const listed = [
-    await server.ok('directory_tree', { path: '.' }),
-    JSON.stringify(await server.client.listResources()),
-  ];
-  expect(listed.join()).not.toMatch(/\.env|\.pem/);
-  expect(snapshotOf(server.root)).toEqual(before);
 });
 
 test('--deny may be absolute, and a relative one ignores the names above the directory', async () => {

@@ -7,7 +7,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { inspect, restore } from '../src/domain/change/in-place.ts';
 import { Plans } from '../src/domain/change/plans.ts';
-import { directoryIn, hasOtherVolume, numbered, OTHER_VOLUME, start, startIn } from './setup.ts';
+import { directoryIn, FOLDER, hasOtherVolume, numbered, OTHER_VOLUME, start, startIn } from './setup.ts';
 
 const edit = (path, oldText, newText) => ['edit_file', { path, edits: [{ oldText, newText }] }];
 
@@ -118,7 +118,7 @@ test.each([
   ["the user's since", 'old old old old, and mine\n', 'old old old old, and mine\n'],
 ])('the next server finds a file that is %s', async (_state, found, expected) => {
   const [root, state] = [temporaryDirectory({ f: found }), temporaryDirectory()];
-  const [path, pending] = [join(root, 'f'), join(state, 'plumbline-mcp/undo/pending')];
+  const [path, pending] = [join(root, 'f'), join(state, FOLDER, 'undo/pending')];
   const [before, after] = ['old old old old\n', 'NEW NEW NEW NEW\n'].map((text) => Buffer.from(text));
   const rewrites = [{ path, inode: statSync(path).ino, start: 0, before, after }];
   await new Plans(pending).save({

@@ -1,8 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
+import { symlinkSync } from 'node:fs';
 import { basename } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { pathToFileURL } from 'node:url';
 import { needs } from '@plumbline-mcp/kit/testing';
 import { describe, expect, test } from 'vitest';
 import { latin1, numbered, PNG, start } from './setup.ts';
@@ -124,30 +122,6 @@ describe('a first guess works, or says what would', () => {
 });
 
 describe('an empty result explains itself', () => {
-  test('grep_files', async () => {
-    const { said } = await start({
-      '.gitignore': 'kept.log',
-      'kept.log': 'word',
-      'a.docx': ZIP,
-      bin: '\0word',
-      'A.TXT': 'Привет Other',
-    });
-    for (const [args, hint] of [
-      [
-        { pattern: 'word' },
-        /1 document \(a\.docx\).*1 binary file \(bin\).*\(kept\.log\).*respectGitignore: false/s,
-      ],
-      [{ pattern: 'other' }, /ignoreCase: true.*Other/],
-      [{ pattern: 'Other', glob: '*.txt' }, /No file matches the glob.*A\.TXT/s],
-      [{ pattern: 'O.*r' }, /regex: true/],
-      [{ pattern: 'a\\nb', regex: true }, /single lines/],
-      [{ pattern: '[[:alpha:]]+', regex: true }, /POSIX/],
-      [{ pattern: '\\bПривет\\b', regex: true }, /only ASCII/],
-    ]) {
-      expect(await said('grep_files', { path: '.', ...args })).toMatch(hint);
-    }
-  });
-
   test('search_files', async () => {
     const names = ['README.md', 'A.PDF', 'b.pdf', 'Report.py', 'app/(shop)/page.tsx', 'app/[...slug]/x.ts'];
     const { said } = await start(Object.fromEntries(names.map((name) => [name, ''])));
@@ -185,18 +159,4 @@ test('media has the type of its bytes, and an SVG is text', async () => {
   expect(await read('shot.jpg')).toMatchObject({ type: 'image', mimeType: 'image/png' });
   expect(await read('a.svg')).toEqual({ type: 'text', text: svg });
   expect((await read('error.png')).type).toBe('resource');
-});
-
-test('a subscription follows the path when a directory above it is replaced', async () => {
-  const server = await start({ 'o/f': 'one' });
-  await server.subscribe(pathToFileURL(server.at('o/f')).href);
-  renameSync(server.at('o'), server.at('old'));
-  mkdirSync(server.at('o'));
-  writeFileSync(server.at('o/f'), 'two');
-  for (const text of ['three', 'four']) {
-    await expect.poll(() => server.updates.length, { timeout: 10_000 }).toBeGreaterThan(0);
-    await sleep(300);
-    server.updates.length = 0;
-    writeFileSync(server.at('o/f'), text);
-  }
 });

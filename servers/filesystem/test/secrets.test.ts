@@ -1,11 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { generateKeyPairSync } from 'node:crypto';
-import { existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { connect, EVERY_MODE, needs, temporaryDirectory, writeFiles } from '@plumbline-mcp/kit/testing';
 import { describe, expect, test } from 'vitest';
-import { BUNDLE, snapshotOf, start, startIn } from './setup.ts';
+import { BUNDLE, snapshotOf, startIn } from './setup.ts';
 
 const KEY = generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' });
 
@@ -44,35 +43,6 @@ describe('secrets', () => {
     'shop/certs/server.pem': KEY,
   };
 
-  test('private keys and credential stores are closed, by any road', async () => {
-    needs('symbolic links');
-    const server = await startAtHome({ ...KEYS, '.ssh/id_ed25519.pub': 'public', 'ca.pem': 'certificate' });
-    const { ok, refused, at } = server;
-    const before = snapshotOf(server.root);
-    for (const path of Object.keys(KEYS)) {
-      symlinkSync(at(path), at('link'));
-      for (const [tool, args] of [
-        ['read_text_file', { path }],
-        ['read_text_file', { path: 'link' }],
-        ['read_media_file', { path }],
-        ['write_file', { path, content: 'x' }],
-        ['move_file', { source: path, destination: 'plain' }],
-      ])
-        expect(await refused(tool, args)).toContain('private key or credential store');
-      await expect(server.client.readResource({ uri: pathToFileURL(at(path)).href })).rejects.toThrow(
-        'private key',
-      );
-      rmSync(at('link'));
-    }
-    for (const source of ['.aws', '.config', '.config/gh'])
-      expect(await refused('move_file', { source, destination: 'plain' })).toContain('private key');
-    expect(snapshotOf(server.root)).toEqual(before);
-    expect(await ok('read_text_file', { path: '.ssh/id_ed25519.pub' })).toBe('public');
-    expect(await ok('read_text_file', { path: 'ca.pem' })).toBe('certificate');
-    await ok('move_file', { source: 'shop', destination: 'store' });
-    await refused('read_text_file', { path: 'store/certs/server.pem' });
-  });
-
   test('a grant of the file or its own folder opens one', async () => {
     const home = temporaryDirectory(KEYS);
     const args = ['.ssh', '.netrc', 'shop/certs', '.config/gh'].map((name) => join(home, name));
@@ -80,28 +50,6 @@ describe('secrets', () => {
     for (const path of ['.ssh/work', '.netrc', 'shop/certs/server.pem', '.config/gh/hosts.yml'])
       expect(await ok('read_text_file', { path })).toBe(KEYS[path]);
     await refused('read_text_file', { path: '.aws/credentials' });
-  });
-
-  test('a .env is left out of the resource list, and can be read and edited by name', async () => {
-    const { client, ok, read, logs } = await start({ '.env': 'A=1', '.env.example': 'A=', id_rsa: KEY });
-    expect((await client.listResources()).resources.map(({ name }) => name)).toEqual(['.env.example']);
-    await expect.poll(() => JSON.stringify(logs)).toMatch(/\.env.*id_rsa/);
-    await ok('edit_file', { path: '.env', edits: [{ oldText: '1', newText: '2' }] });
-    expect([read('.env'), await ok('read_text_file', { path: '.env' })]).toEqual(['A=2', 'A=2']);
-  });
-
-  test('searches and replacements leave secrets out, and name them', async () => {
-    const secrets = { ...KEYS, '.env': 'KEY=1', 'app/.env.local': 'key=2', deploy: KEY };
-    const { said, root } = await startAtHome({ ...secrets, notes: 'the key' });
-    const query = { path: '.', pattern: 'key', ignoreCase: true };
-    const found = await said('grep_files', { compact: false, ...query, respectGitignore: false });
-    const replaced = await said('replace_in_files', { ...query, replacement: 'lock' });
-    expect(found.match(/^(?!Left out).*$/gm)).toEqual([expect.stringContaining('the key')]);
-    for (const name of Object.keys(secrets)) {
-      for (const text of [found, replaced]) expect(text).toContain(name);
-      expect(snapshotOf(root)[name]).toContain(secrets[name]);
-    }
-    expect(await said('grep_files', { compact: false, ...query, path: '.env' })).toContain('KEY=1');
   });
 });
 

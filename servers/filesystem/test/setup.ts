@@ -15,8 +15,12 @@ import { join } from 'node:path';
 import { launch } from '@plumbline-mcp/kit/client';
 import { connect, temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { expect, onTestFinished } from 'vitest';
+import manifest from '../package.json' with { type: 'json' };
 
 export const BUNDLE = new URL('../dist/main.cjs', import.meta.url);
+
+/** The folder of its data. A fork has one of its own name. */
+export const FOLDER = manifest.name.startsWith('@plumbline-mcp/') ? 'plumbline-mcp' : manifest.name;
 
 /** Starts the built server on a new directory that holds `files`. */
 export const start = (files = {}, options = {}) => startIn(temporaryDirectory(files), options);
@@ -125,7 +129,7 @@ export function asOrdinaryUser(directories, flags = []) {
     onTestFinished(() => server.process.stop('SIGKILL'));
     return server;
   }
-  return { start, journal: join(home, '.local/state/plumbline-mcp/undo') };
+  return { start, journal: join(home, '.local/state', FOLDER, 'undo') };
 }
 
 /** A PNG of one pixel. */

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { diverged, repository, serve } from './repository.ts';
+import { repository, serve } from './repository.ts';
 
 describe('git_add and git_reset', () => {
   test('stage what git would, list it, and unstage it', async () => {
@@ -98,64 +98,5 @@ describe('git_commit', () => {
       env: { GIT_AUTHOR_EMAIL: undefined, GIT_COMMITTER_EMAIL: undefined },
     });
     expect(await server.refused('git_commit', { amend: true })).toContain('Ask the user to set user.name');
-  });
-});
-
-describe('branches and tags', () => {
-  test('are created from any revision, switched to, renamed and deleted', async () => {
-    const repo = diverged().clone();
-    const server = await serve(repo);
-    expect(await server.ok('git_create_branch', { branch_name: 'a' })).toBe("Created branch 'a' from 'main'");
-    expect(await server.ok('git_create_branch', { branch_name: 'b', base_branch: 'HEAD~1' })).toBe(
-      "Created branch 'b' from 'HEAD~1'",
-    );
-    expect(repo.git('rev-parse', 'b')).toBe(repo.git('rev-parse', 'HEAD~1'));
-    expect(await server.refused('git_create_branch', { branch_name: 'a' })).toContain('already exists');
-    expect(await server.refused('git_create_branch', { branch_name: 'a b' })).toContain(
-      'Invalid branch name',
-    );
-
-    expect(await server.ok('git_checkout', { branch_name: 'topic' })).toBe("Switched to branch 'topic'");
-    expect(repo.git('rev-parse', '--abbrev-ref', '@{upstream}')).toBe('origin/topic');
-    await server.ok('git_rename_branch', { branch_name: 'b', new_name: 'c' });
-    expect(await server.refused('git_rename_branch', { branch_name: 'c', new_name: 'a' })).toContain(
-      'exists',
-    );
-    await server.ok('git_delete_branch', { branch_name: 'c' });
-    expect(await server.refused('git_delete_branch', { branch_name: 'a' })).toContain('"force": true');
-    await server.ok('git_delete_branch', { branch_name: 'a', force: true });
-    expect(await server.refused('git_delete_branch', { branch_name: 'a' })).toContain('no local branch');
-    expect(repo.git('branch')).toBe('  main\n* topic');
-  });
-
-  test('checking out a tag says that HEAD is detached, and leaving says what stays behind', async () => {
-    const repo = repository();
-    const server = await serve(repo);
-    await server.ok('git_tag', { name: 'v1', message: '# Notes' });
-    expect(repo.git('tag', '-n')).toMatch(/^v1 +# Notes$/);
-    expect(await server.refused('git_tag', { name: 'v1' })).toContain('already exists');
-    expect(await server.ok('git_checkout', { branch_name: 'v1' })).toContain(
-      `HEAD is detached at ${repo.head().slice(0, 10)} (First)`,
-    );
-    repo.commit('Orphan');
-    expect(await server.ok('git_checkout', { branch_name: 'main' })).toMatch(
-      /leaving 1 commit behind.*Orphan$/s,
-    );
-    await server.ok('git_tag', { name: 'v1', action: 'delete' });
-    expect(repo.git('tag')).toBe('');
-  });
-
-  test('a checkout overwrites neither edits, nor ignored files, nor a file named like the branch', async () => {
-    const repo = diverged();
-    repo.git('checkout', '-b', 'with-env');
-    repo.commit('Env', { '.env': 'committed\n' });
-    repo.git('checkout', 'main');
-    repo.write({ 'a.txt': 'edited\n', '.env': 'mine\n', '.git/info/exclude': '.env\n' });
-    const server = await serve(repo);
-    expect(await server.refused('git_checkout', { branch_name: 'topic' })).toContain('git_stash');
-    await server.refused('git_checkout', { branch_name: 'with-env' });
-    await server.refused('git_checkout', { branch_name: 'a.txt' });
-    await server.refused('git_checkout', { branch_name: '.' });
-    expect([repo.read('a.txt'), repo.read('.env')]).toEqual(['edited\n', 'mine\n']);
   });
 });

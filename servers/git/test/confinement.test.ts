@@ -1,16 +1,10 @@
 import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { needs, temporaryDirectory } from '@plumbline-mcp/kit/testing';
+import { needs } from '@plumbline-mcp/kit/testing';
 import { describe, expect, test } from 'vitest';
+import { siblings } from './helpers/confinement.ts';
 import { at, repository, serve } from './repository.ts';
-
-function siblings() {
-  const parent = temporaryDirectory({ 'my app/': '', 'my app2/': '' });
-  const inside = repository({ 'src/a.txt': 'a\n', 'top.txt': 'top\n' }, join(parent, 'my app'));
-  const outside = repository({ 'a.txt': 'secret\n' }, join(parent, 'my app2'));
-  return { parent, inside, outside };
-}
 
 describe('--repository', () => {
   test('admits every spelling of the repository, and no other', async () => {
@@ -35,20 +29,6 @@ describe('--repository', () => {
         `Repository path '${repo_path}' is outside the allowed repository '${inside.path}'`,
       );
     }
-  });
-
-  test('a folder inside a repository works only if the repository is granted', async () => {
-    const { inside } = siblings();
-    const folder = join(inside.path, 'src');
-    inside.write({ 'src/b.txt': '', 'c.txt': '' });
-    const server = await serve(inside);
-    expect(await server.ok('git_add', { repo_path: folder, files: ['.'] })).toMatch(
-      /y\n\tnew file: +src\/b.txt$/,
-    );
-    for (const path of ['a.txt', 'src/a.txt', '../src/a.txt']) {
-      expect(await server.ok('git_show_file', { repo_path: folder, path })).toBe('a\n');
-    }
-    expect(await (await serve(at(folder))).refused('git_status')).toContain('outside the allowed');
   });
 
   test('with several repositories, repo_path is needed and the choices are named', async () => {
@@ -83,25 +63,6 @@ describe('--repository', () => {
     await server.ok('git_status');
     inside.git('config', 'core.worktree', outside.path);
     expect(await server.refused('git_status')).toContain('outside the allowed');
-  });
-
-  test('paths stay inside the repository', async () => {
-    needs('symbolic links');
-    const { inside, outside } = siblings();
-    rmSync(join(inside.path, 'src'), { recursive: true });
-    symlinkSync(outside.path, join(inside.path, 'src'));
-    const server = await serve(inside);
-    for (const path of ['../my app2/a.txt', join(outside.path, 'a.txt')]) {
-      expect(await server.refused('git_add', { files: ['top.txt', path] })).toContain(
-        'outside the repository',
-      );
-      await server.refused('git_diff_unstaged', { paths: [path, 'top.txt'] });
-      await server.refused('git_diff', { target: path });
-      await server.refused('git_show_file', { path });
-    }
-    expect(await server.refused('git_blame', { path: 'src/a.txt' })).toContain('outside the repository');
-    expect(await server.refused('git_add', { files: ['.git/config'] })).toContain("git's own folder");
-    expect(inside.git('diff', '--cached')).toBe('');
   });
 });
 
@@ -150,29 +111,4 @@ test("with no repository, the client's roots are the grant, until they are withd
   await expect.poll(() => server.process.stderr).toContain('"command":"status"');
   await server.setRoots([]);
   await server.refused('git_status');
-});
-
-test('a search leaves secret files out unless it names them', async () => {
-  const server = await serve(repository({ '.env': 'key=1\n', 'a.txt': 'key\n' }));
-  expect(await server.ok('git_grep', { pattern: 'key' })).toMatch(/^a\.txt:1:key\nLeft out \.env,/);
-  expect(await server.ok('git_grep', { pattern: 'key', paths: ['.env'] })).toBe('.env:1:key=1');
-});
-
-test.each(['legacy', 'modern'])('a command that would change an active hook asks first (%s)', async (era) => {
-  const repo = repository({ 'hooks/pre-push': 'old' });
-  repo.git('checkout', '--quiet', '-b', 'topic');
-  repo.commit('Hook', { 'hooks/pre-push': 'new' });
-  repo.git('checkout', '--quiet', 'main');
-  repo.git('config', 'core.hooksPath', 'hooks');
-  const unasked = await serve(repo, { era });
-  for (const [tool, args] of [
-    ['git_checkout', { branch_name: 'topic' }],
-    ['git_merge', { revision: 'topic' }],
-    ['git_restore', { paths: ['.'], source: 'topic' }],
-  ])
-    expect(await unasked.refused(tool, args)).toContain('--allow-startup-files');
-  expect(repo.read('hooks/pre-push')).toBe('old');
-  const asked = await serve(repo, { era, elicit: () => ({ action: 'accept', content: {} }) });
-  await asked.ok('git_checkout', { branch_name: 'topic' });
-  expect(repo.read('hooks/pre-push')).toBe('new');
 });

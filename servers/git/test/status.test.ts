@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { needs, temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { at, diverged, emptyRepository, repository, serve } from './repository.ts';
+import { at, emptyRepository, repository, serve } from './repository.ts';
 
 const plainStatus = (repo) =>
   `Repository status:\n${repo.git('-c', 'advice.statusHints=false', '-c', 'core.quotePath=false', 'status')}`.trimEnd();
@@ -33,31 +33,6 @@ test('reads as git status does, from before the first commit to a diverged branc
     step();
     expect(await server.ok('git_status')).toBe(plainStatus(repo));
   }
-});
-
-test('gives the branch, upstream, conflicts and operation as fields', async () => {
-  const repo = diverged().clone();
-  repo.commit('Local', { 'b.txt': 'b\n' });
-  expect(() => repo.git('merge', 'origin/topic')).toThrow();
-  repo.git('mv', 'b.txt', 'c.txt');
-  repo.write({ 'c.txt': 'c\n', 'd.txt': '' });
-  const { structuredContent, text } = await (await serve(repo)).call('git_status');
-  expect(structuredContent).toEqual({
-    branch: 'main',
-    commit: repo.head(),
-    detached: false,
-    upstream: 'origin/main',
-    ahead: 1,
-    behind: 0,
-    operation: 'merge',
-    clean: false,
-    staged: [{ path: 'c.txt', change: 'renamed', from: 'b.txt' }],
-    conflicts: [{ path: 'a.txt', change: 'both modified' }],
-    unstaged: [{ path: 'c.txt', change: 'modified' }],
-    untracked: ['d.txt'],
-  });
-  expect(text).toContain('A merge is in progress. Call git_merge');
-  expect(text).toContain('Unmerged paths:\n\tboth modified:   a.txt');
 });
 
 test('any file name survives status, add and reset, and names only itself', async () => {

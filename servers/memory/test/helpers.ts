@@ -2,9 +2,13 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { bundleCommand, connect, temporaryDirectory } from '@plumbline-mcp/kit/testing';
+import manifest from '../package.json' with { type: 'json' };
 import { Connection, loadDriver } from '../src/domain/sqlite/driver.ts';
 
 export const BUNDLE = new URL('../dist/main.cjs', import.meta.url);
+
+/** The folder of its data. A fork has one of its own name. */
+export const FOLDER = manifest.name.startsWith('@plumbline-mcp/') ? 'plumbline-mcp' : manifest.name;
 
 export const entity = (name, observations = [], entityType = 'person') => ({
   name,
@@ -49,7 +53,7 @@ export function withShorthands(session) {
   });
 }
 
-/** postgres/shared.test.ts sets `createDatabase`, and runs the tests of every store again. */
+/** postgres-shared.test.ts sets `createDatabase`, and runs the tests of every store again. */
 export const backend = { createDatabase: undefined };
 export const isOnPostgres = () => backend.createDatabase !== undefined;
 
@@ -61,7 +65,9 @@ export async function start(options = {}) {
 /** The options that start servers on one store of the kind being tested, which holds `content` if it is given. */
 export function storeWith(content = undefined) {
   const home = place(content);
-  if (!isOnPostgres()) return home;
+  const HOME = temporaryDirectory();
+  if (!isOnPostgres())
+    return { ...home, options: { env: { ...home.options.env, HOME, XDG_DATA_HOME: HOME } } };
   const options = { env: { MEMORY_DATABASE_URL: backend.createDatabase() } };
   const imported = content === undefined ? undefined : run(['import', home.file], options);
   if (imported?.status) throw new Error(imported.stderr);

@@ -63,11 +63,24 @@ test('a copy of the memory server keeps its data in a folder of its own', async 
   expect(readdirSync(data)).toEqual(['notes']);
 });
 
+test('--features brings what a feature needs, and nothing of the others', () => {
+  const project = scaffold('--from', 'filesystem', '--features', 'bulk');
+  expect(readdirSync(join(project, 'src/features')).sort()).toEqual(['bulk', 'grep', 'index.ts']);
+  expect(readdirSync(join(project, 'test/features')).sort()).toEqual(['bulk', 'grep']);
+  expect(readdirSync(join(project, 'vendor'))).toEqual([expect.stringContaining('kit')]);
+  expect(readJson(project, 'package.json').devDependencies).not.toHaveProperty('chokidar');
+  const readme = readFileSync(join(project, 'README.md'), 'utf8');
+  expect(readme).toContain('### Replacing in many files');
+  expect(readme).not.toMatch(/undo_change|--no-undo|summarize_file|## Documents|<!--/);
+});
+
 test.each([
   [['taken'], 'already exists'],
   [['empty'], 'already exists'],
   [['My Server'], 'small letters'],
   [['fresh', '--from', 'clock'], 'choose one of'],
+  [['fresh', '--from', 'git', '--features', 'undo,redo'], 'Choose none, or some of'],
+  [['fresh', '--features', 'undo'], 'needs --from'],
   [[], 'one name'],
 ])('new %j changes nothing', (words, message) => {
   const home = temporaryDirectory({ 'taken/file': 'mine', 'empty/': '' });

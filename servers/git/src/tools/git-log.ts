@@ -21,7 +21,7 @@ export const gitLog = pagedTool(
       start_timestamp: text.describe('Such as 2024-01-15, 2024-01-15T14:30Z or 2 weeks ago.'),
       end_timestamp: text,
       oneline: flag.describe('Only the id and subject: far shorter.'),
-      stat: flag,
+      stat: flag.describe('With the files of each commit.'),
       all: flag.describe('Every branch and tag.'),
       cursor,
     }),

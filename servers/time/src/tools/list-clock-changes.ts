@@ -19,7 +19,7 @@ export const listClockChanges = defineTool(
     inputSchema: z.object({
       timezone: zone.optional(),
       after: time.optional().describe(`${TIME_FORMS} Default: now.`),
-      count: z.int().min(1).max(100).default(2),
+      count: z.int().min(1).max(100).default(2).describe('How many changes.'),
     }),
     outputSchema: z.object({
       timezone: z.string(),

@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { errorCode, excerpt, toAbsolute, UsageError, UserError } from '@plumbline-mcp/kit';
 import { defineCommand } from '../command.ts';
 import { npm } from '../npm.ts';
+import { withOnly } from '../scaffold/features.ts';
 import type { Files } from '../scaffold/files.ts';
 import { withSources } from '../scaffold/sources.ts';
 import { standaloneFiles } from '../scaffold/standalone.ts';
@@ -17,8 +18,11 @@ export const create = defineCommand('new', {
 
 Inside a clone of Plumbline this adds the workspace servers/<name>. Anywhere else it makes a standalone project.`,
   description: 'Start a server of your own, from a small example or from one of ours.',
-  options: { from: { value: 'SERVER', description: 'Copy this server of ours, with its tests.' } },
-  examples: ['notes', '~/code/team-files --from filesystem'],
+  options: {
+    from: { value: 'SERVER', description: 'Copy this server of ours, with its tests.' },
+    features: { value: 'A,B|none', description: 'Copy its core and only these features (default: all).' },
+  },
+  examples: ['notes', '~/code/team-files --from filesystem --features grep,undo'],
 
   async run({ values, words: [path, ...extra] }, machine) {
     if (!path || extra.length > 0) throw new UsageError('new takes one name, as in: new notes.');
@@ -31,14 +35,22 @@ Inside a clone of Plumbline this adds the workspace servers/<name>. Anywhere els
     }
     const source =
       values.from === undefined ? 'shared/cli/template' : `servers/${findServer(values.from).name}`;
+    if (values.features !== undefined && values.from === undefined)
+      throw new UsageError('--features needs --from, which names the server to copy.');
+    const choose = (files: Files) =>
+      values.features === undefined ? files : withOnly(files, values.features);
     const checkout = checkoutAround(dirname(place));
     if (!checkout) {
-      writeProject(place, (root) => standaloneFiles(root, join(root, source), name, machine));
+      writeProject(place, (root) => standaloneFiles(root, join(root, source), name, choose, machine));
       machine.print(`Made ${place}. Next, in that folder:\n  npm install\n  npm test`);
     } else {
       if (COMMAND_NAMES.includes(name)) throw new UsageError(`${name} is a command. Choose another name.`);
       const directory = join(checkout, 'servers', name);
-      writeProject(directory, (root) => workspaceFiles(join(root, source), name, checkout));
+      writeProject(directory, (root) => choose(workspaceFiles(join(root, source), name, checkout)));
+      if (values.features !== undefined)
+        machine.remark(
+          'Note: test/tour.ts, which the contract plays, still calls the tools that were left out.',
+        );
       machine.print(`Made ${directory}. Adding it to the lock file…`);
       npm(['install', '--ignore-scripts', '--prefer-offline', '--no-audit', '--no-fund'], checkout, machine);
       machine.print(

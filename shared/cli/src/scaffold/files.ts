@@ -67,10 +67,11 @@ export function serverFiles(
   return files;
 }
 
-/** A server's README without its title, and without links to files that the copy lacks. */
+/** A server's README without its title, and without the command and the links that the copy lacks. */
 export function manualOf(source: string): string {
   return readFileSync(join(source, 'README.md'), 'utf8')
     .replace(/^# .*\s+/, '')
+    .replace(/^To add it to Claude Desktop.*?```\n\n/ms, '')
     .replaceAll(/\[([^\]]+)\]\((?:\.\.\/|TOOLS\.md)[^)]*\)/g, '$1');
 }
 

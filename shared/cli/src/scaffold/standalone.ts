@@ -29,15 +29,18 @@ export default defineConfig({
 `;
 
 /** A project that needs nothing of ours from a registry: it carries our packages as tarballs. */
-export function standaloneFiles(root: string, source: string, name: string, machine: Machine): Files {
-  const vendored = Object.keys(readJson(source, 'package.json').devDependencies)
-    .filter((dependency) => dependency.startsWith('@plumbline-mcp/'))
-    .map((dependency) => ({ dependency, ...pack(join(root, 'shared', basename(dependency)), machine) }));
+export function standaloneFiles(
+  root: string,
+  source: string,
+  name: string,
+  choose: (files: Files) => Files,
+  machine: Machine,
+): Files {
   const versions = readJson(root, 'package.json').devDependencies;
   const { customConditions: _, ...compilerOptions } = readJson(root, 'tsconfig.base.json').compilerOptions;
   const { extends: _extends, ...own } = parse(tsconfigOf(source));
   const { vcs: _vcs, ...biome } = readJson(root, 'biome.json');
-  return {
+  const all: Files = {
     ...serverFiles(
       source,
       { packageName: name, command: name },
@@ -46,7 +49,6 @@ export function standaloneFiles(root: string, source: string, name: string, mach
         devDependencies: sorted({
           ...Object.fromEntries(TOOLS.map((tool) => [tool, versions[tool]])),
           ...devDependencies,
-          ...Object.fromEntries(vendored.map(({ dependency, path }) => [dependency, `file:${path}`])),
         }),
         // npm warns of each install script that is not named. An addon needs its script, and esbuild does not.
         allowScripts: {
@@ -56,7 +58,6 @@ export function standaloneFiles(root: string, source: string, name: string, mach
         plumbline: undefined,
       }),
     ),
-    ...Object.fromEntries(vendored.map(({ path, bytes }) => [path, bytes])),
     '.gitignore': 'node_modules/\ndist/\n',
     'tsconfig.json': jsonFile({ ...own, compilerOptions: { ...compilerOptions, ...own.compilerOptions } }),
     'biome.json': jsonFile({
@@ -72,6 +73,17 @@ export function standaloneFiles(root: string, source: string, name: string, mach
         'npm start -s --',
       ),
   };
+  // A server's tour is played only by the contract of the monorepo.
+  if (!Object.values(all).some((text) => text.includes("'./tour.ts'"))) delete all['test/tour.ts'];
+  const files = choose(all);
+  const manifest = JSON.parse(String(files['package.json']));
+  for (const dependency of Object.keys(manifest.devDependencies)) {
+    if (!dependency.startsWith('@plumbline-mcp/')) continue;
+    const { path, bytes } = pack(join(root, 'shared', basename(dependency)), machine);
+    manifest.devDependencies[dependency] = `file:${path}`;
+    files[path] = bytes;
+  }
+  return { ...files, 'package.json': jsonFile(manifest) };
 }
 
 const sorted = (table: object): object =>

@@ -13,7 +13,7 @@ export const gitRestore = repoTool(
       repo_path,
       paths: z.array(z.string()).min(1),
       source: text.describe('A revision.'),
-      side: z.enum(['ours', 'theirs']).optional(),
+      side: z.enum(['ours', 'theirs']).optional().describe('In a rebase, ours is the new base.'),
       staged: flag.describe('Restore the index too, by default from HEAD.'),
       discard: flag.describe('Needed when uncommitted changes would be lost.'),
     }),

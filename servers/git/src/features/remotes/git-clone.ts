@@ -13,7 +13,7 @@ export const gitClone = defineTool(
       url: z.string(),
       path: z.string(),
       branch: text,
-      depth: z.int().min(1).optional(),
+      depth: z.int().min(1).optional().describe('Only this many latest commits.'),
     }),
     annotations: { ...ADDS, openWorldHint: true },
     deadlineMs: LONG_DEADLINE_MS,

@@ -14,7 +14,7 @@ export const gitPush = repoTool(
       repo_path,
       remote: text,
       branch: text,
-      tag: text,
+      tag: text.describe('Push this tag, and no branch.'),
       force_with_lease: flag.describe('Replace remote commits, if this branch has had them all.'),
       delete: flag.describe('Delete branch on the remote.'),
     }),

@@ -5,6 +5,8 @@ import { commitResource, fileResource, statusResource } from './resources.ts';
 import { Watchers } from './watchers.ts';
 
 export const resources = defineFeature({
+  // A file that is cut is continued by git_show_file.
+  needs: ['inspect'],
   tools: [gitDraftCommitMessage],
   resources: [statusResource, commitResource, fileResource],
   prompts: [writeCommitMessage, reviewBranch],

@@ -14,7 +14,7 @@ export const traverse = defineTool(
       from: text.describe('An entity name.'),
       to: text.optional(),
       depth: z.int().min(1).max(1000).optional().describe('Default 1; for a path, any length.'),
-      direction: z.enum(['both', 'out', 'in']).default('both'),
+      direction: z.enum(['both', 'out', 'in']).default('both').describe('out follows relations from→to.'),
       relationType: text.optional(),
       cursor,
     }),
