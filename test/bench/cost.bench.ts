@@ -55,7 +55,7 @@ const TASKS = {
     ],
     async ours({ call, root }) {
       await call('git_status');
-      await call('directory_tree', { path: root, depth: 2 });
+      await call('directory_tree', { path: root, depth: 2, compact: true });
       await call('read_text_file', { path: 'README.md' });
     },
     async official({ call, root }) {

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { PNG, start } from '../../servers/filesystem/test/setup.ts';
 
-const FIXTURES = new URL('../../shared/documents/test/fixtures', import.meta.url);
+const FIXTURES = new URL('../../shared/documents/test/fixtures/', import.meta.url);
 const fixture = (name) => readFileSync(new URL(name, FIXTURES));
 const all = () =>
   Object.fromEntries(

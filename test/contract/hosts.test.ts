@@ -45,13 +45,11 @@ test('the text of a change has all that its structured form has', async () => {
     expect(textOf(real)).toContain(`${field}: ${real.structuredContent[field]}`);
 });
 
-test('a file that fits as text still comes whole by default, however many escapes its JSON needs', async () => {
-  const text = '"\t\n'.repeat(19_900);
-  const server = await start({ args: [temporaryDirectory({ a: text })] });
-  expect(await server.call('read_text_file', { path: 'a' })).toMatchObject({
-    content: [{ text }],
-    structuredContent: { content: text },
-  });
+test('a file whose JSON needs many escapes is paged, so that both forms fit', async () => {
+  const server = await start({ args: [temporaryDirectory({ a: '"\t\n'.repeat(19_900) })] });
+  const { text, structuredContent } = await server.call('read_text_file', { path: 'a' });
+  expect(text).toContain('[Partial result: lines 1-');
+  expect(JSON.stringify(structuredContent).length).toBeLessThanOrEqual(60_000);
 });
 
 test('an object is written as JSON to a .json file, and refused elsewhere', async () => {

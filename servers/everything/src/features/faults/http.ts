@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ProtocolErrorCode } from '@modelcontextprotocol/server';
 import type { Exchange } from '@plumbline-mcp/kit/extend';
 import { type Id, isReply, tryParse } from '../../domain/messages.ts';
-import { eventsOf } from '../../wire/events.ts';
 import { asEvent, EVENT_STREAM_HEADERS, Outlet } from '../../wire/outlet.ts';
+import { eventsOf } from '../streams/index.ts';
 import type { Fault } from './catalogue.ts';
 import { sendSpoiled } from './replies.ts';
 

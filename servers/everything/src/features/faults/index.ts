@@ -14,6 +14,7 @@ const options = {
 } as const;
 
 export const faults = defineFeature({
+  needs: ['streams'],
   options,
   examples: ['--fault slow:ms=500:on=echo --fault crash:after=3'],
   open(launch, { taps }: Wire) {

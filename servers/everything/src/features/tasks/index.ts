@@ -6,6 +6,7 @@ import { triggerElicitationRequestAsync } from './trigger-elicitation-request-as
 import { triggerSamplingRequestAsync } from './trigger-sampling-request-async.ts';
 
 export const tasks = defineFeature({
+  needs: ['streams'],
   instructions: 'simulate-research-query runs as a task.',
   tools: [simulateResearchQuery, triggerSamplingRequestAsync, triggerElicitationRequestAsync],
   open: (_launch, { taps, peers }: Wire) => ({ taps: [...taps, taskTap(peers)] }),

@@ -11,8 +11,8 @@ import {
   type Request,
   tryParse,
 } from '../../domain/messages.ts';
-import { eventsOf } from '../../wire/events.ts';
 import { asEvent, EVENT_STREAM_HEADERS } from '../../wire/outlet.ts';
+import { eventsOf } from '../streams/index.ts';
 import { stateOf, undeclared } from './extension-2026.ts';
 import { TASKS_EXTENSION } from './support.ts';
 import type { TaskStore } from './task-store.ts';

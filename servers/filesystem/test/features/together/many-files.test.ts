@@ -97,8 +97,12 @@ test('the short forms of trees, searches, reads and listings', async () => {
     'src/a.ts': numbered(3),
     'src/lib/b.ts': numbered(1),
   });
-  expect(await fs.ok('directory_tree', { path: '.' })).toBe('.gitignore\nsrc/\n  a.ts\n  lib/\n    b.ts');
-  expect(await fs.ok('directory_tree', { path: '.', depth: 1 })).toBe('.gitignore\nsrc/ (2 omitted)');
+  expect(await fs.ok('directory_tree', { path: '.', compact: true })).toBe(
+    '.gitignore\nsrc/\n  a.ts\n  lib/\n    b.ts',
+  );
+  expect(await fs.ok('directory_tree', { path: '.', compact: true, depth: 1 })).toBe(
+    '.gitignore\nsrc/ (2 omitted)',
+  );
   expect(await fs.pages('grep_files', { path: '.', pattern: 'line', limit: 2 })).toEqual([
     'src/a.ts\n1:line 1\n2:line 2',
     'src/a.ts\n3:line 3\n\nsrc/lib/b.ts\n1:line 1',

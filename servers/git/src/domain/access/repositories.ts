@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join, parse } from 'node:path';
 import {
   type Access,
@@ -169,4 +169,9 @@ function foldersIn(directory: string): string[] {
   } catch {
     return [];
   }
+}
+
+export function requireEmptyFolder(folder: SafePath): void {
+  if (!existsSync(folder) || (statSync(folder).isDirectory() && readdirSync(folder).length === 0)) return;
+  throw new UserError(`Nothing was changed: ${folder} exists and is not an empty folder. Name a new one.`);
 }

@@ -1,7 +1,7 @@
 import { type CallContext, excerpt, UserError } from '@plumbline-mcp/kit';
 import { asRevision } from '../../domain/access/arguments.ts';
 import type { Repositories } from '../../domain/access/repositories.ts';
-import { requireEmptyFolder } from '../../domain/changing/folders.ts';
+import { requireEmptyFolder } from '../../domain/access/repositories.ts';
 import { maskCredentials } from '../../domain/git/failure.ts';
 import { describeHead } from '../../domain/reading/head.ts';
 

@@ -1,7 +1,7 @@
 import { excerpt, type SafePath, UserError } from '@plumbline-mcp/kit';
 import type { Repositories } from '../../domain/access/repositories.ts';
+import { requireEmptyFolder } from '../../domain/access/repositories.ts';
 import type { Repository } from '../../domain/access/repository.ts';
-import { requireEmptyFolder } from '../../domain/changing/folders.ts';
 import { pushedWarning } from '../../domain/changing/pushed.ts';
 import { change, type StepWriter } from '../../domain/changing/step.ts';
 import { followSubmodules } from '../../domain/changing/submodules.ts';

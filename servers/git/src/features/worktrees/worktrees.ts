@@ -1,8 +1,8 @@
 import { counted, type SafePath, UserError } from '@plumbline-mcp/kit';
 import { asRefName, asRevision } from '../../domain/access/arguments.ts';
 import { requireExactRef } from '../../domain/access/letter-case.ts';
+import { requireEmptyFolder } from '../../domain/access/repositories.ts';
 import type { Repository } from '../../domain/access/repository.ts';
-import { requireEmptyFolder } from '../../domain/changing/folders.ts';
 import { change, refuseUnused, type StepWriter } from '../../domain/changing/step.ts';
 import { showRawPath, statsIn } from '../../domain/guard/disk.ts';
 import { readIndex } from '../../domain/guard/guard.ts';

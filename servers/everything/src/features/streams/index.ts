@@ -1,3 +1,4 @@
+import { defineFeature } from '@plumbline-mcp/kit';
 import { createParser } from 'eventsource-parser';
 
 type Reader = ReadableStreamDefaultReader<Uint8Array>;
@@ -28,3 +29,6 @@ async function* bodyOf(reader: Reader): AsyncGenerator<Event> {
   for await (const text of textsOf(reader)) data += text;
   yield { data };
 }
+
+/** It offers nothing itself: tasks and faults both read the SDK's event streams with it. */
+export const streams = defineFeature({});
