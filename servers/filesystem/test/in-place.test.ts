@@ -63,9 +63,9 @@ test('edits beside a busy logger lose none of its lines', async () => {
   const ended = once(logger, 'exit');
   let word = 'short';
   while (logger.exitCode === null) {
-    // Only growing, since truncating has a window of microseconds that no program can close.
-    const { isError } = await server.call(...edit('log', word, `${word}+`));
-    if (!isError) word += '+';
+    const next = word.length < 8 ? `${word}+` : 'less';
+    const { isError } = await server.call(...edit('log', `${word}\n`, `${next}\n`));
+    if (!isError) word = next;
   }
   await ended;
   expect(word).not.toBe('short');

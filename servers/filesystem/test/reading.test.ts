@@ -28,6 +28,9 @@ describe('ranges', () => {
   test.each([
     ['1\n2\n3\n', { tail: 1 }, '3'],
     ['1\n2\n3', { tail: 2 }, '2\n3'],
+    ['1\n2\n3\n4\n', { start_line: 2, end_line: 3 }, '2\n3'],
+    ['1\n2\n3\n', { endLine: 1 }, '1'],
+    ['1\n2\n3\n', { offset: 3, end_line: 9 }, '3'],
     ['1\r\n2\r\n3\r\n', { tail: 2 }, '2\n3'],
     ['1\r2\r3\r', { tail: 1 }, '3'],
     ['1\n\n', { tail: 1 }, ''],
@@ -139,4 +142,11 @@ test('media comes whole up to what a client can receive, and is refused beyond',
   const { content } = await server.call('read_media_file', { path: 'a.bin' });
   expect(Buffer.from(content[0].resource.blob, 'base64').equals(server.bytes('a.bin'))).toBe(true);
   expect(await server.refused('read_media_file', { path: 'b.png' })).toContain('over the limit of 5.94 MB');
+});
+
+test('the pages of a range of lines end at its last line', async () => {
+  const { pages } = await start({ f: numbered(900) }, { args: ['--max-result-chars', '1000'] });
+  const texts = await pages('read_text_file', { path: 'f', start_line: 101, end_line: 500 });
+  expect(texts.length).toBeGreaterThan(2);
+  expect(texts.join('').match(/line \d+/g)).toEqual(numbered(500).split('\n').slice(100, 500));
 });

@@ -20,6 +20,8 @@ export const readTextFile = readingTool(
       path,
       offset: count.describe('First line, from 1.'),
       limit: count.describe('How many lines.'),
+      start_line: count.describe('Same as offset.'),
+      end_line: count.describe('Last line.'),
       head: count.describe('Only the first N lines.'),
       tail: count.describe('Only the last N lines.'),
       lineNumbers: z.boolean().optional().describe('Put its number and a tab before each line.'),
@@ -37,7 +39,7 @@ export const readTextFile = readingTool(
     annotations: READS,
   },
   async (
-    { path, offset, limit, head, tail, lineNumbers, encoding, cursor },
+    { path, start_line, offset = start_line, end_line, limit, head, tail, lineNumbers, encoding, cursor },
     { sandbox, volumes, converter }: Dependencies,
     ctx,
   ) => {
@@ -45,14 +47,19 @@ export const readTextFile = readingTool(
       throw new UserError('Cannot specify both head and tail parameters simultaneously. Use one.');
     const file = sandbox.resolve(path);
     const position = positionAt(file, cursor);
-    if (tail && (offset || limit))
+    if (tail && (offset || limit || end_line))
       throw new UserError('tail cannot go with offset or limit. Use one or the other.');
+    if (end_line && (limit || head || end_line < (offset ?? 1)))
+      throw new UserError(
+        'end_line cannot lie before the first line, or go with limit or head. Correct the range.',
+      );
     const from = position ? { position } : tail ? { lastLines: tail } : { line: offset || 1 };
-    // head ends at the same line on every page, where limit counts from the start of each.
+    // head and end_line end at the same line on every page, where limit counts from the start of each.
     const headLines = head && Math.max(1, head - (position?.line ?? 1) + 1);
+    const rangeLines = end_line && Math.max(1, end_line - (position?.line ?? (offset || 1)) + 1);
     const request = {
       from,
-      maxLines: limit || headLines,
+      maxLines: limit || headLines || rangeLines,
       encoding,
       budget: ctx.budget,
       converter,
@@ -60,12 +67,13 @@ export const readTextFile = readingTool(
     };
 
     return readWindow(file, request, new Pace(ctx), (window) => {
-      const isCompleteHeadOrTail = Boolean(head || tail) && !offset && !limit && !window.isCut;
-      const nextCursor = isCompleteHeadOrTail ? undefined : cursorAt(file, window.next);
-      const next = head || tail || cursor ? { cursor: nextCursor } : nextArguments(window, nextCursor);
-      const notice = window.isWhole || isCompleteHeadOrTail ? undefined : continueNotice(window, next);
+      const isAllAsked = Boolean(end_line || ((head || tail) && !offset && !limit)) && !window.isCut;
+      const nextCursor = isAllAsked ? undefined : cursorAt(file, window.next);
+      const next =
+        head || tail || end_line || cursor ? { cursor: nextCursor } : nextArguments(window, nextCursor);
+      const notice = window.isWhole || isAllAsked ? undefined : continueNotice(window, next);
       const lines = tail ? window.text.replaceAll('\r\n', '\n') : window.text;
-      const text = isCompleteHeadOrTail ? lines.replace(/\r?\n$|\r$/, '') : window.text;
+      const text = isAllAsked ? lines.replace(/\r?\n$|\r$/, '') : window.text;
       const content = withNotices(lineNumbers ? numbered(text, window) : text, window, notice);
       const { totalLines, hash } = window;
       return readReply(

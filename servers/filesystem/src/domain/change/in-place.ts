@@ -21,9 +21,13 @@ import { changedMeanwhile, withHandle } from './disk.ts';
 const { O_WRONLY, O_RDWR, O_APPEND, O_NOFOLLOW = 0 } = constants;
 const APPEND_FLAGS = O_WRONLY | O_APPEND | O_NOFOLLOW;
 
-/** How often a write looks for a pause of `QUIET_MS` in a file that another program is appending to. */
+/** How often a write looks for a pause in a file that another program is appending to. */
 const MAX_TRIES = 20;
-const QUIET_MS = 2;
+/** Truncating would cut off a line that came at the same instant, so it waits until others have been still this long. */
+const QUIET_MS = 50;
+
+/** The latest write of this process, and when another program last wrote to that file. */
+const latest = { path: '', mtimeMs: 0, othersMs: 0 };
 
 /** A file's content from byte `start` to its end, before and after a change. */
 export interface Rewrite {
@@ -64,8 +68,10 @@ async function writeOnceQuiet(
     const appended = current.subarray(before.length);
     const target = appended.length > 0 ? Buffer.concat([after, appended]) : after;
     const { offset, length } = differenceOf(current, target);
-    // Truncating would cut off a line that came at the same instant.
-    if (appended.length > 0 && after.length < before.length) await sleep(QUIET_MS);
+    const isOurs = latest.path === path && latest.mtimeMs === seen.mtimeMs && appended.length === 0;
+    const othersMs = isOurs ? latest.othersMs : seen.mtimeMs;
+    const isBusy = appended.length > 0 || Math.abs(Date.now() - othersMs) < QUIET_MS;
+    if (isBusy && after.length < before.length) await sleep(QUIET_MS);
     // Synchronous from here, so that only microseconds pass between the check and the write.
     if (lstatSync(path).ino !== inode) break;
     if (!isSameVersion(fstatSync(fd), seen)) continue;
@@ -80,6 +86,7 @@ async function writeOnceQuiet(
       : target.subarray(offset, end);
     for (let at = 0; at < bytes.length; )
       at += writeSync(fd, bytes, at, bytes.length - at, start + offset + at);
+    Object.assign(latest, { path, mtimeMs: fstatSync(fd).mtimeMs, othersMs });
     return;
   }
   throw changedMeanwhile(path);

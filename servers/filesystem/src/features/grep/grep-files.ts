@@ -32,7 +32,7 @@ import type { Query } from './job.ts';
 const RETRY_WITHIN_MS = 250;
 
 const inputSchema = z.object({
-  path,
+  path: path.default('.').describe('Default: the first allowed directory.'),
   pattern: z.string().min(1).max(4096),
   regex: z.boolean().default(false).describe('JavaScript syntax.'),
   ignoreCase: z.boolean().default(false),

@@ -174,3 +174,9 @@ describe('grep_files', () => {
     expect(await timedOut).toContain('stopped at its 20 s deadline');
   });
 });
+
+test('without a path, the first allowed directory is searched', async () => {
+  expect(await (await start({ 'd/a': 'needle' })).ok('grep_files', { pattern: 'needle' })).toBe(
+    'd/a\n1:needle',
+  );
+});
