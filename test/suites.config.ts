@@ -10,7 +10,7 @@ const SLOW = {
     'servers/git/test/**/{faithful,guard,layouts,operations,parallel,repairing,undo}.test.ts',
     'servers/memory/test/**/{archive,file-forms,file-sync,nothing-lost,paging}.test.ts',
     'servers/time/test/zones.test.ts',
-    'shared/cli/test/{config,doctor}.test.ts',
+    'shared/cli/test/{config,doctor,switch}.test.ts',
     'shared/kit/test/slow-clients.test.ts',
   ],
   contract: ['test/contract/{catalogue,flags,hosts,http,paging,stdio,tour}.test.ts', 'test/auth/*.test.ts'],

@@ -7,8 +7,12 @@ const name = process.argv[2] ?? '';
 const server = join(__dirname, '../../servers', name, 'dist/main.cjs');
 
 const namesMemory = ['config', 'call', 'list'].includes(name) && process.argv.includes('memory');
-if (namesMemory || ['memory', 'doctor'].includes(name)) {
-  require('./sqlite-addon.cjs').ensureSqlite(join(__dirname, '../../servers/memory'));
+if (namesMemory || ['memory', 'doctor', 'switch'].includes(name)) {
+  const { installSqlite } = require('./sqlite-addon.cjs');
+  const isServing =
+    name === 'memory' && !process.argv.some((word) => /^(import|export|setup|sqlite-version)$/.test(word));
+  // The memory server answers its client meanwhile, and its calls wait for this.
+  Reflect.set(globalThis, 'sqliteInstall', installSqlite(isServing));
 }
 
 if (/^[a-z][a-z0-9-]*$/.test(name) && existsSync(server)) {

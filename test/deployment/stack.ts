@@ -70,6 +70,7 @@ function replica(flags, env) {
     /** After the first time, on the same port. */
     async start() {
       const args = [BUNDLE, '--http', '--port', `${this.port}`, '--trust-proxy', ...flags];
+      if (!flags.includes('--auth-issuer')) args.push('--allow-unauthenticated');
       this.process = new ServerProcess({ command: process.execPath, args, env });
       this.url = await this.process.url();
       this.port = Number(new URL(this.url).port);

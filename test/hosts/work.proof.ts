@@ -1,5 +1,7 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { chmodSync, existsSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { ServerProcess } from '@plumbline-mcp/kit/client';
 import { bundleCommand, temporaryDirectory, writeFiles } from '@plumbline-mcp/kit/testing';
@@ -154,3 +156,36 @@ test('Codex hears at once that it is over the rate limit', async () => {
     },
   );
 });
+
+test.each(HOSTS)("$title passes the user's SSH agent on to git", async (host) => {
+  const { path, git } = project();
+  writeFiles(path, { '.git/hooks/pre-commit': '#!/bin/sh\necho "$SSH_AUTH_SOCK" > .git/seen\n' });
+  chmodSync(join(path, '.git/hooks/pre-commit'), 0o755);
+  git('add', '.');
+  const SSH_AUTH_SOCK = join(path, 'agent');
+  await drive(host, { servers: { git: ['--repository', path] }, env: { SSH_AUTH_SOCK } }, (call) =>
+    call('git', 'git_commit', { message: 'Signed' }),
+  );
+  expect(readFileSync(join(path, '.git/seen'), 'utf8').trim()).toBe(SSH_AUTH_SOCK);
+});
+
+test.each(HOSTS.filter(({ client }) => ['codex', 'gemini'].includes(client)))(
+  '$title passes the key for embeddings on to memory',
+  async (host) => {
+    const keys = [];
+    const endpoint = createServer((request, response) => {
+      keys.push(request.headers.authorization);
+      response.writeHead(503).end();
+    });
+    await once(endpoint.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void endpoint.close().closeAllConnections());
+    const servers = { memory: ['--embeddings', `http://127.0.0.1:${endpoint.address().port}/v1`] };
+    await drive(host, { servers, env: { MEMORY_EMBEDDINGS_KEY: 'k1' } }, async (call) => {
+      await call('memory', 'create_entities', {
+        entities: [{ name: 'a', entityType: 'b', observations: ['c'] }],
+      });
+      await call('memory', 'recall', { query: 'c' });
+    });
+    expect(keys).toContain('Bearer k1');
+  },
+);

@@ -1,6 +1,6 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { temporaryDirectory, writeFiles } from '@plumbline-mcp/kit/testing';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { readJson } from '../../shared/cli/src/servers.ts';
@@ -35,12 +35,42 @@ describe("installed from the root's tarball", () => {
     await Promise.all(['lint', 'typecheck', 'test'].map((script) => run(project, ['npm', 'run', script])));
   });
 
+  test("every command in a new project's README runs, and so does upgrade", async () => {
+    const command = join(tools, 'node_modules/.bin/plumbline-mcp');
+    const project = join(temporaryDirectory(), 'tickets');
+    await run(tools, [command, 'new', project, '--template', 'api']);
+    const commands = readFileSync(join(project, 'README.md'), 'utf8').match(/(?<=`)npm [^`]+(?=`)/g);
+    // dev never ends, and has a test of its own.
+    for (const line of commands.filter((each) => each !== 'npm run dev')) await run(project, line.split(' '));
+    expect(existsSync(join(project, 'tickets-0.0.0.mcpb'))).toBe(true);
+
+    const kit = join(project, 'node_modules/@plumbline-mcp/kit/README.md');
+    const older = join(temporaryDirectory(), 'package');
+    cpSync(dirname(kit), older, { recursive: true });
+    writeFiles(older, { 'README.md': 'An older kit' });
+    await run(join(project, 'vendor'), ['npm', 'pack', '--ignore-scripts', older]);
+    await run(project, [
+      'npm',
+      'install',
+      '--save-dev',
+      `./vendor/${readdirSync(join(project, 'vendor'))[0]}`,
+    ]);
+    expect(readFileSync(kit, 'utf8')).toBe('An older kit');
+    await run(project, [command, 'upgrade']);
+    expect(readFileSync(kit, 'utf8')).toContain('## Exports');
+    await run(project, ['npm', 'run', 'build']);
+  });
+
   test.each(SERVERS)('new --from $name gives a working copy', async (server) => {
     const project = join(temporaryDirectory(), `my-${server.name}`);
     await run(tools, [join(tools, 'node_modules/.bin/plumbline-mcp'), 'new', project, '--from', server.name]);
     await run(project, ['npm', 'install', '--ignore-scripts']);
     const scripts = ['lint', 'typecheck', server.name === TESTED_IN_FULL ? 'test' : 'build'];
     await Promise.all(scripts.map((script) => run(project, ['npm', 'run', script])));
+    // Each command that starts the server must be one that it takes.
+    const readme = readFileSync(join(project, 'README.md'), 'utf8');
+    for (const [, words] of readme.matchAll(/^npm start -s --(.*)/gm))
+      await run(project, ['sh', '-c', `'${node}' dist/main.cjs ${words} --help`]);
     await expectToWork(server, { command: node, args: [join(project, 'dist/main.cjs')] });
   });
 });

@@ -4,8 +4,8 @@ import { getMcpConfigForManifest } from '@anthropic-ai/mcpb';
 import { connect, temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { publint } from 'publint';
 import { describe, expect, test } from 'vitest';
-import { packMcpb, runMcpb } from '../../shared/cli/release/mcpb.ts';
 import { findServer, readJson } from '../../shared/cli/src/servers.ts';
+import { packMcpb, runMcpb } from '../../shared/kit/bundle/mcpb.js';
 import { ROOT, SERVERS } from '../contract/servers.ts';
 import { pack } from './pack.ts';
 
@@ -50,7 +50,7 @@ describe.each(SERVERS)('$name', ({ name, directory, manifest }) => {
   test('its .mcpb is valid, and starts as its manifest says', async (context) => {
     const scratch = temporaryDirectory({ 'my files/': '' });
     const extensionPath = join(scratch, 'un packed');
-    runMcpb('unpack', packMcpb(findServer(name), scratch), extensionPath);
+    runMcpb('unpack', packMcpb(findServer(name).directory, scratch), extensionPath);
     expect(runMcpb('validate', join(extensionPath, 'manifest.json'))).toContain('passes');
 
     const unpacked = readJson(extensionPath, 'manifest.json');

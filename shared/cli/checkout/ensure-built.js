@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import addon from '../sqlite-addon.cjs';
 import { takeTurns } from './take-turns.js';
 
 const root = fileURLToPath(new URL('../../..', import.meta.url));
@@ -27,7 +28,7 @@ function install() {
 }
 
 export function prepareSqlite() {
-  if (!sqliteNeedsBuilding()) return;
+  if ((addon.hasSafeBuiltIn && !process.env.npm_config_build_from_source) || !sqliteNeedsBuilding()) return;
   process.stderr.write("Preparing SQLite's addon. Where it must be compiled, this takes a minute or two…\n");
   npm(['run', 'install', '--if-present'], {
     quiet: true,

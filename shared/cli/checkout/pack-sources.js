@@ -17,7 +17,7 @@ function filesAt(path) {
 }
 
 const paths = [
-  ...['package.json', 'biome.json', 'tsconfig.base.json', 'shared/cli/template'],
+  ...['package.json', 'biome.json', 'tsconfig.base.json', 'shared/cli/package.json', 'shared/cli/templates'],
   ...readdirSync('servers').flatMap((name) =>
     ['src', 'test', ...METADATA].map((part) => `servers/${name}/${part}`),
   ),

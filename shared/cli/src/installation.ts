@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { UserError } from '@plumbline-mcp/kit';
 import { userDirectory } from '@plumbline-mcp/kit/internal';
@@ -21,7 +21,7 @@ export function lastingNode(node: string = process.execPath): string {
 
 /** The server's bundle, copied to the user's data directory if it runs from a cache. */
 export function lastingBundle(server: InstalledServer, { env, system }: Machine): string {
-  if (!isInCache()) return server.bundle;
+  if (!isInCache(server.bundle)) return server.bundle;
   const dist = dirname(server.bundle);
   const addons = runtimePackages(server.directory);
   // Named by content, so that a copy which a client is running is never written to.
@@ -78,4 +78,17 @@ function installedFrom(): string | undefined {
   return spec === undefined || /[:/]/.test(spec)
     ? spec
     : `plumbline-mcp@${readJson(root, 'package.json').version}`;
+}
+
+/** Whether an entry that `config` wrote names a Node or a server that has gone, or a copy of another release. */
+export function isOutdated(
+  server: InstalledServer,
+  [node = '', script = '']: string[],
+  machine: Machine,
+): boolean {
+  if (!isAbsolute(script) || !/dist[\\/]main\.cjs$/.test(script)) return false;
+  if (!existsSync(script) || (isAbsolute(node) && !existsSync(node))) return true;
+  const copy = basename(dirname(dirname(script)));
+  if (copy === server.name || !copy.startsWith(`${server.name}-`)) return false;
+  return isInCache() ? script !== lastingBundle(server, machine) : !copy.includes(`-${server.version}-`);
 }

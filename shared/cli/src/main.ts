@@ -1,4 +1,5 @@
 // The commands of plumbline-mcp. Starting a server never gets here: bin.cjs does that itself.
+
 import { homedir } from 'node:os';
 import { UsageError } from '@plumbline-mcp/kit';
 import { formatRows } from '@plumbline-mcp/kit/internal';
@@ -10,9 +11,11 @@ import { demo } from './commands/demo.ts';
 import { doctor } from './commands/doctor.ts';
 import { list } from './commands/list.ts';
 import { create } from './commands/new.ts';
+import { switchOver } from './commands/switch.ts';
+import { upgrade } from './commands/upgrade.ts';
 import { findServers, unknownServer } from './servers.ts';
 
-const COMMANDS = [config, doctor, list, call, create, demo];
+const COMMANDS = [switchOver, config, doctor, list, call, create, upgrade, demo];
 
 const help = (): string => `Usage: plumbline-mcp <server> [args]
        plumbline-mcp <command> [args]
@@ -28,6 +31,7 @@ Each server and each command has its own --help.
 Examples:
   plumbline-mcp filesystem ~/projects
   plumbline-mcp time --http --port 3001
+  plumbline-mcp switch claude-desktop --write
   plumbline-mcp config claude-desktop filesystem ~/projects --write
   plumbline-mcp call time get_current_time timezone=Lisbon`;
 

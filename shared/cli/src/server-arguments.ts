@@ -4,7 +4,7 @@ import { parseArgs } from 'node:util';
 import { excerpt, type Options, toAbsolute, UsageError, unexpandedVariable } from '@plumbline-mcp/kit';
 import { refuseSwallowedFlags } from '@plumbline-mcp/kit/internal';
 import type { Machine } from './command.ts';
-import type { InstalledServer } from './servers.ts';
+import { findServer, findServers, type InstalledServer } from './servers.ts';
 
 const IS_PATH = /\b(DIR|DIRECTORY|FILE)\b/;
 
@@ -56,6 +56,21 @@ export function portableArguments(
     return text.startsWith('-') ? [`--${name}=${text}`] : [rawName, text];
   });
   return withClient(checked, client);
+}
+
+/** Splits `filesystem ~/a git -r ~/b` at each of our servers' names, unless that is the value of a flag. */
+export function splitByServer([first, ...words]: string[]): { server: InstalledServer; args: string[] }[] {
+  const server = findServer(first);
+  const names = findServers().map(({ name }) => name);
+  const next = words.some((word) => names.includes(word))
+    ? parse(words, readHelp(server).flags).tokens.find(
+        (token) => token.kind === 'positional' && names.includes(token.value),
+      )?.index
+    : undefined;
+  const others = next === undefined ? [] : splitByServer(words.slice(next));
+  if (others.some((other) => other.server.name === server.name))
+    throw new UsageError(`${server.name} is named twice. For a folder of that name, write ./${server.name}.`);
+  return [{ server, args: words.slice(0, next) }, ...others];
 }
 
 export function withClient(args: string[], client: string): string[] {

@@ -1,4 +1,4 @@
-// The template's notes server on the SDK's `McpServer` alone, for stdio. Read it beside ../template/src to see what
+// The template's notes server on the SDK's `McpServer` alone, for stdio. Read it beside ../templates/notes/src to see what
 // the SDK does and what the kit adds: docs/kit-and-sdk.md goes through both. Start at `createServer`.
 import {
   completable,

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { connect, writeFiles } from '@plumbline-mcp/kit/testing';
 import { expect, test } from 'vitest';
-import { ROOT } from '../src/servers.ts';
+import { ROOT, readJson } from '../src/servers.ts';
 import { BUNDLER, build, runTool, scaffold, tryTool } from './project.ts';
 
 const TSC = 'node_modules/typescript/bin/tsc';
@@ -110,4 +110,36 @@ export const search = defineResource(
     });
   }
   expect(tryTool(project, TSC).output).toMatch(/prompts\.ts.*'topc'.*resources\.ts.*'topc'/s);
+});
+
+test('installed packages of each kind work in a call, and a top-level await gets advice', async () => {
+  const project = scaffold();
+  const kinds = {
+    common: [{}, 'module.exports = () => "common";'],
+    modern: [
+      { type: 'module', exports: './index.js' },
+      'export default () => "modern"; export const name = "named";',
+    ],
+    strict: [{ type: 'module', exports: { import: './index.js' } }, 'export default () => "strict";'],
+  };
+  const dependencies = Object.fromEntries(Object.keys(kinds).map((name) => [name, '1']));
+  // The project's own node_modules is the checkout's, so these go one folder up.
+  for (const [name, [manifest, code]] of Object.entries(kinds))
+    writeFiles(join(project, '../node_modules', name), {
+      'package.json': JSON.stringify({ name, ...manifest }),
+      'index.js': code,
+    });
+  const imports =
+    "import common from 'common'; import modern, { name } from 'modern'; import strict from 'strict';\n";
+  writeFiles(project, {
+    'package.json': JSON.stringify({ ...readJson(project, 'package.json'), dependencies }),
+    'src/main.ts':
+      imports + serverWith('return { content: [textBlock([common(), modern(), name, strict()].join())] }'),
+  });
+  build(project);
+  expect((await (await connect(join(project, 'dist/main.cjs'))).call('run')).text).toBe(
+    'common,modern,named,strict',
+  );
+  writeFiles(project, { 'src/main.ts': 'export {}; await 1;' });
+  expect(tryTool(project, BUNDLER).output).toContain('Move the await into open()');
 });

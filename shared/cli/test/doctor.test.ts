@@ -60,7 +60,7 @@ test("each broken entry gets its cause, and other people's servers are not run",
     folder: node(filesystem, `\${HOME}/notes`),
   };
   const { status, stdout } = examine('claude-desktop', { mcpServers });
-  expect(stdout).toMatch(/✗ moved: .* does not exist.*config claude-desktop time .*--name moved --write/);
+  expect(stdout).toMatch(/✗ moved: .* does not exist.*switch claude-desktop --write/);
   expect(stdout).toContain("✗ lost: no-such-node is not on the client's PATH");
   expect(stdout).toMatch(/✗ flag: .*status 2:\s+Unknown flag --nope/);
   expect(stdout).toContain('✗ joined: "command" must be the program alone');
@@ -136,5 +136,5 @@ test.each([
   ['npx -y @modelcontextprotocol/server-filesystem /code/plumbline-mcp', undefined],
 ])('%s starts %s', (line, server) => {
   const [command, ...args] = line.split(' ');
-  expect(ourServer({ command, args })).toBe(server);
+  expect(ourServer({ command, args })?.name).toBe(server);
 });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { connect, temporaryDirectory, writeFiles } from '@plumbline-mcp/kit/testing';
 import { expect, test } from 'vitest';
 import { ROOT, readJson } from '../src/servers.ts';
-import { build, runTool, scaffold } from './project.ts';
+import { BUNDLER, build, runTool, scaffold } from './project.ts';
 import { run } from './run.ts';
 
 test('the tutorial, followed in a new project, gives a server that passes every check', () => {
@@ -95,3 +95,19 @@ test('a failure leaves no half-made project', () => {
   expect(run(['new', 'notes'], { home, env: { PATH: home } }).stderr).toContain('npm pack failed');
   expect(readdirSync(home)).toEqual([]);
 });
+
+test('the API template passes its checks, and the commands take its path', () => {
+  const project = scaffold('--template', 'api');
+  expect(run(['list', project]).stderr).toContain('npm run build');
+  build(project);
+  runTool(project, 'node_modules/typescript/bin/tsc');
+  runTool(project, 'node_modules/@biomejs/biome/bin/biome', 'check', '--error-on-warnings', 'src', 'test');
+  expect(runTool(project, 'node_modules/vitest/vitest.mjs', 'run')).toMatch(/Test Files +1 passed/);
+
+  const home = temporaryDirectory();
+  expect(run(['list', project]).stdout).toContain('export_tickets');
+  expect(run(['call', '.', 'get_ticket', 'id=1'], { cwd: project }).stderr).toContain('Set TICKETS_URL');
+  run(['config', 'cursor', project, '--write'], { home });
+  expect(run(['doctor', 'cursor', project], { home }).stdout).toContain('✓ notes: 5 tools');
+  expect(runTool(project, BUNDLER, '--mcpb')).toContain('notes-0.0.0.mcpb');
+}, 180_000);

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
-// Builds the package in the working directory into dist/:
+
+// Builds the package in the working directory into dist/, and with --mcpb packs that for Claude Desktop:
 //   main.cjs           the bin, a small loader
 //   bundle.cjs         src/main.ts with all that it imports, except the package's run-time dependencies
 //   *.worker.cjs       one for each src/**/*.worker.ts
@@ -13,10 +14,19 @@ import { chmodSync, copyFileSync, mkdtempSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { compile } from './compile.js';
+import { packMcpb } from './mcpb.js';
 import { licenceNotices } from './notices.js';
 
 rmSync('dist', { recursive: true, force: true });
-const outputs = await compile({ outdir: 'dist', minify: true }).catch(() => process.exit(1));
+// A .mcpb has no node_modules.
+const packs = process.argv.includes('--mcpb');
+const outputs = await compile({ outdir: 'dist', minify: true, inlinesAll: packs }).catch((error) => {
+  if (/top-level await/i.test(error.message))
+    process.stderr.write(
+      'The bundle is CommonJS. Move the await into open() of runServer, which may be async. For a package that has one, choose another.\n',
+    );
+  process.exit(1);
+});
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices(outputs));
 copyFileSync(new URL('loader.cjs', import.meta.url), 'dist/main.cjs');
 chmodSync('dist/main.cjs', 0o755);
@@ -43,3 +53,4 @@ const input = messages.map((message) => `${JSON.stringify({ jsonrpc: '2.0', ...m
 const recording = { PATH: process.env.PATH, HOME: home, USERPROFILE: home, PLUMBLINE_RECORD_CODE_CACHE: '1' };
 spawnSync(process.execPath, ['dist/main.cjs'], { input, env: recording, timeout: 30_000 });
 rmSync(home, { recursive: true, force: true });
+if (packs && !process.exitCode) process.stdout.write(`${packMcpb('.', '.')}\n`);

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { types } from 'node:util';
 import { build } from 'esbuild';
 
 /** @param {string} file */
@@ -30,14 +31,45 @@ function inlineDirectories({ onResolve, onLoad }) {
 }
 
 /**
+ * A run-time dependency stays in node_modules, since it may read files of its own. The output is CommonJS, so one that is
+ * an ES module goes through a stand-in that keeps its default export, and one that `require` cannot load is inlined.
+ * @param {string[]} names
+ * @returns {import('esbuild').Plugin['setup']}
+ */
+const keepInstalled =
+  (names) =>
+  ({ onResolve, onLoad }) => {
+    const load = createRequire(resolve('package.json'));
+    onResolve({ filter: /^[\w@]/ }, ({ path, kind, namespace }) => {
+      if (!names.some((name) => path === name || path.startsWith(`${name}/`))) return undefined;
+      try {
+        const isModule =
+          namespace !== 'installed' && kind !== 'require-call' && types.isModuleNamespaceObject(load(path));
+        return isModule ? { path, namespace: 'installed' } : { path, external: true };
+      } catch {
+        return undefined;
+      }
+    });
+    onLoad({ filter: /./, namespace: 'installed' }, ({ path }) => ({
+      contents: `export * from '${path}';${'default' in load(path) ? `export { default } from '${path}';` : ''}`,
+    }));
+  };
+
+/**
  * Compiles the package in the working directory, and returns what went into each file. esbuild prints any error.
- * @param {{ outdir: string, minify: boolean }} options
+ * @param {{ outdir: string, minify: boolean, inlinesAll?: boolean }} options
  * @param {(file: string) => boolean} isUpToDate Lets a lazy file be skipped.
  */
 export async function compile(options, isUpToDate = () => false) {
   const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
   const sdk = import.meta.resolve('@modelcontextprotocol/server');
-  const common = /** @type {const} */ ({ ...options, bundle: true, metafile: true, sourcesContent: false });
+  const common = /** @type {const} */ ({
+    outdir: options.outdir,
+    minify: options.minify,
+    bundle: true,
+    metafile: true,
+    sourcesContent: false,
+  });
   const lazyFiles = new Set(sourcesLike(/\.lazy\.ts$/).map((entry) => entry.in));
   /** @type {import('esbuild').Plugin['setup']} */
   const keepLazyFilesApart = ({ onResolve }) =>
@@ -61,11 +93,16 @@ export async function compile(options, isUpToDate = () => false) {
     // The kit is read from its source, so a change to it needs no build of its own.
     conditions: ['plumbline-source', 'module'],
     mainFields: ['module', 'main'],
-    external: Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }),
+    external: Object.keys({ ...manifest.optionalDependencies }),
+    loader: { '.html': 'text', '.md': 'text' },
     // The SDK's portable JSON Schema validator is a tenth the size of the one it picks for Node.
     alias: { '@modelcontextprotocol/server/_shims': fileURLToPath(new URL('shimsBrowser.mjs', sdk)) },
     plugins: [
       { name: 'lazy files', setup: keepLazyFilesApart },
+      {
+        name: 'dependencies',
+        setup: keepInstalled(options.inlinesAll ? [] : Object.keys({ ...manifest.dependencies })),
+      },
       { name: 'directories', setup: inlineDirectories },
     ],
   };

@@ -26,6 +26,8 @@ export interface Client {
   sendsRoots: boolean;
   /** How much of the user's environment a server gets: all, a few basics, or those with the system's PATH. */
   environment: 'all' | 'basic' | 'desktop';
+  /** Whether it takes this variable for a secret, and passes it on only if the entry names it. */
+  strips?(name: string, value: string): boolean;
   /** What it fills in: `${NAME}`, `${env:NAME}` and the workspace, or `{env:NAME}`. */
   variables: 'none' | 'shell' | 'editor' | 'braces';
   /** How long it waits for a server, unless `startLimit` says otherwise. */
@@ -130,6 +132,7 @@ export const CLIENTS: Client[] = [
     remote: typedHttp,
     sendsRoots: true,
     environment: 'all',
+    strips: (name, value) => /AUTH|CERT|KEY|PASSWORD/i.test(name) || /:\/\/[^/]*:[^/]*@/.test(value),
     variables: 'shell',
     startSeconds: 60,
     startLimit: (entry) => Number(entry.timeout) / 1000,

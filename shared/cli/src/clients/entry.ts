@@ -1,5 +1,5 @@
 import type { Client } from './clients.ts';
-import type { Table } from './format.ts';
+import { type Table, valueAt } from './format.ts';
 
 const PROXIES = ['HTTPS_PROXY', 'HTTP_PROXY', 'ALL_PROXY', 'NO_PROXY'].flatMap((name) => [
   name,
@@ -11,6 +11,7 @@ const NETWORK = [...PROXIES, 'SSL_CERT_FILE', 'SSL_CERT_DIR'];
 const NEEDED_VARIABLES: Record<string, string[]> = {
   fetch: [...NETWORK, 'NODE_EXTRA_CA_CERTS'],
   git: [...NETWORK, 'GIT_SSL_CAINFO', 'SSH_AUTH_SOCK', 'GIT_SSH_COMMAND', 'GNUPGHOME', 'XDG_CONFIG_HOME'],
+  memory: [...NETWORK, 'NODE_EXTRA_CA_CERTS', 'MEMORY_EMBEDDINGS_KEY'],
 };
 
 /** The entry that starts a server on stdio, as this client spells it. `present` is the one that it replaces. */
@@ -20,8 +21,15 @@ export function localEntry(
   [command, ...args]: string[],
   env: Record<string, string>,
   present: Table,
+  userEnv: NodeJS.ProcessEnv = {},
 ): Table {
-  const variables = Object.keys(env).length > 0 && { [client.hasCommandList ? 'environment' : 'env']: env };
+  // An empty variable is not an unset one, so only those that the user has are named.
+  const stripped = (NEEDED_VARIABLES[server] ?? []).filter(
+    (name) =>
+      userEnv[name] && client.strips?.(name, userEnv[name]) && valueAt(present, ['env', name]) === undefined,
+  );
+  const all = { ...Object.fromEntries(stripped.map((name) => [name, `\${${name}:-}`])), ...env };
+  const variables = Object.keys(all).length > 0 && { [client.hasCommandList ? 'environment' : 'env']: all };
   const launch = client.hasCommandList ? { command: [command, ...args] } : { command, args };
   const needed = client.environment === 'basic' && NEEDED_VARIABLES[server];
   const forwarded = needed && { env_vars: [...new Set([present.env_vars ?? [], needed].flat())] };

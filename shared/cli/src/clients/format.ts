@@ -6,6 +6,8 @@ export interface Format {
   parse(text: string): unknown;
   /** Puts a value at a path, creating the tables that lead to it. */
   set(text: string, path: string[], value: unknown): string;
+  /** Takes out what is at a path, which exists. */
+  remove(text: string, path: string[]): string;
 }
 
 export class ParseFault extends Error {

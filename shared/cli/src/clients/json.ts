@@ -1,4 +1,5 @@
 import {
+  createScanner,
   findNodeAtLocation,
   type Node,
   type ParseError,
@@ -24,6 +25,7 @@ export const json = (dialect: { allowTrailingComma: boolean }): Format => ({
     return value === undefined ? {} : value;
   },
   set,
+  remove,
 });
 
 export const hasComments = (text: string): boolean => stripComments(text, ' ') !== text;
@@ -73,4 +75,26 @@ function set(text: string, path: string[], value: unknown): string {
 function descend(node: Node, path: string[]): { node: Node; missing: string[] } {
   const child = path.length > 0 ? findNodeAtLocation(node, path.slice(0, 1)) : undefined;
   return child ? descend(child, path.slice(1)) : { node, missing: path };
+}
+
+function remove(text: string, path: string[]): string {
+  const member = findNodeAtLocation(parseTree(text) as Node, path)?.parent as Node;
+  const [start, end] = [member.offset, member.offset + member.length];
+  const previous = member.parent?.children?.findLast(({ offset }) => offset < start);
+  const after = commaAt(text, end);
+  const before =
+    after === undefined && previous ? commaAt(text, previous.offset + previous.length) : undefined;
+  const rest = after === undefined ? text : splice(text, after, after + 1, '');
+  // A line that the member had to itself goes too.
+  const lineStart = /^[ \t]*[\r\n]/.test(rest.slice(end)) ? text.slice(0, start).search(/\r?\n[ \t]*$/) : -1;
+  const without = splice(rest, lineStart < 0 ? start : lineStart, end, '');
+  return before === undefined ? without : splice(without, before, before + 1, '');
+}
+
+/** Where the next token is, if it is a comma. */
+function commaAt(text: string, offset: number): number | undefined {
+  const scanner = createScanner(text, true);
+  scanner.setPosition(offset);
+  scanner.scan();
+  return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined;
 }

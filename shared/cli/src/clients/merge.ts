@@ -8,8 +8,14 @@ type Change = [path: string[], value: unknown];
 const isRemote = (entry: Table): boolean => 'url' in entry || 'httpUrl' in entry;
 
 /** A config's text with the entry in it. One of that name keeps its variables and its other settings. */
-export function mergeEntry({ format, section }: Client, text: string, name: string, entry: Table): string {
-  const path = [section, name];
+export function mergeEntry(
+  { format, section }: Client,
+  text: string,
+  name: string,
+  entry: Table,
+  within: string[] = [],
+): string {
+  const path = [...within, section, name];
   const present = valueAt(format.parse(text), path);
   if (isTable(present) && isRemote(present) !== isRemote(entry)) {
     const kind = isRemote(present) ? 'remote' : 'local';

@@ -24,9 +24,7 @@ export const toml: Format = {
   set(text, path, value) {
     const newline = lineEnding(text);
     const { body } = parseTOML(text).body[0];
-    const pairs = body.flatMap((node) =>
-      node.type === 'TOMLTable' ? pairsIn(node.body, node.resolvedKey.map(String)) : pairsIn([node], []),
-    );
+    const pairs = pairsOf(body);
     const assignment = (table: string[]): string => `${dotted(path.slice(table.length))} = ${inline(value)}`;
 
     const holder = pairs.findLast((pair) => startsWith(path, pair.path));
@@ -52,7 +50,25 @@ export const toml: Format = {
       : [`[${dotted(parent)}]`, assignment(parent)];
     return `${text.trim() && text.trimEnd() + newline + newline}${lines.join(newline)}${newline}`;
   },
+
+  remove(text, path) {
+    const { body } = parseTOML(text).body[0];
+    const node =
+      body.find((each) => each.type === 'TOMLTable' && startsWith(each.resolvedKey.map(String), path)) ??
+      pairsOf(body).find((pair) => startsWith(pair.path, path))?.node;
+    if (!node) return text;
+    const [start, end] = node.range;
+    const after = /^[ \t]*(,|(\r?\n){1,2})?/.exec(text.slice(end))?.[0].length ?? 0;
+    // The last member of an inline table takes the comma before it.
+    const comma = text[end + after] === '}' ? text.slice(0, start).search(/,\s*$/) : -1;
+    return this.remove(splice(text, comma < 0 ? start : comma, end + after, ''), path);
+  },
 };
+
+const pairsOf = (body: (AST.TOMLTable | AST.TOMLKeyValue)[]): Pair[] =>
+  body.flatMap((node) =>
+    node.type === 'TOMLTable' ? pairsIn(node.body, node.resolvedKey.map(String)) : pairsIn([node], []),
+  );
 
 function pairsIn(nodes: AST.TOMLKeyValue[], table: string[]): Pair[] {
   return nodes.flatMap((node) => {

@@ -2,18 +2,20 @@ import { counted, toAbsolute, UsageError, UserError } from '@plumbline-mcp/kit';
 import { HOSTS } from '@plumbline-mcp/kit/internal';
 import { asReaderOf, CLIENT_NAMES, CLIENTS, type Client, findClient } from '../clients/clients.ts';
 import { commentWarning, readConfig } from '../clients/config-file.ts';
-import { serverArgumentsOf } from '../clients/entry.ts';
+import { serverArgumentsOf, wordsOf } from '../clients/entry.ts';
 import type { Table } from '../clients/format.ts';
 import { defineCommand, type Machine } from '../command.ts';
 import { commandLineOf, entriesOf, ourServer, projectOf } from '../doctor/entries.ts';
 import { type Finding, fault, formatFinding, good, warning } from '../doctor/finding.ts';
 import { checkGit, checkNode, checkSqlite } from '../doctor/machine.ts';
 import { startEntry } from '../doctor/start-entry.ts';
+import { isOutdated } from '../installation.ts';
 import { reachesNothing } from '../server-arguments.ts';
-import { findServer } from '../servers.ts';
+import { findServer, type InstalledServer, isPath } from '../servers.ts';
+import { findOfficial } from '../switch/official.ts';
 
 export const doctor = defineCommand('doctor', {
-  usage: `[<client>...]\n\nClients: ${CLIENT_NAMES} (default: each that has a config)`,
+  usage: `[<client>...] [<path of a project that new made>...]\n\nClients: ${CLIENT_NAMES} (default: each that has a config)`,
   description: "Check this machine, and start our entries in each client's config as that client would.",
   options: {
     file: { value: 'FILE', description: "Check this config, such as a project's, instead of the user's." },
@@ -21,7 +23,8 @@ export const doctor = defineCommand('doctor', {
   examples: ['', 'claude-desktop', 'vscode --file .vscode/mcp.json'],
 
   async run({ values, words }, machine) {
-    const named = words.map(findClient);
+    const named = words.filter((word) => !isPath(word)).map(findClient);
+    const projects = words.filter(isPath).map(findServer);
     if (values.file !== undefined && named.length !== 1) {
       throw new UsageError('Name the one client that reads this file, as in: doctor cursor --file FILE.');
     }
@@ -31,11 +34,18 @@ export const doctor = defineCommand('doctor', {
       machine.print(`${heading}\n${findings.map(formatFinding).join('\n')}\n`);
     };
     report('This machine', [checkNode(), checkGit(machine.env), await checkSqlite(machine)]);
+    for (const { name, bundle, directory } of projects) {
+      const line = { command: process.execPath, args: [bundle], env: machine.env, cwd: machine.cwd };
+      report(
+        directory,
+        await startEntry({ server: name, line, features: {}, limitSeconds: 60, rewrite: '' }),
+      );
+    }
     for (const client of named.length > 0 ? named : CLIENTS) {
       const path = values.file ? toAbsolute(values.file, machine.cwd) : client.file(machine);
       const there = { ...machine, cwd: projectOf(path, machine) };
       const findings = await orFault(() =>
-        checkConfig(asReaderOf(path, client), path, named.length > 0, there),
+        checkConfig(asReaderOf(path, client), path, named.length > 0, projects, there),
       );
       if (findings.length > 0) report(`${client.title}: ${path}`, findings);
       else machine.print(`${client.title} has no config at ${path}\n`);
@@ -53,6 +63,7 @@ async function checkConfig(
   client: Client,
   path: string,
   isNamed: boolean,
+  projects: InstalledServer[],
   machine: Machine,
 ): Promise<Finding[]> {
   const file = readConfig(client, path);
@@ -77,15 +88,23 @@ async function checkConfig(
     }
   }
   for (const [name, entry] of entriesOf(client, file.content, machine)) {
-    const results = await orFault(() => checkEntry(client, name, entry, machine));
+    const server = ourServer(entry, projects);
+    const results = server ? await orFault(() => checkEntry(client, name, entry, server, machine)) : [];
+    if (!server && findOfficial(wordsOf(client, entry)))
+      results.push(warning(`this is the official server. To see ours in its place: switch ${client.name}`));
     findings.push(...results.map((finding) => ({ ...finding, text: `${name}: ${finding.text}` })));
   }
   return findings.length > 0 ? findings : [good(`The file parses, and has no server of ours. ${add}`)];
 }
 
-async function checkEntry(client: Client, name: string, entry: Table, machine: Machine): Promise<Finding[]> {
-  const server = ourServer(entry);
-  if (!server) return [];
+async function checkEntry(
+  client: Client,
+  name: string,
+  entry: Table,
+  installed: InstalledServer,
+  machine: Machine,
+): Promise<Finding[]> {
+  const server = installed.name;
   if (entry.enabled === false || entry.disabled === true)
     return [warning('it is switched off in the config.')];
   if (JSON.stringify(entry).includes('${input:')) {
@@ -94,20 +113,19 @@ async function checkEntry(client: Client, name: string, entry: Table, machine: M
   const line = commandLineOf(client, entry, machine);
   if (line.args.includes('--http')) return [fault('the client talks to it on stdio. Remove --http.')];
   const naming = name === server ? '' : ` --name ${name}`;
-  const rewrite = `To write the entry anew: config ${client.name} ${server} [arguments]${naming} --write`;
+  const needsRepair = isOutdated(installed, [line.command, ...line.args], machine);
+  const rewrite = needsRepair
+    ? `To repair every such entry: switch ${client.name} --write`
+    : `To write the entry anew: config ${client.name} ${server} [arguments]${naming} --write`;
   const limitSeconds = client.startLimit?.(entry, machine) || client.startSeconds;
   const features = {
     name: HOSTS[client.name]?.clientName,
     roots: client.sendsRoots ? [machine.cwd] : undefined,
   };
   const findings = await startEntry({ server, line, features, limitSeconds, rewrite });
-  if (
-    reachesNothing(
-      findServer(server),
-      serverArgumentsOf(client, { ...line }, server) ?? [],
-      client.sendsRoots,
-    )
-  )
+  if (needsRepair && findings[0]?.verdict === 'good')
+    findings.push(warning(`it is a copy of another release. ${rewrite}`));
+  if (reachesNothing(installed, serverArgumentsOf(client, { ...line }, server) ?? [], client.sendsRoots))
     findings.push(
       fault(
         `it can reach nothing, since it names no folder and gets no roots from ${client.title}. ${rewrite}`,

@@ -8,10 +8,12 @@ import type { Files } from '../scaffold/files.ts';
 import { withSources } from '../scaffold/sources.ts';
 import { standaloneFiles } from '../scaffold/standalone.ts';
 import { checkoutAround, workspaceFiles } from '../scaffold/workspace.ts';
-import { findServer } from '../servers.ts';
+import { findServer, isPath, unknownServer } from '../servers.ts';
+
+const TEMPLATES = ['notes', 'api'];
 
 /** A workspace of one of these names would hide the command. */
-const COMMAND_NAMES = ['config', 'doctor', 'list', 'call', 'new', 'demo', 'help'];
+const COMMAND_NAMES = ['switch', 'upgrade', 'config', 'doctor', 'list', 'call', 'new', 'demo', 'help'];
 
 export const create = defineCommand('new', {
   usage: `<name or path>
@@ -20,9 +22,13 @@ Inside a clone of Plumbline this adds the workspace servers/<name>. Anywhere els
   description: 'Start a server of your own, from a small example or from one of ours.',
   options: {
     from: { value: 'SERVER', description: 'Copy this server of ours, with its tests.' },
+    template: {
+      value: 'notes|api',
+      description: 'Start from a notebook (the default), or a wrapper of a REST API.',
+    },
     features: { value: 'A,B|none', description: 'Copy its core and only these features (default: all).' },
   },
-  examples: ['notes', '~/code/team-files --from filesystem --features grep,undo'],
+  examples: ['notes', 'tickets --template api', '~/code/team-files --from filesystem --features grep,undo'],
 
   async run({ values, words: [path, ...extra] }, machine) {
     if (!path || extra.length > 0) throw new UsageError('new takes one name, as in: new notes.');
@@ -33,8 +39,14 @@ Inside a clone of Plumbline this adds the workspace servers/<name>. Anywhere els
         `"${excerpt(name)}" cannot name a server. Use up to 64 small letters, digits and hyphens, as in team-notes.`,
       );
     }
+    const { template = 'notes' } = values;
+    if (!TEMPLATES.includes(template) || (values.template && values.from))
+      throw new UsageError(`Give --template ${TEMPLATES.join(' or ')}, or else --from.`);
+    if (values.from && isPath(values.from)) throw unknownServer(values.from);
     const source =
-      values.from === undefined ? 'shared/cli/template' : `servers/${findServer(values.from).name}`;
+      values.from === undefined
+        ? `shared/cli/templates/${template}`
+        : `servers/${findServer(values.from).name}`;
     if (values.features !== undefined && values.from === undefined)
       throw new UsageError('--features needs --from, which names the server to copy.');
     const choose = (files: Files) =>

@@ -7,7 +7,7 @@ import type { Client } from '../clients/clients.ts';
 import { inCommonForm } from '../clients/entry.ts';
 import { isTable, type Table, valueAt } from '../clients/format.ts';
 import type { Machine } from '../command.ts';
-import { findServers, ROOT } from '../servers.ts';
+import { findServers, type InstalledServer, ROOT } from '../servers.ts';
 
 const BASIC_VARIABLES =
   /^(HOME|LOGNAME|PATH|SHELL|TERM|USER|LANG|LC_ALL|TMPDIR|TZ|(LOCAL)?APPDATA|COMSPEC|HOME(DRIVE|PATH)|PATHEXT|PROGRAMFILES|SYSTEM(DRIVE|ROOT)|TE?MP|USER(NAME|PROFILE))$/i;
@@ -34,7 +34,9 @@ export function entriesOf(client: Client, content: Table, { cwd }: Machine): [st
 }
 
 /** Which of our servers an entry starts, if any: other people's programs are never run. */
-export function ourServer(entry: Table): string | undefined {
+export function ourServer(entry: Table, projects: InstalledServer[] = []): InstalledServer | undefined {
+  const project = projects.find(({ bundle }) => [entry.args].flat().includes(bundle));
+  if (project) return project;
   const words = [entry.command, entry.args].flat().map((word) => String(word).replaceAll('\\', '/'));
   const line = words.join(' ');
   const isHere = words.includes(resolve(ROOT).replaceAll('\\', '/'));
@@ -46,7 +48,7 @@ export function ourServer(entry: Table): string | undefined {
       new RegExp(`${bundle}|${installed}|${dispatcher}`).test(line) ||
       (isHere && line.includes(` -- ${name}`))
     );
-  })?.name;
+  });
 }
 
 /** The process that the client would start for this entry. */
@@ -64,8 +66,10 @@ export function commandLineOf(client: Client, entry: Table, machine: Machine): R
   const fill = (text: unknown): string => fillVariables(client, String(text), machine);
   const isDesktop = client.environment === 'desktop';
   const inherited = Object.entries(machine.env).filter(
-    ([name]) =>
-      client.environment === 'all' || BASIC_VARIABLES.test(name) || [forwarded].flat().includes(name),
+    ([name, value = '']) =>
+      (client.environment === 'all' && !client.strips?.(name, value)) ||
+      BASIC_VARIABLES.test(name) ||
+      [forwarded].flat().includes(name),
   );
   const file = envFile === undefined ? undefined : resolve(machine.cwd, fill(envFile));
   if (file && !existsSync(file)) throw new UserError(`Its envFile, ${file}, does not exist.`);

@@ -9,7 +9,9 @@ import { type Files, jsonFile, manualOf, serverFiles, tsconfigOf } from './files
 
 const TOOLS = ['@biomejs/biome', '@types/node', 'fast-check', 'typescript', 'vitest'];
 
-const SCRIPTS = {
+export const MCPB = '@anthropic-ai/mcpb';
+
+export const SCRIPTS = {
   build: 'plumbline-bundle',
   dev: 'plumbline-dev',
   start: 'plumbline-bundle && node dist/main.cjs',
@@ -17,6 +19,7 @@ const SCRIPTS = {
   typecheck: 'tsc',
   lint: 'biome check --error-on-warnings',
   format: 'biome check --write',
+  mcpb: 'plumbline-bundle --mcpb',
   prepack: 'plumbline-bundle',
 };
 
@@ -48,6 +51,7 @@ export function standaloneFiles(
         scripts: SCRIPTS,
         devDependencies: sorted({
           ...Object.fromEntries(TOOLS.map((tool) => [tool, versions[tool]])),
+          [MCPB]: readJson(root, 'shared/cli/package.json').devDependencies[MCPB],
           ...devDependencies,
         }),
         // npm warns of each install script that is not named. An addon needs its script, and esbuild does not.
@@ -58,7 +62,7 @@ export function standaloneFiles(
         plumbline: undefined,
       }),
     ),
-    '.gitignore': 'node_modules/\ndist/\n',
+    '.gitignore': 'node_modules/\ndist/\n*.mcpb\n',
     'tsconfig.json': jsonFile({ ...own, compilerOptions: { ...compilerOptions, ...own.compilerOptions } }),
     'biome.json': jsonFile({
       ...biome,
@@ -89,7 +93,7 @@ export function standaloneFiles(
 const sorted = (table: object): object =>
   Object.fromEntries(Object.entries(table).sort(([a], [b]) => a.localeCompare(b, 'en')));
 
-function pack(directory: string, machine: Machine): { path: string; bytes: Buffer } {
+export function pack(directory: string, machine: Machine): { path: string; bytes: Buffer } {
   const scratch = mkdtempSync(join(tmpdir(), 'plumbline-kit-'));
   try {
     npm(['pack', '--ignore-scripts', directory], scratch, machine);
@@ -111,9 +115,10 @@ An MCP server built on the Plumbline kit. It needs Node 20.19 or later.
 | \`npm run dev\` | Runs it from source, and restarts on a save. With \`-- --inspector\`, opens the MCP Inspector on it |
 | \`npm run build\` | Builds \`dist/main.cjs\` |
 | \`npm start -s -- --help\` | Builds and runs it, here to list its flags |
+| \`npm run mcpb\` | Packs it for Claude Desktop, as a \`.mcpb\` file in this folder |
 | \`npm run lint\`, \`npm run format\`, \`npm run typecheck\` | Biome and TypeScript |
 
-To use it, add this to your client's config, with both paths absolute:
+To use it, give this folder's path to Plumbline's \`config\` command, or add this to your client's config, with both paths absolute:
 
 \`\`\`json
 { "mcpServers": { "${name}": { "command": "/path/to/node", "args": ["/path/to/${name}/dist/main.cjs"] } } }

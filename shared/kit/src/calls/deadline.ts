@@ -3,17 +3,20 @@ import { UserError } from '../common/errors.ts';
 // https://modelcontextprotocol.io/specification/2026-07-28/basic/patterns/cancellation
 
 /** Below the 60 s after which clients give up, so that the model learns why. */
-export const DEFAULT_DEADLINE_MS = 50_000;
+const DEFAULT_DEADLINE_MS = 50_000;
 
 /** Ends a call when the client cancels it or its time is up. Time spent waiting on the client does not count. */
 export class Deadline {
   readonly #controller = new AbortController();
   readonly #timer: NodeJS.Timeout;
+  readonly #isFixed: boolean;
   #waits = 0;
   #hasSettled = false;
   #reject: (reason: unknown) => void = () => {};
 
-  constructor(name: string, ms: number, cancelled: AbortSignal) {
+  constructor(name: string, ownMs: number | undefined, cancelled: AbortSignal) {
+    const ms = ownMs ?? DEFAULT_DEADLINE_MS;
+    this.#isFixed = ownMs !== undefined;
     this.#timer = setTimeout(() => {
       if (this.#waits > 0) return;
       const advice = 'Check what it has done so far, then ask for less at a time.';
@@ -43,6 +46,11 @@ export class Deadline {
       this.#hasSettled = true;
       clearTimeout(this.#timer);
     });
+  }
+
+  /** The default deadline is for a call that hangs, so progress starts it anew. A tool's own deadline stands. */
+  noteProgress(): void {
+    if (!this.#isFixed) this.#timer.refresh();
   }
 
   async waitForClient<Answer>(answer: Promise<Answer>): Promise<Answer> {

@@ -6,7 +6,7 @@ import { excerpt } from '../common/wording.ts';
 import type { CallContext } from '../definitions/context.ts';
 import type { Budget } from '../results/budget.ts';
 import { withCursorsOf } from '../results/cursors.ts';
-import { DEFAULT_DEADLINE_MS, Deadline } from './deadline.ts';
+import { Deadline } from './deadline.ts';
 import { type Ask, createQuestions } from './questions.ts';
 import type { Outcome } from './records.ts';
 import { createRounds } from './rounds.ts';
@@ -29,7 +29,7 @@ interface Call {
 export async function runCall<Dependencies, Result>(
   client: ClientInfo<Dependencies>,
   request: ServerContext,
-  { name, args, budget, deadlineMs = DEFAULT_DEADLINE_MS }: Call,
+  { name, args, budget, deadlineMs }: Call,
   work: (dependencies: Dependencies, ctx: CallContext) => Result | Promise<Result>,
 ): Promise<Result | InputRequiredResult> {
   const { service, subject } = client;
@@ -93,8 +93,10 @@ function createProgress({ mcpReq }: ServerContext, deadline: Deadline): CallCont
   const progressToken = mcpReq._meta?.progressToken;
   let last = Number.NEGATIVE_INFINITY;
   return (progress, total, message) => {
-    if (progressToken === undefined || progress <= last || deadline.isOver) return;
+    if (progress <= last || deadline.isOver) return;
     last = progress;
+    deadline.noteProgress();
+    if (progressToken === undefined) return;
     const params = { progressToken, progress, total, message };
     // A client that has gone must not fail the work.
     mcpReq.notify({ method: 'notifications/progress', params }).catch(() => {});
@@ -120,7 +122,8 @@ export async function withProtocolErrors<Result>(
   } catch (error) {
     if (error instanceof ProtocolError || mcpReq.signal.aborted) throw error;
     const message = excerpt(explain(log, mcpReq.method, error), 4000);
-    if (!(error instanceof UserError)) throw new ProtocolError(ProtocolErrorCode.InternalError, message);
+    if (!(error instanceof UserError) || error.upstream)
+      throw new ProtocolError(ProtocolErrorCode.InternalError, message);
     if (error.notFound && resourceUri !== undefined) throw new ResourceNotFoundError(resourceUri, message);
     throw new ProtocolError(ProtocolErrorCode.InvalidParams, message);
   }

@@ -8,10 +8,13 @@ export class UserError extends Error {
   override readonly name = 'UserError';
   /** Makes a resource read fail with the protocol's "not found" code. */
   readonly notFound: boolean;
+  /** The fault is another service's, not the request's, so a resource or prompt fails with "internal error". */
+  readonly upstream: boolean;
 
-  constructor(message: string, options: { notFound?: boolean; cause?: unknown } = {}) {
+  constructor(message: string, options: { notFound?: boolean; upstream?: boolean; cause?: unknown } = {}) {
     super(message, { cause: options.cause });
     this.notFound = options.notFound ?? false;
+    this.upstream = options.upstream ?? false;
   }
 }
 

@@ -57,7 +57,7 @@ export interface CallContext extends Questions {
   host: Host | undefined;
   /** Whether the operator's flags leave a tool switched on. */
   offers(tool: string): boolean;
-  /** Sent only if the client asked for progress and `progress` has grown. */
+  /** Sent only if the client asked for progress and `progress` has grown. Growth also restarts the default deadline. */
   progress(progress: number, total?: number, message?: string): void;
   /** A protocol log message, sent if it reaches the level that the client asked for. */
   log(level: LoggingLevel, data: unknown): void;
