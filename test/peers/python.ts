@@ -42,3 +42,9 @@ export function pythonServer(name) {
   setup();
   return join(BIN, `mcp-server-${name}`);
 }
+
+/** The interpreter that has the libraries of requirements.txt. */
+export function python() {
+  setup();
+  return join(BIN, 'python');
+}

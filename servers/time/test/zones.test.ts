@@ -110,7 +110,7 @@ test.each([
 });
 
 test('the newer copy of the tz database is used', async () => {
-  expect([database.source, database.zone('Asia/Tokyo').type]).toEqual(['bundled', 'bundled']);
+  expect([database.source, database.zone('Asia/Tokyo').type]).toEqual(['bundled', 'offsets']);
   const newer = tzDatabase('2099a');
   expect([newer.source, newer.version, newer.zone('Asia/Tokyo').type]).toEqual(['node', '2099a', 'iana']);
 });

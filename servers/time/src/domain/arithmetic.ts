@@ -44,12 +44,14 @@ export function difference(start: Instant, end: Instant, zone: NamedZone, workin
   const [from, to] = [wallTimeAt(zone.rules, start), wallTimeAt(zone.rules, end)];
   const sign = end < start ? '-' : '';
   const elapsed = Duration.fromMillis(Math.abs(end - start)).shiftTo('hours', 'minutes', 'seconds');
+  const businessDays = working.between(from, to);
   return {
     total_seconds: (end - start) / 1000,
     elapsed: `${sign}${elapsed.toISO()}`,
     calendar: `${sign}${calendarSpan(Math.min(start, end), Math.max(start, end), zone).toISO()}`,
     calendar_days: to.startOf('day').diff(from.startOf('day'), 'days').days,
-    business_days: working.between(from, to),
+    business_days: businessDays,
+    business_days_inclusive: businessDays + (working.includes(from) ? Number(`${sign}1`) : 0),
   };
 }
 

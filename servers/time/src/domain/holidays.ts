@@ -9,11 +9,20 @@ const [FIRST_YEAR, LAST_YEAR] = [1971, 2075];
 /** A year can take tens of milliseconds to work out. */
 const MAX_YEARS = 30;
 
+/** Countries where Python's `holidays` has a working day off that this data lacks. test/peers/calendars.proof.ts checks the list. */
+const INCOMPLETE = `AE AG AI AL AM AO AR AS AX AZ BA BB BD BF BG BH BI BM BN BO BS BW BY BZ CA CC CD CM CN
+  CU CX DJ DM DZ EC EG EH ET FI FJ FO GA GD GE GG GH GI GM GN GP GQ GR GT GU GW GY HN HT
+  HU ID IM IN IR KM KN KR KY KZ LC LI LK LV LY MA MC MD ME MF MG ML MQ MR MS MU MW MY NA
+  NE NG NI NL PH PK PR PY RS RU RW SA SC SD SG SH SK SL SO SS ST SV SX TC TD TG TH TN TO
+  TT TW TZ UG US UZ VA VC VE VG VI VN VU XK ZA ZM ZW`.split(/\s+/);
+
 export interface HolidayCalendar {
   /** Such as GB-SCT. */
   code: string;
   /** The codes of its regions, which may have further holidays. */
   regions: string[];
+  /** Whether the country is known to have days off that the data lacks. */
+  isIncomplete: boolean;
   /** The name of the public holiday on a day, counted from 1 January 1970. */
   holidayOn(day: number): string | undefined;
 }
@@ -64,6 +73,7 @@ export async function loadHolidays(place: string): Promise<HolidayCalendar> {
 
   return {
     code,
+    isIncomplete: INCOMPLETE.includes(path[0] ?? ''),
     regions: path.length === 1 ? Object.keys(within(path) ?? {}).map((region) => `${code}-${region}`) : [],
     holidayOn(day) {
       const year = new Date(day * DAY).getUTCFullYear();

@@ -1,7 +1,7 @@
 import { excerpt, listSome } from '@plumbline-mcp/kit';
 import { type Instant, instantsOf, requireInRange, type WallTime, wallTimeAt } from './clock.ts';
 import { queryError } from './errors.ts';
-import { formatInstant, type NamedZone } from './moment.ts';
+import { formatInstant, type NamedZone, placeMeant } from './moment.ts';
 import { parseDate } from './parse-date.ts';
 import { type ParsedTime, parseTime } from './parse-time.ts';
 import { findWrittenZone, splitOffZone } from './written-zone.ts';
@@ -20,7 +20,7 @@ export interface Time {
   zone: NamedZone;
   /** The zone was part of the text. */
   isZoneWritten?: boolean;
-  /** The other instant that a skipped or repeated wall time could mean. */
+  /** The other instant that a skipped or repeated wall time could mean, or one in PST during summer. */
   alternative?: Instant;
 }
 
@@ -134,6 +134,14 @@ export class Interpreter {
   /** The instant at which clocks in `zone` read `wall`. If there is not exactly one, a notice gives both. */
   resolve(wall: WallTime, zone: NamedZone): Time {
     const { kind, preferred, other } = instantsOf(wall, zone.rules);
+    const place = placeMeant(zone, preferred);
+    if (place) {
+      const alternative = instantsOf(wall, place.rules).preferred;
+      this.note(
+        `Clocks in ${place.name} are not at ${zone.name} on ${wall.toISODate()}. Someone there would mean ${formatInstant(alternative, place.rules)}.`,
+      );
+      return { instant: preferred, wall, zone, alternative };
+    }
     if (kind === 'unique') return { instant: preferred, wall, zone };
     const subject = `${wall.toFormat("HH:mm 'on' yyyy-MM-dd")} in ${zone.name}`;
     const [used, unused] = [preferred, other].map((instant) => formatInstant(instant, zone.rules));
@@ -143,6 +151,16 @@ export class Interpreter {
         : `${subject} does not exist: it is skipped as clocks go forward. It is taken as ${used}; by the new offset it would be ${unused}.`,
     );
     return { instant: preferred, wall, zone, alternative: other };
+  }
+
+  /** Like `placeMeant`, with a notice of what the clocks there read. */
+  notePlace(zone: NamedZone, instant: Instant): NamedZone | undefined {
+    const place = placeMeant(zone, instant);
+    if (place)
+      this.note(
+        `Clocks in ${place.name} are not at ${zone.name} then. They read ${formatInstant(instant, place.rules)}.`,
+      );
+    return place;
   }
 
   #at(instant: Instant, zone: NamedZone): Time {

@@ -6,6 +6,8 @@ import { DAY, HOUR, type Instant, offsetAt, wallTimeAt, wallTimeOf } from './clo
 export interface NamedZone {
   name: string;
   rules: Zone;
+  /** For a fixed offset such as PST, the place whose clocks people mean by it all year. */
+  place?: NamedZone | undefined;
 }
 
 export const momentSchema = z.object({
@@ -59,3 +61,7 @@ function isDaylightSaving(zone: Zone, instant: Instant): boolean {
     );
   return isEverBehind(-1) && isEverBehind(1);
 }
+
+/** The place that people mean by `zone`, if its clocks differ from that offset at `instant`. */
+export const placeMeant = ({ rules, place }: NamedZone, instant: Instant): NamedZone | undefined =>
+  place && place.rules.offset(instant) !== rules.offset(instant) ? place : undefined;

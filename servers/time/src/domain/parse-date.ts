@@ -2,6 +2,7 @@ import { excerpt } from '@plumbline-mcp/kit';
 import { DateTime } from 'luxon';
 import { WALL, type WallTime } from './clock.ts';
 import { queryError } from './errors.ts';
+import { parseNamedDay } from './named-days.ts';
 import { type Phrase, parsePhrase, requireWeekday } from './parse-phrase.ts';
 
 const YEAR_FIRST = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)$|^(\d{4})(\d\d)(\d\d)$/;
@@ -18,7 +19,7 @@ const MONTHS = 'january february march april may june july august september octo
 export async function parseDate(text: string, today: WallTime): Promise<Phrase | undefined> {
   const lower = text.trim().toLowerCase();
   const date = parseFullDate(lower.replace(WEEKDAY, ''), text);
-  if (!date) return parsePhrase(lower, today);
+  if (!date) return (await parseNamedDay(lower, today)) ?? parsePhrase(lower, today);
   const weekday = WEEKDAY.exec(lower)?.[1];
   if (weekday) requireWeekday(date, WEEKDAYS.indexOf(weekday), text);
   return { date };

@@ -11,7 +11,8 @@ export interface ParsedTime extends Phrase {
 
 const CLOCK = String.raw`(?:\d\d?:\d\d?(?::\d\d?(?:[.,]\d+)?)?(?: ?[ap]\.?m\.?)?|\d\d?(?:\.\d\d)? ?[ap]\.?m\.?|\d\d?h(?:\d\d)?|noon|midnight)`;
 const AT = 'at|@|um|à|às|a las|alle|om|kl.?|в';
-const OFFSET = String.raw`z|utc|gmt|(?:utc|gmt)?[+-]\d\d?(?::?\d\d)?`;
+/** In "3pm GMT" it is left to be read as a zone, since people say that in summer too. */
+const OFFSET = String.raw`z|utc|(?<!m )gmt|(?:utc|gmt)?[+-]\d\d?(?::?\d\d)?`;
 const DATE_AND_CLOCK = new RegExp(`^(?:(.+?)(?:(?<=\\d)t|,? (?:${AT}) |,? ))??(${CLOCK}) ?(${OFFSET})?$`);
 
 /** Eight digits or fewer are more likely a date or a clock time, and twelve or more are milliseconds. */

@@ -32,11 +32,14 @@ export class WorkingDays {
       const but = this.#holidays.size > 0 ? ', only the dates in holidays' : '';
       return `Public holidays were not counted${but}. Set holiday_region to count them.`;
     }
-    const { code, regions } = this.#calendar;
+    const { code, regions, isIncomplete } = this.#calendar;
     const days = [...this.#skipped].map(([day, name]) => `${wallTimeOf(day * DAY).toISODate()} ${name}`);
     const regional =
       regions.length > 0 ? ` Regional ones were not counted; for those, use ${listSome(regions)}.` : '';
-    return `Public holidays in ${code} on working days: ${days.length > 0 ? listSome(days) : 'none'}.${regional}`;
+    const missing = isIncomplete
+      ? " This country's data is incomplete: check an official calendar, and add missing dates in holidays."
+      : '';
+    return `Public holidays in ${code} on working days: ${days.length > 0 ? listSome(days) : 'none'}.${missing}${regional}`;
   }
 
   includes(date: WallTime): boolean {

@@ -38,6 +38,6 @@ export async function findWrittenZone(
       .map((days) => now + days * DAY)
       .find((instant) => context.rules.offsetName(instant, { format: 'short' }) === name.toUpperCase());
     if (instant === undefined) throw ambiguous;
-    return fixedZone(context.rules.offset(instant));
+    return { ...fixedZone(context.rules.offset(instant)), place: context };
   }
 }

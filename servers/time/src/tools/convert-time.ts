@@ -4,7 +4,7 @@ import type { Dependencies } from '../dependencies.ts';
 import { type Instant, offsetAt } from '../domain/clock.ts';
 import { queryError } from '../domain/errors.ts';
 import { Interpreter } from '../domain/interpreter.ts';
-import { formatHours, momentSchema, toMoment } from '../domain/moment.ts';
+import { formatHours, momentSchema, placeMeant, toMoment } from '../domain/moment.ts';
 import { date, notices, TIME_FORMS, time, zone } from './shared.ts';
 
 const conversion = z.object({ source: momentSchema, target: momentSchema, time_difference: z.string() });
@@ -15,7 +15,7 @@ export const convertTime = defineTool(
     title: 'Convert a time',
     description:
       'Converts a time from one zone to another, on any date. ' +
-      'A time that is skipped or happens twice because the clocks change gets a notice, and the other reading as "alternative".',
+      'A time that is skipped or happens twice because the clocks change, or is in PST in summer, gets a notice, and the other reading as "alternative".',
     inputSchema: z.object({
       source_timezone: zone.optional(),
       time: time.describe(TIME_FORMS),
@@ -36,12 +36,15 @@ export const convertTime = defineTool(
       alternative,
       zone: source,
     } = await interpreter.time(time, given, { date, preferWrittenZone: !source_timezone });
-    const convert = (instant: Instant) => ({
-      source: toMoment(instant, source),
-      target: toMoment(instant, target),
-      time_difference: formatHours(offsetAt(target.rules, instant) - offsetAt(source.rules, instant)),
+    const convert = (instant: Instant, from = source, to = target) => ({
+      source: toMoment(instant, from),
+      target: toMoment(instant, to),
+      time_difference: formatHours(offsetAt(to.rules, instant) - offsetAt(from.rules, instant)),
     });
-    const other = alternative === undefined ? undefined : convert(alternative);
+    const meant = alternative ?? instant;
+    const place = interpreter.notePlace(target, meant);
+    const other =
+      alternative !== undefined || place ? convert(meant, placeMeant(source, meant), place) : undefined;
     return { structuredContent: { ...convert(instant), alternative: other, notices: interpreter.notices } };
   },
 );

@@ -22,6 +22,7 @@ export const getCurrentTime = defineTool(
 /** Also what the resources read as. */
 export async function currentTime(timezone: string | undefined, dependencies: Dependencies) {
   const interpreter = new Interpreter(dependencies);
-  const moment = toMoment(interpreter.now, await interpreter.zone(timezone));
-  return { ...moment, notices: interpreter.notices };
+  const zone = await interpreter.zone(timezone);
+  interpreter.notePlace(zone, interpreter.now);
+  return { ...toMoment(interpreter.now, zone), notices: interpreter.notices };
 }

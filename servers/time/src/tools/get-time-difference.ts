@@ -27,6 +27,7 @@ export const getTimeDifference = defineTool(
       calendar: z.string().describe("ISO 8601, on the start zone's calendar."),
       calendar_days: z.int(),
       business_days: z.int().describe("After the start's date, up to and including the end's."),
+      business_days_inclusive: z.int().describe('With both dates.'),
       notices,
     }),
     annotations: READS,
@@ -40,6 +41,11 @@ export const getTimeDifference = defineTool(
     const working = await workingDaysOf(days, zone, interpreter);
     const span = difference(from, to, zone, working);
     if (span.calendar_days !== 0) interpreter.note(working.notice);
+    if (span.calendar_days !== 0 && span.business_days_inclusive !== span.business_days) {
+      interpreter.note(
+        `business_days leaves out the start's date. With both dates, it is ${span.business_days_inclusive}.`,
+      );
+    }
     const ends = { start: toMoment(from, zone), end: toMoment(to, endZone) };
     return { structuredContent: { ...ends, ...span, notices: interpreter.notices } };
   },

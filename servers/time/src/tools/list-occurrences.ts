@@ -4,9 +4,14 @@ import type { Dependencies } from '../dependencies.ts';
 import { wallTimeAt } from '../domain/clock.ts';
 import { Interpreter } from '../domain/interpreter.ts';
 import { formatInstant, type NamedZone } from '../domain/moment.ts';
+import { readEvent } from '../domain/recurrence/event.ts';
+import { isCalendarText } from '../domain/recurrence/icalendar.ts';
 import { type Occurrence, occurrences } from '../domain/recurrence/occurrences.ts';
-import { readSeries } from '../domain/recurrence/series.ts';
-import { notices, noticesOf, time, zone } from './shared.ts';
+import { readRule } from '../domain/recurrence/series.ts';
+import { WEEKDAYS } from '../domain/working-days.ts';
+import { notices, noticesOf, time, workingDayFields, workingDaysOf, zone } from './shared.ts';
+
+const STEPS = { skip: 0, previous: -1, next: 1 };
 
 const occurrenceSchema = z.object({
   datetime: z.string(),
@@ -29,6 +34,12 @@ export const listOccurrences = defineTool(
       timezone: zone.optional(),
       after: time.optional().describe('List only later ones. Default: from start.'),
       count: z.int().min(1).max(500).default(10),
+      ...workingDayFields,
+      working_days: workingDayFields.working_days.describe('Default: all, or mon to fri if dates move.'),
+      on_day_off: z
+        .enum(['skip', 'previous', 'next'])
+        .optional()
+        .describe('Or move to that working day. BYSETPOS counts working days.'),
     }),
     outputSchema: z.object({
       timezone: z.string(),
@@ -38,19 +49,35 @@ export const listOccurrences = defineTool(
     }),
     annotations: READS,
   },
-  async ({ rule, start, timezone, after, count }, dependencies: Dependencies, { budget, signal }) => {
+  async (
+    { rule, start, timezone, after, count, on_day_off, ...daysOff },
+    dependencies: Dependencies,
+    { budget, signal },
+  ) => {
     const interpreter = new Interpreter(dependencies);
-    const series = await readSeries({ rule, start, timezone }, interpreter);
+    const series = await (isCalendarText(rule) ? readEvent : readRule)(
+      { rule, start, timezone },
+      interpreter,
+    );
     const zone = timezone ? await interpreter.zone(timezone) : series.zone;
     const first = series.start;
+    const step = STEPS[on_day_off ?? 'skip'];
+    const defaults = step === 0 && Object.keys(daysOff).length > 0 ? { working_days: [...WEEKDAYS] } : {};
+    const days =
+      on_day_off || Object.keys(daysOff).length > 0
+        ? await workingDaysOf({ ...defaults, ...daysOff }, series.zone, interpreter)
+        : undefined;
+    if (!days && /BYDAY=\w\w,.*BYSETPOS|BYSETPOS.*BYDAY=\w\w,/i.test(rule))
+      interpreter.note('Public holidays were not counted. Set holiday_region to count them.');
     const from = after
       ? (await interpreter.time(after, zone)).instant
-      : Math.min(first.instant, first.alternative ?? Infinity, ...series.added) - 1000;
+      : Math.min(first.instant, first.alternative ?? Infinity, ...series.added, ...series.moved) - 1000;
     const found = occurrences(series, {
       after: from,
       batchSize: count + 1,
       workers: dependencies.ruleWorkers,
       signal,
+      working: days && { days, step },
     });
     // "now" and "tomorrow" must not move between pages.
     const fixedStart =
@@ -70,7 +97,9 @@ export const listOccurrences = defineTool(
           timezone: zone.name,
           occurrences: page.items,
           has_more: page.hasMore,
-          notices: noticesOf(page, count, interpreter),
+          notices: noticesOf(page, count, {
+            notices: days ? [...(interpreter.notices ?? []), days.notice] : interpreter.notices,
+          }),
         },
       }),
     });

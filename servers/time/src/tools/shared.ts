@@ -49,7 +49,7 @@ export function tzRelease() {
 export function noticesOf(
   { items, notice }: Page<unknown> & { notice?: string | undefined },
   count: number,
-  { notices }: Interpreter,
+  { notices }: Pick<Interpreter, 'notices'>,
 ) {
   return notice && items.length < count ? [...(notices ?? []), notice] : notices;
 }

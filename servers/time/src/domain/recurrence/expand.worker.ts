@@ -1,7 +1,8 @@
 import { serveJobs } from '@plumbline-mcp/kit/worker';
-import { CronExpressionParser } from 'cron-parser';
+
 import { DateTime } from 'luxon';
 import { RRuleTemporal } from 'rrule-temporal';
+import { cronTimes } from './cron.ts';
 import { type Job, type JobResult, MAX_PERIODS } from './job.ts';
 
 serveJobs((job: Job) => {
@@ -12,7 +13,9 @@ serveJobs((job: Job) => {
 function expand(job: Job): JobResult {
   const times: number[] = [];
   try {
-    for (const time of job.syntax === 'cron' ? cronTimes(job) : rruleTimes(job)) {
+    const all =
+      job.syntax === 'cron' ? cronTimes(job.expression, Math.max(job.after, job.start - 1)) : rruleTimes(job);
+    for (const time of all) {
       if (times.push(time) === job.limit || time > job.until) break;
     }
     return { times };
@@ -20,11 +23,6 @@ function expand(job: Job): JobResult {
     // The times so far may be all that the caller needs. If not, it asks again and gets the error.
     return times.length > 0 ? { times } : { error: (error as Error).message };
   }
-}
-
-function* cronTimes({ expression, start, after }: Job): Generator<number> {
-  const cron = CronExpressionParser.parse(expression, { currentDate: Math.max(after, start - 1), tz: 'UTC' });
-  while (true) yield cron.next().getTime();
 }
 
 function* rruleTimes(job: Job): Generator<number> {
@@ -39,7 +37,13 @@ function* rruleTimes(job: Job): Generator<number> {
   const batch = expand({ ...job, expression: endless });
   if ('error' in batch) throw new Error(batch.error);
   const end = (batch.times.at(-1) ?? job.after) + 1;
-  const times = compile(job.expression, job.start).between(new Date(job.after), new Date(end));
+  // A start that is listed although the rule does not give it counts as one of COUNT.
+  const isExtra =
+    job.includesStart &&
+    compile(endless, job.start).next(new Date(job.start - 1))?.epochMilliseconds !== job.start;
+  const count = Number(/COUNT=([^;]+)/.exec(job.expression)?.[1]) - (isExtra ? 1 : 0);
+  if (count === 0) return;
+  const times = compile(`${endless};COUNT=${count}`, job.start).between(new Date(job.after), new Date(end));
   for (const time of times) yield time.epochMilliseconds;
 }
 

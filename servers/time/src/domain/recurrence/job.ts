@@ -3,6 +3,8 @@ export interface Job {
   syntax: 'rrule' | 'cron';
   expression: string;
   start: number;
+  /** Whether `start` is an occurrence whatever the rule says. The caller adds it. */
+  includesStart?: boolean | undefined;
   after: number;
   until: number;
   limit: number;
@@ -12,3 +14,7 @@ export type JobResult = { times: number[] } | { error: string };
 
 /** How many periods of an RRULE are tried for one occurrence before it counts as never coming. */
 export const MAX_PERIODS = 20_000;
+
+/** As in Vixie cron and cronie, a day field that begins with a star narrows the other. If neither does, they add up. */
+export const matchesEitherDay = (fields: string[]): boolean =>
+  fields.length > 1 && [fields.at(-3), fields.at(-1)].every((field) => !/^[*?]/.test(field ?? '*'));

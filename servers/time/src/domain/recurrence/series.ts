@@ -1,10 +1,9 @@
 import { excerpt } from '@plumbline-mcp/kit';
-import { type Instant, LATEST, wallTimeAt } from '../clock.ts';
+import { type Instant, LATEST } from '../clock.ts';
 import { queryError } from '../errors.ts';
 import type { Interpreter, Time } from '../interpreter.ts';
 import type { NamedZone } from '../moment.ts';
-import { findProperty, isCalendarText, type Property, parseEvent } from './icalendar.ts';
-import type { Job } from './job.ts';
+import { type Job, matchesEitherDay } from './job.ts';
 import { parseRrule } from './parse-rrule.ts';
 
 /** A repeating event, whichever way it was written. */
@@ -15,11 +14,16 @@ export interface Series {
   /** The zone whose clocks the rule follows. */
   zone: NamedZone;
   until: Instant;
+  includesStart?: boolean;
   added: Instant[];
-  excluded: Set<Instant>;
+  isExcluded(instant: Instant): boolean;
+  /** The new times of single occurrences. */
+  moved: Instant[];
+  /** In order: from each on, wall times move by `shift` milliseconds, or are cancelled if there is none. */
+  ranges: { from: Instant; shift: number | undefined }[];
 }
 
-interface Request {
+export interface Request {
   rule: string;
   start?: string | undefined;
   timezone?: string | undefined;
@@ -27,22 +31,36 @@ interface Request {
 
 const CRON = /^(?:(?:CRON_)?TZ=(\S+)\s+)?(@[a-z]+|[\d*][^=;]*)$/i;
 
-/** Reads an RRULE, an iCalendar event or a cron expression. */
-export async function readSeries(request: Request, interpreter: Interpreter): Promise<Series> {
-  if (isCalendarText(request.rule)) return readEvent(request, interpreter);
+/** Reads an RRULE or a cron expression. */
+export async function readRule(request: Request, interpreter: Interpreter): Promise<Series> {
   const [, cronZone, cron] = CRON.exec(request.rule.trim()) ?? [];
-  const series = await startSeries(request.start, cronZone ?? request.timezone, interpreter);
+  const series = await startSeries(
+    request.start,
+    await interpreter.zone(cronZone ?? request.timezone),
+    interpreter,
+  );
   if (cron) return { ...series, rule: readCron(cron, interpreter) };
   return { ...series, ...(await readRrule(request.rule, series.zone, interpreter)) };
 }
 
-async function startSeries(time: string | undefined, timezone: string | undefined, interpreter: Interpreter) {
-  const given = await interpreter.zone(timezone);
-  const start = await interpreter.time(time, given, { preferWrittenZone: true });
-  return { start, zone: start.zone, until: LATEST, added: [], excluded: new Set() } as Series;
+export async function startSeries(
+  time: string | undefined,
+  zone: NamedZone,
+  interpreter: Interpreter,
+): Promise<Series> {
+  const start = await interpreter.time(time, zone, { preferWrittenZone: true });
+  return {
+    start,
+    zone: start.zone,
+    until: LATEST,
+    added: [],
+    isExcluded: () => false,
+    moved: [],
+    ranges: [],
+  };
 }
 
-async function readRrule(text: string, zone: NamedZone, interpreter: Interpreter) {
+export async function readRrule(text: string, zone: NamedZone, interpreter: Interpreter) {
   const parts = parseRrule(text);
   const last = parts.get('UNTIL')?.replace(/^\d{8}$/, '$&T235959');
   parts.delete('UNTIL');
@@ -61,52 +79,17 @@ function readCron(expression: string, interpreter: Interpreter): Series['rule'] 
   }
   if (fields.length === 6)
     interpreter.note('With six cron fields, the first is read as seconds. Weekday 0 is Sunday.');
-  if (fields.length > 1 && [fields.at(-3), fields.at(-1)].every((field) => field !== '*' && field !== '?')) {
+  if (matchesEitherDay(fields)) {
     interpreter.note(
       'Both a day of the month and a weekday are given, so a date that matches either one counts.',
     );
+  } else if (
+    fields.length > 1 &&
+    [fields.at(-3), fields.at(-1)].every((field) => !/^[*?]$/.test(field ?? ''))
+  ) {
+    interpreter.note(
+      'A day field begins with *, so a date must match both, as in Vixie cron and cronie. Some schedulers take either.',
+    );
   }
   return { syntax: 'cron', expression };
-}
-
-async function readEvent(request: Request, interpreter: Interpreter): Promise<Series> {
-  const { properties, overrides } = parseEvent(request.rule);
-  const first = findProperty(properties, 'DTSTART');
-  const timezone = first && /z$/i.test(first.value) ? 'UTC' : (first?.tzid ?? request.timezone);
-  const series = await startSeries(first?.value ?? request.start, timezone, interpreter);
-  if (first && request.start) interpreter.note('The rule has a DTSTART, which is used instead of start.');
-
-  const timesOf = (component: Property[], name: string) => readTimes(component, name, series, interpreter);
-  const excluded = await timesOf(properties, 'EXDATE');
-  const rrule = findProperty(properties, 'RRULE');
-  const added = [...(rrule ? [] : [series.start.instant]), ...(await timesOf(properties, 'RDATE'))];
-  const moved: Instant[] = [];
-  for (const override of overrides) {
-    excluded.push(...(await timesOf(override, 'RECURRENCE-ID')));
-    if (findProperty(override, 'STATUS')?.value !== 'CANCELLED')
-      moved.push(...(await timesOf(override, 'DTSTART')));
-  }
-  return {
-    ...series,
-    ...(rrule && (await readRrule(rrule.value, series.zone, interpreter))),
-    added: [...added.filter((instant) => !excluded.includes(instant)), ...moved],
-    excluded: new Set(excluded),
-  };
-}
-
-/** The instants in all properties of one name. A date alone has the series' time of day, and a period counts by its start. */
-async function readTimes(properties: Property[], name: string, series: Series, interpreter: Interpreter) {
-  const timeOfDay = wallTimeAt(series.zone.rules, series.start.instant).toFormat("'T'HHmmss");
-  const instants: Instant[] = [];
-  for (const { tzid, value } of properties.filter((property) => property.name === name)) {
-    const zone = tzid ? await interpreter.zone(tzid) : series.zone;
-    for (const item of value.split(',').filter(Boolean)) {
-      const text = item
-        .trim()
-        .replace(/\/.*/, '')
-        .replace(/^\d{8}$/, `$&${timeOfDay}`);
-      instants.push((await interpreter.time(text, zone)).instant);
-    }
-  }
-  return instants;
 }

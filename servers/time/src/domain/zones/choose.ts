@@ -27,7 +27,7 @@ export async function choose(name: string, matches: ZoneMatch[], now: Instant): 
   const seasonal = best.find(({ offsetMinutes }) => offsetMinutes !== undefined);
   if (seasonal?.offsetMinutes !== undefined) {
     const notice = fixedNotice(name, seasonal.offsetMinutes, seasonal.zone);
-    return { ...fixedZone(seasonal.offsetMinutes), notices: [notice] };
+    return { ...fixedZone(seasonal.offsetMinutes), place: ianaZone(seasonal.zone, now), notices: [notice] };
   }
   const [chosen = 'UTC', ...smaller] = candidates;
   const zone = ianaZone(chosen, now);

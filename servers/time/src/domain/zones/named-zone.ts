@@ -27,7 +27,13 @@ export function ianaZone(name: string, now: Instant): FoundZone {
     /^Etc\/GMT[+-][1-9]/i.test(name) &&
       `${name} is ${fixedZone(rules.offset(now)).name}: in these names the sign is reversed.`,
   ];
-  return { name, rules, notices: notices.flatMap((notice) => notice || []) };
+  const place = name === 'GMT' ? 'Europe/London' : region;
+  return {
+    name,
+    rules,
+    place: place ? ianaZone(place, now) : undefined,
+    notices: notices.flatMap((notice) => notice || []),
+  };
 }
 
 export const fixedNotice = (name: string, minutes: number, place: string): string =>

@@ -1,8 +1,9 @@
 // Where offsets come from. Node's copy of the tz database is as old as that Node, so the server ships its own
 // and uses whichever is the newer release. The rest of the code only sees a luxon Zone.
-import { FixedOffsetZone, IANAZone, Zone, type ZoneOffsetFormat } from 'luxon';
+import { IANAZone, type Zone } from 'luxon';
 import moment, { type MomentZone } from 'moment-timezone';
 import { DAY, type Instant } from '../clock.ts';
+import { OffsetZone } from './offset-zone.ts';
 
 export interface TzDatabase {
   /** The release, such as 2026f. */
@@ -25,7 +26,7 @@ export function tzDatabase(nodeVersion = process.versions.tz ?? ''): TzDatabase 
     spelling: (name) => find(name)?.name ?? name,
     zone(name) {
       const data = usesNode ? null : find(name);
-      return data ? new BundledZone(data) : IANAZone.create(name);
+      return data ? bundledZone(data) : IANAZone.create(name);
     },
   };
 }
@@ -37,44 +38,10 @@ const CALENDAR_CYCLE = 146_097 * DAY;
 const withinData = (instant: Instant): Instant =>
   instant - Math.max(0, Math.ceil((instant - END_OF_DATA) / CALENDAR_CYCLE)) * CALENDAR_CYCLE;
 
-class BundledZone extends Zone {
-  readonly #data: MomentZone;
-
-  constructor(data: MomentZone) {
-    super();
-    this.#data = data;
-  }
-
-  override get type() {
-    return 'bundled';
-  }
-
-  override get name() {
-    return this.#data.name;
-  }
-
-  override get isUniversal() {
-    return false;
-  }
-
-  override get isValid() {
-    return true as const;
-  }
-
-  /** Minutes east of UTC. The data counts them west. */
-  override offset(instant: Instant): number {
-    return 0 - this.#data.utcOffset(withinData(instant));
-  }
-
-  override offsetName(instant: Instant): string {
-    return this.#data.abbr(withinData(instant));
-  }
-
-  override formatOffset(instant: Instant, format: ZoneOffsetFormat): string {
-    return FixedOffsetZone.instance(this.offset(instant)).formatOffset(instant, format);
-  }
-
-  override equals(other: Zone): boolean {
-    return other.type === this.type && other.name === this.name;
-  }
-}
+/** The data counts minutes west of UTC. */
+const bundledZone = (data: MomentZone): Zone =>
+  new OffsetZone(
+    data.name,
+    (instant) => 0 - data.utcOffset(withinData(instant)),
+    (instant) => data.abbr(withinData(instant)),
+  );
