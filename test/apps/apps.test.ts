@@ -263,4 +263,29 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
     );
     expect(faults).toEqual([]);
   });
+
+  test('the minimal App takes empty content, a cancellation and a long URL, and reports its size', async () => {
+    const { client } = await connect(bundleOf('everything'));
+    const options = { width: 400, oldResult: { content: [] } };
+    const { app, page, faults } = await openApp(browser, client, 'show-app', {}, 'light', options);
+    await textOf(app.locator('#result')).toBe('(no content)');
+    const notify = (method, params) =>
+      page.evaluate(
+        (message) => {
+          addEventListener('message', ({ data }) => {
+            if (data.method === 'ui/notifications/size-changed') globalThis.reported = data.params.height;
+          });
+          frames[0].postMessage(message, '*');
+        },
+        { jsonrpc: '2.0', method: `ui/notifications/${method}`, params },
+      );
+    await notify('tool-result', {
+      content: [{ type: 'text', text: `https://example.com/${'a'.repeat(900)}` }],
+    });
+    await expect.poll(() => page.evaluate(() => globalThis.reported)).toBeGreaterThan(300);
+    expect(await app.locator('html').evaluate((html) => html.scrollWidth - html.clientWidth)).toBe(0);
+    await notify('tool-cancelled', { reason: 'too slow' });
+    await textOf(app.locator('#result')).toBe('Cancelled: too slow');
+    expect(faults).toEqual([]);
+  });
 });

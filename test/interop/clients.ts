@@ -17,7 +17,9 @@ const cargo = (command, ...rest) => [
   ...rest,
 ];
 
-/** `failures` must match the scorecard exactly, and the table in docs/testing-clients.md. */
+export const OAUTH = ['authorization', 'token-refresh', 'more-scope'];
+
+/** `failures` and the `oauth` steps that pass must match the scorecard exactly, and the tables in docs/testing-clients.md. */
 export const CLIENTS = [
   {
     language: 'python',
@@ -42,6 +44,7 @@ export const CLIENTS = [
       [python, '-m', 'mypy', '--strict', '--cache-dir', join(CACHE, 'mypy'), 'client.py'],
     ],
     command: [python, join(SOURCES, 'python/client.py')],
+    oauth: OAUTH,
     failures: { http: ['not-json'], stdio: [] },
   },
   {
@@ -52,6 +55,7 @@ export const CLIENTS = [
       ['sh', '-c', '! gofmt -d . | grep .'],
     ],
     command: [join(CACHE, 'go/client')],
+    oauth: ['authorization', 'more-scope'],
     failures: {
       http: ['not-json', 'bad-schema', 'cursor-loop', 'cursor-loop-followed'],
       stdio: ['not-json', 'bad-schema', 'cursor-loop', 'cursor-loop-followed'],
@@ -62,6 +66,7 @@ export const CLIENTS = [
     build: [cargo('build')],
     lint: [['cargo', 'fmt', '--check'], cargo('clippy', '--', '--deny', 'warnings')],
     command: [join(CACHE, 'rust/debug/example-client')],
+    oauth: OAUTH,
     failures: { http: ['unknown-id', 'bad-schema'], stdio: ['bad-schema'] },
   },
 ];

@@ -7,7 +7,7 @@ import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { isDeepStrictEqual, parseArgs, promisify } from 'node:util';
-import { CLIENTS, SOURCES } from './clients.ts';
+import { CLIENTS, OAUTH, SOURCES } from './clients.ts';
 
 const SERVERS = join(SOURCES, '../..');
 const ERAS = { '2025-11-25': ['--legacy'], '2026-07-28': [] };
@@ -51,7 +51,7 @@ async function prepare({ language, build, lint }) {
   return `built and linted in ${Math.round((performance.now() - start) / 1000)} s`;
 }
 
-async function check({ command, failures }, revision, transport) {
+async function check({ command, failures, oauth }, revision, transport) {
   const file = join(mkdtempSync(join(scratch, 'check-')), 'check.json');
   const client = [...command, ...ERAS[revision], transport === 'http' ? '{url}' : '{command}'];
   const { stdout, stderr } = await run([
@@ -64,12 +64,17 @@ async function check({ command, failures }, revision, transport) {
     ...client,
   ]).catch((error) => error);
   const { scorecard, clients: seen } = JSON.parse(readFileSync(file, 'utf8'));
-  const failed = scorecard.filter(({ outcome }) => outcome === 'failed').map(({ name }) => name);
-  const isFinished = scorecard.some(({ name, outcome }) => name === 'exit' && outcome === 'passed');
+  const named = (wanted) => scorecard.filter(({ outcome }) => outcome === wanted).map(({ name }) => name);
+  const failed = named('failed');
+  const passes = ['subscription', ...(transport === 'http' ? oauth : []), 'exit'];
+  const passed = named('passed').filter((name) => [...passes, ...OAUTH].includes(name));
   const isInEra = seen.every((connection) => connection.revision === revision);
-  if (!isFinished || !isInEra || !isDeepStrictEqual(failed, failures[transport]))
+  if (
+    !isInEra ||
+    !isDeepStrictEqual([failed, named('incomplete'), passed.sort()], [failures[transport], [], passes.sort()])
+  )
     throw new Error(
-      `It should end, in ${revision}, and fail just [${failures[transport]}].\n${stdout}${stderr}`,
+      `It should end, in ${revision}, pass [${passes}], and fail just [${failures[transport]}].\n${stdout}${stderr}`,
     );
   return `${stdout.trim().split('\n').at(-1)}${failed.length > 0 ? ` Known: ${failed.join(', ')}.` : ''}`;
 }

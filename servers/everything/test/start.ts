@@ -36,13 +36,17 @@ export class RawHttp {
   #session = {};
   #lastId = 0;
 
-  constructor(url, era = 'legacy', capabilities = {}) {
-    Object.assign(this, { url, era, capabilities });
+  constructor(url, era = 'legacy', capabilities = {}, name = clientInfo.name) {
+    Object.assign(this, { url, era, capabilities, name });
   }
 
   async open() {
     if (this.era === 'modern') return this;
-    const params = { protocolVersion: '2025-11-25', capabilities: this.capabilities, clientInfo };
+    const params = {
+      protocolVersion: '2025-11-25',
+      capabilities: this.capabilities,
+      clientInfo: { ...clientInfo, name: this.name },
+    };
     const { headers } = await this.request('initialize', params);
     this.#session = { 'mcp-session-id': headers.get('mcp-session-id'), 'mcp-protocol-version': '2025-11-25' };
     await this.post({ jsonrpc: '2.0', method: 'notifications/initialized' });

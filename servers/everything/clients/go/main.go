@@ -10,11 +10,14 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"net/http"
 	"os/exec"
 	"strings"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/modelcontextprotocol/go-sdk/oauthex"
 )
 
 // step is what the tool next-check-step returns.
@@ -26,16 +29,54 @@ type step struct {
 	TimeoutMs int
 }
 
+// updates holds the latest update of a subscribed resource.
+var updates = make(chan *mcp.ResourceUpdatedNotificationParams, 1)
+
+// approve reads the redirect of the check's issuer, which approves at once. A real client opens a browser.
+func approve(ctx context.Context, args *auth.AuthorizationArgs) (*auth.AuthorizationResult, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, args.URL, nil)
+	if err != nil {
+		return nil, err
+	}
+	response, err := http.DefaultTransport.RoundTrip(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	location, err := response.Location()
+	if err != nil {
+		return nil, err
+	}
+	query := location.Query()
+	return &auth.AuthorizationResult{Code: query.Get("code"), State: query.Get("state"), Iss: query.Get("iss")}, nil
+}
+
 func connect(ctx context.Context, server []string, legacy bool) (*mcp.ClientSession, error) {
 	client := mcp.NewClient(&mcp.Implementation{Name: "example-go", Version: "0.1.0"}, &mcp.ClientOptions{
 		// A real client shows its user the form.
 		ElicitationHandler: func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
 			return &mcp.ElicitResult{Action: "decline"}, nil
 		},
+		ResourceUpdatedHandler: func(_ context.Context, update *mcp.ResourceUpdatedNotificationRequest) {
+			select {
+			case updates <- update.Params:
+			default:
+			}
+		},
 	})
 	var transport mcp.Transport = &mcp.CommandTransport{Command: exec.Command(server[0], server[1:]...)}
 	if strings.HasPrefix(server[0], "http://") || strings.HasPrefix(server[0], "https://") {
-		transport = &mcp.StreamableClientTransport{Endpoint: server[0]}
+		oauth, err := auth.NewAuthorizationCodeHandler(&auth.AuthorizationCodeHandlerConfig{
+			DynamicClientRegistrationConfig: &auth.DynamicClientRegistrationConfig{
+				Metadata: &oauthex.ClientRegistrationMetadata{RedirectURIs: []string{"http://127.0.0.1/callback"}},
+			},
+			AuthorizationCodeFetcher: approve,
+			RequestRefreshToken:      true,
+		})
+		if err != nil {
+			return nil, err
+		}
+		transport = &mcp.StreamableClientTransport{Endpoint: server[0], OAuthHandler: oauth}
 	}
 	var options mcp.ClientSessionOptions
 	if legacy {
@@ -62,6 +103,27 @@ func listTools(ctx context.Context, session *mcp.ClientSession) (tools []*mcp.To
 	return tools, nil
 }
 
+// firstUpdate subscribes, which the SDK does in the way of the session's revision, and waits.
+func firstUpdate(ctx context.Context, session *mcp.ClientSession, params []byte) (any, error) {
+	var wanted struct {
+		URI           string
+		Notifications struct{ ResourceSubscriptions []string }
+	}
+	if err := json.Unmarshal(params, &wanted); err != nil {
+		return nil, err
+	}
+	uri := append(wanted.Notifications.ResourceSubscriptions, wanted.URI)[0]
+	if err := session.Subscribe(ctx, &mcp.SubscribeParams{URI: uri}); err != nil {
+		return nil, err
+	}
+	select {
+	case update := <-updates:
+		return update, session.Unsubscribe(ctx, &mcp.UnsubscribeParams{URI: uri})
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
 // call decodes params into the type that a method of the session takes.
 func call[P, R any](ctx context.Context, method func(context.Context, *P) (R, error), params []byte) (any, error) {
 	var decoded P
@@ -85,6 +147,8 @@ func send(ctx context.Context, session *mcp.ClientSession, method string, params
 		result, err = call(ctx, session.GetPrompt, params)
 	case "completion/complete":
 		result, err = call(ctx, session.Complete, params)
+	case "resources/subscribe", "subscriptions/listen":
+		result, err = firstUpdate(ctx, session, params)
 	default:
 		err = fmt.Errorf("this client does not send %s", method)
 	}
@@ -95,7 +159,7 @@ func send(ctx context.Context, session *mcp.ClientSession, method string, params
 	return string(text), err
 }
 
-func nextStep(ctx context.Context, session *mcp.ClientSession, answer map[string]string) (next step, err error) {
+func nextStep(ctx context.Context, session *mcp.ClientSession, answer map[string]any) (next step, err error) {
 	reply, err := session.CallTool(ctx, &mcp.CallToolParams{Name: "next-check-step", Arguments: answer})
 	if err != nil {
 		return next, err
@@ -108,18 +172,18 @@ func nextStep(ctx context.Context, session *mcp.ClientSession, answer map[string
 	return next, err
 }
 
-func takeStep(ctx context.Context, session *mcp.ClientSession, next step) map[string]string {
+func takeStep(ctx context.Context, session *mcp.ClientSession, next step) map[string]any {
 	ctx, cancel := context.WithTimeout(ctx, time.Duration(next.TimeoutMs)*time.Millisecond)
 	defer cancel()
 	result, err := send(ctx, session, next.Method, next.Params)
 	if err != nil {
-		return map[string]string{"step": next.Step, "error": err.Error()}
+		return map[string]any{"step": next.Step, "error": err.Error()}
 	}
-	return map[string]string{"step": next.Step, "result": result}
+	return map[string]any{"step": next.Step, "result": result}
 }
 
 func takeCheck(ctx context.Context, server []string, legacy bool) error {
-	answer := map[string]string{}
+	answer := map[string]any{"features": []string{"subscriptions"}}
 	// Some steps end the connection.
 	for range 10 {
 		session, err := connect(ctx, server, legacy)

@@ -7,12 +7,58 @@ import argparse
 import asyncio
 import json
 from typing import Any
+from urllib.parse import parse_qsl, urlsplit
 
+import httpx2
 from mcp import Client, MCPError, StdioServerParameters, types
 from mcp.client import ClientRequestContext
-from pydantic import BaseModel
+from mcp.client.auth import AuthorizationCodeResult, OAuthClientProvider
+from mcp.client.session import IncomingMessage
+from mcp.shared.auth import OAuthClientInformationFull, OAuthClientMetadata, OAuthToken
+from pydantic import AnyUrl, BaseModel
 
 MAX_PAGES = 64
+
+updates: asyncio.Queue[BaseModel] = asyncio.Queue()
+
+
+class Login:
+    """What OAuth needs of a client. A real one keeps its tokens in a keychain."""
+
+    tokens: OAuthToken | None = None
+    client_info: OAuthClientInformationFull | None = None
+    redirect = ""
+
+    async def get_tokens(self) -> OAuthToken | None:
+        return self.tokens
+
+    async def set_tokens(self, tokens: OAuthToken) -> None:
+        self.tokens = tokens
+
+    async def get_client_info(self) -> OAuthClientInformationFull | None:
+        return self.client_info
+
+    async def set_client_info(self, client_info: OAuthClientInformationFull) -> None:
+        self.client_info = client_info
+
+    async def visit(self, url: str) -> None:
+        """The check's issuer approves at once. A real client opens a browser."""
+        async with httpx2.AsyncClient() as http:
+            self.redirect = (await http.get(url)).headers["location"]
+
+    async def callback(self) -> AuthorizationCodeResult:
+        return AuthorizationCodeResult(**dict(parse_qsl(urlsplit(self.redirect).query)))
+
+
+def oauth(url: str) -> OAuthClientProvider:
+    login = Login()
+    metadata = OAuthClientMetadata(redirect_uris=[AnyUrl("http://127.0.0.1/callback")])
+    return OAuthClientProvider(url, metadata, login, login.visit, login.callback)
+
+
+async def on_message(message: IncomingMessage) -> None:
+    if isinstance(message, types.ResourceUpdatedNotification):
+        updates.put_nowait(message)
 
 
 async def elicit(
@@ -36,6 +82,8 @@ def connect(server: list[str], legacy: bool) -> Client:
         mode="legacy" if legacy else "auto",
         client_info=types.Implementation(name="example-python", version="0.1.0"),
         elicitation_callback=elicit,
+        message_handler=on_message,
+        auth=oauth(command) if is_url else None,
         keep_open_on_network_error=is_url,
     )
 
@@ -66,6 +114,15 @@ async def send(client: Client, method: str, params: dict[str, Any]) -> BaseModel
         case "completion/complete":
             ref = types.PromptReference(**params["ref"])
             return await client.complete(ref, params["argument"])
+        case "resources/subscribe":
+            await client.subscribe_resource(**params)
+            update = await updates.get()
+            await client.unsubscribe_resource(**params)
+            return update
+        case "subscriptions/listen":
+            uris = params["notifications"]["resourceSubscriptions"]
+            async with client.listen(resource_subscriptions=uris):
+                return await updates.get()
     raise ValueError(f"This client does not send {method}.")
 
 
@@ -79,7 +136,7 @@ async def take_step(client: Client, step: dict[str, Any]) -> dict[str, str]:
 
 
 async def take_check(server: list[str], legacy: bool) -> None:
-    answer: dict[str, str] = {}
+    answer: dict[str, Any] = {"features": ["subscriptions"]}
     # Some steps end the connection.
     for _ in range(10):
         async with connect(server, legacy) as client:

@@ -13,7 +13,8 @@ export function tapHttp(wire: Wire, maxSessions: number) {
   return async (exchange: Exchange, next: HttpHandler, service: Service<Dependencies>) => {
     const { path, outgoing } = exchange;
     // A client in a web page needs no flag here: the kit has already refused every foreign origin.
-    const early = allowCors(outgoing) ?? wire.taps.find(({ routes }) => routes?.[path])?.routes?.[path]?.();
+    const route = wire.taps.find(({ routes }) => routes?.[path])?.routes?.[path];
+    const early = allowCors(outgoing) ?? route?.(exchange.request);
     if (early) return early;
     const hasSse = eraOf(service.extension.revision ?? '') === 'legacy';
     if (path !== '/mcp' && !(hasSse && (path === '/sse' || path === '/message'))) return next(exchange);

@@ -13,7 +13,7 @@ export interface Tap {
   onLines?(lines: Lines): LinesTap;
   onHttp?(call: HttpCall): HttpTap;
   /** Further HTTP paths. */
-  routes?: Record<string, () => Response>;
+  routes?: Record<string, (request: globalThis.Request) => Response | undefined | Promise<Response>>;
   /** Whether it may write a message in several pieces. */
   splitsMessages?(): boolean;
 }

@@ -3,7 +3,7 @@ export const APP_HTML = `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <title>A minimal MCP App</title>
-<body style="font: 14px system-ui, sans-serif">
+<body style="font: 14px system-ui, sans-serif; overflow-wrap: anywhere">
 <dl>
   <dt>Theme</dt><dd id="theme">waiting</dd>
   <dt>Tool input</dt><dd id="input">waiting</dd>
@@ -14,6 +14,9 @@ export const APP_HTML = `<!doctype html>
 const send = (message) => parent.postMessage({ jsonrpc: '2.0', ...message }, '*');
 const show = (id, text) => { document.getElementById(id).textContent = text; };
 const waiting = new Map();
+
+const textOf = ({ content = [] } = {}) =>
+  content.map((block) => block.text ?? '[' + block.type + ']').join(' ') || '(no content)';
 
 const request = (method, params) => new Promise((resolve) => {
   const id = waiting.size + 1;
@@ -31,8 +34,9 @@ addEventListener('message', ({ source, data }) => {
   if (source !== parent || data?.jsonrpc !== '2.0') return;
   const { id, method, params } = data;
   if (!method) waiting.get(id)?.(data);
-  else if (method === 'ui/notifications/tool-input') show('input', JSON.stringify(params.arguments));
-  else if (method === 'ui/notifications/tool-result') show('result', params.content[0].text);
+  else if (method === 'ui/notifications/tool-input') show('input', JSON.stringify(params?.arguments ?? {}));
+  else if (method === 'ui/notifications/tool-result') show('result', textOf(params));
+  else if (method === 'ui/notifications/tool-cancelled') show('result', 'Cancelled: ' + (params?.reason ?? 'no reason given'));
   else if (method === 'ui/notifications/host-context-changed') useTheme(params);
   else if (method === 'ping' || method === 'ui/resource-teardown') send({ id, result: {} });
   else if (id !== undefined) send({ id, error: { code: -32601, message: 'Method not found' } });
@@ -40,14 +44,18 @@ addEventListener('message', ({ source, data }) => {
 
 document.getElementById('call').onclick = async () => {
   const { result, error } = await request('tools/call', { name: 'echo', arguments: { message: 'from the app' } });
-  show('echo', error ? error.message : result.content[0].text);
+  show('echo', error ? error.message : textOf(result));
 };
 
 const appInfo = { name: 'minimal', version: '1' };
-request('ui/initialize', { appInfo, appCapabilities: {}, protocolVersion: '2026-01-26' }).then(({ result }) => {
+request('ui/initialize', { appInfo, appCapabilities: {}, protocolVersion: '2026-01-26' }).then(({ result, error }) => {
+  if (error) return show('result', error.message);
   useTheme(result.hostContext);
   send({ method: 'ui/notifications/initialized' });
-  send({ method: 'ui/notifications/size-changed', params: { height: document.documentElement.scrollHeight } });
+  new ResizeObserver(() => {
+    const height = Math.ceil(document.documentElement.getBoundingClientRect().height);
+    send({ method: 'ui/notifications/size-changed', params: { height } });
+  }).observe(document.documentElement);
 });
 </script>
 </body>

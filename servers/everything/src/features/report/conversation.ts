@@ -24,6 +24,7 @@ import { checkRefusals } from './checks/refusals.ts';
 import { checkRounds } from './checks/rounds.ts';
 import type { ClientReport } from './format.ts';
 import type { Check, HttpHead, Notes, ToolNamed } from './notes.ts';
+import { OpenRequests } from './open-requests.ts';
 import { Reactions } from './reactions.ts';
 import type { RuleName } from './rules.ts';
 import { Tally } from './tally.ts';
@@ -62,9 +63,13 @@ export class Conversation implements Notes {
   isModern = false;
   revision: string | undefined;
   declared: string[] = [];
+  /** The error with which it last answered a request of the server. */
+  lastError: Fields | undefined;
+  readonly openRequests = new OpenRequests();
   #info: Fields = {};
   /** The revision that it asked for, which stands in until one is agreed. */
   #wanted: string | undefined;
+  #hasGoneOn = false;
   readonly #everDeclared = new Set<string>();
   readonly #used = new Set<string>();
   readonly #methods = new Map<string, number>();
@@ -84,7 +89,7 @@ export class Conversation implements Notes {
     this.transport = transport;
     this.toolNamed = toolNamed;
     this.#onAgreed = onAgreed;
-    this.#checks = [...CHECKS.map((create) => create(this)), this.#reactions];
+    this.#checks = [...CHECKS.map((create) => create(this)), this.#reactions, this.openRequests];
   }
 
   get isCrowd(): boolean {
@@ -93,6 +98,21 @@ export class Conversation implements Notes {
 
   get name(): string | undefined {
     return textOf(this.#info.name);
+  }
+
+  get version(): string | undefined {
+    return textOf(this.#info.version);
+  }
+
+  /** Why client and server have come to no terms, if the client has tried. */
+  refusal(spoken: readonly string[]): string | undefined {
+    const wanted = this.#wanted;
+    if (!wanted) return undefined;
+    const sides = `It asked for ${wanted}, and the server speaks ${spoken.join(', ')}.`;
+    if (!this.revision)
+      return this.hasSent('initialize') || !spoken.includes(wanted) ? `${sides} It was refused.` : undefined;
+    const hasLeft = !this.isModern && this.revision !== wanted && !this.#hasGoneOn;
+    return hasLeft ? `${sides} It was offered ${this.revision}, and went no further.` : undefined;
   }
 
   judge(rule: RuleName, problem?: string | false): void {
@@ -139,6 +159,9 @@ export class Conversation implements Notes {
     for (const part of Array.isArray(message) ? message : [message]) {
       const serverRequest = asRequest(part);
       if (serverRequest) for (const check of this.#checks) check.serverRequest?.(serverRequest);
+      const { method, params } = fieldsOf(part);
+      if (method === 'notifications/cancelled')
+        for (const check of this.#checks) check.withdrawn?.(fieldsOf(params).requestId);
       if (!isReply(part)) continue;
       const open = this.#open.take(part.id as Id);
       const request = asked && asked.id === part.id ? asked : open;
@@ -161,8 +184,7 @@ export class Conversation implements Notes {
   }
 
   report(): ClientReport {
-    const { number, name, transport, revision } = this;
-    const version = textOf(this.#info.version);
+    const { number, name, version, transport, revision } = this;
     const tally = this.tally();
     const declared = [...this.#everDeclared].sort();
     const used = [...this.#used].sort();
@@ -181,8 +203,10 @@ export class Conversation implements Notes {
     const flaw = flawOf(message);
     this.judge('invalid-message', flaw);
     if (flaw) return;
-    const { method, params } = fieldsOf(message);
+    const { method, params, error } = fieldsOf(message);
+    this.#hasGoneOn ||= this.revision !== undefined;
     if (typeof method !== 'string') {
+      if (error) this.lastError = fieldsOf(error);
       for (const check of this.#checks) check.answer?.(fieldsOf(message));
       return;
     }
@@ -201,6 +225,7 @@ export class Conversation implements Notes {
     const { id, method, params } = request;
     if (hasEnvelope(params) && (this.isModern || !this.revision)) {
       this.#introduce(true, enveloped(params, 'clientInfo'), enveloped(params, 'clientCapabilities'));
+      this.#wanted = textOf(enveloped(params, 'protocolVersion'));
     } else if (method === 'initialize') {
       this.#introduce(false, params.clientInfo, params.capabilities);
       this.#wanted = textOf(params.protocolVersion);

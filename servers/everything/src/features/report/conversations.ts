@@ -1,14 +1,25 @@
 import type { IncomingMessage } from 'node:http';
 import { excerpt } from '@plumbline-mcp/kit';
 import { eraOf } from '@plumbline-mcp/kit/extend';
-import { enveloped, fieldsOf, hasEnvelope, type Request } from '../../domain/messages.ts';
+import { enveloped, fieldsOf, hasEnvelope, REVISIONS, type Request } from '../../domain/messages.ts';
 import type { Fault } from '../faults/catalogue.ts';
 import { Conversation } from './conversation.ts';
-import { type ClientReport, REPORT_VERSION, type Report } from './format.ts';
+import { type ClientReport, REPORT_VERSION, type Report, titleOf } from './format.ts';
 import type { ToolNamed } from './notes.ts';
+import { ruleFor } from './reactions.ts';
 
 /** Clients without a live session that the report keeps. */
 const MAX_REMEMBERED = 200;
+const MAX_UNFINISHED = 10;
+
+const nobody = () => ({ clients: 0, findings: 0, hasFailed: false, unfinished: [] as string[] });
+
+interface Terms {
+  /** The one revision that the server speaks, if not all. */
+  pinned?: string | undefined;
+  /** The rules whose breach does not count against the verdict. */
+  accepted?: ReadonlySet<string>;
+}
 
 /** Tells the clients apart, and keeps the conversation of each. */
 export class Conversations {
@@ -20,10 +31,12 @@ export class Conversations {
   readonly #loose = new Set<Conversation>();
   /** Those that met a fault or lost their session, and may come back on another connection. */
   readonly #awaited = new Set<Conversation>();
-  readonly #omitted = { clients: 0, findings: 0 };
+  readonly #omitted = nobody();
+  readonly #terms: Terms;
   #lastNumber = 0;
 
-  constructor(toolNamed: ToolNamed) {
+  constructor(toolNamed: ToolNamed, terms: Terms = {}) {
+    this.#terms = terms;
     this.#toolNamed = toolNamed;
   }
 
@@ -57,7 +70,7 @@ export class Conversations {
     // Nothing names this request's client, so it goes to the latest one with the same User-Agent.
     const latest = this.#byKey.get(agentKey(agent));
     if (request?.method === 'initialize') {
-      const isStranger = latest && !latest.revision && !latest.isModern;
+      const isStranger = latest && !latest.hasSent('initialize') && !latest.isModern;
       this.#byKey.delete(agentKey(agent));
       return isStranger ? latest : this.start('http');
     }
@@ -108,17 +121,56 @@ export class Conversations {
 
   /** On the given conversations, or on all. */
   report(only?: Conversation[]): Report {
-    const clients = (only ?? [...this.#all.keys()]).map((conversation) => conversation.report());
-    const omitted = only ? { clients: 0, findings: 0 } : this.#omitted;
-    const findingCount = clients.reduce((count, { findings }) => count + findings.length, omitted.findings);
-    const hasClient = clients.some(({ revision }) => revision);
+    const all = only ?? [...this.#all.keys()];
+    const clients = all.map((conversation) => this.#reportOn(conversation));
+    const omitted = only ? nobody() : this.#omitted;
+    const findings = clients.flatMap((client) => client.findings);
+    const unfinished = [
+      ...new Set([...omitted.unfinished, ...all.flatMap((one) => this.#unfinishedBy(one))]),
+    ];
+    const hasFailed = omitted.hasFailed || findings.some(({ isAccepted }) => !isAccepted);
+    const isComplete = unfinished.length === 0 && clients.some(({ revision }) => revision);
     return {
       version: REPORT_VERSION,
-      verdict: findingCount > 0 ? 'failed' : hasClient ? 'passed' : 'incomplete',
-      findingCount,
+      verdict: hasFailed ? 'failed' : isComplete ? 'passed' : 'incomplete',
+      findingCount: findings.length + omitted.findings,
       omittedClients: omitted.clients,
+      ...(unfinished.length > 0 && { unfinished: unfinished.slice(0, MAX_UNFINISHED) }),
       clients,
     };
+  }
+
+  #reportOn(conversation: Conversation): ClientReport {
+    const report = conversation.report();
+    const findings = report.findings.map((finding) =>
+      this.#terms.accepted?.has(finding.rule) ? { ...finding, isAccepted: true } : finding,
+    );
+    const faults = report.faults?.map((fault) =>
+      fault.outcome === 'failed' && this.#terms.accepted?.has(ruleFor(fault.fault))
+        ? { ...fault, outcome: 'accepted' as const }
+        : fault,
+    );
+    return { ...report, findings, faults, refusal: this.#refusalOf(conversation) };
+  }
+
+  #refusalOf(conversation: Conversation): string | undefined {
+    const { pinned } = this.#terms;
+    return conversation.refusal(pinned ? [pinned] : REVISIONS);
+  }
+
+  /** A client that was refused and then fell back to another revision has left nothing unfinished. */
+  #unfinishedBy(conversation: Conversation): string[] {
+    const { name, version, openRequests } = conversation;
+    const refusal = this.#refusalOf(conversation);
+    const isSame = (other: Conversation) =>
+      name === undefined || (other.name === name && other.version === version);
+    const hasFallenBack =
+      refusal &&
+      [...this.#all.keys()].some((other) => isSame(other) && other.revision && !this.#refusalOf(other));
+    return [
+      ...(refusal && !hasFallenBack ? [refusal] : []),
+      ...openRequests.methods.map((method) => `It left the server's ${method} unanswered.`),
+    ].map((sentence) => `${titleOf(conversation)}: ${sentence}`);
   }
 
   #arrived(newcomer: Conversation): void {
@@ -157,9 +209,14 @@ export class Conversations {
     this.#loose.add(conversation);
     if (this.#loose.size <= MAX_REMEMBERED) return;
     const older = [...this.#loose].slice(0, MAX_REMEMBERED / 2);
-    const dropped = older.find((other) => other.tally().findingCount === 0) ?? (older[0] as Conversation);
-    this.#omitted.clients++;
-    this.#omitted.findings += dropped.tally().findingCount;
+    const isClean = (other: Conversation) => other.tally().findingCount === 0;
+    const dropped = older.find(isClean) ?? (older[0] as Conversation);
+    const { findings } = this.#reportOn(dropped);
+    const omitted = this.#omitted;
+    omitted.clients++;
+    omitted.findings += findings.length;
+    omitted.hasFailed ||= findings.some(({ isAccepted }) => !isAccepted);
+    if (omitted.unfinished.length < MAX_UNFINISHED) omitted.unfinished.push(...this.#unfinishedBy(dropped));
     this.#unlink(dropped);
     this.#loose.delete(dropped);
     this.#awaited.delete(dropped);

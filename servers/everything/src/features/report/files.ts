@@ -12,20 +12,20 @@ import { errorCode, excerpt, prettyJson, UsageError } from '@plumbline-mcp/kit';
 import type { Report } from './format.ts';
 import { junitOf } from './junit.ts';
 import { reportPage } from './page.ts';
+import { removeOwnFile, reportPaths } from './report-paths.ts';
 
 /** Returns the function that brings the files up to date. It runs once now, so that a bad path fails at the start. */
 export function openReportFiles(path: string, current: () => Report): () => void {
-  const stem = path.replace(/\.(json|html|xml)$/i, '');
-  const jsonPath = /\.(html|xml)$/i.test(path) ? `${stem}.json` : path;
-  const pagePath = /\.html$/i.test(path) ? path : `${stem}.html`;
+  const paths = reportPaths(path);
   const update = (): void => {
     const report = current();
-    replace(jsonPath, `${prettyJson(report)}\n`);
-    replace(pagePath, reportPage(report));
-    if (report.scorecard) replace(`${stem}.xml`, junitOf(report));
+    replace(paths.json, `${prettyJson(report)}\n`);
+    replace(paths.page, reportPage(report));
+    if (report.scorecard) replace(paths.junit, junitOf(report));
   };
   try {
     mkdirSync(dirname(path), { recursive: true });
+    removeOwnFile(paths.junit);
     update();
   } catch (error) {
     const reason = errorCode(error) ?? 'not a regular file';

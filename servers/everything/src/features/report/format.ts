@@ -10,6 +10,7 @@ const findingSchema = z.object({
   spec: z.string().describe('The address of the section in the specification.'),
   count: z.int(),
   examples: z.array(z.string()),
+  isAccepted: z.boolean().optional().describe('By --skip, so that it does not count against the verdict.'),
 });
 
 // A field that is optional here is missing from reports of earlier releases.
@@ -17,7 +18,9 @@ const findingSchema = z.object({
 const faultSchema = z.object({
   fault: z.string(),
   count: z.int(),
-  outcome: z.enum(['passed', 'failed', 'unknown']).describe('Unknown if the wire does not show it.'),
+  outcome: z
+    .enum(['passed', 'failed', 'accepted', 'unknown'])
+    .describe('Unknown if the wire does not show it.'),
   reaction: z.string(),
 });
 
@@ -29,6 +32,7 @@ const clientSchema = z.object({
   version: z.string().optional(),
   transport: z.enum(['stdio', 'http', 'sse']),
   revision: z.string().optional(),
+  refusal: z.string().optional().describe('Why no revision was agreed.'),
   declared: z.array(z.string()),
   used: z.array(z.string()),
   declaredButUnused: z.array(z.string()),
@@ -43,9 +47,10 @@ export const reportSchema = z.object({
   verdict: z
     .enum(['passed', 'failed', 'incomplete'])
     .optional()
-    .describe('Incomplete if no client agreed on a revision, or a check was not finished.'),
+    .describe('Incomplete if no client agreed on a revision, or something was left unfinished.'),
   findingCount: z.int().describe('Of all clients, the omitted ones included.'),
   omittedClients: z.int(),
+  unfinished: z.array(z.string()).optional().describe('Refused clients, and requests left open.'),
   clients: z.array(clientSchema),
   notice: z.string().optional(),
 });
@@ -54,7 +59,23 @@ export type Finding = z.infer<typeof findingSchema>;
 export type FaultReport = z.infer<typeof faultSchema>;
 export type ClientReport = z.infer<typeof clientSchema>;
 
-export type Outcome = 'passed' | 'failed' | 'not-exercised';
+export type Outcome = 'passed' | 'failed' | 'incomplete' | 'accepted' | 'not-exercised';
+
+export const NOT_REACHED = 'The client did not get this far.';
+
+export const titleOf = ({ name, version }: Pick<ClientReport, 'name' | 'version'>): string =>
+  `${name ?? 'An unnamed client'} ${version ?? ''}`.trim();
+
+/** A step is `incomplete` when it is handed out, and gets a second event when it ends. */
+export interface CheckEvent {
+  /** Missing for what concerns the client's process. */
+  check?: string;
+  client?: string;
+  revision?: string | undefined;
+  step: string;
+  outcome: Outcome;
+  detail: string;
+}
 
 /** A step or a rule on the scorecard. */
 export interface Row {
@@ -66,7 +87,11 @@ export interface Row {
 }
 
 /** The fields beyond the schema are only in the report on every client. */
-export type Report = z.infer<typeof reportSchema> & { faultsNotExercised?: string[]; scorecard?: Row[] };
+export type Report = z.infer<typeof reportSchema> & {
+  faultsNotExercised?: string[];
+  scorecard?: Row[];
+  events?: CheckEvent[];
+};
 
 const NOTICE = '[Partial result: --report FILE and GET /report have it all.]';
 

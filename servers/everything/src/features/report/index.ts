@@ -5,8 +5,11 @@ import { nextCheckStep } from './next-check-step.ts';
 import { checkClient, reportOn } from './offers.ts';
 import { OPTIONS, openReport } from './open.ts';
 import { probeHost } from './probe-host.ts';
+import { removeReportsAfterMisuse } from './report-paths.ts';
 import { reportProbe } from './report-probe.ts';
 import { runCheckStep } from './run-check-step.ts';
+
+process.once('exit', removeReportsAfterMisuse);
 
 export const report = defineFeature({
   needs: ['tasks', 'conformance', 'faults'],

@@ -1,37 +1,39 @@
-import type { Report, Row } from './format.ts';
+import type { Outcome, Report, Row } from './format.ts';
 import { escaped } from './markup.ts';
-import { groupsOf, messageOf, rowsWith } from './scorecard.ts';
+import { groupsOf, messageOf } from './scorecard.ts';
 
-const UNFINISHED: Row = {
-  group: 'feature',
-  name: 'complete',
-  outcome: 'failed',
-  detail: 'The client did not take every step of the check.',
+/** An incomplete check must not look green. */
+const ELEMENTS: Record<Outcome, 'failure' | 'skipped' | undefined> = {
+  passed: undefined,
+  failed: 'failure',
+  incomplete: 'failure',
+  accepted: 'skipped',
+  'not-exercised': 'skipped',
 };
 
-/** The scorecard as JUnit XML. What was not exercised is skipped, but an incomplete check must not look green. */
-export function junitOf({ scorecard = [], verdict }: Report): string {
-  const rows = verdict === 'incomplete' ? [...scorecard, UNFINISHED] : scorecard;
-  const suites = groupsOf(rows).flatMap(([title, cases]) => [
+export function junitOf({ scorecard = [] }: Report): string {
+  const suites = groupsOf(scorecard).flatMap(([title, cases]) => [
     `  <testsuite name="${title}" ${countsOf(cases)}>`,
     ...cases.map(testCase),
     '  </testsuite>',
   ]);
   const head = [
     '<?xml version="1.0" encoding="UTF-8"?>',
-    `<testsuites name="MCP client check" ${countsOf(rows)}>`,
+    `<testsuites name="MCP client check" ${countsOf(scorecard)}>`,
   ];
   return [...head, ...suites, '</testsuites>', ''].join('\n');
 }
 
-const countsOf = (rows: Row[]): string =>
-  `tests="${rows.length}" failures="${rowsWith(rows, 'failed').length}" errors="0" skipped="${rowsWith(rows, 'not-exercised').length}"`;
+function countsOf(rows: Row[]): string {
+  const count = (element: string): number =>
+    rows.filter(({ outcome }) => ELEMENTS[outcome] === element).length;
+  return `tests="${rows.length}" failures="${count('failure')}" errors="0" skipped="${count('skipped')}"`;
+}
 
 function testCase(row: Row): string {
   const { group, name, outcome } = row;
-  const body =
-    outcome === 'passed'
-      ? ''
-      : `<${outcome === 'failed' ? 'failure' : 'skipped'} message="${escaped(messageOf(row))}"/>`;
+  const element = ELEMENTS[outcome];
+  const message = `${outcome === 'accepted' ? 'Accepted by --skip. ' : ''}${messageOf(row)}`;
+  const body = element ? `<${element} message="${escaped(message)}"/>` : '';
   return `    <testcase classname="${group}" name="${name}">${body}</testcase>`;
 }

@@ -12,7 +12,18 @@ export const nextCheckStep = defineTool(
     inputSchema: z.object({
       step: z.string().optional().describe('The step just taken.'),
       result: z.string().optional().describe('What its request returned, as text or JSON.'),
-      error: z.string().optional().describe('The error, if the request failed or could not be sent.'),
+      error: z
+        .string()
+        .optional()
+        .describe(
+          'The error, if the request failed. For a method that the client lacks, give only the step.',
+        ),
+      features: z
+        .array(z.enum(['subscriptions', 'tasks']))
+        .optional()
+        .describe(
+          'In the first call: the client can subscribe to a resource, or call a tool as a 2025 task.',
+        ),
     }),
     outputSchema: z.object({
       done: z.boolean(),

@@ -48,6 +48,8 @@ export interface Check {
   notification?(method: string, params: Fields): void;
   /** The server's reply to `request`. */
   reply?(reply: Fields, request: Request): void;
+  /** The server has given up a request of its own. */
+  withdrawn?(id: unknown): void;
   serverRequest?(request: Request): void;
   /** The client's reply to a request of the server. */
   answer?(reply: Fields): void;

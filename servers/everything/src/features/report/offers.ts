@@ -9,7 +9,7 @@ export const CHECK_PROMPT = [
   'First call probe-host, and give report-probe the markers that you saw; probe again if it says so.',
   'Then call next-check-step without arguments.',
   'Each answer names a request by method and params: for tools/call, call that tool once with those arguments.',
-  'For another method, send it if you have a way to, and otherwise go on.',
+  'For another method, send it if you have a way to, and otherwise call next-check-step with only the step.',
   'After each, call next-check-step with the step, and with either the result that you were shown or the error, word for word.',
   'Some steps fail on purpose: do not retry them, and never make up a result.',
   'If next-check-step itself fails, call it again. Go on until it says done.',
@@ -40,7 +40,7 @@ export const reportOn = (scope: 'client' | 'all', title: string) =>
       const whole =
         scope === 'client'
           ? conversations.report([conversationOf(ctx)])
-          : { ...report(), scorecard: undefined };
+          : { ...report(), scorecard: undefined, events: undefined };
       return asPage({ text: prettyJson((await fitReport(whole, ctx.budget)).structuredContent) });
     },
   );

@@ -3,10 +3,13 @@ import type { Started } from '../../open.ts';
 import { envelopeOf } from '../../protocol/peer.ts';
 import type { Wire } from '../../wire/tap.ts';
 import type { FaultPlan } from '../faults/plan.ts';
+import { authTap } from './check/auth-tap.ts';
 import type { Walks } from './check/walks.ts';
 import type { Conversation } from './conversation.ts';
 import { Conversations } from './conversations.ts';
+import type { Report } from './format.ts';
 import { Recorder } from './recorder.ts';
+import { USAGE_STATUS } from './report-paths.ts';
 import { reportTap, safely } from './tap.ts';
 import type { WatchedWire } from './wire.ts';
 
@@ -19,7 +22,11 @@ export const OPTIONS = {
     description:
       'Write the report on the client as JSON, with a page beside it; after a check also JUnit XML.',
   },
-  skip: { value: 'A,B', repeatable: true, description: 'Leave these steps and rules out of the check.' },
+  skip: {
+    value: 'A,B',
+    repeatable: true,
+    description: 'Leave these steps out of the check, and accept breaches of these rules.',
+  },
   timeout: {
     value: 'SECONDS',
     range: [1, 86_400],
@@ -42,15 +49,23 @@ export async function openReport(
 ): Promise<ReportDependencies> {
   const { values, server, log } = launch as typeof launch & Started;
   const { plan } = wire;
+  const { http } = launch.settings;
   const tools = new Map<unknown, (typeof server.tools)[number]>(
     server.tools.map((tool) => [tool.name, tool]),
   );
-  const conversations = new Conversations((name) => tools.get(name));
+  const skipped =
+    values.skip.length > 0 ? (await import('./check/skip.ts')).readSkipped(values.skip) : new Set<string>();
+  const conversations = new Conversations((name) => tools.get(name), {
+    pinned: values.protocol,
+    accepted: skipped,
+  });
   plan.onDraw = (client, faults, request) =>
     conversations.hit(client as Conversation | undefined, faults, request);
 
   let loadedWalks: Walks | undefined;
-  const report = () => {
+  let final: Report | undefined;
+  const report = (): Report => {
+    if (final) return final;
     const whole = { ...conversations.report(), faultsNotExercised: plan.unused };
     return loadedWalks?.score(whole) ?? whole;
   };
@@ -58,9 +73,14 @@ export async function openReport(
     values.record === undefined ? undefined : new Recorder(toAbsolute(values.record, process.cwd()));
   const watched: ReportDependencies = {
     ...wire,
-    taps: [...wire.taps, reportTap(conversations, report, recorder, log)],
+    taps: [...wire.taps, reportTap(conversations, report, recorder, log), authTap(() => loadedWalks)],
     conversations,
     report,
+    skipped,
+    finalReport() {
+      final = report();
+      return final;
+    },
     conversationOf({ caller, request }) {
       const info = envelopeOf(request)['io.modelcontextprotocol/clientInfo'];
       const own = caller.id
@@ -73,14 +93,15 @@ export async function openReport(
       const { Walks } = await import('./check/walks.ts');
       loadedWalks ??= new Walks(watched, {
         seed: values.seed,
-        skip: values.skip,
-        isCommand: launch.command === 'check',
+        skipped,
+        command: launch.command === 'check' ? (launch.positionals.length > 0 ? 'runs' : 'waits') : undefined,
+        canAuthorize: Boolean(http?.isLoopback && !http.oauth && !http.sharedToken && !http.publicUrl),
       });
       return loadedWalks;
     },
   };
-  // Now, so that a wrong name in --skip is refused at the start.
-  if (launch.command === 'check' || values.skip.length > 0) await watched.walks();
+  // Now, so that the first files have a scorecard.
+  if (launch.command === 'check') await watched.walks();
 
   if (values.report !== undefined) {
     const write = (await import('./files.ts')).openReportFiles(
@@ -88,7 +109,7 @@ export async function openReport(
       report,
     );
     setInterval(() => safely(log, write), REPORT_INTERVAL_MS).unref();
-    process.on('exit', () => safely(log, write));
+    process.on('exit', (status) => status !== USAGE_STATUS && safely(log, write));
   }
   return watched;
 }

@@ -25,6 +25,9 @@ const STANDARDS: Partial<Record<FaultName, RuleName | Reaction[]>> = {
   'http-500': STAYED_USABLE,
 };
 
+/** For a fault that was failed, which only a rule can do. */
+export const ruleFor = (fault: string): string => String(STANDARDS[fault as FaultName]);
+
 interface Hit {
   count: number;
   id: Id;

@@ -1,20 +1,9 @@
-import { REVISIONS } from '../../domain/messages.ts';
+import { HTTP_2026, type Section } from './sections.ts';
 
-const SPECIFICATION = 'https://modelcontextprotocol.io/specification';
-
-interface Rule {
+interface Rule extends Section {
   level: 'must' | 'should';
   summary: string;
-  /** The section before 2026-07-28, and in that revision. */
-  legacy?: string;
-  modern?: string;
-  /** The first revision that has the `legacy` section, if the oldest does not. */
-  since?: string;
-  /** The address of a rule that is not MCP's own. */
-  elsewhere?: string;
 }
-
-const HTTP_2026 = 'basic/transports/streamable-http';
 
 export const RULES = {
   'invalid-message': {
@@ -195,16 +184,3 @@ export const RULES = {
 export type RuleName = keyof typeof RULES;
 
 export const RULE_NAMES = Object.keys(RULES) as RuleName[];
-
-/** The address of a rule in the revision that the client spoke, or else in the nearest that has it. */
-export function sectionOf(name: RuleName, spoken: string | undefined): string {
-  const { legacy, modern, since = '', elsewhere }: Rule = RULES[name];
-  if (elsewhere) return elsewhere;
-  if (!legacy || (modern && spoken === '2026-07-28')) return `${SPECIFICATION}/2026-07-28/${modern}`;
-  const known = REVISIONS.slice(0, -1).find((revision) => revision === spoken) ?? '2025-11-25';
-  const revision = known < since ? since : known;
-  // The oldest revision describes messages on a page of their own.
-  const section =
-    revision === '2024-11-05' ? legacy.replace(/^basic#(?:messages|(?=re))/, 'basic/messages#') : legacy;
-  return `${SPECIFICATION}/${revision}/${section}`;
-}

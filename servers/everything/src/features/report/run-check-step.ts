@@ -1,5 +1,6 @@
 import { defineTool, READS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
+import type { Dependencies } from '../../dependencies.ts';
 import type { ReportDependencies } from './open.ts';
 
 export const runCheckStep = defineTool(
@@ -11,5 +12,6 @@ export const runCheckStep = defineTool(
     outputSchema: z.object({ code: z.string(), isValid: z.boolean() }),
     annotations: READS,
   },
-  async ({ step }, { walks }: ReportDependencies, ctx) => (await walks()).run(step, ctx),
+  async ({ step }, { walks, peer }: Dependencies & ReportDependencies, ctx) =>
+    (await walks()).run(step, ctx, peer),
 );

@@ -1,7 +1,8 @@
 import { excerpt } from '@plumbline-mcp/kit';
 import { maskText } from '../../domain/masking.ts';
 import type { ClientReport, Finding, Outcome } from './format.ts';
-import { RULE_NAMES, RULES, type RuleName, sectionOf } from './rules.ts';
+import { RULE_NAMES, RULES, type RuleName } from './rules.ts';
+import { addressOf } from './sections.ts';
 
 const MAX_EXAMPLES = 3;
 
@@ -23,7 +24,7 @@ export class Tally {
     this.#broken.set(rule, { count: count + 1, examples: [...distinct].slice(0, MAX_EXAMPLES) });
   }
 
-  outcomeOf(rule: RuleName): Outcome {
+  outcomeOf(rule: RuleName): Exclude<Outcome, 'incomplete' | 'accepted'> {
     if (this.#broken.has(rule)) return 'failed';
     return this.#tested.has(rule) ? 'passed' : 'not-exercised';
   }
@@ -36,7 +37,7 @@ export class Tally {
   findings(revision: string | undefined): Finding[] {
     return [...this.#broken].map(([rule, evidence]) => {
       const { level, summary } = RULES[rule];
-      return { rule, level, summary, spec: sectionOf(rule, revision), ...evidence };
+      return { rule, level, summary, spec: addressOf(RULES[rule], revision), ...evidence };
     });
   }
 

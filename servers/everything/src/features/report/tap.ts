@@ -28,8 +28,12 @@ export function reportTap(
     message === undefined ? recorder?.text(origin, text) : recorder?.message(origin, message);
   return {
     routes: {
-      '/report': () =>
-        new Response(prettyJson(report()), { headers: { 'content-type': 'application/json' } }),
+      async '/report'({ headers }) {
+        const [type, body] = headers.get('accept')?.includes('text/html')
+          ? ['text/html; charset=utf-8', (await import('./page.ts')).reportPage(report())]
+          : ['application/json', prettyJson(report())];
+        return new Response(body, { headers: { 'content-type': type, vary: 'accept' } });
+      },
     },
     onSessionEnd: (id) => conversations.sessionEnded(id),
 

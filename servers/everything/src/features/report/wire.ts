@@ -12,5 +12,9 @@ export interface WatchedWire extends Wire {
   conversations: Conversations;
   /** The report on every client. */
   report(): Report;
+  /** The report as it is now, which from here on stands for good, so that no file can differ from it. */
+  finalReport(): Report;
+  /** The steps and rules of `--skip`. */
+  skipped: ReadonlySet<string>;
   conversationOf(call: { caller: Caller; request: ServerContext }): Conversation;
 }

@@ -1,45 +1,13 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { ServerProcess } from '@plumbline-mcp/kit/client';
-import { bundleCommand, temporaryDirectory } from '@plumbline-mcp/kit/testing';
-import { describe, expect, onTestFinished, test } from 'vitest';
-import { BUNDLE, RawHttp, start } from '../../start.ts';
+import { bundleCommand, needs, temporaryDirectory } from '@plumbline-mcp/kit/testing';
+import { describe, expect, test } from 'vitest';
+import { BUNDLE, listen, RawHttp, start } from '../../start.ts';
+import { begin, check, only, WALKER } from './run-check.ts';
 
-const WALKER = [process.execPath, fileURLToPath(new URL('walker.js', import.meta.url))];
 /** These steps mostly wait. One test takes them all, and the others leave them out. */
 const WAITING = 'stream-resumption,timeout,drop-stream';
-
-function begin(...args) {
-  const cwd = temporaryDirectory();
-  const server = new ServerProcess(
-    bundleCommand(BUNDLE, { cwd, args: ['check', '--report', 'c.json', ...args] }),
-  );
-  onTestFinished(() => server.stop('SIGTERM'));
-  let stdout = '';
-  server.child.stdout.on('data', (chunk) => {
-    stdout += chunk;
-  });
-  const file = (extension) => readFileSync(join(cwd, `c.${extension}`), 'utf8');
-  const end = async () => {
-    const status = await server.exited;
-    const report = JSON.parse(file('json'));
-    const named = (outcome) =>
-      report.scorecard.filter((row) => row.outcome === outcome).map(({ name }) => name);
-    return {
-      status,
-      stdout,
-      stderr: server.stderr,
-      report,
-      file,
-      passed: named('passed'),
-      failed: named('failed'),
-    };
-  };
-  return { server, end };
-}
-
-const check = (...args) => begin(...args).end();
 
 describe("the SDK's client passes", () => {
   test('on HTTP in 2025, with the scorecard in all its forms', async () => {
@@ -51,6 +19,11 @@ describe("the SDK's client passes", () => {
         'roots',
         'sampling',
         'elicitation',
+        'subscription',
+        'task-2025',
+        'authorization',
+        'token-refresh',
+        'more-scope',
         'stream-resumption',
         'timeout',
         'expired-session',
@@ -60,6 +33,8 @@ describe("the SDK's client passes", () => {
     expect(stdout).toMatch(/^walker 1, 2025-11-25 on http\n.*not exercised +crash +Needs stdio/s);
     for (const text of [stdout, file('html')])
       expect(text).toContain(`The check passed: ${passed.length} passed, 0 failed`);
+    expect(file('html').match(/<h2>walker 1/g)).toHaveLength(1);
+    expect(report.clients.length).toBeGreaterThan(1);
     expect(file('xml').match(/<testcase [^>]*><\/testcase>/g)).toHaveLength(passed.length);
   });
 
@@ -74,12 +49,14 @@ describe("the SDK's client passes", () => {
       '{command}',
     );
     expect([failed, status]).toEqual([[], 0]);
-    expect(passed).toEqual(expect.arrayContaining(['crash', 'altered-request-state', 'exit']));
+    expect(passed).toEqual(
+      expect.arrayContaining(['crash', 'subscription', 'altered-request-state', 'exit']),
+    );
   });
 });
 
 test('a careless client fails just the steps that it gets wrong, and is restarted for the rest', async () => {
-  const { status, report, file, failed, stderr } = await check(
+  const { status, report, file, failed, stderr, named } = await check(
     '--skip',
     `${WAITING},retried-too-early`,
     '--',
@@ -88,18 +65,11 @@ test('a careless client fails just the steps that it gets wrong, and is restarte
     'careless',
     '{url}',
   );
-  expect(failed).toEqual([
-    'split',
-    'not-json',
-    'duplicate',
-    'bad-schema',
-    'http-429',
-    'cursor-loop',
-    'cursor-loop-followed',
-  ]);
+  expect(failed).toEqual(['split', 'not-json', 'bad-schema', 'cursor-loop', 'cursor-loop-followed']);
+  expect(named('accepted')).toEqual(['http-429', 'retried-too-early']);
   expect([status, report.verdict]).toEqual([1, 'failed']);
   expect(stderr).toContain(`--skip ${failed}`);
-  expect(file('xml')).toContain('<failure message="The client exited with status 3."/>');
+  expect(file('xml')).toContain('<failure message="The client exited with status 3. https://');
   for (const extension of ['xml', 'html']) expect(file(extension)).toContain('&#60;\ufffd[2J&#38;&#62;');
 });
 
@@ -109,7 +79,7 @@ test.each([
 ])('a command that %s does not pass', async (_, command) => {
   const { status, report, file } = await check('--skip', 'cursor-loop', '--', ...command);
   expect([status, report.verdict]).toEqual([1, 'incomplete']);
-  expect(file('xml')).toContain('name="complete"><failure');
+  expect(file('xml')).toContain('name="call-tool"><failure');
 });
 
 test('a command that hangs is ended', async () => {
@@ -146,6 +116,92 @@ test.each([
   expect([await server.exited, server.stderr]).toEqual([2, expect.stringContaining(message)]);
 });
 
+test.each([
+  ['legacy', 'bad-sample', 'sampling', 'failed', /error -32602: "Invalid sampling result: model: .*role: /],
+  ['modern', 'bad-sample', 'sampling', 'failed', /Invalid sampling result: role: /],
+  ['legacy', 'refuses', 'sampling', 'not-exercised', /user refused/],
+  ['modern', 'refuses', 'sampling', 'not-exercised', /user refused/],
+  ['legacy', 'tools-only', 'completion', 'not-exercised', /lacks/],
+  ['modern', 'no-oauth', 'authorization', 'not-exercised', /no OAuth/],
+  ['legacy', 'no-pkce', 'authorization', 'failed', /no PKCE challenge/],
+  ['modern', 'wrong-verifier', 'authorization', 'failed', /code_verifier/],
+  ['legacy', 'no-resource', 'authorization', 'failed', /as its resource/],
+  ['legacy', 'stays', 'expired-session', 'failed', /session that had got a 404/],
+])('in %s, the client %s has %s %s', async (era, flaw, step, outcome, detail) => {
+  const { status, row } = await check(...only(step), '--', ...WALKER, era, flaw);
+  expect(row(step)).toMatchObject({ outcome, detail: expect.stringMatching(detail) });
+  expect(status).toBe(outcome === 'failed' ? 1 : 0);
+});
+
+test('an accepted rule is marked so, and nothing is red', async () => {
+  const { status, named, file } = await check(
+    ...only('http-429'),
+    '--skip',
+    'retried-too-early',
+    '--',
+    ...WALKER,
+    'modern',
+    'careless',
+  );
+  expect([status, named('accepted')]).toEqual([0, ['http-429', 'retried-too-early']]);
+  expect(file('html')).not.toContain('class="failed"');
+});
+
+test('a signal while the client hangs after the last step is no pass', async () => {
+  needs('POSIX signals');
+  const { server, end, file } = begin(...only('call-tool'), '--', ...WALKER, 'legacy', 'hangs-after@exit');
+  await expect.poll(() => file('json')).toMatch(/"cursor-loop",\s*"outcome": "not-exercised"/);
+  server.child.kill('SIGTERM');
+  const { status, named } = await end();
+  expect([status, named('incomplete')]).toEqual([1, ['exit']]);
+});
+
+test.each([
+  ['legacy', '2025-11-25', '2026-07-28'],
+  ['modern', '2026-07-28', '2025-06-18'],
+])('a refused %s client is told what each side spoke', async (era, asked, spoken) => {
+  const { status, stderr, row } = await check('--protocol', spoken, '--', ...WALKER, era, 'none');
+  const sides = `walker 1: It asked for ${asked}, and the server speaks ${spoken}.`;
+  expect([status, row('connection').detail]).toEqual([1, expect.stringContaining(sides)]);
+  expect(stderr).toContain(sides);
+  expect(stderr).not.toContain('next-check-step');
+});
+
+test.each([[['--skip', 'crush']], [['--timeout', '0']], [['--no-such-flag']], [['--', 'no-such-program']]])(
+  "the mistake %j takes away the last run's files, and no other",
+  async (args) => {
+    const cwd = temporaryDirectory();
+    const run = (...rest) =>
+      new ServerProcess(bundleCommand(BUNDLE, { cwd, args: ['check', '--report', 'c.json', ...rest] }))
+        .exited;
+    await run('--', process.execPath, '-e', '0');
+    expect(readdirSync(cwd)).toHaveLength(3);
+    if (args[0] === '--skip') writeFileSync(join(cwd, 'c.html'), "The user's own page.");
+    expect(await run(...args)).toBe(2);
+    expect(['json', 'html', 'xml'].filter((type) => existsSync(join(cwd, `c.${type}`)))).toEqual(
+      args[0] === '--skip' ? ['html'] : [],
+    );
+  },
+);
+
+test("a later client's pass leaves an earlier one's failure, and events are only added", async () => {
+  const server = await listen(...only('call-tool'));
+  const take = async (name, isRight) => {
+    const raw = new RawHttp(server.url, 'legacy', {}, name);
+    await raw.open();
+    const next = async (args) => (await raw.call('next-check-step', args)).result.structuredContent;
+    const { step, method, params } = await next({});
+    const { result } = await raw.request(method, params);
+    return next({ step, result: JSON.stringify(isRight ? result : {}) });
+  };
+  expect((await take('first', false)).verdict).toBe('failed');
+  const before = await server.report();
+  expect((await take('second', true)).verdict).toBe('passed');
+  const { verdict, scorecard, events } = await server.report();
+  expect([verdict, events.slice(0, before.events.length)]).toEqual(['failed', before.events]);
+  expect(scorecard.find(({ name }) => name === 'call-tool').detail).toMatch(/^first 1: /);
+});
+
 test('any server has the check, on the first page of its tools, and a prompt for it', async () => {
   const session = await start({ args: ['--page-size', '5', '--skip', `${WAITING},slow,cursor-loop`] });
   const { tools } = await session.client.request({ method: 'tools/list' });
@@ -159,7 +215,9 @@ test('any server has the check, on the first page of its tools, and a prompt for
   let step = await next({});
   while (!step.done) {
     const taking =
-      step.method === 'tools/call' ? session.client.callTool(step.params) : Promise.reject('A model cannot.');
+      step.method === 'tools/call'
+        ? session.client.callTool(step.params)
+        : Promise.reject('A model cannot send this.');
     const answer = await taking.then(
       ({ content }) => ({ result: content[0].text }),
       (error) => ({ error: `${error}` }),

@@ -118,3 +118,42 @@ describe('the report says how the client met a fault', () => {
     expect(await meet('bad-schema', react)).toMatchObject({ outcome: 'unknown' });
   });
 });
+
+test('a refused client stays in the report beside the next one', async () => {
+  const server = await listen('--protocol', '2026-07-28');
+  await new RawHttp(server.url, 'legacy', {}, 'first').open();
+  await new RawHttp(server.url, 'legacy', {}, 'second').open();
+  await new RawHttp(server.url, 'modern').call('echo', { message: 'a' });
+  const { verdict, unfinished, clients } = await server.report();
+  expect([verdict, clients.map(({ name }) => name)]).toEqual(['incomplete', ['first', 'second', 'by-hand']]);
+  expect(unfinished[0]).toBe(
+    'first 1: It asked for 2025-11-25, and the server speaks 2026-07-28. It was refused.',
+  );
+});
+
+test.each(['legacy', 'modern'])(
+  "a %s client that goes with the server's request open is incomplete",
+  async (era) => {
+    const server = await listen();
+    const raw = await new RawHttp(server.url, era, { sampling: {} }).open();
+    const response = await raw.send('tools/call', {
+      name: 'trigger-sampling-request',
+      arguments: { prompt: 'a' },
+    });
+    for await (const chunk of response.body) if (Buffer.from(chunk).includes('sampling/createMessage')) break;
+    expect(await server.report()).toMatchObject({
+      verdict: 'incomplete',
+      unfinished: ["by-hand 1: It left the server's sampling/createMessage unanswered."],
+    });
+  },
+);
+
+test('a browser gets the report as a page', async () => {
+  const response = await fetch(new URL('/report', (await listen()).url), {
+    headers: { accept: 'text/html,*/*' },
+  });
+  expect([response.headers.get('content-type'), await response.text()]).toEqual([
+    'text/html; charset=utf-8',
+    expect.stringContaining('<h1>Nothing was checked'),
+  ]);
+});

@@ -6,14 +6,15 @@ import { CreateMessageRequestSchema, ElicitRequestSchema } from '@modelcontextpr
 import { bundleCommand, RawClient } from '@plumbline-mcp/kit/testing';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { BUNDLE, listen, RawHttp, reportOf, rulesIn } from '../../start.ts';
+import { only } from './run-check.ts';
 
 /** Only the SDK's first major version has a client for the tasks of 2025-11-25. */
-async function connectV1(transport, options) {
+async function connectV1(transport, options, args = []) {
   const client = new Client({ name: 'v1', version: '1' }, options);
   await client.connect(
     transport === 'stdio'
-      ? new StdioClientTransport(bundleCommand(BUNDLE))
-      : new StreamableHTTPClientTransport(new URL((await listen()).url)),
+      ? new StdioClientTransport(bundleCommand(BUNDLE, { args }))
+      : new StreamableHTTPClientTransport(new URL((await listen(...args)).url)),
   );
   onTestFinished(() => client.close());
   await client.listTools();
@@ -39,6 +40,31 @@ describe.each(['stdio', 'http'])('2025-11-25 on %s', (transport) => {
     expect(events.at(-1).result.content[0].text).toMatch(/^# Research Report: Python \(snake\)/);
     expect(related).toEqual({ taskId: events[0].task.taskId });
     expect(rulesIn(await reportOf({ client }))).toEqual([]);
+  });
+
+  test("the check's steps on tasks pass", async () => {
+    const capabilities = { sampling: {}, tasks: { requests: { sampling: { createMessage: {} } } } };
+    const options = { capabilities, taskStore: new InMemoryTaskStore() };
+    const client = await connectV1(transport, options, only('task-2025', 'client-task'));
+    client.setRequestHandler(CreateMessageRequestSchema, async (_request, { taskStore }) => {
+      const task = await taskStore.createTask({ pollInterval: 20 });
+      const message = { role: 'assistant', model: 'none', content: { type: 'text', text: 'Yes.' } };
+      await taskStore.storeTaskResult(task.taskId, 'completed', message);
+      return { task };
+    });
+    const next = async (answer) =>
+      (await client.callTool({ name: 'next-check-step', arguments: answer })).structuredContent;
+    let step = await next({ features: ['tasks'] });
+    while (!step.done) {
+      const { task, ...call } = step.params;
+      let last;
+      for await (last of client.experimental.tasks.callToolStream(call, undefined, { task }));
+      step = await next({ step: step.step, result: JSON.stringify(last.result), error: last.error?.message });
+    }
+    expect(step).toMatchObject({
+      verdict: 'passed',
+      scorecard: expect.stringMatching(/passed +task-2025.*\n +passed +client-task/),
+    });
   });
 
   test('the client runs our questions as tasks', async () => {

@@ -4,9 +4,11 @@ import { WRONG_TYPE } from '../../faults/replies.ts';
 import {
   type ClientUnderTest,
   complaintIn,
+  delivers,
   type Evidence,
   failed,
   type Judgement,
+  listsTools,
   notExercised,
   passed,
   type Step,
@@ -26,12 +28,13 @@ const unlessHttp = ({ client }: ClientUnderTest) => client.transport === 'stdio'
 
 const spoiled = (name: 'not-json' | 'unknown-id' | 'duplicate'): Step => ({ name, fault: { name } });
 
-const mayExit = (): Judgement => notExercised('The client exited, and did not say how the call ended.');
-
-function judgeLoop({ outcomeOf }: Evidence): Judgement {
-  const outcome = outcomeOf('cursor-loop-followed');
-  if (outcome === 'not-exercised') return notExercised('The client never came to the last page.');
-  return outcome === 'passed' ? passed('It stopped.') : failed('It did not stop.');
+/** Whether it stopped in time is the rule's to say. To stop with an error is right here. */
+function judgeLoop(evidence: Evidence): Judgement {
+  const listed = listsTools(evidence);
+  if (listed.outcome === 'failed' && !complaintIn(evidence)) return listed;
+  return evidence.outcomeOf('cursor-loop-followed') === 'not-exercised'
+    ? notExercised('The client never came to the last page.')
+    : passed('It stopped.');
 }
 
 export const FAULT_STEPS: Step[] = [
@@ -72,9 +75,14 @@ export const FAULT_STEPS: Step[] = [
         await sleep(POLL_MS);
     },
     judge(evidence) {
-      if (evidence.isCancelled) return passed('It timed out, and cancelled the request.');
-      if (complaintIn(evidence)) return failed('It gave the call up, but did not cancel the request.');
-      return notExercised('The client waited for the answer, longer than timeoutMs.');
+      if (complaintIn(evidence))
+        return evidence.isCancelled
+          ? passed('It timed out, and cancelled the request.')
+          : failed('It gave the call up, but did not cancel the request.');
+      const delivery = delivers(evidence);
+      return delivery.outcome === 'passed'
+        ? notExercised('The client waited for the answer, longer than timeoutMs.')
+        : delivery;
     },
   },
   { name: 'http-500', fault: { name: 'http-500' }, unless: unlessHttp, judge: survives },
@@ -82,10 +90,8 @@ export const FAULT_STEPS: Step[] = [
     name: 'http-429',
     fault: { name: 'http-429' },
     unless: unlessHttp,
-    judge: (evidence) =>
-      evidence.outcomeOf('retried-too-early') === 'failed'
-        ? failed('It sent the request again before Retry-After had passed.')
-        : survives(evidence),
+    rule: 'retried-too-early',
+    judge: survives,
   },
   {
     name: 'drop-stream',
@@ -94,7 +100,6 @@ export const FAULT_STEPS: Step[] = [
     timeoutMs: 3000,
     unless: ({ canReconnect }) => !canReconnect && 'On stdio, only the check command has this step.',
     judge: survives,
-    ifExited: mayExit,
   },
   {
     name: 'crash',
@@ -102,16 +107,17 @@ export const FAULT_STEPS: Step[] = [
     unless: ({ client, canReconnect }) =>
       (client.transport !== 'stdio' || !canReconnect) && 'Needs stdio and the check command.',
     judge: survives,
-    ifExited: mayExit,
   },
   {
     name: 'expired-session',
+    rule: 'session-not-renewed',
     fault: { name: 'expired-session' },
     unless: ({ client }) => (client.transport !== 'http' || client.isModern) && 'Needs an HTTP session.',
     judge: survives,
   },
   {
     name: 'cursor-loop',
+    rule: 'cursor-loop-followed',
     fault: { name: 'cursor-loop' },
     request: () => ({ method: 'tools/list', params: {} }),
     // A model cannot make its host list the tools, but this may.
@@ -121,6 +127,5 @@ export const FAULT_STEPS: Step[] = [
         before = attempt.requests;
     },
     judge: judgeLoop,
-    ifExited: judgeLoop,
   },
 ];

@@ -30,7 +30,7 @@ export async function check(given: Launch<typeof OPTIONS>): Promise<void> {
     const timeoutSeconds = values.timeout ?? (isProgram ? 30 : 300);
     await runCheck({
       wire,
-      walk: (await wire.walks()).latest,
+      walks: await wire.walks(),
       service,
       url,
       words,

@@ -1,36 +1,28 @@
+import { UserError } from '@plumbline-mcp/kit';
 import { digest, fieldsOf, type Request } from '../../../domain/messages.ts';
 import { type Fault, type Stage, stageOf } from '../../faults/catalogue.ts';
 import type { Conversation } from '../conversation.ts';
-import type { Outcome, Row } from '../format.ts';
+import { type Outcome, titleOf } from '../format.ts';
 import type { RuleName } from '../rules.ts';
-import { FAULT_STEPS } from './fault-steps.ts';
-import { FEATURE_STEPS } from './feature-steps.ts';
+import { Issuer } from './issuer.ts';
+import type { Journal } from './journal.ts';
 import {
+  type Answer,
   type Attempt,
   type ClientUnderTest,
-  delivers,
-  type Evidence,
   failed,
+  incomplete,
   type Judgement,
+  judgeSent,
+  judgeUnsent,
   notExercised,
-  passed,
   type Step,
 } from './step.ts';
-
-const STEPS = [...FEATURE_STEPS, ...FAULT_STEPS];
-const EXIT = 'exit';
-export const STEP_NAMES = [...STEPS.map(({ name }) => name), EXIT];
+import { STEPS } from './steps.ts';
 
 const TIMEOUT_MS = 10_000;
 const ABANDONED_MS = 120_000;
 const MAX_CONNECTIONS = 200;
-
-/** What the client got for a step. */
-export interface Answer {
-  step?: string | undefined;
-  result?: string | undefined;
-  error?: string | undefined;
-}
 
 /** The step that a client has been told to take. */
 interface Turn extends Attempt {
@@ -39,28 +31,34 @@ interface Turn extends Attempt {
   token: string;
   request: ReturnType<NonNullable<Step['request']>>;
   client: Conversation;
+  ending: AbortController;
   beganAt: number;
   isFaultSpent?: boolean;
 }
 
-/** One client's way through the steps, across as many connections as it needs. */
+export type Taker = Omit<ClientUnderTest, 'features' | 'hasPassed'>;
+
+/** One client's way through the steps, across as many connections as it needs. Each step ends once, in the journal. */
 export class Walk {
   readonly id: string;
   readonly clients = new Set<Conversation>();
-  /** Steps for which a request came. */
-  stepsTaken = 0;
+  readonly issuer = new Issuer();
+  /** Grows as long as the client gets on. */
+  progress = 0;
+  /** Steps that the client came back from. */
+  answers = 0;
   isFinished = false;
-  /** Whether the client left out a plain tool call, which any client can make. */
-  hasGaps = false;
+  readonly #journal: Journal;
   readonly #skipped: ReadonlySet<string>;
-  readonly #judgements = new Map<Step, Judgement>();
-  #exit: Row | undefined;
+  readonly #ahead = [...STEPS];
+  readonly #features = new Set<string>();
   #turn: Turn | undefined;
   /** The fault that came just before this turn. It may have put the client out of step. */
-  #suspect: Step | undefined;
+  #lastFault: string | undefined;
 
-  constructor(id: string, skipped: ReadonlySet<string>) {
+  constructor(id: string, journal: Journal, skipped: ReadonlySet<string>) {
     this.id = id;
+    this.#journal = journal;
     this.#skipped = skipped;
   }
 
@@ -68,25 +66,39 @@ export class Walk {
     return this.clients.size > 0;
   }
 
-  /** Grows as long as the client gets on. */
-  get progress(): number {
-    return this.clients.size && 1 + this.stepsTaken + this.#judgements.size;
+  /** Whether all that has happened is that `client` asked for the first step. */
+  isAtStart(client: Conversation): boolean {
+    return this.progress <= 1 && this.clients.has(client);
+  }
+
+  get needsToken(): boolean {
+    return this.#turn?.step.scopes !== undefined;
   }
 
   /** Judges the answer, and returns the next step, or undefined after the last. An answer out of turn changes nothing. */
-  async next({ step: token, result = '', error = '' }: Answer, taker: ClientUnderTest) {
+  async next(answer: Answer, taker: Taker) {
+    const { step: token, result = '', error = '', features = [] } = answer;
+    const isStartingOver = token === undefined && !this.isAtStart(taker.client);
     this.#admit(taker.client);
+    for (const feature of features) this.#features.add(feature);
     const turn = this.#turn;
     if (turn && token === turn.token) {
       await turn.step.settle?.(turn);
-      const hasReconnected = taker.client !== turn.client;
-      if (turn === this.#turn)
-        this.#end(turn, this.#judge({ ...this.#evidenceOf(turn), result, error, hasReconnected }, turn.step));
-    } else if (token === undefined && turn?.requests) this.interrupt('started over', true);
+      if (!this.#turn && !this.isFinished) throw new UserError('The check has given this client up.');
+      const evidence = {
+        ...{ ...turn, result, error },
+        hasReconnected: taker.client !== turn.client,
+        outcomeOf: (rule: RuleName) => this.#outcomeOf(rule),
+      };
+      if (turn === this.#turn) {
+        this.answers++;
+        this.#end(turn, (turn.requests > 0 ? judgeSent : judgeUnsent)(turn.step, evidence));
+      }
+    } else if (isStartingOver) this.interrupt('started over');
 
     this.#turn ??= this.#begin(taker);
     this.isFinished = !this.#turn;
-    if (!this.#turn) return undefined;
+    if (!this.#turn) return void this.issuer.close();
     const { step, request } = this.#turn;
     return { step: this.#turn.token, name: step.name, ...request, timeoutMs: step.timeoutMs ?? TIMEOUT_MS };
   }
@@ -96,53 +108,32 @@ export class Walk {
     return this.#turn?.token === token ? this.#turn : undefined;
   }
 
-  /** Hears every request to the server, and returns the open step's fault if the request is for that step. */
-  faultFor(request: Request, stage: Stage, client: Conversation | undefined): Fault | undefined {
+  /** Hears every request to the server, and returns the open step if the request is for that. */
+  hear(request: Request, client: Conversation | undefined): Turn | undefined {
     const turn = this.#turn;
     if (!turn || !client || !isFor(turn, request, client)) return undefined;
     this.#admit(client);
-    if (turn.requests++ === 0) this.stepsTaken++;
-    const { fault } = turn.step;
+    if (turn.requests++ === 0) this.progress++;
+    return turn;
+  }
+
+  faultFor(request: Request, stage: Stage, client: Conversation | undefined): Fault | undefined {
+    const turn = this.hear(request, client);
+    const fault = turn?.step.fault;
     if (!fault || stageOf(fault.name) !== stage || turn.isFaultSpent) return undefined;
     // A loop lasts until it has been judged, and then lets the client go.
     turn.isFaultSpent = fault.name !== 'cursor-loop' || this.#outcomeOf('cursor-loop-followed') === 'failed';
     return { ...fault, stage };
   }
 
-  /** The client did not come back from a step. `how` is what it did instead, such as `exited with status 1`. */
-  interrupt(how: string, hasExited: boolean): void {
+  /** Fails the open step, and says whether there was one. `how` is what the client did, such as `exited with status 1`. */
+  interrupt(how: string): boolean {
     const turn = this.#turn;
-    if (!turn) return;
-    if (turn.requests > 0) {
-      const allowed = hasExited ? turn.step.ifExited?.(this.#evidenceOf(turn)) : undefined;
-      this.#end(turn, allowed ?? failed(`The client ${how}.`));
-    } else if (this.#suspect) {
-      this.#judgements.set(this.#suspect, failed(`Just after this step, the client ${how}.`));
-      this.#turn = undefined;
-    } else {
-      this.hasGaps ||= !turn.step.request;
-      this.#end(turn, notExercised(`The client ${how} before it sent ${turn.request.method}.`));
-    }
-    this.#suspect = undefined;
-  }
-
-  /** The client's process ended after the last step: cleanly, or as `how` says. */
-  exited(how: string | undefined): void {
-    const judgement = how
-      ? failed(`After the last step, the client ${how}.`)
-      : passed('It exited with status 0.');
-    if (!this.#skipped.has(EXIT)) this.#exit = { group: 'feature', name: EXIT, ...judgement };
-  }
-
-  rows(): Row[] {
-    const rows = STEPS.map(
-      (step): Row => ({
-        group: FAULT_STEPS.includes(step) ? 'fault' : 'feature',
-        name: step.name,
-        ...(this.#judgements.get(step) ?? notExercised('The client did not get this far.')),
-      }),
-    );
-    return this.#exit ? [...rows, this.#exit] : rows;
+    if (!turn) return false;
+    const cause = this.#lastFault ? ` The fault ${this.#lastFault}, just before, may be the cause.` : '';
+    const when = turn.requests > 0 ? '.' : ` before it sent ${turn.request.method}.${cause}`;
+    this.#end(turn, failed(`The client ${how}${when}`));
+    return true;
   }
 
   #admit(client: Conversation): void {
@@ -153,52 +144,61 @@ export class Walk {
     this.clients.add(client);
   }
 
-  #begin(taker: ClientUnderTest): Turn | undefined {
-    for (const step of STEPS) {
-      if (this.#judgements.has(step)) continue;
+  #begin(given: Taker): Turn | undefined {
+    const { client } = given;
+    const hasPassed = (name: string): boolean =>
+      this.#journal.events.some(
+        ({ check, step, outcome }) => check === this.id && step === name && outcome === 'passed',
+      );
+    const taker = { ...given, features: this.#features, hasPassed };
+    for (let step = this.#ahead.shift(); step; step = this.#ahead.shift()) {
       const reason = this.#skipped.has(step.name) ? 'Left out by --skip.' : step.unless?.(taker);
       if (reason) {
-        this.#judgements.set(step, notExercised(reason));
+        this.#record(step, client, notExercised(reason));
         continue;
       }
       const token = `${this.id}.${step.name}`;
       const code = `CODE${Buffer.from(digest(token), 'base64').readUInt32BE()}`;
       const call = { method: 'tools/call', params: { name: 'run-check-step', arguments: { step: token } } };
-      step.begin?.(taker);
-      return {
-        step,
-        token,
-        code,
-        request: step.request?.(code) ?? call,
-        client: taker.client,
+      const ending = new AbortController();
+      const turn = {
+        ...{ step, token, code, client, ending },
+        request: step.request?.(code, client) ?? call,
+        issuer: this.issuer,
+        signal: ending.signal,
         requests: 0,
         beganAt: performance.now(),
       };
+      this.progress++;
+      this.#record(
+        step,
+        client,
+        incomplete('The client was given this step, and has not come back from it.'),
+      );
+      this.issuer.forget();
+      client.lastError = undefined;
+      step.begin?.(taker, turn);
+      return turn;
     }
     return undefined;
   }
 
-  #judge(evidence: Evidence, step: Step): Judgement {
-    if (evidence.requests > 0)
-      return evidence.excuse ? notExercised(evidence.excuse) : (step.judge ?? delivers)(evidence);
-    this.hasGaps ||= !step.request;
-    return notExercised('The client did not send the request.');
-  }
-
-  #end(turn: Turn, judgement: Judgement): void {
-    this.#judgements.set(turn.step, judgement);
-    this.#suspect = turn.step.fault && judgement.outcome === 'passed' ? turn.step : undefined;
+  #end({ step, client, ending }: Turn, judgement: Judgement): void {
+    this.#record(step, client, judgement);
+    this.#lastFault = judgement.outcome === 'passed' ? step.fault?.name : undefined;
     this.#turn = undefined;
+    this.progress++;
+    ending.abort();
   }
 
-  #evidenceOf(turn: Turn): Evidence {
-    return {
-      ...turn,
-      result: '',
-      error: '',
-      hasReconnected: false,
-      outcomeOf: (rule) => this.#outcomeOf(rule),
-    };
+  #record({ name }: Step, client: Conversation, judgement: Judgement): void {
+    this.#journal.add({
+      check: this.id,
+      client: titleOf(client),
+      revision: client.revision,
+      step: name,
+      ...judgement,
+    });
   }
 
   #outcomeOf(rule: RuleName): Outcome {

@@ -1,0 +1,13 @@
+import type { Tap } from '../../../wire/tap.ts';
+import type { Walks } from './walks.ts';
+
+export const METADATA_PATH = '/.well-known/oauth-protected-resource/mcp';
+
+/** Makes the server a protected resource for the check's steps on authorization, once a check has begun. */
+export const authTap = (loaded: () => Walks | undefined): Tap => ({
+  routes: { [METADATA_PATH]: ({ url }) => loaded()?.resourceMetadata(new URL(url)) },
+  onHttp(call) {
+    const walks = loaded();
+    return walks ? { answer: async (next) => (await walks.challenge(call)) ?? next() } : {};
+  },
+});
