@@ -164,6 +164,7 @@ async function timeChanges(files) {
       'With --no-undo, ms': plain,
       'Official, ms': theirs,
       'Times faster': theirs / recording,
+      'Target, times': 0.6,
       'Added by recording, ms': recording - plain,
       'Target, ms': 30,
     });
@@ -173,6 +174,37 @@ async function timeChanges(files) {
 }
 
 printTable('Git: a changing call, median of 21', [...(await timeChanges(20)), ...(await timeChanges(2000))]);
+
+/** An undo of a checkout that changed 100 files, beside git's own checkout back. */
+async function timeUndo(files) {
+  const { cwd, git } = await repository(files, 1);
+  git(['checkout', '--quiet', '-b', 'other']);
+  for (let index = 0; index < 100; index++)
+    writeFileSync(join(cwd, `d${index % 40}/f${index}.txt`), 'Other\n');
+  git(['commit', '--quiet', '--all', '--message=Other']);
+  git(['checkout', '--quiet', 'main']);
+  const [server, bareGit] = [await startServer(ours('git'), ['-r', cwd], CONFIG), startBareGit(cwd)];
+  const contenders = {
+    async undo() {
+      await server.call('git_checkout', { branch_name: 'other' });
+      const startedAt = performance.now();
+      await server.call('git_undo', { id: 'last' });
+      const ms = performance.now() - startedAt;
+      assert.equal(`${git(['status', '-sb'])}`, '## main\n');
+      return ms;
+    },
+    async bare() {
+      await bareGit.run(['checkout', 'other']);
+      return (await bareGit.run(['checkout', 'main'])).ms;
+    },
+  };
+  const { undo, bare } = await interleave(contenders, { rounds: 5, warmUps: 1 });
+  bareGit.stop();
+  await server.stop();
+  return { Files: files, 'Undo, ms': undo, 'git checkout, ms': bare, Ratio: undo / bare, Target: 3 };
+}
+
+printTable('Git: undoing 100 files, median of 5', [await timeUndo(10_000 * SCALES.at(-1))]);
 
 const { cwd, git } = await repository(20, 300);
 const server = await startServer(ours('git'), ['-r', cwd], CONFIG);

@@ -123,7 +123,7 @@ test('git_show gives the header, then the changes against the first parent', asy
   const server = await serve(repo);
   const header = `Commit: ${hash}\nAuthor: Ada <ada@example.com>\nDate: 2026-08-18 12:09:20-07:00\nMessage: Subject\n    \n    diff --git in a body\n`;
   for (const revision of ['HEAD', 'v1', hash.slice(0, 8), ':/Subject']) {
-    expect(await server.ok('git_show', { revision })).toBe(
+    expect((await server.ok('git_show', { revision })).replace(/^Tag: v1\n.*?\n\n/s, '')).toBe(
       `${header}\n${repo.git('diff', '--no-prefix', 'HEAD~')}`,
     );
   }

@@ -50,6 +50,7 @@ export function tour() {
       ['git_grep', { pattern: 'one' }],
       ['git_reset', { target: 'HEAD~1', mode: 'hard' }],
       ['git_undo', { id: 'last' }],
+      ['git_apply', { patch: '--- /dev/null\n+++ b/patched.txt\n@@ -0,0 +1 @@\n+new\n' }],
       ['git_worktree', { action: 'add', path: 'second', branch_name: 'side' }],
       ['git_init', { repo_path: 'fresh' }],
       ['git_clone', { url: repo.path, path: 'copy' }],

@@ -10,7 +10,7 @@ export const gitDiff = pagedTool(
     title: 'Compare revisions',
     description:
       'Compares a revision with the work tree, two revisions (a..b), or b with where it left a (a...b).',
-    inputSchema: z.object({ repo_path, target: z.string(), ...diffView }),
+    inputSchema: z.object({ repo_path, target: z.string().default('HEAD'), ...diffView }),
     annotations: READS,
   },
   (repo, { target, ...view }, request) => diffPage(repo, { target }, view, request),

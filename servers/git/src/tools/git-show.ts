@@ -9,7 +9,7 @@ export const gitShow = pagedTool(
   {
     title: 'Show a commit',
     description: 'A commit with its changes against its first parent.',
-    inputSchema: z.object({ repo_path, revision: z.string(), ...diffView }),
+    inputSchema: z.object({ repo_path, revision: z.string().default('HEAD'), ...diffView }),
     annotations: READS,
   },
   (repo, { revision, ...view }, request) => showPage(repo, revision, view, request),

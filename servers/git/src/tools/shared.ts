@@ -1,4 +1,4 @@
-import { textBlock } from '@plumbline-mcp/kit';
+import { textBlock, UserError } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 
 // The instructions explain these fields once, since every word here is repeated in the tool list.
@@ -21,6 +21,7 @@ export const diffView = {
   context_lines: z.int().min(0).default(3),
   paths,
   stat: flag.describe('Only line counts per file.'),
+  ignore_whitespace: flag,
   cursor,
 };
 
@@ -32,6 +33,12 @@ export const replaying = z.object({
   mainline: z.int().min(1).optional().describe('For a merge: the parent to compare with, usually 1.'),
   action,
 });
+
+/** For an argument that also goes by the name that git's own command has. */
+export function either<Value>(names: string, a: Value | undefined, b: Value | undefined): Value | undefined {
+  if (a && b && a !== b) throw new UserError(`${names} mean the same. Pass only one.`);
+  return a || b;
+}
 
 /** Hooks may run a test suite, and a remote may be slow. */
 export const LONG_DEADLINE_MS = 600_000;

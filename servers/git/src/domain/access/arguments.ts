@@ -9,7 +9,6 @@ import {
   UserError,
   withSlashes,
 } from '@plumbline-mcp/kit';
-import { ignoreGitFailure } from '../git/failure.ts';
 import type { Repository } from './repository.ts';
 
 // Every argument is checked here before it reaches git's command line.
@@ -36,12 +35,14 @@ export function asRevision(given: string, what = 'revision'): string {
   return word;
 }
 
+/** The rules of `git check-ref-format`. */
+export const isRefName = (name: string): boolean =>
+  !/[\p{Cc} ~^:?*[\\]|\.\.|@\{|(^|\/)([./]|$)|\.lock(\/|$)|\.$/u.test(name);
+
 /** A plain branch or tag name, with nothing that a refspec or `@{-1}` would add. */
-export async function asRefName(repo: Repository, given: string, what: string): Promise<string> {
+export function asRefName(given: string, what: string): string {
   const name = asRevision(given, what);
-  const ref = `refs/heads/${name}`;
-  const normal = await repo.query(['check-ref-format', '--normalize', ref]).catch(ignoreGitFailure);
-  if (normal === ref && name !== 'HEAD' && name !== '@') return name;
+  if (isRefName(name) && name !== 'HEAD' && name !== '@') return name;
   throw new UserError(
     `Invalid ${what}: '${excerpt(name)}'. Use a name such as fix/typo, without spaces, '..' or ~ ^ : ? * [ \\.`,
   );
@@ -74,6 +75,10 @@ export function requireInWorkTree({ root }: Repository, path: string): void {
 
 /** Marks each path as literal. The environment variable for that would break the patterns in hooks. */
 export const literal = (paths: readonly string[]): string[] => paths.map((path) => `:(literal)${path}`);
+
+/** The paths that pathspecs name. None means all. */
+export const pathsOf = (pathspecs: string[]): string[] =>
+  pathspecs.length > 0 ? pathspecs.map((pathspec) => pathspec.replace(':(literal)', '')) : ['.'];
 
 export const asPathspecs = (repo: Repository, given: readonly string[] = []): string[] =>
   literal(given.map((path) => asPath(repo, path)));

@@ -60,6 +60,11 @@ export class Repositories {
     return folder;
   }
 
+  /** A granted path, which may lie outside every repository. */
+  readable(given: string, base: string): SafePath {
+    return this.#authorize(toAbsolute(given, base));
+  }
+
   /** Runs a command that makes a repository in `folder`, its last argument. */
   create(folder: SafePath, args: string[], ctx: Context): Promise<string> {
     const { runner, writes } = this.#services;
@@ -135,7 +140,7 @@ export class Repositories {
   }
 }
 
-type Context = Pick<CallContext, 'signal' | 'progress' | 'clientCan' | 'elicit'>;
+type Context = Pick<CallContext, 'signal' | 'progress' | 'clientCan' | 'elicit' | 'caller'>;
 
 function callOf(ctx: Context | undefined): Call {
   if (!ctx) return {};

@@ -21,7 +21,18 @@ const LOCK_WAIT_MS = 5000;
 const FINISH_WITHIN_MS = 600_000;
 
 /** These take their lock before they change anything, so losing the race for it leaves nothing half done. */
-const REPEATABLE = new Set(['add', 'commit', 'reset', 'restore', 'branch', 'tag']);
+const REPEATABLE = new Set([
+  'add',
+  'apply',
+  'branch',
+  'checkout',
+  'commit',
+  'reset',
+  'restore',
+  'rm',
+  'tag',
+  'update-index',
+]);
 
 /** Commands that change a repository. Only `Repository.write` hands one out, so none can skip the queue. */
 export interface Writer {
@@ -34,7 +45,7 @@ export interface RepositoryDependencies {
   runner: Runner;
   writes: Queues;
   call: Call;
-  user: Pick<CallContext, 'clientCan' | 'elicit'> | undefined;
+  user: Pick<CallContext, 'clientCan' | 'elicit' | 'caller'> | undefined;
   allowStartupFiles: boolean;
   /** Runs inside the write queue. */
   startRecording?: ((repo: Repository, summary: string) => Promise<StepRecorder>) | undefined;
@@ -51,6 +62,8 @@ export class Repository {
   readonly #dependencies: RepositoryDependencies;
   readonly #approved = new Set<string>();
   #context: GitContext;
+  /** The reusable answers since the last write. There are none outside the write queue. */
+  #answers: Map<string, Promise<string[]>> | undefined;
 
   constructor(layout: Layout, folder: string, dependencies: RepositoryDependencies) {
     this.layout = layout;
@@ -71,9 +84,20 @@ export class Repository {
   }
 
   /** The NUL-ended records of a command, one character to a byte, so that any file name survives. */
-  async rawRecords(args: string[], options?: ReadOptions): Promise<string[]> {
-    const bytes = await this.read(args, (output) => output.all(), options);
-    return bytes.toString('latin1').split('\0').slice(0, -1);
+  rawRecords(args: string[], options?: ReadOptions): Promise<string[]> {
+    const [answers, key] = [options?.isReusable ? this.#answers : undefined, args.join('\0')];
+    const records =
+      answers?.get(key) ??
+      this.read(args, (output) => output.all(), options).then((bytes) =>
+        bytes.toString('latin1').split('\0').slice(0, -1),
+      );
+    answers?.set(key, records);
+    return records;
+  }
+
+  /** Who calls, where the server knows its users apart. */
+  get subject(): string | undefined {
+    return this.#dependencies.user?.caller.subject;
   }
 
   read<Result>(args: string[], consume: (output: Output) => Promise<Result>, options?: ReadOptions) {
@@ -139,13 +163,19 @@ export class Repository {
 
   /** Runs `work` when the writes before it have ended. Tools use `change` in changing/step.ts instead. */
   write<Result>(work: (git: Writer) => Promise<Result>): Promise<Result> {
-    const attempt: Writer['attempt'] = (args, options) => this.#attempt(args, options);
+    const attempt: Writer['attempt'] = (args, options) =>
+      this.#attempt(args, options).finally(() => this.#answers?.clear());
     const run: Writer['run'] = async (args, options) => {
       const { succeeded, messages } = await attempt(args, options);
       if (!succeeded) throw new GitFailure(args[0] ?? '', messages);
       return cleanOutput(messages);
     };
-    return this.#dependencies.writes.run(this.layout.commonDir, () => work({ run, attempt }));
+    return this.#dependencies.writes.run(this.layout.commonDir, () => {
+      this.#answers = new Map();
+      return work({ run, attempt }).finally(() => {
+        this.#answers = undefined;
+      });
+    });
   }
 
   async #attempt(args: string[], options: ChangeOptions | undefined): Promise<Outcome> {
@@ -155,7 +185,7 @@ export class Repository {
     for (;;) {
       while (existsSync(join(this.layout.gitDir, 'index.lock')) && mayWait()) await pause();
       const outcome = await this.#dependencies.runner.change(this.#context, args, options);
-      const lostRace = !outcome.succeeded && outcome.messages.includes(".lock': File exists");
+      const lostRace = !outcome.succeeded && outcome.messages.includes("index.lock': File exists");
       if (!lostRace || !REPEATABLE.has(args[0] ?? '') || !mayWait()) return outcome;
       await pause();
     }

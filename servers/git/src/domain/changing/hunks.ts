@@ -25,49 +25,65 @@ interface Hunk {
 
 const nameOf = (header: string): string => `@@ ${HEADER.exec(header.trim())?.[0].replace(/^@@ */, '')} @@`;
 
-export function moveHunks(
-  repo: Repository,
-  direction: 'stage' | 'unstage',
-  paths: string[] = [],
-  headers: string[],
-): Promise<string> {
+export function nameHunks(repo: Repository, paths: string[], headers: string[]) {
   const [given] = paths;
   if (given === undefined || paths.length > 1 || headers.length === 0) {
     throw new UserError(
       'Nothing was changed: "hunks" takes one file, and at least one @@ line from its diff.',
     );
   }
-  const path = asPath(repo, given);
-  const names = new Set(headers.map(nameOf));
+  return { path: asPath(repo, given), names: new Set(headers.map(nameOf)) };
+}
+
+/** Stores the old side of a file's diff with only the named hunks applied, or with all others. Undefined for a new or deleted file. */
+export async function spliceHunks(
+  repo: Repository,
+  direction: 'stage' | 'unstage',
+  { path, names }: ReturnType<typeof nameHunks>,
+  applies: 'named' | 'others',
+): Promise<{ mode: string; id: string } | undefined> {
+  repo.requireWorkTree();
+  const [entry, another] = await readIndex(repo, literal([path]));
+  const [, , filter] = await repo.list(['check-attr', '-z', 'filter', '--', `./${path}`]);
+  const isPlain =
+    !entry ||
+    (entry.mode.startsWith('100') && entry.stage === '0' && bytesOf(entry.path).toString() === path);
+  if (another || !isPlain || !/^(unspecified|unset)$/.test(filter ?? '')) {
+    throw new UserError(
+      `Nothing was changed: ${excerpt(path)} is a folder, a link, in conflict or under a filter. Leave out "hunks".`,
+    );
+  }
+  const { patch, hunks } = await findHunks(repo, direction, path, names);
+  const oldId = /^index (\w+)\.\./m.exec(patch)?.[1];
+  if (!entry || !oldId || /^(new|deleted) file mode/m.test(patch)) return undefined;
+  const old = await repo.read(['cat-file', 'blob', oldId], (output) => output.all());
+  const content = old.toString('latin1').split(/(?<=\n)/);
+  const applied = hunks.filter(({ name }) => names.has(name) === (applies === 'named'));
+  for (const { start, length, replacement } of applied.reverse()) content.splice(start, length, replacement);
+  const id = await repo.query(['hash-object', '-w', '--stdin'], { input: bytesOf(content.join('')) });
+  return { mode: entry.mode, id };
+}
+
+export function moveHunks(
+  repo: Repository,
+  direction: 'stage' | 'unstage',
+  paths: string[] = [],
+  headers: string[],
+): Promise<string> {
+  const { path, names } = nameHunks(repo, paths, headers);
   return change(repo, `${direction} ${counted(names.size, 'hunk')} of ${path}`, async (git) => {
-    repo.requireWorkTree();
     await requireExactPaths(repo, paths);
-    const pathspecs = literal([path]);
-    const [entry, another] = await readIndex(repo, pathspecs);
-    const [, , filter] = await repo.list(['check-attr', '-z', 'filter', '--', `./${path}`]);
-    const isPlain =
-      !entry ||
-      (entry.mode.startsWith('100') && entry.stage === '0' && bytesOf(entry.path).toString() === path);
-    if (another || !isPlain || !/^(unspecified|unset)$/.test(filter ?? '')) {
-      throw new UserError(
-        `Nothing was changed: ${excerpt(path)} is a folder, a link, in conflict or under a filter. Leave out "hunks".`,
-      );
-    }
-    const { patch, hunks } = await findHunks(repo, direction, path, names);
-    const oldId = /^index (\w+)\.\./m.exec(patch)?.[1];
-    if (!entry || !oldId || /^(new|deleted) file mode/m.test(patch)) {
-      await git.run([...(direction === 'stage' ? ['add'] : ['reset', '--quiet']), '--', ...pathspecs], {
-        writes: 'index',
-      });
-    } else {
-      const old = await repo.read(['cat-file', 'blob', oldId], (output) => output.all());
-      const content = old.toString('latin1').split(/(?<=\n)/);
-      const applied = hunks.filter(({ name }) => names.has(name) === (direction === 'stage'));
-      for (const { start, length, replacement } of applied.reverse())
-        content.splice(start, length, replacement);
-      const id = await repo.query(['hash-object', '-w', '--stdin'], { input: bytesOf(content.join('')) });
-      await git.run(['update-index', '--cacheinfo', `${entry.mode},${id},${path}`], { writes: 'index' });
-    }
+    git.claim({ paths: [path] });
+    const entry = await spliceHunks(
+      repo,
+      direction,
+      { path, names },
+      direction === 'stage' ? 'named' : 'others',
+    );
+    const whole = [...(direction === 'stage' ? ['add'] : ['reset', '--quiet']), '--', ...literal([path])];
+    await git.run(entry ? ['update-index', '--cacheinfo', `${entry.mode},${entry.id},${path}`] : whole, {
+      writes: 'index',
+    });
     const left = (await readHunks(repo, direction, path, 3)).hunks.map(({ name }) => name);
     return lines(
       `${direction === 'stage' ? 'Staged' : 'Unstaged'} ${counted(names.size, 'hunk')} of ${showPath(path)}.`,

@@ -1,32 +1,40 @@
 import { UserError } from '@plumbline-mcp/kit';
-import { asPathspecs, asText, literal } from '../access/arguments.ts';
+import { asPathspecs, asText, literal, pathsOf } from '../access/arguments.ts';
 import { requireExactPaths } from '../access/letter-case.ts';
 import type { Repository } from '../access/repository.ts';
-import { cleanOutput, GitFailure } from '../git/failure.ts';
-import { NUL } from '../git/output.ts';
+import { cleanOutput, GitFailure, ignoreGitFailure } from '../git/failure.ts';
 import { nulSeparated } from '../guard/disk.ts';
-import { describeHead, findObject, readHead, requireNoOperation, short } from '../reading/head.ts';
+import { describeHead, findObject, readHead, short } from '../reading/head.ts';
 import { type Entry, trackedChanges } from '../reading/status.ts';
 import { showEntry } from '../reading/status-page.ts';
 import { indentedList, lines, showPath } from '../results/text.ts';
 import { pushedWarning } from './pushed.ts';
+import { CLEAN } from './recording.ts';
 import { change } from './step.ts';
+import { refuseMarkers, requireAmendable, requireResettable, withMarkers } from './unfinished.ts';
 
 const MAX_LISTED = 200;
+
+/** How the index differs from HEAD: a raw record, then its path. Undefined before the first commit. */
+export function stagedRecords(repo: Repository): Promise<string[] | undefined> {
+  const options = ['--cached', '--raw', '-z', '--ita-visible-in-index', '--ignore-submodules=dirty'];
+  return repo
+    .rawRecords(['diff-index', ...options, 'HEAD', '--'], { isReusable: true })
+    .catch(ignoreGitFailure);
+}
 
 export function stage(repo: Repository, files: string[], force = false): Promise<string> {
   const pathspecs = asPathspecs(repo, files);
   return change(repo, `add ${files.join(' ')}`, async (git) => {
     await requireExactPaths(repo, files);
-    const unmerged = await repo.list(['ls-files', '--unmerged', '-z', '--', ...pathspecs]);
+    git.claim({ paths: pathsOf(pathspecs) });
+    const records = (await stagedRecords(repo)) ?? [];
+    const hadConflicts = records.some((record, at) => at % 2 === 0 && record.endsWith(' U'));
     const warnings = await git.run(['add', ...(force ? ['--force'] : []), '--', ...pathspecs], {
       writes: 'index',
     });
     const staged = (await trackedChanges(repo, pathspecs)).filter(({ area }) => area === 'staged');
-    const marked = await withMarkers(
-      repo,
-      unmerged.map((record) => record.slice(record.indexOf('\t') + 1)),
-    );
+    const marked = hadConflicts ? await withMarkers(repo) : [];
     return lines(
       'Files staged successfully',
       marked.length > 0 &&
@@ -34,14 +42,6 @@ export function stage(repo: Repository, files: string[], force = false): Promise
       staged.length > 0 ? listEntries(staged) : 'These paths match HEAD, so they add nothing to commit.',
       warnings,
     );
-  });
-}
-
-async function withMarkers(repo: Repository, paths: string[]): Promise<string[]> {
-  if (paths.length === 0) return [];
-  const search = ['grep', '--cached', '--no-color', '--no-recurse-submodules', '-lz', '-E', '^(<{7}|>{7}) '];
-  return repo.list([...search, '--', ...literal([...new Set(paths)])], NUL, {
-    accept: (status) => status === 1,
   });
 }
 
@@ -53,11 +53,35 @@ export function unstage(repo: Repository, paths: string[] = []): Promise<string>
     repo.requireWorkTree();
     await requireExactPaths(repo, paths);
     // A plain reset forgets a merge's second parent.
-    if (paths.length === 0) await requireNoOperation(repo);
-    const inIndex = (await trackedChanges(repo, pathspecs)).filter(({ area }) => area !== 'unstaged');
+    if (paths.length === 0) await requireResettable(repo);
+    git.claim({ paths: pathsOf(pathspecs) });
+    const inIndex =
+      paths.length === 0
+        ? []
+        : (await trackedChanges(repo, pathspecs)).filter(({ area }) => area !== 'unstaged');
     await git.run(['reset', '--quiet', '--', ...pathspecs], { writes: 'index' });
     if (paths.length === 0) return 'All staged changes reset';
     return inIndex.length > 0 ? `Unstaged:\n${listEntries(inIndex)}` : 'Nothing was staged in these paths.';
+  });
+}
+
+/** Takes files out of the index, and leaves them on disk. */
+export function untrack(repo: Repository, paths: string[] = []): Promise<string> {
+  if (paths.length === 0) throw new UserError('Nothing was changed: "untrack" needs "paths".');
+  const pathspecs = asPathspecs(repo, paths);
+  return change(repo, `untrack ${paths.join(' ')}`, async (git) => {
+    repo.requireWorkTree();
+    await requireExactPaths(repo, paths);
+    git.claim({ paths: pathsOf(pathspecs) });
+    const output = await git.run(['rm', '--cached', '-r', '--', ...pathspecs], { writes: 'index' });
+    return lines(
+      'No longer tracked, and still on disk:',
+      indentedList(
+        output.split('\n').map((line) => line.replace(/^rm '(.*)'$/, '$1')),
+        MAX_LISTED,
+      ),
+      'List them in .gitignore, or git_add stages them again. git_commit without "files" records this.',
+    );
   });
 }
 
@@ -87,6 +111,9 @@ export function commit(
     `${amend ? 'amend' : 'commit'} ${message?.trim().split('\n', 1)[0] ?? ''}`,
     async (git) => {
       await requireExactPaths(repo, files);
+      if (amend) await requireAmendable(repo);
+      if (!files) await refuseMarkers(repo);
+      git.claim({ head: {}, paths: files ? pathsOf(pathspecs) : [] });
       // Git commits by name only the files that it knows.
       const unknown = files
         ? await repo.rawRecords(['ls-files', '-z', '--others', '--exclude-standard', '--', ...pathspecs])
@@ -100,6 +127,7 @@ export function commit(
       await onUnknown('add', '--intent-to-add');
       const replaced = amend && (await findObject(repo, 'HEAD'));
       const { succeeded, messages } = await git.attempt(args, { writes: 'indexAndRefs', input });
+      if (!succeeded) git.claim({ head: undefined });
       if (!succeeded) await onUnknown('rm', '--cached', '--quiet');
       if (!succeeded && /^(nothing( added)?|no changes added) to commit/m.test(messages)) {
         if (files)
@@ -109,7 +137,14 @@ export function commit(
         throw new UserError('Nothing is staged, so no commit was made. Stage changes with git_add first.');
       }
       if (!succeeded) throw new GitFailure('commit', messages);
-      const { commit: hash = '' } = await readHead(repo);
+      // HEAD may have moved on while a hook ran, but git's last summary line names the commit that it made.
+      const made =
+        [...messages.matchAll(/^\[(?:detached HEAD|\S+)(?: \(root-commit\))? ([\da-f]{4,})\] /gm)].at(
+          -1,
+        )?.[1] ?? '';
+      const { commit: tip = '' } = await readHead(repo);
+      const hash = tip.startsWith(made) ? tip : ((await findObject(repo, made)) ?? tip);
+      git.claim({ head: { commit: hash }, ...(files ? {} : CLEAN) });
       return {
         hash,
         details: lines(

@@ -1,10 +1,10 @@
-import { type CallContext, UserError } from '@plumbline-mcp/kit';
+import { type CallContext, errorCode, messageOf, UserError } from '@plumbline-mcp/kit';
 import type { Repository } from '../access/repository.ts';
 import { GitFailure } from '../git/failure.ts';
 import type { ChangeOptions, Outcome } from '../git/runner.ts';
 import { bytesOf, type RawPath } from '../guard/disk.ts';
 import { type GuardOptions, guard, type Incoming } from '../guard/guard.ts';
-import type { Effects, Writes } from './recording.ts';
+import type { Claim, Effects, Writes } from './recording.ts';
 
 // Every changing call is one step: it waits its turn, is recorded for undo, and passes the guard before it writes the
 // work tree. Never ask the client anything inside a step, since the other writes wait for it.
@@ -12,6 +12,8 @@ import type { Effects, Writes } from './recording.ts';
 type StepOptions = ChangeOptions & { writes: Writes };
 
 export interface StepWriter {
+  /** Says what the commands change: before the first of them, and again as more becomes known. */
+  claim(claim: Claim): void;
   /** Returns what git printed, and throws if it failed. */
   run(args: string[], options: StepOptions): Promise<string>;
   attempt(args: string[], options: StepOptions): Promise<Outcome>;
@@ -23,13 +25,13 @@ export interface StepWriter {
   effects: Effects;
 }
 
-/** Ends a step before it has written the work tree, so that the user can be asked outside the queue. */
-class ApprovalNeeded extends Error {
-  readonly approve: () => Promise<void>;
+/** Ends a step before it has changed anything, for work that must be done outside the queue. It then starts again. */
+export class Postponed extends Error {
+  readonly first: () => Promise<void>;
 
-  constructor(repo: Repository, paths: string[]) {
-    super('The user must agree first.');
-    this.approve = () => repo.approveStartupFiles(paths);
+  constructor(first: () => Promise<void>) {
+    super('Something else must be done first.');
+    this.first = first;
   }
 }
 
@@ -41,8 +43,8 @@ export async function change<Result>(
   try {
     return await runStep(repo, summary, work);
   } catch (error) {
-    if (!(error instanceof ApprovalNeeded)) throw error;
-    await error.approve();
+    if (!(error instanceof Postponed)) throw error;
+    await error.first();
     return change(repo, summary, work);
   }
 }
@@ -62,18 +64,18 @@ function runStep<Result>(repo: Repository, summary: string, work: (git: StepWrit
         async guard(incoming, options = {}) {
           repo.requireWorkTree();
           const unapproved = repo.unapprovedStartupFiles(
-            incoming.map(({ path }) => bytesOf(path).toString()),
+            incoming.filter(({ isDeleted }) => !isDeleted).map(({ path }) => bytesOf(path).toString()),
           );
-          if (unapproved.length > 0) throw new ApprovalNeeded(repo, unapproved);
+          if (unapproved.length > 0) throw new Postponed(() => repo.approveStartupFiles(unapproved));
           const unseen = guard(repo, incoming, options).then((paths) => [
             ...paths,
             ...(options.alsoRecord ?? []),
           ]);
-          const discarded = options.discards ? incoming.map(({ path }) => path) : [];
-          await (recorder ? recorder.recordFiles(unseen, discarded) : unseen);
+          await (recorder ? recorder.recordFiles(incoming, unseen, options.discards ?? false) : unseen);
           repo.startUninterruptible();
           isGuarded = true;
         },
+        claim: (claim) => recorder?.claim(claim),
         recordIndex: async () => recorder?.record('indexAndRefs'),
         setSummary: (text) => recorder?.setSummary(text),
         effects: recorder?.effects ?? {},
@@ -85,9 +87,9 @@ function runStep<Result>(repo: Repository, summary: string, work: (git: StepWrit
 }
 
 function explainUnrecorded(error: unknown): never {
-  if (!(error instanceof GitFailure)) throw error;
+  if (!(error instanceof GitFailure || errorCode(error))) throw error;
   throw new UserError(
-    `The call ran, but recording it for undo failed. git_status shows where things stand.\n${error.message}`,
+    `The call ran, but recording it for undo failed. git_status shows where things stand.\n${messageOf(error)}`,
   );
 }
 

@@ -48,6 +48,7 @@ function move(submodule: Repository, from: string | undefined, to: string): Prom
   return change(submodule, `checkout ${short(to)}`, async (git) => {
     const head = await findObject(submodule, 'HEAD');
     if (head !== from) return head === to;
+    git.claim({ head: { commit: to } });
     await git.guard(await writtenByCheckout(submodule, to));
     await followSubmodules(submodule, git, () =>
       git.run(['checkout', '--quiet', '--detach', to, '--'], { writes: 'workTree' }),

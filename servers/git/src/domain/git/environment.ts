@@ -58,6 +58,8 @@ export const CHANGING_CONFIG = [
   'color.ui=false',
   'core.quotePath=false',
   'advice.detachedHead=false',
+  'core.filesRefLockTimeout=5000',
+  'core.packedRefsTimeout=5000',
   // Git would overwrite a submodule's edits. changing/submodules.ts updates them safely instead.
   'submodule.recurse=false',
   // Git converts no message that it is given: it only labels ours with this encoding.

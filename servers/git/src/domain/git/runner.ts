@@ -36,6 +36,10 @@ export interface ReadOptions {
   input?: string | Buffer | undefined;
   /** For the few commands whose exit status is an answer. */
   accept?(status: number): boolean;
+  /** Runs the repository's own filters, as only a changing call may. */
+  withFilters?: boolean;
+  /** Lets a step use one answer until its next write. */
+  isReusable?: boolean;
 }
 
 export interface ChangeOptions {
@@ -106,11 +110,11 @@ export class Runner {
     context: GitContext,
     args: string[],
     consume: (output: Output) => Promise<Result>,
-    { input, accept }: ReadOptions = {},
+    { input, accept, withFilters }: ReadOptions = {},
   ): Promise<Result> {
     const child = this.#start(
       context,
-      [...READING_CONFIG, ...(context.safetyConfig ?? [])],
+      [...READING_CONFIG, ...((!withFilters && context.safetyConfig) || [])],
       args,
       this.#reading,
       input,

@@ -6,11 +6,19 @@ export type RawPath = string;
 
 export const bytesOf = (raw: string): Buffer => Buffer.from(raw, 'latin1');
 
+export const toRaw = (path: string): RawPath => Buffer.from(path).toString('latin1');
+
 export const showRawPath = (path: RawPath): string => showPath(bytesOf(path).toString());
 
 /** Input for a command that has `-z --stdin`. */
 export const nulSeparated = (records: string[]): Buffer =>
   bytesOf(records.map((record) => `${record}\0`).join(''));
+
+/** Input for `--stdin-paths`, which has no `-z` but reads C-style quotes. */
+export function quotedLines(paths: RawPath[]): string {
+  const escaped = (byte: string): string => `\\${byte.charCodeAt(0).toString(8).padStart(3, '0')}`;
+  return paths.map((path) => `"${path.replaceAll(/[^ !#-[\]-~]/g, escaped)}"\n`).join('');
+}
 
 export const onDisk = (root: string, path: RawPath): Buffer =>
   Buffer.concat([Buffer.from(`${root}/`), bytesOf(path)]);

@@ -11,6 +11,7 @@ const RAW = ['--raw', '-r', '-z', '--ignore-submodules=dirty'];
 
 interface Change {
   oldMode: string;
+  oldId: string;
   newMode: string;
   status: string;
   from: string;
@@ -25,10 +26,11 @@ async function changes(
   const records = await repo.rawRecords([command, ...RAW, ...args], { input });
   const found: Change[] = [];
   for (let at = 0; at < records.length; ) {
-    const [oldMode = '', newMode = '', , , status = ''] = (records[at++] ?? '').slice(1).split(' ');
+    const [oldMode = '', newMode = '', oldId = '', , status = ''] = (records[at++] ?? '').slice(1).split(' ');
     const from = records[at++] ?? '';
     found.push({
       oldMode,
+      oldId,
       newMode,
       status,
       from,
@@ -39,9 +41,21 @@ async function changes(
 }
 
 const sideOf = (found: Change[], side: 'oldMode' | 'newMode'): Incoming[] =>
-  found
-    .filter((change) => change[side] !== '000000')
-    .map((change) => ({ path: change.path, isSubmodule: change[side] === SUBMODULE_MODE }));
+  found.map((change) => ({
+    path: change.path,
+    isSubmodule: change[side] === SUBMODULE_MODE,
+    isDeleted: change[side] === '000000',
+  }));
+
+export const leaving = (leaves: 'edited' | 'alone', incoming: Incoming[]): Incoming[] =>
+  incoming.map((each) => ({ ...each, leaves }));
+
+/** The paths in which two commits differ. Before the first commit there is none. */
+export async function changedBetween(repo: Repository, a?: string, b?: string): Promise<string[]> {
+  if (a === b) return [];
+  const found = a && b ? await changes(repo, ['diff-tree', a, b, '--']) : await filesOf(repo, a ?? b ?? '');
+  return found.map(({ path }) => path);
+}
 
 export async function filesOf(repo: Repository, tree: string): Promise<Incoming[]> {
   return (await repo.rawRecords(['ls-tree', '-r', '-z', tree])).map((record) => ({
@@ -67,8 +81,9 @@ export async function writtenByReset(
     '--',
     ...pathspecs,
   ]);
-  return found.map(({ path, oldMode, newMode }) => ({
+  return found.map(({ path, oldMode, oldId, newMode }) => ({
     path,
+    id: commit && oldId,
     isSubmodule: (oldMode === '000000' ? newMode : oldMode) === SUBMODULE_MODE,
   }));
 }
@@ -120,7 +135,12 @@ export async function writtenByFolderRenames(
 export async function writtenByStash(repo: Repository, stash: string): Promise<Incoming[]> {
   const tracked = sideOf(await changes(repo, ['diff-tree', `${stash}^`, stash, '--']), 'newMode');
   const untracked = await findObject(repo, `${stash}^3`);
-  return untracked ? [...tracked, ...(await filesOf(repo, untracked))] : tracked;
+  const paths = new Set(tracked.map(({ path }) => path));
+  const renamed = (
+    await changes(repo, ['diff-index', '--cached', '--find-renames', `${stash}^`, '--'])
+  ).filter(({ from, path }) => from !== path && paths.has(from));
+  const others = untracked ? await filesOf(repo, untracked) : [];
+  return leaving('edited', [...tracked, ...sideOf(renamed, 'newMode'), ...others]);
 }
 
 const stateOf = (repo: Repository, ...names: string[]): string | undefined =>

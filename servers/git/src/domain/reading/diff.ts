@@ -7,7 +7,7 @@ import { type PageRequest, pageOfRows, type Row, reserving } from '../results/pa
 import { pageOfPatch } from '../results/patch-pages.ts';
 import { lines, showPath } from '../results/text.ts';
 import { unknownRevision } from './head.ts';
-import { pathNotices } from './path-notices.ts';
+import { pathNotices, untrackedNotice } from './path-notices.ts';
 
 /** Whatever the config says: no outside program, no colour, and git's own form. */
 export const PLAIN_DIFF = [
@@ -26,6 +26,7 @@ export interface DiffView {
   context_lines?: number;
   paths?: string[] | undefined;
   stat?: boolean | undefined;
+  ignore_whitespace?: boolean | undefined;
 }
 
 /** The two sides: the index and the work tree, HEAD and the index, or what a revision or range names. */
@@ -39,8 +40,13 @@ export async function diffPage(
 ): Promise<string> {
   if (typeof sides === 'string') repo.requireWorkTree();
   try {
-    const text = await compare(repo, sides, view, page);
-    const notice = page.cursor ? '' : await pathNotices(repo, view.paths, text);
+    const readsWorkTree =
+      typeof sides === 'string' ? sides === 'unstaged' : !/\.\.|\^[!-]/.test(sides.target);
+    const [text, untracked] = await Promise.all([
+      compare(repo, sides, view, page),
+      readsWorkTree && !page.cursor && !view.paths?.length && untrackedNotice(repo),
+    ]);
+    const notice = untracked || (page.cursor ? '' : await pathNotices(repo, view.paths, text));
     return notice
       ? (await compare(repo, sides, view, reserving(page, `${notice}\n`))).replace(
           '\n',
@@ -56,13 +62,14 @@ export async function diffPage(
 async function compare(
   repo: Repository,
   sides: Sides,
-  { context_lines = 3, paths, stat }: DiffView,
+  { context_lines = 3, paths, stat, ignore_whitespace }: DiffView,
   page: PageRequest,
 ): Promise<string> {
   const { heading, selectors } = interpret(sides);
   const request = reserving(page, heading);
   const diff = (options: string[], pathspecs = asPathspecs(repo, paths)): string[] => [
     ...['diff', ...PLAIN_DIFF, '--src-prefix=a/', '--dst-prefix=b/'],
+    ...(ignore_whitespace ? ['--ignore-all-space'] : []),
     ...[...options, ...selectors, '--', ...pathspecs],
   ];
   const statArgs = diff(['--numstat', '-z']);

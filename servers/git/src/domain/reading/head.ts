@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { excerpt, UserError } from '@plumbline-mcp/kit';
+import { counted, excerpt, UserError } from '@plumbline-mcp/kit';
 import { asRevision } from '../access/arguments.ts';
 import { contentOf } from '../access/layouts.ts';
 import type { Repository } from '../access/repository.ts';
 import { ignoreGitFailure } from '../git/failure.ts';
+import { askForId, plainBranch, readRef, usesReftable } from './refs.ts';
 
 export interface Head {
   /** Undefined when HEAD is detached. */
@@ -16,6 +17,8 @@ export interface Head {
 export const short = (id: string): string => id.slice(0, 10);
 
 export async function readHead(repo: Repository): Promise<Head> {
+  const branch = plainBranch(repo);
+  if (branch) return { branch, commit: await readRef(repo, `refs/heads/${branch}`) };
   const [ref, commit] = await Promise.all([
     repo.query(['symbolic-ref', 'HEAD']).catch(ignoreGitFailure),
     findObject(repo, 'HEAD'),
@@ -33,9 +36,8 @@ export async function describeHead(repo: Repository): Promise<string> {
 
 /** The id of what `name` stands for, if there is such a thing. */
 export function findObject(repo: Repository, name: string): Promise<string | undefined> {
-  return repo
-    .query(['rev-parse', '--verify', name])
-    .then((id) => /^[\da-f]+$/.exec(id)?.[0], ignoreGitFailure);
+  const branch = /^HEAD(\^\{commit\})?$/.test(name) && plainBranch(repo);
+  return branch ? readRef(repo, `refs/heads/${branch}`) : askForId(repo, name);
 }
 
 /** Names the commit behind a tag too. A search such as `:/typo` would take the suffix for part of its text. */
@@ -64,10 +66,9 @@ export type Operation = 'merge' | 'rebase' | 'cherry-pick' | 'revert' | 'am' | '
 
 /** What git has begun and not finished. It has no command that says so in a form for programs. */
 export async function operationIn(repo: Repository): Promise<Operation | undefined> {
-  const { gitDir, commonDir } = repo.layout;
+  const { gitDir } = repo.layout;
   const has = (name: string): boolean => existsSync(join(gitDir, name));
-  const usesReftable = existsSync(join(commonDir, 'reftable'));
-  const hasRef = async (name: string) => (usesReftable ? await findObject(repo, name) : has(name));
+  const hasRef = async (name: string) => (usesReftable(repo) ? await findObject(repo, name) : has(name));
   if (has('rebase-apply/applying')) return 'am';
   if (has('rebase-merge') || has('rebase-apply')) return 'rebase';
   if (has('MERGE_HEAD')) return 'merge';
@@ -77,9 +78,33 @@ export async function operationIn(repo: Repository): Promise<Operation | undefin
   return has('BISECT_LOG') ? 'bisect' : undefined;
 }
 
+/** Which branch a rebase is rewriting, and how far it is. */
+export function rebaseProgress({ layout }: Repository): string | undefined {
+  const read = (name: string) =>
+    (
+      contentOf(join(layout.gitDir, 'rebase-merge', name)) ??
+      contentOf(join(layout.gitDir, 'rebase-apply', name))
+    )?.trim();
+  const onto = read('onto');
+  if (!onto) return undefined;
+  const commitsIn = (name: string) => [
+    ...(read(name) ?? '').matchAll(/^[a-z]+ (?:-[cC] )?([\da-f]{4,64})\b *(.*)/gm),
+  ];
+  const [, id = read('original-commit'), subject = read('final-commit')?.split('\n', 1)[0]] =
+    commitsIn('done').at(-1) ?? [];
+  const left = read('last')
+    ? Number(read('last')) - Number(read('next'))
+    : commitsIn('git-rebase-todo').length;
+  const branch = read('head-name')?.replace(/^refs\/heads\/(.*)/, "branch '$1'");
+  const name = subject?.replace(/^# /, '');
+  const stop = id ? `, stopped at ${short(id)}${name ? ` (${excerpt(name)})` : ''}` : '';
+  return `Rebasing ${branch} onto ${short(onto)}${stop}, with ${counted(left, 'step')} left.`;
+}
+
 export function howToFinish(operation: Operation): string {
-  if (operation === 'am' || operation === 'bisect') return `Ask the user to finish their git ${operation}.`;
-  return `Call git_${operation.replace('-', '_')} with action "continue" or "abort".`;
+  if (operation === 'bisect') return 'Ask the user to finish their git bisect.';
+  const tool = operation === 'am' ? 'apply' : operation.replace('-', '_');
+  return `Call git_${tool} with action "continue" or "abort".`;
 }
 
 export const inProgress = (operation: Operation): string =>

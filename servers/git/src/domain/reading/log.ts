@@ -8,6 +8,7 @@ import { bothForms, lines } from '../results/text.ts';
 import { COMMIT_FIELDS, COMMIT_OPTIONS, type Commit, parseCommit, showCommit } from './commit.ts';
 import { dateOption } from './dates.ts';
 import { statLines } from './diff.ts';
+import { requireLineRange } from './file.ts';
 import { findObject, isShallow, SHALLOW_NOTICE } from './head.ts';
 import { spellingNotice } from './path-notices.ts';
 
@@ -18,7 +19,11 @@ const MESSAGE_CUT = '… [Message cut: git_show has all of it.]';
 export interface LogQuery {
   max_count: number;
   revision?: string | undefined;
-  path?: string | undefined;
+  paths?: string[] | undefined;
+  start_line?: number | undefined;
+  end_line?: number | undefined;
+  first_parent?: boolean | undefined;
+  no_merges?: boolean | undefined;
   author?: string | undefined;
   message?: string | undefined;
   changed_text?: string | undefined;
@@ -58,10 +63,10 @@ function renderer(oneline: boolean | undefined, caveat: string) {
 type Render = ReturnType<typeof renderer>;
 
 export async function logPage(repo: Repository, query: LogQuery, request: PageRequest) {
-  const { changed_text, path, stat } = query;
+  const { changed_text, paths = [], stat } = query;
   const caveat = lines(
-    Boolean(changed_text || path || stat) && isShallow(repo) && SHALLOW_NOTICE,
-    path && (await spellingNotice(repo, [path])),
+    Boolean(changed_text || paths.length || stat) && isShallow(repo) && SHALLOW_NOTICE,
+    await spellingNotice(repo, paths),
   );
   const render = renderer(query.oneline, caveat);
   return readLog(repo, query, render, request).catch(async (error) => {
@@ -78,7 +83,10 @@ async function readLog(repo: Repository, query: LogQuery, render: Render, reques
   const range = all
     ? ['--exclude=refs/stash', '--exclude=refs/notes/*', '--all']
     : [asRevision(revision || 'HEAD')];
-  const path = query.path ? asPath(repo, query.path) : undefined;
+  const { start_line, end_line, first_parent, no_merges } = query;
+  if (first_parent) range.unshift('--first-parent');
+  const paths = [...new Set(query.paths?.map((given) => asPath(repo, given)))];
+  const path = paths.length === 1 ? paths[0] : undefined;
   // --since stops at the first older commit, and a wrong clock can put one anywhere. Git 2.37 has a true filter.
   const since = start_timestamp ? await secondsOf(repo, dateOption('start', start_timestamp)) : 0;
   const filtersHere = since > 0 && !repo.hasGit(37);
@@ -88,12 +96,25 @@ async function readLog(repo: Repository, query: LogQuery, render: Render, reques
     changed_text && `-S${asText('changed_text', changed_text)}`,
     since > 0 && !filtersHere && `--since-as-filter=@${since} +0000`,
     end_timestamp && dateOption('end', end_timestamp),
+    no_merges && '--no-merges',
   ].flatMap((filter) => filter || []);
   const statOptions = stat ? ['--numstat', '--find-renames'] : [];
   const args = [...LOG, ...COMMIT_OPTIONS, formatFor(all), ...statOptions, '--extended-regexp', ...filters];
 
   const listing = {
-    query: [repo.root, range.join(), path, author, message, changed_text, start_timestamp, end_timestamp],
+    query: [
+      repo.root,
+      range.join(),
+      paths,
+      author,
+      message,
+      changed_text,
+      start_timestamp,
+      end_timestamp,
+      start_line,
+      end_line,
+      no_merges,
+    ],
     noun: 'commits',
     maxItems: max_count,
     keyOf: ({ commit }: Logged) => commit.hash,
@@ -103,6 +124,22 @@ async function readLog(repo: Repository, query: LogQuery, render: Render, reques
     pageOf(fitted(commitsIn(output, since, stat), render, request), listing, request);
 
   const follows = path !== undefined && !isFolder(repo, path);
+  if (start_line || end_line) {
+    if (!follows) throw new UserError('"start_line" and "end_line" need one file as "path".');
+    requireLineRange(start_line ?? 1, end_line ?? Number.POSITIVE_INFINITY);
+    // As with renames, the lines' history comes first, and is then filtered.
+    const trace = [
+      ...LOG,
+      '--no-patch',
+      '--format=%H',
+      `-L${start_line ?? 1},${end_line ?? ''}:${path}`,
+      ...range,
+    ];
+    const input = await repo.query(trace);
+    return input
+      ? repo.read([...args, '--no-walk=unsorted', '--stdin'], toPage, { input })
+      : render({ items: [] });
+  }
   if (follows && filters.length > 0) {
     // Git misses a rename in a commit that a filter hides, so the file's history comes first.
     const { commits, names } = await historyOf(repo, range, path);
@@ -112,7 +149,7 @@ async function readLog(repo: Repository, query: LogQuery, render: Render, reques
   }
   if (follows) args.push('--follow');
   else if (!request.cursor && !filtersHere) args.push(`--max-count=${Math.min(max_count + 1, 1e9)}`);
-  return repo.read([...args, ...range, '--', ...literal(path ? [path] : [])], toPage);
+  return repo.read([...args, ...range, '--', ...literal(paths)], toPage);
 }
 
 async function secondsOf(repo: Repository, option: string): Promise<number> {

@@ -9,6 +9,15 @@ import { lines, showPath } from '../results/text.ts';
 
 const listed = (paths: string[]): string => excerpt(paths.map(showPath).join(', '));
 
+const mention = (untracked: string[]): string | false =>
+  untracked.length > 0 && `[Untracked, so in no diff until git_add stages them: ${listed(untracked)}]`;
+
+/** For a diff of the whole work tree. */
+export async function untrackedNotice(repo: Repository): Promise<string | false> {
+  const args = ['ls-files', '-z', '--others', '--exclude-standard', '--directory', '--no-empty-directory'];
+  return !repo.layout.isBare && mention(await repo.list(args));
+}
+
 /** For paths that git reads otherwise than they were meant. */
 export async function spellingNotice(repo: Repository, given: string[] = []): Promise<string> {
   const patterns = given.filter((path) => /[*?]/.test(path) && !exists(join(repo.root, asPath(repo, path))));
@@ -35,8 +44,5 @@ export async function pathNotices(repo: Repository, given: string[] = [], diff: 
       '--exclude-standard',
     ),
   ]).then((lists) => lists.flat());
-  return lines(
-    await spellingNotice(repo, given),
-    untracked.length > 0 && `[Untracked, so in no diff until git_add stages them: ${listed(untracked)}]`,
-  );
+  return lines(await spellingNotice(repo, given), mention(untracked));
 }

@@ -13,6 +13,7 @@ import { type DiffView, PLAIN_DIFF, readStat, statPage, statSummary, unified } f
 import { filePage } from './file.ts';
 import { asCommit, resolveCommit, SHALLOW_NOTICE, short } from './head.ts';
 import { spellingNotice } from './path-notices.ts';
+import { readRef } from './refs.ts';
 
 /** `v1:README.md` or `:2:README.md`, but neither `:/search` nor `main@{10:30}`. */
 const REVISION_AND_PATH = /^(:[0-3]|(?:[^:{]|\{[^}]*\})*):(?!\/)(.*)$/s;
@@ -33,22 +34,49 @@ export async function showPage(
     );
   }
   try {
-    return await commitPage(repo, asCommit(revision), view, request);
+    return await commitPage(repo, asCommit(revision), await describeTag(repo, revision), view, request);
   } catch (error) {
     if (error instanceof GitFailure) await resolveCommit(repo, revision);
     throw error;
   }
 }
 
+/** What an annotated tag says, indented like a commit's message. */
+async function describeTag(repo: Repository, revision: string): Promise<string> {
+  const ref = `refs/tags/${revision.replace(/^(refs\/)?tags\//, '')}`;
+  if (!(await readRef(repo, ref))) return '';
+  const fields = [
+    'objecttype',
+    'refname:strip=2',
+    'taggername',
+    'taggeremail',
+    'taggerdate:iso',
+    'contents',
+    'contents:signature',
+  ];
+  const format = `--format=${fields.map((field) => `%(${field})%00`).join('')}`;
+  const [type, name, tagger, email, date, contents = '', signature = ''] = await repo.list([
+    'for-each-ref',
+    format,
+    ref,
+  ]);
+  const message = contents.replace(signature, '').trimEnd().replaceAll('\n', '\n    ');
+  return type === 'tag'
+    ? `Tag: ${name}\nTagger: ${tagger} ${email}\nDate: ${date}\nMessage: ${message}\n\n`
+    : '';
+}
+
 function commitPage(
   repo: Repository,
   commit: string,
-  { context_lines = 3, paths, stat }: DiffView,
+  tag: string,
+  { context_lines = 3, paths, stat, ignore_whitespace }: DiffView,
   request: PageRequest,
 ): Promise<string> {
   // Without --sparse, git leaves out a commit that does not touch the paths.
   const show = (...options: string[]): string[] => [
     ...['show', ...PLAIN_DIFF, '-m', '--first-parent', '--sparse', '--no-prefix'],
+    ...(ignore_whitespace ? ['--ignore-all-space'] : []),
     ...[...options, commit, '--', ...asPathspecs(repo, paths)],
   ];
   const args = show(
@@ -59,7 +87,7 @@ function commitPage(
   const files = () => readStat(repo, show('--format=', '--numstat', '-z'));
 
   return repo.read(args, async (output) => {
-    const header = await readHeader(repo, output, paths);
+    const header = tag + (await readHeader(repo, output, paths));
     const query = [repo.root, args, header.split('\n', 1)];
     if (!stat) {
       output.unread(header);

@@ -4,7 +4,7 @@ import { asPathspecs } from '../access/arguments.ts';
 import type { Repository } from '../access/repository.ts';
 import { type ListPage, type PageRequest, pageOf } from '../results/pages.ts';
 import { bothForms, lines, showPath } from '../results/text.ts';
-import { inProgress, short } from './head.ts';
+import { inProgress, rebaseProgress, short } from './head.ts';
 import { spellingNotice } from './path-notices.ts';
 import { AREAS, type Area, type Entry, readStatus, type Status } from './status.ts';
 
@@ -40,7 +40,8 @@ export async function statusPage(repo: Repository, paths: string[] | undefined, 
   const status = await readStatus(repo, pathspecs);
   const { entries, ...facts } = status;
   const patterns = await spellingNotice(repo, paths);
-  const opening = `Repository status:\n${describeBranch(status)}`;
+  const progress = status.operation === 'rebase' ? rebaseProgress(repo) : undefined;
+  const opening = `Repository status:\n${describeBranch(status, progress)}`;
   const closing = repo.layout.isBare
     ? 'bare repository: there is no work tree'
     : lines(summaryLine(status, pathspecs), patterns);
@@ -59,7 +60,7 @@ export async function statusPage(repo: Repository, paths: string[] | undefined, 
       unstaged: fieldsOf('unstaged'),
       untracked: inArea('untracked').map(({ path }) => path),
       nextCursor,
-      notice: lines(patterns, notice) || undefined,
+      notice: lines(progress, patterns, notice) || undefined,
     });
   };
   const listing = { query: [repo.root, 'status', pathspecs], noun: 'entries', total: entries.length, render };
@@ -72,11 +73,12 @@ export function showEntry({ area, change, path, from }: Entry): string {
   return `${label}${from === undefined ? '' : `${showPath(from)} -> `}${showPath(path)}`;
 }
 
-function describeBranch(status: Status): string {
+function describeBranch(status: Status, progress: string | undefined): string {
   const { branch, commit, upstream, operation } = status;
   return lines(
     branch === undefined ? `HEAD detached at ${short(commit ?? '')}` : `On branch ${branch}`,
     commit === undefined ? '\nNo commits yet\n' : upstream && `${describeUpstream(status)}\n`,
+    progress,
     operation && `${inProgress(operation)}\n`,
   );
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { decodeText, excerpt, UserError } from '@plumbline-mcp/kit';
 import { asPath, literal, requireInWorkTree } from '../../domain/access/arguments.ts';
 import type { Repository } from '../../domain/access/repository.ts';
-import { NEWLINE } from '../../domain/git/output.ts';
+import type { IndexEntry } from '../../domain/guard/guard.ts';
 import { readBytes } from '../../domain/reading/file.ts';
 import { operationIn, short } from '../../domain/reading/head.ts';
 import { trackedChanges } from '../../domain/reading/status.ts';
@@ -42,7 +42,10 @@ export async function conflictPage(repo: Repository, given: string, request: Pag
     return `${opening}\nA side is binary, a submodule or over 16 MiB. Take one with git_restore and "side".`;
   }
   const longest = Math.min(MAX_LINE_CHARS, Math.floor(request.budget.limit / 5));
-  const [onDisk, merged] = await Promise.all([linesOnDisk(repo, path), mergeWithBase(repo, contents)]);
+  const [onDisk, merged] = await Promise.all([
+    linesOnDisk(repo, path),
+    mergeFile(repo, contents, '--diff3').then(linesOf),
+  ]);
   const marked = regionsOf(onDisk, (first, last) => `Lines ${first} to ${last}:`);
   const texts =
     marked.length > 0
@@ -72,20 +75,40 @@ async function textOf(repo: Repository, id: string | undefined): Promise<Buffer 
 }
 
 /** Git merges only files on disk this way. It runs no merge driver for it. */
-async function mergeWithBase(repo: Repository, contents: Buffer[]): Promise<string[]> {
+async function mergeFile(repo: Repository, contents: Buffer[], style: string): Promise<Buffer> {
   const folder = await mkdtemp(join(tmpdir(), 'plumbline-conflict-'));
   try {
     await Promise.all(SIDES.map((name, index) => writeFile(join(folder, name), contents[index] ?? '')));
     const order = ['ours', 'base', 'theirs'];
     const labels = order.flatMap((name) => ['-L', name]);
-    const args = ['merge-file', '--stdout', '--diff3', ...labels, ...order.map((name) => join(folder, name))];
+    const args = ['merge-file', '--stdout', style, ...labels, ...order.map((name) => join(folder, name))];
     // The exit status is the number of conflicts.
-    return (await repo.list(args, NEWLINE, { accept: (status) => status < 128 })).map((line) =>
-      line.replace(/\r$/, ''),
-    );
+    return await repo.read(args, (output) => output.all(), { accept: (status) => status < 128 });
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
+}
+
+const linesOf = (bytes: Buffer): string[] =>
+  decodeText(bytes)
+    .replace(/\r?\n$/, '')
+    .split(/\r?\n/);
+
+/** Stores a conflicted file merged anew, with `side` winning only where lines clash. Undefined unless both sides are text. */
+export async function favouring(
+  repo: Repository,
+  stages: IndexEntry[],
+  side: string,
+): Promise<string | undefined> {
+  const [base, ours, theirs] = ['1', '2', '3'].map(
+    (stage) => stages.find((entry) => entry.stage === stage)?.id,
+  );
+  if (!ours || !theirs || stages.some(({ mode }) => !mode.startsWith('100'))) return undefined;
+  const contents = await Promise.all([base, ours, theirs].map((id) => textOf(repo, id)));
+  if (!contents.every((content) => content !== undefined)) return undefined;
+  return repo.query(['hash-object', '-w', '--stdin'], {
+    input: await mergeFile(repo, contents, `--${side}`),
+  });
 }
 
 async function linesOnDisk(repo: Repository, path: string): Promise<string[]> {
@@ -93,9 +116,7 @@ async function linesOnDisk(repo: Repository, path: string): Promise<string[]> {
   const file = join(repo.root, path);
   const stats = await lstat(file).catch(() => undefined);
   if (!stats?.isFile() || stats.size > 3 * MAX_SIDE_BYTES) return [];
-  return decodeText(await readFile(file))
-    .replace(/\r?\n$/, '')
-    .split(/\r?\n/);
+  return linesOf(await readFile(file));
 }
 
 /** Each conflict with a few lines around it, under a heading. Conflicts that are close share one. */

@@ -19,7 +19,7 @@ export const gitRebase = repoTool(
         .array(z.object({ commit: z.string(), action: z.enum(STEP_ACTIONS), message: text }))
         .optional()
         .describe(
-          'In the new order, oldest first. Other commits stay. squash and fixup fold into the step before, or if first, the commit before.',
+          'In the new order, oldest first. Other commits stay. squash and fixup fold into the step before, or if first, the commit before. edit stops there, to amend or split.',
         ),
       autosquash: flag.describe('Fold in fixup! and squash! commits.'),
       action,

@@ -2,6 +2,7 @@ import { excerpt, UserError } from '@plumbline-mcp/kit';
 import { asRevision, asText } from '../../domain/access/arguments.ts';
 import type { Repository } from '../../domain/access/repository.ts';
 import { pushedWarning } from '../../domain/changing/pushed.ts';
+import { editedFiles } from '../../domain/changing/reset.ts';
 import { listEntries } from '../../domain/changing/staging.ts';
 import {
   change,
@@ -10,11 +11,14 @@ import {
   type StepWriter,
   type User,
 } from '../../domain/changing/step.ts';
+import { isEditing, refuseMarkers } from '../../domain/changing/unfinished.ts';
 import { cleanOutput, GitFailure } from '../../domain/git/failure.ts';
 import { NEWLINE } from '../../domain/git/output.ts';
 import type { ChangeOptions } from '../../domain/git/runner.ts';
+import { type Incoming, refuseHiddenEdits } from '../../domain/guard/guard.ts';
 import {
   filesOf,
+  leaving,
   originalHead,
   writtenByAutostash,
   writtenByCheckout,
@@ -35,15 +39,17 @@ import {
   resolveCommit,
 } from '../../domain/reading/head.ts';
 import { trackedChanges } from '../../domain/reading/status.ts';
-import { indentedList, lines, showPath } from '../../domain/results/text.ts';
-import { keepingMessages } from './messages.ts';
-import { forgetRewordOfSkipped, planRebase, type RebaseStep } from './rebase-plan.ts';
+import { indentedList, lines } from '../../domain/results/text.ts';
+import { writtenByMailsLeft } from './patches.ts';
+import { forgetRewordOfSkipped, isRewordRefused, planRebase, type RebaseStep } from './rebase-plan.ts';
+import { runMerging } from './running.ts';
 
 // Merge, rebase, cherry-pick and revert all start, may stop on a conflict, and are then continued or given up.
 
-type Command = 'merge' | 'rebase' | 'cherry-pick' | 'revert';
+type Command = 'merge' | 'rebase' | 'cherry-pick' | 'revert' | 'am';
 export type Action = 'start' | 'continue' | 'skip' | 'abort';
 
+const MERGING = { head: {}, merges: true } as const;
 const FAST_FORWARD = { allow: '--ff', only: '--ff-only', never: '--no-ff' } as const;
 
 export interface Merging {
@@ -75,10 +81,21 @@ export async function runMerge(
   options: string[],
 ): Promise<string> {
   const commit = await findObject(repo, asCommit(revision));
-  // Git resets the work tree when a merge fails, and before one with merge.autoStash.
-  const reset = (await findObject(repo, 'HEAD')) ? await writtenByReset(repo, 'HEAD') : [];
-  await git.guard([...reset, ...(commit ? await writtenByMerge(repo, commit) : [])], { discards: true });
+  await guardStart(repo, git, 'merge', commit ? await writtenByMerge(repo, commit) : []);
   return runAndReport(repo, git, ['merge', '--no-edit', '--no-overwrite-ignore', ...options, revision]);
+}
+
+/** Git resets the work tree when a merge or rebase fails, and before one with autoStash. */
+async function guardStart(
+  repo: Repository,
+  git: StepWriter,
+  command: Command,
+  incoming: Incoming[],
+): Promise<void> {
+  const reset = (await findObject(repo, 'HEAD')) ? await writtenByReset(repo, 'HEAD') : [];
+  const setting = ['config', '--type=bool', '--default=false', `${command}.autoStash`];
+  if (reset.length > 0 && (await repo.query(setting)) === 'true') await refuseHiddenEdits(repo);
+  await git.guard([...leaving('alone', reset), ...incoming], { discards: 'maybe' });
 }
 
 export interface Rebasing {
@@ -117,21 +134,20 @@ export async function runRebase(repo: Repository, git: StepWriter, wanted: Rebas
     : await Promise.all([onto ?? base ?? []].flat().map((revision) => resolveCommit(repo, revision)));
   const commits = await repo.list(['rev-list', 'HEAD', ...excluded, '--'], NEWLINE);
   const incoming = await Promise.all([
-    writtenByReset(repo, 'HEAD'),
     writtenByReplay(repo, commits),
     ...(newBase
       ? [writtenByCheckout(repo, newBase), writtenByFolderRenames(repo, newBase)]
       : [filesOf(repo, 'HEAD')]),
   ]);
-  await git.guard(incoming.flat(), { discards: true });
+  await guardStart(repo, git, 'rebase', incoming.flat());
   const options = [
     ...(onto ? [`--onto=${onto}`] : []),
-    ...(plan ? ['--interactive', '--no-autosquash', '--empty=keep'] : []),
+    ...(plan ? ['--interactive', '--no-autosquash', '--empty=keep', '--reschedule-failed-exec'] : []),
     ...(wanted.autosquash ? ['--interactive', '--autosquash'] : []),
   ];
   const env = plan ? { GIT_SEQUENCE_EDITOR: plan.editor } : {};
-  const report = await runAndReport(repo, git, ['rebase', ...options, base ?? '--root'], env);
-  if (!plan && !wanted.autosquash) return report;
+  const report = await runAndReport(repo, git, ['rebase', ...options, base ?? '--root'], { env });
+  if ((!plan && !wanted.autosquash) || isEditing(repo)) return report;
   const rewritten = await repo.list(
     ['log', '--format=%h %s', 'HEAD', ...(newBase ? [`^${newBase}`] : []), '--'],
     NEWLINE,
@@ -183,19 +199,25 @@ export function start(
   return change(repo, summary, async (git) => {
     await requireNoOperation(repo);
     repo.requireWorkTree();
+    git.claim(MERGING);
     return work(git);
   });
 }
 
+const writtenByRest = (repo: Repository, command: Command): Promise<Incoming[]> =>
+  command === 'am' ? writtenByMailsLeft(repo) : writtenByContinuing(repo, command === 'revert');
+
 function advance(repo: Repository, command: Command, args: string[]): Promise<string> {
   return change(repo, `${command} --continue`, async (git) => {
     await requireInProgress(repo, command);
-    await git.guard(await writtenByContinuing(repo, command === 'revert'));
+    await refuseMarkers(repo);
+    git.claim(MERGING);
+    await git.guard(await writtenByRest(repo, command));
     return runAndReport(repo, git, args);
   });
 }
 
-function resume(
+export function resume(
   repo: Repository,
   command: Command,
   action: Exclude<Action, 'start'>,
@@ -205,21 +227,28 @@ function resume(
   if (action === 'continue') return advance(repo, command, args);
   const loss = async (): Promise<string | undefined> => {
     await requireInProgress(repo, command);
-    const paths = new Set((await trackedChanges(repo)).map(({ path }) => showPath(path)));
+    const paths = new Set(await editedFiles(repo));
     if (paths.size === 0) return undefined;
     const step = action === 'skip' ? 'skip this commit of' : 'abort';
     return `${step} the ${command}? Edits made to these files since it began can be lost:\n${indentedList([...paths])}`;
   };
   return changeWithConsent(repo, `${command} --${action}`, user, loss, async (git) => {
-    const returnsTo = (action === 'abort' && originalHead(repo)) || 'HEAD';
-    const rest =
-      action === 'skip' ? writtenByContinuing(repo, command === 'revert') : writtenByAutostash(repo);
+    git.claim(MERGING);
+    const returnsTo =
+      (action === 'abort' && (command === 'am' ? await findObject(repo, 'ORIG_HEAD') : originalHead(repo))) ||
+      'HEAD';
+    const rest = action === 'skip' ? writtenByRest(repo, command) : writtenByAutostash(repo);
     await git.guard((await Promise.all([writtenByReset(repo, returnsTo), rest])).flat(), { discards: true });
     if (action === 'skip') {
-      forgetRewordOfSkipped(repo);
-      return runAndReport(repo, git, args);
+      const isDropped = forgetRewordOfSkipped(repo);
+      return lines(
+        await runAndReport(repo, git, args),
+        isDropped && 'The new message of the skipped step was not used.',
+      );
     }
-    const output = await git.run(args, { writes: 'workTree' });
+    const { succeeded, messages } = await runMerging(repo, git, args);
+    if (!succeeded) throw new GitFailure(command, messages);
+    const output = cleanOutput(messages);
     return lines(`Aborted the ${command}. ${await describeHead(repo)}`, output);
   });
 }
@@ -232,17 +261,15 @@ async function requireInProgress(repo: Repository, command: Command): Promise<vo
 }
 
 /** Runs a command that may stop half-way, and says where things stand by looking rather than by its words. */
-async function runAndReport(
+export async function runAndReport(
   repo: Repository,
   git: StepWriter,
   args: string[],
-  env?: ChangeOptions['env'],
+  options?: ChangeOptions,
 ): Promise<string> {
   const [command = ''] = args;
   const oldTip = command === 'rebase' ? (originalHead(repo) ?? (await findObject(repo, 'HEAD'))) : undefined;
-  const { succeeded, messages } = await keepingMessages(repo, (config) =>
-    git.attempt(args, { writes: 'workTree', config, env }),
-  );
+  const { succeeded, messages } = await runMerging(repo, git, args, options);
   const [operation, changes, head, warning] = await Promise.all([
     operationIn(repo),
     trackedChanges(repo),
@@ -259,12 +286,22 @@ async function runAndReport(
     const stopped = `The ${operation ?? command} stopped on conflicts:\n${listEntries(conflicts)}`;
     throw new UserError(lines(stopped, advice, head, cleanOutput(messages), warning));
   }
+  if (succeeded && isEditing(repo)) {
+    const advice =
+      'Change it with git_commit and "amend", or split it: git_reset with target HEAD~1, then commit each part.';
+    return lines(`Stopped to edit this commit. ${head}`, advice, finish);
+  }
   if (isUnfinished) {
+    const unstaged = changes.filter(({ area }) => area === 'unstaged');
+    const cause = isRewordRefused(messages)
+      ? 'The new message was refused, so the commit still has its old one. "continue" tries again, and "skip" keeps the old one.'
+      : unstaged.length > 0 &&
+        `These edits are not staged. git_add or git_restore them first:\n${listEntries(unstaged)}`;
     const skip =
       /now empty|nothing to commit/.test(messages) &&
       'This commit changes nothing here; action "skip" drops it.';
     throw new UserError(
-      lines(`The ${operation} stopped before its end. ${finish}`, skip, head, cleanOutput(messages)),
+      lines(`The ${operation} stopped before its end. ${finish}`, skip || cause, head, cleanOutput(messages)),
     );
   }
   if (!succeeded) throw new GitFailure(command, messages);

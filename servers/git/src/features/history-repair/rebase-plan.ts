@@ -10,7 +10,7 @@ import { findObject, resolveCommit, short } from '../../domain/reading/head.ts';
 // Turns a caller's steps into the to-do list of `git rebase --interactive`. The list and the new messages are stored as
 // blobs, so only object ids ever reach a shell, and a rebase that stops can be continued by any git.
 
-export const STEP_ACTIONS = ['pick', 'reword', 'squash', 'fixup', 'drop'] as const;
+export const STEP_ACTIONS = ['pick', 'reword', 'edit', 'squash', 'fixup', 'drop'] as const;
 
 export interface RebaseStep {
   commit: string;
@@ -32,7 +32,7 @@ export async function planRebase(repo: Repository, given: RebaseStep[], upstream
     if (steps.some((other) => other.commit === commit))
       throw refuse(`${excerpt(step.commit)} is in two steps. Name it once.`);
     if (step.action === 'reword' && !step.message?.trim()) throw refuse('"reword" needs a "message".');
-    if (step.action === 'drop' && step.message) throw refuse('"drop" takes no "message".');
+    if (/drop|edit/.test(step.action) && step.message) throw refuse(`"${step.action}" takes no "message".`);
     steps.push({ ...step, commit });
   }
   const base = upstream ?? (await baseOf(repo, steps));
@@ -53,7 +53,7 @@ export async function planRebase(repo: Repository, given: RebaseStep[], upstream
   const todo = steps.filter(({ action }) => action === 'drop').map(({ commit }) => `drop ${commit}`);
   const store = (input: string) => repo.query(['hash-object', '-w', '--stdin'], { input });
   for (const group of arrange(commits, steps)) {
-    todo.push(...group.map((step) => `${folds(step) ? step.action : 'pick'} ${step.commit}`));
+    todo.push(...group.map((step) => `${step.action === 'reword' ? 'pick' : step.action} ${step.commit}`));
     const message = group.findLast((step) => step.message?.trim())?.message;
     if (message) todo.push(`exec git cat-file blob ${await store(asText('message', message))} | ${REWORD}`);
   }
@@ -101,13 +101,18 @@ function arrange(commits: string[], steps: RebaseStep[]): RebaseStep[][] {
   });
 }
 
-/** When a commit is skipped, its new message must not land on the commit before it. */
-export function forgetRewordOfSkipped({ layout }: Repository): void {
+/** Whether the rebase stopped because a new message was refused. */
+export const isRewordRefused = (messages: string): boolean =>
+  /execution failed: git cat-file blob/.test(messages);
+
+/** When a commit is skipped, its new message must not land on the commit before it. Says whether one was dropped. */
+export function forgetRewordOfSkipped({ layout }: Repository): boolean {
   const [todoFile, doneFile] = [
     join(layout.gitDir, 'rebase-merge/git-rebase-todo'),
     join(layout.gitDir, 'rebase-merge/done'),
   ];
   const [next = '', ...rest] = (contentOf(todoFile) ?? '').split('\n');
-  if (next.endsWith(REWORD) && /(^|\n)pick .*\n$/.test(contentOf(doneFile) ?? ''))
-    writeFileSync(todoFile, rest.join('\n'));
+  const isDropped = next.endsWith(REWORD) && /(^|\n)(pick|exec) .*\n$/.test(contentOf(doneFile) ?? '');
+  if (isDropped) writeFileSync(todoFile, rest.join('\n'));
+  return isDropped;
 }

@@ -5,10 +5,11 @@ import type { Repository } from '../../domain/access/repository.ts';
 import { listEntries } from '../../domain/changing/staging.ts';
 import { change, changeWithConsent, type User } from '../../domain/changing/step.ts';
 import { GitFailure } from '../../domain/git/failure.ts';
+import { refuseHiddenEdits } from '../../domain/guard/guard.ts';
 import { writtenByReset, writtenByStash } from '../../domain/guard/incoming.ts';
 import { findObject, requireNoOperation, resolveCommit, short } from '../../domain/reading/head.ts';
 import { readStatus } from '../../domain/reading/status.ts';
-import { lines } from '../../domain/results/text.ts';
+import { indentedList, lines } from '../../domain/results/text.ts';
 
 export interface Stashing {
   message?: string | undefined;
@@ -29,6 +30,8 @@ export function pushStash(
   return change(repo, 'stash push', async (git) => {
     await requireNoOperation(repo);
     await requireExactPaths(repo, paths);
+    await refuseHiddenEdits(repo, pathspecs);
+    git.claim({ refs: ['refs/stash'] });
     const incoming = await writtenByReset(repo, await resolveCommit(repo, 'HEAD'), pathspecs);
     const others = ['ls-files', '-z', '--others', '--exclude-standard', '--', ...pathspecs];
     const untracked = include_untracked ? await repo.rawRecords(others) : [];
@@ -48,6 +51,7 @@ export function pushStash(
 export function applyStash(repo: Repository, action: 'apply' | 'pop', index: number): Promise<string> {
   return change(repo, `stash ${action}`, async (git) => {
     const stash = await describe(repo, index);
+    git.claim({ refs: ['refs/stash'], merges: true });
     await git.guard(await writtenByStash(repo, `refs/stash@{${index}}`));
     const { succeeded, messages } = await git.attempt(['stash', action, `stash@{${index}}`], {
       writes: 'workTree',
@@ -67,9 +71,16 @@ export function dropStash(repo: Repository, index: number, user: User): Promise<
   const loss = async (): Promise<string> => `drop ${await describe(repo, index)} and the changes in it?`;
   return changeWithConsent(repo, 'stash drop', user, loss, async (git) => {
     const stash = await describe(repo, index);
+    git.claim({ refs: ['refs/stash'] });
     await git.run(['stash', 'drop', `stash@{${index}}`], { writes: 'refs' });
     return `Dropped ${stash}. Until git prunes it, git_restore can take that id as its source.`;
   });
+}
+
+export async function listStashes(repo: Repository): Promise<string> {
+  if (!(await findObject(repo, 'refs/stash'))) return 'No stashes.';
+  const stashes = await repo.list(['log', '-g', '-z', '--format=%h %cs %gs', 'refs/stash', '--']);
+  return `Stashes:\n${indentedList(stashes.map((stash, at) => `stash@{${at}} ${excerpt(stash)}`))}`;
 }
 
 async function describe(repo: Repository, index: number): Promise<string> {

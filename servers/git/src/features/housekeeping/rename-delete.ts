@@ -4,12 +4,14 @@ import { requireExactRef } from '../../domain/access/letter-case.ts';
 import type { Repository } from '../../domain/access/repository.ts';
 import { change, changeWithConsent, type User } from '../../domain/changing/step.ts';
 import { GitFailure } from '../../domain/git/failure.ts';
-import { findObject, short } from '../../domain/reading/head.ts';
+import { findObject, readHead, short } from '../../domain/reading/head.ts';
 
 export function renameBranch(repo: Repository, from: string, to: string): Promise<string> {
   return change(repo, `rename branch ${from} to ${to}`, async (git) => {
-    const names = [await asRefName(repo, from, 'branch name'), await asRefName(repo, to, 'new name')];
+    const names = [asRefName(from, 'branch name'), asRefName(to, 'new name')];
     for (const name of names) await requireExactRef(repo, name, 'heads');
+    const isCurrent = (await readHead(repo)).branch === names[0];
+    git.claim({ refs: names.map((name) => `refs/heads/${name}`), head: isCurrent ? {} : undefined });
     await git.run(['branch', '--move', '--', ...names], { writes: 'refs' });
     return `Renamed branch '${names[0]}' to '${names[1]}'`;
   });
@@ -21,7 +23,7 @@ export async function deleteBranch(
   force: boolean,
   user: User,
 ): Promise<string> {
-  const name = await asRefName(repo, given, 'branch name');
+  const name = asRefName(given, 'branch name');
   await requireExactRef(repo, name, 'heads');
   const tipOf = async (): Promise<string> => {
     const tip = await findObject(repo, `refs/heads/${name}`);
@@ -38,6 +40,7 @@ export async function deleteBranch(
   };
   return changeWithConsent(repo, `delete branch ${name}`, user, loss, async (git) => {
     const tip = await tipOf();
+    git.claim({ refs: [`refs/heads/${name}`] });
     const { succeeded, messages } = await git.attempt(['branch', force ? '-D' : '-d', '--', name], {
       writes: 'refs',
     });

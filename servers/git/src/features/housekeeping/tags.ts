@@ -12,9 +12,10 @@ export function createTag(
   message?: string,
 ): Promise<string> {
   return change(repo, `create tag ${given}`, async (git) => {
-    const name = await asRefName(repo, given, 'tag name');
+    const name = asRefName(given, 'tag name');
     await requireExactRef(repo, name, 'tags');
     const commit = await resolveCommit(repo, revision);
+    git.claim({ refs: [`refs/tags/${name}`] });
     // By default git would drop the lines that start with #.
     const annotation = message ? ['--annotate', '--cleanup=whitespace', '--file=-'] : [];
     await git.run(['tag', ...annotation, '--', name, commit], {
@@ -27,10 +28,11 @@ export function createTag(
 
 export function deleteTag(repo: Repository, given: string): Promise<string> {
   return change(repo, `delete tag ${given}`, async (git) => {
-    const name = await asRefName(repo, given, 'tag name');
+    const name = asRefName(given, 'tag name');
     await requireExactRef(repo, name, 'tags');
     const id = await findObject(repo, `refs/tags/${name}`);
     if (!id) throw new UserError(`There is no tag '${name}'. git_list shows the tags.`);
+    git.claim({ refs: [`refs/tags/${name}`] });
     await git.run(['tag', '--delete', '--', name], { writes: 'refs' });
     return `Deleted tag '${name}' (was ${short(id)})`;
   });

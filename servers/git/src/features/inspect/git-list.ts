@@ -14,6 +14,7 @@ export const gitList = pagedTool(
       repo_path,
       kind: z.enum(LIST_KINDS),
       ref: text.describe('For the reflog. Default: HEAD.'),
+      contains: text.describe('Only tags that contain this commit.'),
       max_count: z.int().min(1).default(100),
       cursor,
     }),

@@ -78,9 +78,7 @@ async function onceHad(repo: Repository, branch: string, commit: string): Promis
 
 async function planPush(repo: Repository, wanted: Pushing) {
   const { branch: current } = await readHead(repo);
-  const name = wanted.tag
-    ? await asRefName(repo, wanted.tag, 'tag name')
-    : await branchName(repo, wanted.branch || current);
+  const name = wanted.tag ? asRefName(wanted.tag, 'tag name') : branchName(wanted.branch || current);
   await requireExactRef(repo, name, wanted.tag ? 'tags' : 'heads');
   const source = `refs/${wanted.tag ? 'tags' : 'heads'}/${name}`;
   const id = await findObject(repo, source);
@@ -135,7 +133,7 @@ function destinationOf(refspec: string, names: string[]): string | undefined {
 export async function deleteRemoteBranch(repo: Repository, wanted: Pushing, user: User): Promise<string> {
   refuseUnused('"delete"', { tag: wanted.tag });
   if (!wanted.branch) throw new UserError('"delete" needs "branch": the name of the branch on the remote.');
-  const name = await asRefName(repo, wanted.branch, 'branch name');
+  const name = asRefName(wanted.branch, 'branch name');
   await requireExactRef(repo, name, 'remotes');
   const tracking = await trackingOf(repo, name);
   const remote = await chooseRemote(repo, wanted.remote || tracking.pushRemote || tracking.remote);

@@ -1,11 +1,12 @@
 import { excerpt, UserError } from '@plumbline-mcp/kit';
 import { asRefName, asRevision } from '../../domain/access/arguments.ts';
 import type { Repository } from '../../domain/access/repository.ts';
+import type { User } from '../../domain/changing/step.ts';
 import { maskCredentials } from '../../domain/git/failure.ts';
 import { NEWLINE } from '../../domain/git/output.ts';
 
-export async function branchName(repo: Repository, name: string | undefined): Promise<string> {
-  if (name) return asRefName(repo, name, 'branch name');
+export function branchName(name: string | undefined): string {
+  if (name) return asRefName(name, 'branch name');
   throw new UserError('HEAD is detached. Pass "branch", or switch to one with git_checkout.');
 }
 
@@ -34,8 +35,30 @@ export async function chooseRemote(repo: Repository, wanted: string | undefined)
   const names = await repo.list(['remote'], NEWLINE);
   const name = wanted || (names.length === 1 ? names[0] : 'origin');
   if (name && names.includes(name)) return asRevision(name, 'remote');
-  if (names.length === 0) throw new UserError('This repository has no remote. Ask the user to add one.');
+  if (names.length === 0)
+    throw new UserError('This repository has no remote. git_fetch with "remote" and "url" adds one.');
   throw new UserError(
     `'${excerpt(maskCredentials(name ?? ''))}' is not a configured remote. Pass one of ${names.join(', ')}.`,
   );
+}
+
+/** The remote to add, if it is not there yet. Only the user may name a new place for data to go. */
+export async function approveRemote(repo: Repository, given: string | undefined, url: string, user: User) {
+  if (!given) throw new UserError('Nothing was changed: "url" needs "remote", the name to give it.');
+  const name = asRefName(given, 'remote');
+  const known = await repo.query(['config', '--default=', '--get', `remote.${name}.url`]);
+  if (known === url) return undefined;
+  if (known)
+    throw new UserError(`Nothing was changed: the remote '${name}' has another address. Choose a new name.`);
+  if (!user.clientCan.elicit) {
+    throw new UserError(
+      `Nothing was changed: a new remote needs the user's consent, and this client cannot ask for it. Ask the user to run git remote add for '${name}'.`,
+    );
+  }
+  // Masked credentials could hide the true host.
+  const host = URL.canParse(url) && new URL(url).host;
+  await user.requireConfirmation(
+    `In ${repo.root}: add the remote '${name}' at ${maskCredentials(url)}${host ? ` (host ${host})` : ''}? Commits can then be fetched from it and pushed to it.`,
+  );
+  return { name, url };
 }

@@ -1,10 +1,13 @@
+import { UserError } from '@plumbline-mcp/kit';
+import { asRefName } from '../../domain/access/arguments.ts';
 import type { Repository } from '../../domain/access/repository.ts';
-import { change } from '../../domain/changing/step.ts';
+import { change, type StepWriter, type User } from '../../domain/changing/step.ts';
 import { followSubmodules } from '../../domain/changing/submodules.ts';
+import { cleanOutput, GitFailure } from '../../domain/git/failure.ts';
 import { findObject, readHead, resolveCommit } from '../../domain/reading/head.ts';
 import { lines } from '../../domain/results/text.ts';
 import { runMerge, runRebase, start } from '../history-repair/operations.ts';
-import { branchName, chooseRemote, trackingOf } from './remote-config.ts';
+import { approveRemote, branchName, chooseRemote, trackingOf } from './remote-config.ts';
 
 export interface Pulling {
   remote?: string | undefined;
@@ -12,13 +15,56 @@ export interface Pulling {
   mode: 'ff-only' | 'merge' | 'rebase';
 }
 
-export function fetchRemote(repo: Repository, given: string | undefined, prune = false): Promise<string> {
-  return change(repo, 'fetch', async (git) => {
+export interface Fetching {
+  remote?: string | undefined;
+  url?: string | undefined;
+  ref?: string | undefined;
+  prune?: boolean | undefined;
+}
+
+export async function fetchRemote(repo: Repository, wanted: Fetching, user: User): Promise<string> {
+  const ref = wanted.ref && asRefName(wanted.ref, 'ref');
+  if (ref?.startsWith('+')) throw new UserError('"ref" is a name such as pull/12/head, not a refspec.');
+  const added = wanted.url ? await approveRemote(repo, wanted.remote, wanted.url, user) : undefined;
+  return change(repo, added ? `add remote ${added.name}` : 'fetch', async (git) => {
     const tracking = await trackingOf(repo, (await readHead(repo)).branch);
-    const remote = await chooseRemote(repo, given || tracking.remote);
-    const output = await git.run(['fetch', ...(prune ? ['--prune'] : []), remote], { writes: 'refs' });
-    return lines(`Fetched from ${remote}.`, output || 'There was nothing new.');
+    const remote = added?.name ?? (await chooseRemote(repo, wanted.remote || tracking.remote));
+    git.claim({ refs: [`refs/remotes/${remote}/`] });
+    if (added) await git.run(['remote', 'add', '--', remote, added.url], { writes: 'refs' });
+    const local = ref && `${remote}/${ref.replace(/^refs\/(heads\/)?/, '')}`;
+    const args = [
+      ...(wanted.prune ? ['--prune'] : []),
+      remote,
+      ...(ref ? [`+${ref}:refs/remotes/${local}`] : []),
+    ];
+    const output = await runFetch(git, remote, args).catch(async (error) => {
+      if (added) await git.attempt(['remote', 'remove', '--', remote], { writes: 'refs' });
+      throw error;
+    });
+    return lines(
+      added && `Added the remote ${remote}.`,
+      `Fetched from ${remote}.`,
+      local && `${ref} is the revision ${local} here.`,
+      output || 'There was nothing new.',
+    );
   });
+}
+
+async function runFetch(git: StepWriter, remote: string, args: string[]): Promise<string> {
+  git.claim({ refs: [`refs/remotes/${remote}/`] });
+  const { succeeded, messages } = await git.attempt(['fetch', ...args], {
+    writes: 'refs',
+    config: ['fetch.output=full'],
+  });
+  // Only git's report tells the tags that it brought from those that the user made meanwhile.
+  const names = [...messages.matchAll(/^ [^!=] .* -> (\S+)/gm)].map(([, name]) => name);
+  git.claim({
+    refs: names.flatMap((name) =>
+      ['', 'refs/tags/', 'refs/heads/', 'refs/remotes/'].map((folder) => folder + name),
+    ),
+  });
+  if (!succeeded) throw new GitFailure('fetch', messages);
+  return cleanOutput(messages);
 }
 
 /** A fetch and then a merge or rebase, since the guard has to see the commits in between. */
@@ -27,10 +73,10 @@ export function pull(repo: Repository, wanted: Pulling): Promise<string> {
     const head = await readHead(repo);
     const tracking = await trackingOf(repo, head.branch);
     const remote = await chooseRemote(repo, wanted.remote || tracking.remote);
-    const name = await branchName(repo, wanted.branch || head.branch);
+    const name = branchName(wanted.branch || head.branch);
     const ref =
       !wanted.branch && remote === tracking.remote && tracking.ref ? tracking.ref : `refs/heads/${name}`;
-    const fetched = await git.run(['fetch', remote, ref], { writes: 'refs' });
+    const fetched = await runFetch(git, remote, [remote, ref]);
     let report = '';
     const submodules = await followSubmodules(repo, git, async () => {
       if (wanted.mode === 'rebase' && head.commit) {

@@ -1,10 +1,11 @@
-import { UserError } from '@plumbline-mcp/kit';
+import { sha256, UserError } from '@plumbline-mcp/kit';
 import type { Repository } from '../../domain/access/repository.ts';
-import type { Effects } from '../../domain/changing/recording.ts';
+import type { Effects, Pairs } from '../../domain/changing/recording.ts';
 import { ignoreGitFailure } from '../../domain/git/failure.ts';
 import { NEWLINE } from '../../domain/git/output.ts';
 import { SUBMODULE_MODE } from '../../domain/guard/guard.ts';
-import { INTENT_TO_ADD, type Pairs, type Snapshot } from './snapshot.ts';
+import { writeObject } from './objects.ts';
+import { INTENT_TO_ADD, type Snapshot } from './snapshot.ts';
 
 // Each step is a commit. Its message is a summary and the step as JSON, its tree holds the saved contents, and its
 // parents are the commits that it needs. The reflog of one ref outside refs/ lists the steps: that keeps them from
@@ -13,10 +14,13 @@ import { INTENT_TO_ADD, type Pairs, type Snapshot } from './snapshot.ts';
 // The commands here run as reads do, so no hook fires and no identity or signing key is needed.
 
 const REF = 'PLUMBLINE_UNDO_HEAD';
-export const VERSION = 1;
+export const VERSION = 2;
 export const MAX_STEPS = 100;
 export const MAX_DAYS = 14;
-const IDENTITY = 'Plumbline <undo@plumbline.invalid>';
+
+/** Tells the users of one server apart, without storing their names. It is the address of a step's author. */
+export const ownerOf = ({ subject }: Repository): string | undefined =>
+  subject === undefined ? undefined : sha256().update(subject).digest('hex');
 
 /** What a step did that no snapshot shows. */
 export interface Step extends Effects {
@@ -26,26 +30,28 @@ export interface Step extends Effects {
   after: Snapshot;
   /** The text of each annotated tag that the step removed, since no tree can hold a tag. */
   tags?: Pairs<string>;
+  /** The server was killed, and what the step did cannot be told from later work. */
+  isUncertain?: boolean;
 }
 
 export interface Entry {
   id: string;
   seconds: number;
+  owner: string | undefined;
   summary: string;
 }
 
 /** A tree of every blob that `before` names. */
-export function saveContents(repo: Repository, { index = [], files = [] }: Snapshot): Promise<string> {
+function saveContents(repo: Repository, { index = [], files = [] }: Snapshot): string {
   const staged = index
     .flatMap(([, entries]) => entries)
     .filter((entry) => entry !== INTENT_TO_ADD && !entry.startsWith(SUBMODULE_MODE));
   const ids = new Set([
-    ...staged.map((entry) => entry.split(' ')[1]),
-    ...files.flatMap(([, file]) => (file && !file.isTooLarge ? [file.id] : [])),
+    ...staged.map((entry) => entry.split(' ')[1] ?? ''),
+    ...files.flatMap(([, file]) => (file && !file.isTooLarge ? [file.sealed ?? file.id] : [])),
   ]);
-  return repo.query(['mktree', '--missing'], {
-    input: [...ids].map((id) => `100644 blob ${id}\t${id}\n`).join(''),
-  });
+  const entries = [...ids].sort().flatMap((id) => [Buffer.from(`100644 ${id}\0`), Buffer.from(id, 'hex')]);
+  return writeObject(repo, 'tree', Buffer.concat(entries));
 }
 
 /** The commits that an undo of the step needs, and the text of its annotated tags. */
@@ -78,17 +84,22 @@ async function objectsOf(repo: Repository, { before, after }: Step) {
   return { commits, tags };
 }
 
-export async function append(repo: Repository, step: Step, tree: string, isPruneDue = false): Promise<void> {
+export async function append(
+  repo: Repository,
+  step: Step,
+  owner: string | undefined,
+  isPruneDue = false,
+): Promise<void> {
   const { commits, tags } = await objectsOf(repo, step);
-  const signature = `${IDENTITY} ${Math.floor(Date.now() / 1000)} +0000`;
+  const signature = `Plumbline <${owner ?? 'undo'}@plumbline.invalid> ${Math.floor(Date.now() / 1000)} +0000`;
   const input = [
-    `tree ${tree}`,
+    `tree ${saveContents(repo, step.before)}`,
     ...[...new Set(commits)].filter(Boolean).map((commit) => `parent ${commit}`),
     `author ${signature}\ncommitter ${signature}\n\n${step.summary}\n`,
     // Two steps that are alike in all else must still get different ids.
     `${JSON.stringify({ ...step, tags, nonce: Math.random() })}\n`,
   ].join('\n');
-  const id = await repo.query(['hash-object', '-w', '-t', 'commit', '--stdin'], { input });
+  const id = writeObject(repo, 'commit', Buffer.from(input));
   // Another server may be recording at the same moment.
   await repo.query([
     '-c',
@@ -106,11 +117,16 @@ export async function append(repo: Repository, step: Step, tree: string, isPrune
 
 async function allEntries(repo: Repository): Promise<Entry[]> {
   const records = await repo
-    .list(['log', '-g', '-z', '--format=%H %ct %s', REF, '--'])
+    .list(['log', '-g', '-z', '--format=%H %ct %ae %s', REF, '--'])
     .catch(ignoreGitFailure);
   return (records ?? []).map((record) => {
-    const [id = '', seconds, ...words] = record.split(' ');
-    return { id, seconds: Number(seconds), summary: words.join(' ') };
+    const [id = '', seconds, address = '', ...words] = record.split(' ');
+    return {
+      id,
+      seconds: Number(seconds),
+      owner: /^(.{16,})@plumbline/.exec(address)?.[1],
+      summary: words.join(' '),
+    };
   });
 }
 
@@ -131,6 +147,6 @@ async function prune(repo: Repository): Promise<void> {
 export async function readStep(repo: Repository, id: string): Promise<Step> {
   const text = await repo.query(['cat-file', 'commit', id]);
   const step: Step = JSON.parse(text.slice(text.lastIndexOf('\n') + 1));
-  if (step.version === VERSION) return step;
+  if (step.version <= VERSION) return step;
   throw new UserError('A newer version of this server recorded that step. Undo it with that version.');
 }

@@ -1,33 +1,52 @@
-import { readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorCode, excerpt, UserError } from '@plumbline-mcp/kit';
 import { contentOf } from '../../domain/access/layouts.ts';
 import type { Repository } from '../../domain/access/repository.ts';
-import type { Effects, StepRecorder, Writes } from '../../domain/changing/recording.ts';
+import type {
+  Claim,
+  Discards,
+  Effects,
+  Pairs,
+  StepRecorder,
+  Writes,
+} from '../../domain/changing/recording.ts';
 import { type RawPath, showRawPath } from '../../domain/guard/disk.ts';
-import { append, saveContents, VERSION } from './journal.ts';
+import type { Incoming } from '../../domain/guard/guard.ts';
+import { changedBetween } from '../../domain/guard/incoming.ts';
+import { asWritten, type Evidence, type Leaves, ownRefs, ownWorkTree } from './attribution.ts';
+import { append, ownerOf, VERSION } from './journal.ts';
 import {
   branchSettings,
   conflictCopies,
   differing,
+  isConflict,
   type Snapshot,
   snapshotFiles,
+  snapshotFlags,
   snapshotIndex,
   snapshotRefs,
   snapshotStaged,
 } from './snapshot.ts';
 
-// Takes a snapshot before a call's first command and another after its last, and adds a step to the journal if they
-// differ. In between, the first snapshot also sits in a file, so that a step outlives a server that is killed.
+// Takes a snapshot before a call's first command and another after its last, and adds the call's own changes to the
+// journal. In between, the first snapshot and the claim also sit in a file, so that a step outlives a killed server.
 
-const PENDING = /^plumbline-undo-(\d+)\.json$/;
+const LEFT_BEHIND = /^plumbline-undo-(\d+)(\.json)?$/;
+
+interface Begun extends Evidence {
+  summary: string;
+  owner: string | undefined;
+}
 
 /** What a live call knows that the pending file does not. */
 interface Progress {
+  effects?: Effects;
   startedAt?: number;
   hashed?: Map<string, string>;
-  tree?: Promise<string | undefined>;
-  movesRefs?: boolean;
+  config?: string;
+  /** The blobs that the command writes to files which it leaves uncommitted. */
+  expected?: Map<RawPath, string | undefined>;
   isPruneDue?(): boolean;
 }
 
@@ -35,10 +54,10 @@ interface Progress {
 const PRUNE_EVERY = 20;
 
 /** Starts the record of each step. It counts the steps of each repository, to prune now and then. */
-export function recording() {
+export function recording(onRecovered: (repo: Repository, recovered: string[], next: string) => void) {
   const counts = new Map<string, number>();
   return async (repo: Repository, summary: string): Promise<StepRecorder> => {
-    await recoverInterrupted(repo);
+    onRecovered(repo, await recoverInterrupted(repo), summary);
     return new Recorder(repo, summary, () => {
       const count = counts.get(repo.layout.gitDir) ?? 0;
       counts.set(repo.layout.gitDir, count + 1);
@@ -47,17 +66,28 @@ export function recording() {
   };
 }
 
+/** A folder for this process's drafts. */
+export const scratchOf = ({ layout }: Repository): string =>
+  join(layout.gitDir, `plumbline-undo-${process.pid}`);
+
+const configOf = ({ layout }: Repository): string => contentOf(join(layout.commonDir, 'config')) ?? '';
+
+/** The refs to look at. Undefined, for all, where only the command's end tells which it moved. */
+const namesIn = ({ refs = [], merges }: Claim): string[] | undefined =>
+  merges || refs.some((name) => name.endsWith('/')) ? undefined : refs;
+
 class Recorder implements StepRecorder {
   readonly effects: Effects = {};
   readonly #repo: Repository;
+  readonly #progress: Progress;
   #summary = '';
+  #claim: Claim = {};
+  #written: Pairs<Leaves> = [];
   #before: Snapshot | undefined;
-  #config = '';
-  readonly #progress: Progress = { hashed: new Map() };
 
   /** `isPruneDue` is asked when a step is added. */
   constructor(repo: Repository, summary: string, isPruneDue: () => boolean) {
-    this.#progress.isPruneDue = isPruneDue;
+    this.#progress = { effects: this.effects, hashed: new Map(), isPruneDue };
     this.#repo = repo;
     this.setSummary(summary);
   }
@@ -66,60 +96,88 @@ class Recorder implements StepRecorder {
     this.#summary = excerpt(summary.replaceAll(/[\s\p{Cc}]+/gu, ' ').trim(), 120);
   }
 
+  claim(claim: Claim): void {
+    this.#claim = { ...this.#claim, ...claim, refs: [...(this.#claim.refs ?? []), ...(claim.refs ?? [])] };
+  }
+
   /** Records what is not recorded yet, before a command that changes the refs, the index or both. */
   async record(changes: Writes): Promise<void> {
     const withIndex = changes !== 'refs';
-    this.#progress.movesRefs ||= changes !== 'index';
     if (this.#before && (this.#before.index || !withIndex)) return;
-    const [before, index] = await Promise.all([
+    const isSparse = withIndex && existsSync(join(this.#repo.layout.gitDir, 'info/sparse-checkout'));
+    const [before, index, flags] = await Promise.all([
       this.#refs(),
       withIndex ? snapshotStaged(this.#repo) : undefined,
+      isSparse ? snapshotFlags(this.#repo) : undefined,
     ]);
-    this.#save({ ...before, index });
+    this.#save({ ...before, index, flags });
   }
 
-  /** Also saves every modified file, and `others`. Refuses if one of `discarded` is too large for that. */
-  async recordFiles(others: Promise<RawPath[]>, discarded: RawPath[]): Promise<void> {
-    const [unseen, before, { index, modified }] = await Promise.all([
+  /** Also saves the uncommitted files that the command may write. Refuses to let it discard one that is too large. */
+  async recordFiles(incoming: Incoming[], others: Promise<RawPath[]>, discards: Discards): Promise<void> {
+    const [unseen, before, { index, modified }, flags] = await Promise.all([
       others,
       this.#refs(),
       snapshotIndex(this.#repo),
+      snapshotFlags(this.#repo),
     ]);
-    const files = await snapshotFiles(this.#repo, [...modified, ...unseen], true, this.#progress.hashed);
-    const [tooLarge] = files.find(([path, file]) => file?.isTooLarge && discarded.includes(path)) ?? [];
+    const named = (how: Leaves) =>
+      incoming.filter(({ leaves = 'clean' }) => leaves === how).map(({ path }) => path);
+    const as = (how: Leaves, paths: RawPath[]): Pairs<Leaves> => paths.map((path) => [path, how]);
+    // The later entry for a path wins.
+    const written = new Map([
+      ...as('alone', [
+        ...named('alone'),
+        ...index.filter(([, entries]) => discards || isConflict(entries)).map(([path]) => path),
+      ]),
+      ...as(discards === 'maybe' ? 'alone' : 'clean', unseen),
+      ...as('clean', named('clean')),
+      ...as('edited', named('edited')),
+    ]);
+    const paths = [...modified.filter((path) => written.has(path)), ...unseen];
+    const files = await snapshotFiles(this.#repo, paths, true, this.#progress.hashed);
+    const [tooLarge] =
+      files.find(
+        ([path, file]) => discards && file?.isTooLarge && incoming.some((each) => each.path === path),
+      ) ?? [];
     if (tooLarge) {
       throw new UserError(
         `Nothing was changed: ${showRawPath(tooLarge)} is over 256 MiB, the most that undo saves. Move or delete it, then retry.`,
       );
     }
-    this.#progress.movesRefs = true;
-    this.#save({ ...before, index, files });
+    this.#written = [...written];
+    const edited = incoming.filter(({ leaves, id }) => leaves === 'edited' && id);
+    this.#progress.expected = new Map(edited.map(({ path, id }) => [path, id]));
+    this.#save({ ...before, index, files, flags });
   }
 
   async finish(): Promise<void> {
     if (!this.#before) return;
     this.#repo.ignoreCancellation();
-    const config = this.#readConfig();
-    const configs = config === this.#config ? [] : [this.#config, config];
-    await complete(
-      this.#repo,
-      { summary: this.#summary, before: this.#before, ...this.effects },
-      configs,
-      this.#progress,
-    );
-    rmSync(this.#pendingFile(), { force: true });
+    await complete(this.#repo, this.#begun(this.#before), this.#progress);
+    rmSync(`${scratchOf(this.#repo)}.json`, { force: true });
+  }
+
+  #begun(before: Snapshot): Begun {
+    return {
+      summary: this.#summary,
+      owner: ownerOf(this.#repo),
+      before,
+      claim: this.#claim,
+      written: this.#written,
+    };
   }
 
   async #refs(): Promise<Snapshot> {
     if (this.#before) return this.#before;
-    this.#config = this.#readConfig();
-    return snapshotRefs(this.#repo);
+    this.#progress.config = configOf(this.#repo);
+    return snapshotRefs(this.#repo, namesIn(this.#claim));
   }
 
   #save(before: Snapshot): void {
-    const file = this.#pendingFile();
+    const file = `${scratchOf(this.#repo)}.json`;
     try {
-      writeFileSync(`${file}.new`, JSON.stringify({ version: VERSION, summary: this.#summary, before }));
+      writeFileSync(`${file}.new`, JSON.stringify({ version: VERSION, ...this.#begun(before) }));
       renameSync(`${file}.new`, file);
     } catch (error) {
       throw new UserError(
@@ -127,33 +185,34 @@ class Recorder implements StepRecorder {
       );
     }
     this.#before = before;
-    // Runs alongside the command. If it is cancelled or fails, it is tried again at the end.
-    const tree = saveContents(this.#repo, before).catch(() => undefined);
-    Object.assign(this.#progress, { startedAt: statSync(file).mtimeMs, tree });
-  }
-
-  #readConfig(): string {
-    return contentOf(join(this.#repo.layout.commonDir, 'config')) ?? '';
-  }
-
-  #pendingFile(): string {
-    return join(this.#repo.layout.gitDir, `plumbline-undo-${process.pid}.json`);
+    this.#progress.startedAt = statSync(file).mtimeMs;
   }
 }
 
-/** Completes the steps of servers that were killed during a call. Run it inside the write queue. */
-export async function recoverInterrupted(repo: Repository): Promise<void> {
+/** Completes the steps of servers that were killed during a call, and gives their summaries. Run it inside the write queue. */
+export async function recoverInterrupted(repo: Repository): Promise<string[]> {
+  const summaries: string[] = [];
   for (const name of readdirSync(repo.layout.gitDir)) {
-    const pid = Number(PENDING.exec(name)?.[1]);
+    const [, id, isStep] = LEFT_BEHIND.exec(name) ?? [];
+    const pid = Number(id);
     if (!pid || (pid !== process.pid && isRunning(pid))) continue;
     const file = join(repo.layout.gitDir, name);
-    const text = readFileSync(file, 'utf8');
+    const text = isStep ? readFileSync(file, 'utf8') : '{}';
     // Removed first, so that a file which cannot be used does not fail every later call.
-    rmSync(file, { force: true });
-    const { version, summary, before } = JSON.parse(text);
-    if (version === VERSION)
-      await complete(repo, { summary: `${summary} (interrupted; includes changes made since)`, before }, []);
+    rmSync(file, { force: true, recursive: true });
+    // Format 1 has no claim.
+    const { version, summary, claim = { head: {} }, written = [], ...rest } = JSON.parse(text);
+    if (!(version <= VERSION)) continue;
+    summaries.push(summary);
+    await complete(repo, {
+      ...rest,
+      claim,
+      written,
+      summary: `${summary} (interrupted)`,
+      isInterrupted: true,
+    });
   }
+  return summaries;
 }
 
 function isRunning(pid: number): boolean {
@@ -164,54 +223,67 @@ function isRunning(pid: number): boolean {
   }
 }
 
-async function complete(
-  repo: Repository,
-  begun: Effects & { summary: string; before: Snapshot },
-  configs: string[],
-  { startedAt = Number.POSITIVE_INFINITY, hashed, tree: saved, movesRefs = true, isPruneDue }: Progress = {},
-): Promise<void> {
-  const { before } = begun;
-  const workTree = async () => {
-    if (!before.files) return { index: await snapshotStaged(repo) };
-    const { index, modified } = await snapshotIndex(repo);
-    const recorded = before.files.map(([path]) => path);
-    const copies = conflictCopies(repo.root, index, startedAt);
-    return { index, files: await snapshotFiles(repo, [...modified, ...recorded, ...copies], false, hashed) };
-  };
-  const [rest, refs, [configBefore, configAfter]] = await Promise.all([
-    before.index && workTree(),
-    movesRefs ? snapshotRefs(repo) : before,
+async function lookAtWorkTree(repo: Repository, { before, claim, written }: Begun, progress: Progress) {
+  if (claim.result) return { ...claim.result, modified: new Set<RawPath>() };
+  if (!before.files) return { index: await snapshotStaged(repo), modified: new Set<RawPath>() };
+  const { index, modified } = await snapshotIndex(repo);
+  const conflicts = index.filter(([, entries]) => isConflict(entries));
+  const inScope = new Set([...written, ...conflicts].map(([path]) => path));
+  const paths = [
+    ...modified.filter((path) => inScope.has(path)),
+    ...before.files.map(([path]) => path),
+    ...conflictCopies(repo.root, index, progress.startedAt ?? Number.POSITIVE_INFINITY),
+  ];
+  const seen = await snapshotFiles(repo, paths, false, progress.hashed);
+  const files = await asWritten(repo, seen, progress.expected);
+  return { index, files, modified: new Set([...modified, ...(before.flags ?? []).map(([path]) => path)]) };
+}
+
+async function complete(repo: Repository, begun: Begun, progress: Progress = {}): Promise<void> {
+  const { summary, owner, claim, written } = begun;
+  const { effects = {}, config } = progress;
+  const configs = config === undefined || config === configOf(repo) ? [] : [config, configOf(repo)];
+  const [workTree, refs, [configBefore = [], configAfter = []]] = await Promise.all([
+    begun.before.index && lookAtWorkTree(repo, begun, progress),
+    snapshotRefs(repo, namesIn(claim)),
     Promise.all(configs.map((text) => branchSettings(repo, text))),
   ]);
-  const after: Snapshot = { ...refs, ...rest };
-
-  const [movedRefs, changedKeys] = [
-    new Set(differing(before.refs, after.refs)),
-    differing(configBefore, configAfter),
-  ];
-  const keepsStashes = before.stashes.join() === after.stashes.join();
-  const reduce = (snapshot: Snapshot, config: Snapshot['config'] = []): Snapshot => ({
-    ...snapshot,
-    refs: snapshot.refs.filter(([name]) => movedRefs.has(name)),
-    stashes: keepsStashes ? [] : snapshot.stashes,
-    config: config.filter(([key]) => changedKeys.includes(key)),
-  });
-  const step = {
-    ...begun,
-    version: VERSION,
-    before: reduce(before, configBefore),
-    after: reduce(after, configAfter),
+  const own = ownRefs(begun, refs);
+  const keys = differing(configBefore, configAfter).filter((key) =>
+    own.isClaimed(
+      key
+        .replace(/^branch\.(.*)\.[^.]*$/, 'refs/heads/$1')
+        .replace(/^remote\.(.*)\.[^.]*$/, 'refs/remotes/$1/'),
+    ),
+  );
+  const only = (settings: Pairs<string>) => settings.filter(([key]) => keys.includes(key));
+  const before: Snapshot = { ...own.before, config: only(configBefore) };
+  const after: Snapshot = {
+    ...own.after,
+    ...(workTree && ownWorkTree(begun, own.after, workTree)),
+    config: only(configAfter),
   };
   const isChanged =
-    begun.pushed ||
-    begun.worktree ||
+    Object.keys(effects).length > 0 ||
     before.branch !== after.branch ||
     before.commit !== after.commit ||
-    !keepsStashes ||
-    movedRefs.size + changedKeys.length > 0 ||
-    (['operation', 'index', 'files'] as const).some(
+    before.stashes.join() !== after.stashes.join() ||
+    (['refs', 'config', 'operation', 'index'] as const).some(
       (part) => differing<unknown>(before[part], after[part]).length > 0,
-    );
-  if (isChanged)
-    await append(repo, step, (await saved) ?? (await saveContents(repo, before)), isPruneDue?.());
+    ) ||
+    differing(
+      ...[before, after].map(({ files }) =>
+        files?.map(([path, file]): [string, unknown] => [path, file && [file.mode, file.id]]),
+      ),
+    ).length > 0;
+  if (!isChanged) return;
+  if (before.flags?.length) {
+    const touched = new Set([
+      ...(await changedBetween(repo, before.commit, after.commit)),
+      ...[...written, ...(before.index ?? []), ...(after.index ?? [])].map(([path]) => path),
+    ]);
+    before.flags = before.flags.filter(([path]) => touched.has(path));
+  }
+  const step = { ...effects, version: VERSION, summary, before, after, isUncertain: own.isUncertain };
+  await append(repo, step, owner, progress.isPruneDue?.());
 }

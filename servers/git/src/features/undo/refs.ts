@@ -9,11 +9,16 @@ import { differing, OPERATION_FILES, type RefsSnapshot } from './snapshot.ts';
 
 // The part of an undo that concerns refs, HEAD, stashes, branch settings and an operation in progress.
 
-const movesHead = ({ before, after }: Step): boolean =>
+export const movesHead = ({ before, after }: Step): boolean =>
   before.branch !== after.branch || before.commit !== after.commit;
 
 /** What has changed since the step, such that undoing it would lose that change. */
-export async function laterChanges(repo: Repository, step: Step, now: RefsSnapshot): Promise<string[]> {
+export async function laterChanges(
+  repo: Repository,
+  step: Step,
+  now: RefsSnapshot,
+  isResumed: boolean,
+): Promise<string[]> {
   const { before, after } = step;
   const [earlier, left, current] = [new Map(before.refs), new Map(after.refs), new Map(now.refs)];
   const moved = differing(before.refs, after.refs);
@@ -21,7 +26,9 @@ export async function laterChanges(repo: Repository, step: Step, now: RefsSnapsh
     .filter((name) => current.get(name) !== left.get(name) && current.get(name) !== earlier.get(name))
     .map((name) => `${name} has moved`);
   const changesOperation = differing(before.operation, after.operation).length > 0;
-  if (movesHead(step) || changesOperation) {
+  const isBack =
+    isResumed && now.commit === before.commit && [before.branch, after.branch].includes(now.branch);
+  if ((movesHead(step) || changesOperation) && !isBack) {
     if (now.branch !== after.branch || now.commit !== after.commit) reasons.push('HEAD has moved');
     if (differing(now.operation, after.operation).length > 0)
       reasons.push('a merge, rebase, cherry-pick or revert has begun or moved on');
@@ -35,12 +42,21 @@ export async function laterChanges(repo: Repository, step: Step, now: RefsSnapsh
   const listing = await repo.query(['for-each-ref', '--format=%(refname) %(worktreepath)', 'refs/heads']);
   for (const [, name = '', folder] of listing.matchAll(/^([^ ]+) (.+)$/gm)) {
     const isExpected =
-      name === `refs/heads/${now.branch}` ? now.branch === after.branch : folder === step.worktree?.path;
+      name === `refs/heads/${now.branch}`
+        ? now.branch === after.branch || isBack
+        : folder === step.worktree?.path;
     if (!isExpected && (moved.includes(name) || name === returnsTo))
       reasons.push(`${name} is checked out in ${folder}`);
   }
   return reasons;
 }
+
+/** The refs that an undo of the step reads or writes. */
+export const refsOf = ({ before, after }: Step): string[] => [
+  ...[...before.refs, ...after.refs].map(([name]) => name),
+  ...(before.branch ? [`refs/heads/${before.branch}`] : []),
+  ...(before.stashes.length + after.stashes.length > 0 ? ['refs/stash'] : []),
+];
 
 export async function restoreRefs(
   repo: Repository,
@@ -75,10 +91,10 @@ export async function restoreRefs(
   for (const key of differing(before.config, after.config))
     await git.attempt(['config', '--local', '--unset-all', key], { writes: 'refs' });
   for (const [key, value] of before.config ?? []) {
-    if (key.startsWith('branch.'))
+    if (/^(branch\.|remote\..*\.(url|fetch)$)/.test(key))
       await git.run(['config', '--local', '--add', key, value], { writes: 'refs' });
   }
-  await restoreStashes(git, step, now.stashes);
+  if (refsOf(step).includes('refs/stash')) await restoreStashes(git, step, now.stashes);
   if (differing(before.operation, after.operation).length > 0) restoreOperation(repo.layout.gitDir, before);
 }
 

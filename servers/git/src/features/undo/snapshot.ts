@@ -1,10 +1,21 @@
-import { existsSync, readdirSync, readFileSync, readlinkSync, type Stats, statSync } from 'node:fs';
+import { readdirSync, readFileSync, readlinkSync, type Stats, statSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Repository } from '../../domain/access/repository.ts';
-import { ignoreGitFailure } from '../../domain/git/failure.ts';
-import { bytesOf, onDisk, parentsOf, type RawPath, statsIn } from '../../domain/guard/disk.ts';
-import { SUBMODULE_MODE } from '../../domain/guard/guard.ts';
+import type { FileState, Pairs } from '../../domain/changing/recording.ts';
+import { stagedRecords } from '../../domain/changing/staging.ts';
+import {
+  nulSeparated,
+  onDisk,
+  parentsOf,
+  quotedLines,
+  type RawPath,
+  statsIn,
+} from '../../domain/guard/disk.ts';
+import { flaggedEntries, SUBMODULE_MODE } from '../../domain/guard/guard.ts';
 import { findObject, readHead } from '../../domain/reading/head.ts';
+import { readRef, usesReftable } from '../../domain/reading/refs.ts';
+import { seal } from './objects.ts';
 
 // A snapshot holds only what no commit does: the index where it differs from HEAD, and the files where they differ
 // from the index. Its size follows the uncommitted work, not the repository.
@@ -13,11 +24,7 @@ const MAX_FILE_BYTES = 256 * 1024 * 1024;
 export const INTENT_TO_ADD = 'intent-to-add';
 export const SYMLINK_MODE = 0o120000;
 
-/** Pairs rather than objects, since a file may be called `__proto__`. */
-export type Pairs<Value> = [name: string, value: Value][];
-
-/** A file's exact bytes, which no filter has touched. Null where there is no file. */
-export type FileState = { mode: number; id: string; isTooLarge?: true } | null;
+export type Flag = 'assume-unchanged' | 'skip-worktree';
 
 export interface RefsSnapshot {
   /** Undefined when HEAD is detached. */
@@ -35,12 +42,14 @@ export interface Snapshot extends RefsSnapshot {
   index?: Pairs<string[]> | undefined;
   /** Undefined if the step left the work tree alone. */
   files?: Pairs<FileState> | undefined;
-  /** The `branch.*` settings, if the step changed the config. */
+  /** The flags of the index entries that the step changed. Format 1 has none. */
+  flags?: Pairs<Flag> | undefined;
+  /** The settings of branches and remotes that the step changed. */
   config?: Pairs<string> | undefined;
 }
 
 /** Files in most repositories, but refs in one that uses reftable. */
-const OPERATION_REFS = ['CHERRY_PICK_HEAD', 'REVERT_HEAD', 'REBASE_HEAD', 'MERGE_AUTOSTASH'];
+export const OPERATION_REFS = ['CHERRY_PICK_HEAD', 'REVERT_HEAD', 'REBASE_HEAD', 'MERGE_AUTOSTASH'];
 export const OPERATION_FILES = [
   ...OPERATION_REFS,
   ...[
@@ -55,23 +64,23 @@ export const OPERATION_FILES = [
   ],
 ];
 
-export async function snapshotRefs(repo: Repository): Promise<RefsSnapshot> {
-  const listing = await repo.query(['for-each-ref', '--format=%(HEAD)%(objectname) %(refname) %(symref)']);
-  const all = [...listing.matchAll(/^(.)(\w+) ([^ ]+) $/gm)].map(([, mark, id = '', name = '']) => ({
-    mark,
-    id,
-    name,
-  }));
-  const current = all.find(({ mark }) => mark === '*');
-  const head = current
-    ? { branch: current.name.slice('refs/heads/'.length), commit: current.id }
-    : await readHead(repo);
-  const refs: Pairs<string> = all
-    .filter(({ name }) => name !== 'refs/stash')
-    .map(({ name, id }) => [name, id]);
+/** HEAD and its branch, the operation in progress, and the refs with these `names`, or else all. */
+export async function snapshotRefs(repo: Repository, names?: string[]): Promise<RefsSnapshot> {
+  const head = await readHead(repo);
+  const all: Pairs<string> = [];
+  if (names) {
+    for (const name of new Set([...names, ...(head.branch ? [`refs/heads/${head.branch}`] : [])])) {
+      const id = name.startsWith('refs/') && (await readRef(repo, name));
+      if (id) all.push([name, id]);
+    }
+  } else {
+    const listing = await repo.query(['for-each-ref', '--format=%(objectname) %(refname) %(symref)']);
+    for (const [, id = '', name = ''] of listing.matchAll(/^(\w+) ([^ ]+) $/gm)) all.push([name, id]);
+  }
+  const refs = all.filter(([name]) => name !== 'refs/stash');
   const hasStash = refs.length < all.length;
   const stashes = hasStash ? await repo.list(['log', '-g', '-z', '--format=%H %gs', 'refs/stash', '--']) : [];
-  if (existsSync(join(repo.layout.commonDir, 'reftable'))) {
+  if (usesReftable(repo)) {
     const ids = await Promise.all(OPERATION_REFS.map((name) => findObject(repo, name)));
     for (const [at, name] of OPERATION_REFS.entries()) if (ids[at]) refs.push([name, ids[at]]);
   }
@@ -106,7 +115,8 @@ export async function snapshotIndex(
     '--untracked-files=no',
     '--ignore-submodules=dirty',
   ];
-  for (const record of repo.layout.isBare ? [] : await repo.rawRecords(['status', ...options])) {
+  const reading = { withFilters: true, isReusable: true };
+  for (const record of repo.layout.isBare ? [] : await repo.rawRecords(['status', ...options], reading)) {
     const [kind, code = '', , ...fields] = record.split(' ');
     if (kind === '#') continue;
     const path = fields.slice(kind === 'u' ? 7 : 5).join(' ');
@@ -123,8 +133,7 @@ export async function snapshotIndex(
 
 /** The same index entries, without the time it takes to look at every file. */
 export async function snapshotStaged(repo: Repository): Promise<Pairs<string[]>> {
-  const options = ['--cached', '--raw', '-z', '--ita-visible-in-index', '--ignore-submodules=dirty'];
-  const records = await repo.rawRecords(['diff-index', ...options, 'HEAD', '--']).catch(ignoreGitFailure);
+  const records = await stagedRecords(repo);
   // Only a status tells the sides of a conflict, or an empty file from one that is only intended.
   if (!records || records.some((record) => /^:.*( U| (e69de29bb2|473a0f4c3b)\w+ \w)$/.test(record))) {
     return (await snapshotIndex(repo)).index;
@@ -137,7 +146,7 @@ export async function snapshotStaged(repo: Repository): Promise<Pairs<string[]>>
 
 /** Older merge strategies leave one side of a conflict in an untracked file such as `name~HEAD`. */
 export function conflictCopies(root: string, index: Pairs<string[]>, since: number): RawPath[] {
-  const conflicted = index.filter(([, entries]) => / [123]$/.test(entries[0] ?? ''));
+  const conflicted = index.filter(([, entries]) => isConflict(entries));
   const stat = statsIn(root);
   return [...new Set(conflicted.flatMap(([path]) => [...parentsOf(path), path]))].flatMap((path) => {
     const folder = path.slice(0, path.lastIndexOf('/') + 1);
@@ -160,45 +169,68 @@ export async function snapshotFiles(
   hashed = new Map<string, string>(),
 ): Promise<Pairs<FileState>> {
   const stat = statsIn(repo.root);
-  const hash = ['hash-object', '--no-filters', ...(stores ? ['-w'] : [])];
+  const hash = ['hash-object', '--no-filters'];
+  const store = stores ? ['-w'] : [];
   const states = new Map<RawPath, FileState>();
   const regular: [RawPath, Stats][] = [];
   for (const path of new Set(paths)) {
     const stats = stat(path);
     if (stats?.isSymbolicLink()) {
       const input = readlinkSync(onDisk(repo.root, path), 'buffer');
-      states.set(path, { mode: SYMLINK_MODE, id: await repo.query([...hash, '--stdin'], { input }) });
+      states.set(path, {
+        mode: SYMLINK_MODE,
+        id: await repo.query([...hash, ...store, '--stdin'], { input }),
+      });
     } else if (!stats?.isFile()) states.set(path, null);
     else if (hashed.has(fingerprint(stats)))
       states.set(path, { mode: stats.mode, id: hashed.get(fingerprint(stats)) ?? '' });
     else if (stats.size <= MAX_FILE_BYTES) regular.push([path, stats]);
     else states.set(path, { mode: stats.mode, id: `${stats.size} ${stats.mtimeMs}`, isTooLarge: true });
   }
-  if (regular.length > 0) {
-    const input = bytesOf(regular.map(([path]) => `${quoted(path)}\n`).join(''));
-    const ids = (await repo.query([...hash, '--stdin-paths'], { input })).split('\n');
-    for (const [at, [path, stats]] of regular.entries()) {
-      states.set(path, { mode: stats.mode, id: ids[at] ?? '' });
+  const filtered = await underFilter(repo, stores ? regular.map(([path]) => path) : []);
+  for (const isFiltered of [false, true]) {
+    const files = regular.filter(([path]) => filtered.has(path) === isFiltered);
+    if (files.length === 0) continue;
+    const input = quotedLines(files.map(([path]) => path));
+    const ids = (await repo.query([...hash, ...(isFiltered ? [] : store), '--stdin-paths'], { input })).split(
+      '\n',
+    );
+    for (const [at, [path, stats]] of files.entries()) {
+      const state: FileState = { mode: stats.mode, id: ids[at] ?? '' };
+      if (isFiltered) {
+        const input = seal(repo, await readFile(onDisk(repo.root, path)));
+        state.sealed = await repo.query([...hash, '-w', '--stdin'], { input });
+      }
+      states.set(path, state);
       // A file system that counts whole seconds can hide a change.
-      if (stats.mtimeMs % 1000 !== 0) hashed.set(fingerprint(stats), ids[at] ?? '');
+      if (stats.mtimeMs % 1000 !== 0) hashed.set(fingerprint(stats), state.id);
     }
   }
   return [...states];
 }
 
+async function underFilter(repo: Repository, paths: RawPath[]): Promise<Set<RawPath>> {
+  if (paths.length === 0) return new Set();
+  const records = await repo.rawRecords(['check-attr', '-z', '--stdin', 'filter'], {
+    input: nulSeparated(paths),
+  });
+  return new Set(paths.filter((_, at) => !/^(unspecified|unset)$/.test(records[3 * at + 2] ?? '')));
+}
+
+/** Compares the content, the type and the executable bit. */
+export const isSameFile = (a: FileState, b: FileState): boolean =>
+  a?.id === b?.id && (((a?.mode ?? 0) ^ (b?.mode ?? 0)) & 0o170100) === 0;
+
+export const isConflict = (entries: string[] = []): boolean => / [123]$/.test(entries[0] ?? '');
+
 const fingerprint = ({ ino, size, mtimeMs, ctimeMs }: Stats): string => [ino, size, mtimeMs, ctimeMs].join();
 
-/** `--stdin-paths` has no `-z`, but reads C-style quotes. */
-const quoted = (path: RawPath): string =>
-  `"${path.replaceAll(/[^ !#-[\]-~]/g, (byte) => `\\${byte.charCodeAt(0).toString(8).padStart(3, '0')}`)}"`;
-
-/** The `branch.*` settings in the text of a config file. */
+/** The `branch.*` and `remote.*` settings in the text of a config file. */
 export async function branchSettings(repo: Repository, input: string): Promise<Pairs<string>> {
   const listing = await repo.query(['config', '--file=-', '-z', '--list'], { input });
-  return [...listing.matchAll(/(?<=^|\0)(branch\.[^\n\0]*)\n([^\0]*)/g)].map(([, key = '', value = '']) => [
-    key,
-    value,
-  ]);
+  return [...listing.matchAll(/(?<=^|\0)((?:branch|remote)\.[^\n\0]*)\n([^\0]*)/g)].map(
+    ([, key = '', value = '']) => [key, value],
+  );
 }
 
 /** The names whose values differ. A name may have several values. */
@@ -210,5 +242,14 @@ export function differing<Value>(a: Pairs<Value> = [], b: Pairs<Value> = []): st
   });
   return [...new Set([...a, ...b].map(([name]) => name))].filter(
     (name) => left?.get(name) !== right?.get(name),
+  );
+}
+
+export async function snapshotFlags(repo: Repository): Promise<Pairs<Flag>> {
+  return (await flaggedEntries(repo)).flatMap(
+    ({ path, assumeUnchanged, skipWorktree }): Pairs<Flag> => [
+      ...(assumeUnchanged ? [[path, 'assume-unchanged'] satisfies [string, Flag]] : []),
+      ...(skipWorktree ? [[path, 'skip-worktree'] satisfies [string, Flag]] : []),
+    ],
   );
 }

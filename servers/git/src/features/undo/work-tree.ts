@@ -1,206 +1,183 @@
-import { chmodSync, mkdirSync, rmdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { posix } from 'node:path';
+import {
+  chmodSync,
+  copyFileSync,
+  lstatSync,
+  mkdirSync,
+  readlinkSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { join, posix } from 'node:path';
+import { errorCode, UserError, withSlashes } from '@plumbline-mcp/kit';
 import type { Repository } from '../../domain/access/repository.ts';
-import type { Writes } from '../../domain/changing/recording.ts';
 import type { StepWriter } from '../../domain/changing/step.ts';
 import { NEWLINE } from '../../domain/git/output.ts';
 import { nulSeparated, onDisk, parentsOf, type RawPath, statsIn } from '../../domain/guard/disk.ts';
-import { type IndexEntry, readIndex, SUBMODULE_MODE } from '../../domain/guard/guard.ts';
-import {
-  type FileState,
-  INTENT_TO_ADD,
-  type Snapshot,
-  SYMLINK_MODE,
-  snapshotFiles,
-  snapshotIndex,
-} from './snapshot.ts';
+import { hashNameOf, unseal } from './objects.ts';
+import type { View, WorkTreePlan } from './plan.ts';
+import { scratchOf } from './recorder.ts';
+import { INTENT_TO_ADD, SYMLINK_MODE } from './snapshot.ts';
 
-// The part of an undo that concerns the index and the files. It touches only the paths that the step changed.
+// The part of an undo that writes the index and the files. All that is slow or likely to fail, such as a filter, is done
+// first, in a scratch folder. The rest is one update of the index and some renames, which are reversed on a failure.
 
-/** A snapshot laid over its commit, so that it answers for any path. */
-interface View {
-  committed(path: RawPath): string | undefined;
-  entries(path: RawPath): string[];
-  file(path: RawPath): FileState;
-  /** Whether the file's bytes were saved. Otherwise it was a plain checkout of its index entry. */
-  isSaved(path: RawPath): boolean;
-  paths: RawPath[];
-}
+const FROM_STDIN = ['--pathspec-from-file=-', '--pathspec-file-nul'];
 
-async function viewOf(
+/** Carries out the plan and then `finish`, or else leaves all as it was. */
+export async function restoreWorkTree(
   repo: Repository,
-  snapshot: Pick<Snapshot, 'commit' | 'index' | 'files'>,
-): Promise<View> {
-  const listing = snapshot.commit ? await repo.rawRecords(['ls-tree', '-r', '-z', snapshot.commit]) : [];
-  const tree = new Map(
-    listing.map((record) => {
-      const [mode, , id] = record.split(/[ \t]/, 3);
-      return [record.slice(record.indexOf('\t') + 1), `${mode} ${id} 0`];
-    }),
-  );
-  const [index, files] = [new Map(snapshot.index), new Map(snapshot.files)];
-  const entries = (path: RawPath): string[] => index.get(path) ?? [tree.get(path) ?? []].flat();
-  return {
-    committed: (path) => tree.get(path),
-    entries,
-    file(path) {
-      if (files.has(path)) return files.get(path) ?? null;
-      const [mode = '', id] = entries(path)[0]?.split(' ') ?? [];
-      return id && mode !== SUBMODULE_MODE ? { mode: Number.parseInt(mode, 8), id } : null;
-    },
-    isSaved: (path) => files.has(path),
-    paths: [...tree.keys(), ...index.keys(), ...files.keys()],
+  git: StepWriter,
+  plan: WorkTreePlan,
+  finish: () => Promise<void>,
+): Promise<void> {
+  const { target, now, indexPaths, filePaths, wanted } = plan;
+  const scratch = scratchOf(repo);
+  const [drafts, replaced] = [join(scratch, 'new'), join(scratch, 'old')];
+  const reversals: (() => unknown)[] = [];
+  const move = (from: string, to: string, path: RawPath): void => {
+    moveFile(from, to, path);
+    reversals.push(() => moveFile(to, from, path));
   };
-}
-
-/** Compares the content, the type and the executable bit. */
-const isSameFile = (a: FileState, b: FileState): boolean =>
-  a?.id === b?.id && (((a?.mode ?? 0) ^ (b?.mode ?? 0)) & 0o170100) === 0;
-
-export interface WorkTreePlan {
-  target: View;
-  current: IndexEntry[];
-  indexPaths: RawPath[];
-  filePaths: RawPath[];
-  /** Paths that have changed again since the step, or whose earlier content was too large to save. */
-  blocked: RawPath[];
-}
-
-export async function planWorkTree(
-  repo: Repository,
-  before: Snapshot,
-  after: Snapshot,
-  commit: string | undefined,
-): Promise<WorkTreePlan> {
-  const [{ index, modified }, current] = await Promise.all([snapshotIndex(repo), readIndex(repo)]);
-  const [target, left, now] = await Promise.all([
-    viewOf(repo, before),
-    viewOf(repo, after),
-    viewOf(repo, { commit, index }),
-  ]);
-  const stat = statsIn(repo.root);
-  const sparse = new Set(
-    current.filter(({ path, skipWorktree }) => skipWorktree && !stat(path)).map(({ path }) => path),
-  );
-  const hasSameEntries = (a: View, b: View, path: RawPath) =>
-    a.entries(path).join() === b.entries(path).join();
-
-  const all = [...new Set([...target.paths, ...left.paths])];
-  const indexPaths = all.filter((path) => !hasSameEntries(target, left, path));
-  const filePaths = before.files
-    ? all.filter((path) => !sparse.has(path) && !isSameFile(target.file(path), left.file(path)))
-    : [];
-
-  const actual = new Map(await snapshotFiles(repo, filePaths, false));
-  const flagged = current
-    .filter((entry) => entry.assumeUnchanged || entry.skipWorktree)
-    .map(({ path }) => path);
-  const mayDiffer = new Set([...modified, ...flagged]);
-  // A filter or a line ending can make an unmodified file differ from its blob.
-  const isAsIn = (view: View, path: RawPath): boolean =>
-    isSameFile(view.file(path), actual.get(path) ?? null) ||
-    (now.file(path) !== null && !mayDiffer.has(path) && isSameFile(view.file(path), now.file(path)));
-  const blocked = [
-    ...filePaths.filter(
-      (path) => target.file(path)?.isTooLarge || !(isAsIn(left, path) || isAsIn(target, path)),
-    ),
-    ...[...indexPaths, ...filePaths].filter(
-      (path) =>
-        now.committed(path) !== left.committed(path) ||
-        !(hasSameEntries(now, left, path) || hasSameEntries(now, target, path)),
-    ),
-  ];
-  return { target, current, indexPaths, filePaths, blocked: [...new Set(blocked)] };
-}
-
-export async function restoreWorkTree(repo: Repository, git: StepWriter, plan: WorkTreePlan): Promise<void> {
-  const { target, current, indexPaths, filePaths } = plan;
-  const feed = async (args: string[], records: string[], writes: Writes = 'index'): Promise<void> => {
-    if (records.length > 0) await git.run(args, { writes, input: nulSeparated(records) });
-  };
-  const isIntended = (path: RawPath): boolean => target.entries(path)[0] === INTENT_TO_ADD;
-  const noObject = '0'.repeat(
-    indexPaths.length > 0 ? (await repo.query(['hash-object', '--stdin'], { input: '' })).length : 0,
-  );
-  await feed(
-    ['update-index', '-z', '--index-info'],
-    [
-      ...indexPaths.map((path) => `0 ${noObject}\t${path}`),
-      ...indexPaths.flatMap((path) =>
-        isIntended(path) ? [] : target.entries(path).map((entry) => `${entry}\t${path}`),
-      ),
-    ],
-  );
-
-  removeFiles(repo.root, filePaths);
-  const wanted = filePaths.filter((path) => target.file(path));
-  await writeSaved(repo, target, wanted.filter(target.isSaved));
-  const stat = statsIn(repo.root);
-  const submodules = indexPaths.filter(
-    (path) =>
-      target
-        .entries(path)
-        .join()
-        .match(/^160000 \w+ 0$/) && !stat(path),
-  );
-  await feed(
-    ['checkout-index', '--force', '--index', '-z', '--stdin'],
-    [...wanted.filter((path) => !target.isSaved(path)), ...(filePaths.length > 0 ? submodules : [])],
-    'workTree',
-  );
-
-  const intended = indexPaths
-    .filter((path) => isIntended(path) && stat(path))
-    .map((path) => `:(literal)${path}`);
-  await feed(
-    ['add', '--intent-to-add', '--force', '--pathspec-from-file=-', '--pathspec-file-nul'],
-    intended,
-  );
-  // A new index entry has no flags.
-  const replaced = new Set(indexPaths.filter((path) => target.entries(path)[0]?.endsWith(' 0')));
-  for (const [flag, option] of [
-    ['assumeUnchanged', '--assume-unchanged'],
-    ['skipWorktree', '--skip-worktree'],
-  ] as const) {
-    const paths = current.filter((entry) => entry[flag] && replaced.has(entry.path)).map(({ path }) => path);
-    await feed(['update-index', option, '-z', '--stdin'], paths);
+  try {
+    const stat = statsIn(repo.root);
+    const present = filePaths.filter((path) => stat(path)?.isDirectory() === false);
+    await writeSaved(repo, drafts, target, wanted.filter(target.isSaved));
+    await checkOut(
+      git,
+      scratch,
+      drafts,
+      target,
+      wanted.filter((path) => !target.isSaved(path)),
+    );
+    await setEntries(repo, git, target, indexPaths);
+    reversals.push(() =>
+      setEntries(repo, git, now, indexPaths).then(() => setFlags(repo, git, now, indexPaths)),
+    );
+    const again = statsIn(repo.root);
+    if (filePaths.some((path) => !again(path)?.isDirectory() && again(path)?.ctimeMs !== stat(path)?.ctimeMs))
+      throw new UserError('Nothing was changed: a file was saved during the undo. Call again.');
+    for (const path of present) move(repo.root, replaced, path);
+    for (const path of wanted) move(drafts, repo.root, path);
+    await setFlags(repo, git, target, indexPaths);
+    await finish();
+  } catch (error) {
+    for (const reverse of reversals.reverse()) await reverse();
+    throw error;
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
   }
-  if (indexPaths.length > 0)
-    await git.attempt(['update-index', '-q', '--unmerged', '--refresh'], { writes: 'index' });
-}
-
-function removeFiles(root: string, paths: RawPath[]): void {
-  const stat = statsIn(root);
-  for (const path of paths.filter((path) => stat(path)?.isDirectory() === false)) {
-    rmSync(onDisk(root, path));
-    try {
-      for (const parent of parentsOf(path).reverse()) rmdirSync(onDisk(root, parent));
-    } catch {
-      // The folder holds other files.
-    }
+  const stat = statsIn(repo.root);
+  for (const path of filePaths.length > 0 ? indexPaths : []) {
+    if (/^160000 \w+ 0$/.test(target.entries(path).join()) && !stat(path))
+      mkdirSync(onDisk(repo.root, path), { recursive: true });
   }
+  const stale = [...new Set([...indexPaths, ...wanted])].filter(
+    (path) => stat(path) && target.entries(path)[0]?.endsWith(' 0'),
+  );
+  if (stale.length > 0)
+    await git.attempt(['add', '--refresh', ...FROM_STDIN], { writes: 'index', input: asPathspecs(stale) });
 }
 
-async function writeSaved(repo: Repository, target: View, paths: RawPath[]): Promise<void> {
+const asPathspecs = (paths: RawPath[]): Buffer => nulSeparated(paths.map((path) => `:(literal)${path}`));
+
+async function setEntries(repo: Repository, git: StepWriter, view: View, paths: RawPath[]): Promise<void> {
   if (paths.length === 0) return;
-  const input = paths.map((path) => `${target.file(path)?.id}\n`).join('');
+  const noObject = '0'.repeat(hashNameOf(repo) === 'sha1' ? 40 : 64);
+  const input = nulSeparated([
+    ...paths.map((path) => `0 ${noObject}\t${path}`),
+    ...paths.flatMap((path) =>
+      view.entries(path).flatMap((entry) => (entry === INTENT_TO_ADD ? [] : `${entry}\t${path}`)),
+    ),
+  ]);
+  await git.run(['update-index', '-z', '--index-info'], { writes: 'index', input });
+}
+
+/** A new index entry has no flags, and one that is only intended needs its file. */
+async function setFlags(repo: Repository, git: StepWriter, view: View, paths: RawPath[]): Promise<void> {
+  const stat = statsIn(repo.root);
+  const intended = paths.filter((path) => view.entries(path)[0] === INTENT_TO_ADD && stat(path));
+  if (intended.length > 0)
+    await git.run(['add', '--intent-to-add', '--force', ...FROM_STDIN], {
+      writes: 'index',
+      input: asPathspecs(intended),
+    });
+  const replaced = new Set(paths.filter((path) => view.entries(path)[0]?.endsWith(' 0')));
+  for (const option of ['assume-unchanged', 'skip-worktree']) {
+    const flagged = view.flags
+      .filter(([path, flag]) => flag === option && replaced.has(path))
+      .map(([path]) => path);
+    if (flagged.length > 0)
+      await git.run(['update-index', `--${option}`, '-z', '--stdin'], {
+        writes: 'index',
+        input: nulSeparated(flagged),
+      });
+  }
+}
+
+/** Writes files through the user's filters, from an index of their own. */
+async function checkOut(
+  git: StepWriter,
+  scratch: string,
+  folder: string,
+  view: View,
+  paths: RawPath[],
+): Promise<void> {
+  if (paths.length === 0) return;
+  mkdirSync(scratch, { recursive: true });
+  const options = {
+    writes: 'workTree' as const,
+    env: { GIT_INDEX_FILE: join(scratch, 'index') },
+    config: [
+      'core.splitIndex=false',
+      'core.sparseCheckout=false',
+      'core.fsmonitor=',
+      'core.hooksPath=/dev/null',
+    ],
+  };
+  const input = nulSeparated(paths.map((path) => `${view.entries(path)[0]?.replace(/\d$/, '0')}\t${path}`));
+  await git.run(['update-index', '-z', '--index-info'], { ...options, input });
+  await git.run(['checkout-index', '--all', `--prefix=${withSlashes(folder)}/`], options);
+}
+
+function moveFile(fromRoot: string, toRoot: string, path: RawPath): void {
+  const [from, to] = [onDisk(fromRoot, path), onDisk(toRoot, path)];
+  mkdirSync(onDisk(toRoot, posix.dirname(path)), { recursive: true });
+  // The guard has made sure that a folder here holds no file.
+  if (lstatSync(to, { throwIfNoEntry: false })?.isDirectory()) rmSync(to, { recursive: true });
+  try {
+    renameSync(from, to);
+  } catch (error) {
+    // A linked worktree may lie on another volume than git's folder.
+    if (errorCode(error) !== 'EXDEV') throw error;
+    if (lstatSync(from).isSymbolicLink()) symlinkSync(readlinkSync(from, 'buffer'), to);
+    else copyFileSync(from, to);
+    rmSync(from);
+  }
+  try {
+    for (const parent of parentsOf(path).reverse()) rmdirSync(onDisk(fromRoot, parent));
+  } catch {
+    // The folder holds other files.
+  }
+}
+
+async function writeSaved(repo: Repository, folder: string, target: View, paths: RawPath[]): Promise<void> {
+  if (paths.length === 0) return;
+  const input = paths.map((path) => `${target.file(path)?.sealed ?? target.file(path)?.id}\n`).join('');
   await repo.read(
     ['cat-file', '--batch'],
     async (output) => {
       for (const path of paths) {
         const size = Number((await output.record(NEWLINE))?.toString().split(' ')[2]);
         if (Number.isNaN(size)) throw new Error('A saved file is missing from the object store.');
-        const [content, file, mode] = [
-          await output.peek(size),
-          onDisk(repo.root, path),
-          target.file(path)?.mode ?? 0,
-        ];
-        mkdirSync(onDisk(repo.root, posix.dirname(path)), { recursive: true });
-        // The guard has made sure that a folder here holds no file.
-        if (statsIn(repo.root)(path)?.isDirectory()) rmSync(file, { recursive: true });
-        if (mode === SYMLINK_MODE) symlinkSync(content, file);
+        const { mode = 0, sealed } = target.file(path) ?? {};
+        const [stored, file] = [await output.peek(size), onDisk(folder, path)];
+        mkdirSync(onDisk(folder, posix.dirname(path)), { recursive: true });
+        if (mode === SYMLINK_MODE) symlinkSync(stored, file);
         else {
-          writeFileSync(file, content, { flag: 'wx', mode });
+          writeFileSync(file, sealed ? unseal(repo, stored) : stored, { flag: 'wx', mode });
           chmodSync(file, mode);
         }
         await output.skip(size + 1);

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { counted, type SafePath, UserError } from '@plumbline-mcp/kit';
 import { asRefName, asRevision } from '../../domain/access/arguments.ts';
 import { requireExactRef } from '../../domain/access/letter-case.ts';
@@ -7,7 +9,8 @@ import { change, refuseUnused, type StepWriter } from '../../domain/changing/ste
 import { showRawPath, statsIn } from '../../domain/guard/disk.ts';
 import { readIndex } from '../../domain/guard/guard.ts';
 import { describeHead, readHead, requireNoOperation } from '../../domain/reading/head.ts';
-import { indentedList } from '../../domain/results/text.ts';
+import { indentedList, lines } from '../../domain/results/text.ts';
+import { copyIncluded, setExcluded, unchangedCopies } from './local-files.ts';
 
 export interface NewWorktree {
   branch_name?: string | undefined;
@@ -30,15 +33,19 @@ export function addWorktree(
       'heads',
       ...(create ? [] : (['tags', 'remotes'] as const)),
     );
-    const options = create ? ['-b', await asRefName(repo, branch_name, 'branch name')] : [];
-    const added = await addWorktreeIn(
+    const options = create ? ['-b', asRefName(branch_name, 'branch name')] : [];
+    git.claim({ refs: [`refs/heads/${branch_name.trim()}`] });
+    const { added, copied } = await addWorktreeIn(
       repo,
       git,
       folder,
       create ? base_branch || 'HEAD' : branch_name,
       options,
     );
-    return `Added the worktree ${folder}; pass it as repo_path. There, ${await describeHead(added)}`;
+    return lines(
+      `Added the worktree ${folder}; pass it as repo_path. There, ${await describeHead(added)}`,
+      copied.length > 0 && `Copied, as .worktreeinclude asks:\n${indentedList(copied.map(showRawPath))}`,
+    );
   });
 }
 
@@ -48,14 +55,16 @@ export async function addWorktreeIn(
   folder: SafePath,
   revision: string,
   options: string[] = [],
-): Promise<Repository> {
+): Promise<{ added: Repository; copied: string[] }> {
   requireEmptyFolder(folder);
+  await clearDeleted(repo, git, folder, revision);
   repo.startUninterruptible();
   await git.run(['worktree', 'add', ...options, '--', folder, asRevision(revision)], { writes: 'refs' });
   const added = await repo.nested(folder);
   const { branch, commit = '' } = await readHead(added);
   git.effects.worktree = { path: folder, checkout: branch ?? commit, wasAdded: true };
-  return added;
+  setExcluded(repo, folder, true);
+  return { added, copied: await copyIncluded(repo, folder) };
 }
 
 export function removeWorktree(repo: Repository, folder: SafePath): Promise<string> {
@@ -67,6 +76,7 @@ export function removeWorktree(repo: Repository, folder: SafePath): Promise<stri
 
 /** Git itself would delete the ignored files, and the edits that it was told not to notice. */
 export async function removeWorktreeIn(repo: Repository, git: StepWriter, folder: SafePath): Promise<void> {
+  if (await clearDeleted(repo, git, folder)) return;
   const other = await repo.nested(folder);
   const { gitDir, commonDir } = other.layout;
   if (
@@ -85,12 +95,15 @@ export async function removeWorktreeIn(repo: Repository, git: StepWriter, folder
     '-z',
     '--no-renames',
     '--ignored',
-    '--untracked-files=normal',
+    '--untracked-files=all',
     '--ignore-submodules=dirty',
   ];
   const stat = statsIn(folder);
+  const copies = await unchangedCopies(repo, folder);
   const unsaved = [
-    ...(await other.rawRecords(['status', ...options])).map((record) => record.slice(3)),
+    ...(await other.rawRecords(['status', ...options]))
+      .filter((record) => !(record.startsWith('!!') && copies.has(record.slice(3))))
+      .map((record) => record.slice(3)),
     ...(await readIndex(other))
       .filter(({ path, assumeUnchanged, skipWorktree }) => (assumeUnchanged || skipWorktree) && stat(path))
       .map(({ path }) => path),
@@ -101,15 +114,38 @@ export async function removeWorktreeIn(repo: Repository, git: StepWriter, folder
     );
   }
   const { branch, commit = '' } = await readHead(other);
-  const unnamed = branch
-    ? 0
-    : Number(await repo.query(['rev-list', '--count', commit, '--not', '--branches', '--tags', '--remotes']));
-  if (unnamed > 0) {
-    throw new UserError(
-      `Nothing was changed: ${folder} has ${counted(unnamed, 'commit')} on no branch. Use git_create_branch there first.`,
-    );
-  }
+  if (!branch) await requireOnBranch(repo, folder, commit);
   repo.startUninterruptible();
   await git.run(['worktree', 'remove', '--', folder], { writes: 'refs' });
   git.effects.worktree = { path: folder, checkout: branch ?? commit, wasAdded: false };
+  setExcluded(repo, folder, false);
+}
+
+async function requireOnBranch(repo: Repository, folder: string, commit: string): Promise<void> {
+  const unnamed = Number(
+    await repo.query(['rev-list', '--count', commit, '--not', '--branches', '--tags', '--remotes']),
+  );
+  if (unnamed === 0) return;
+  throw new UserError(
+    `Nothing was changed: ${folder} has ${counted(unnamed, 'commit')} on no branch. Keep them first: git_create_branch with base_branch ${commit}.`,
+  );
+}
+
+/** Forgets a worktree whose folder was deleted, if it holds this folder or branch. Others may only be unmounted. */
+async function clearDeleted(
+  repo: Repository,
+  git: StepWriter,
+  folder: string,
+  branch?: string,
+): Promise<boolean> {
+  const listing = await repo.query(['worktree', 'list', '--porcelain']);
+  const deleted = [...listing.matchAll(/^worktree (.*)\nHEAD (\w+)\n(?:branch refs\/heads\/(.*))?/gm)].filter(
+    ([, path = '', , name]) => !existsSync(path) && (resolve(path) === folder || (name && name === branch)),
+  );
+  for (const [, path = '', commit = '', name] of deleted) {
+    if (!name) await requireOnBranch(repo, path, commit);
+    await git.run(['worktree', 'remove', '--', path], { writes: 'refs' });
+    setExcluded(repo, resolve(path), false);
+  }
+  return deleted.length > 0;
 }

@@ -114,7 +114,7 @@ test.each(EVERY_MODE)("a draft comes from the client's model ($era, $transport)"
   expect(repo.git('log', '--format=%s')).toBe('First');
 });
 
-test('the tool list stays under 22 KB', async () => {
+test('the tool list stays under 24 KB', async () => {
   const { tools } = await (await serve(repository())).client.listTools();
-  expect(JSON.stringify(tools).length).toBeLessThanOrEqual(22_000);
+  expect(JSON.stringify(tools).length).toBeLessThanOrEqual(24_000);
 });

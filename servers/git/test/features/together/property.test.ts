@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { needs } from '@plumbline-mcp/kit/testing';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { holdIn } from '../../helpers/undo.ts';
 import { at, numbered, repository, serve } from '../../repository.ts';
 import { stateOf } from '../../state.ts';
 
@@ -32,6 +33,10 @@ const CONFIG = [
   ['core.logAllRefUpdates', 'false'],
   ['core.splitIndex', 'true'],
   ['color.ui', 'always'],
+  ['rebase.updateRefs', 'true'],
+  ['fetch.prune', 'true'],
+  ['diff.renames', 'false'],
+  ['core.untrackedCache', 'true'],
 ];
 
 function randomness(seed) {
@@ -62,7 +67,13 @@ function edit(repo, random, paths) {
 function randomRepository(random) {
   const library = repository();
   const versions = [library.head(), library.commit('Next', { 'a.txt': 'next\n' })];
-  const repo = repository({ 'a.txt': numbered(9), 'b.txt': 'b\n', 'dir/x': 'x\n' });
+  const repo = repository({
+    'a.txt': numbered(9),
+    'b.txt': 'b\n',
+    'dir/x': 'x\n',
+    'notes/mine': '',
+    'notes/quiet': '',
+  });
   repo.git('-c', 'protocol.file.allow=always', 'submodule', 'add', '--quiet', library.path, 'lib');
   repo.commit('Add lib');
   const [base, lib] = [repo.head(), at(join(repo.path, 'lib'))];
@@ -81,6 +92,12 @@ function randomRepository(random) {
   repo.write({ '.git/info/exclude': '.env\nbuild/\n' });
   for (const setting of CONFIG.filter(() => random.below(3) === 0)) repo.git('config', ...setting);
   if (random.below(2)) lib.write({ 'a.txt': random.unique() });
+  if (random.below(3) === 0) repo.git('pack-refs', '--all');
+  if (random.below(4) === 0) repo.git('update-index', '--assume-unchanged', 'notes/quiet');
+  if (random.below(4) === 0) {
+    for (const key of ['clean', 'smudge']) repo.git('config', `filter.same.${key}`, 'cat');
+    repo.write({ '.git/info/attributes': 'a.txt filter=same\n' });
+  }
   return repo;
 }
 
@@ -173,6 +190,76 @@ test.each(SEEDS)(
         const redone = await server.call('git_undo', { id: await newestStep() });
         expect(stateOf(repo), `${story}Redo: ${redone.text}`).toEqual(after);
       } else expect(after, story).toEqual(before);
+    }
+    repo.git('fsck', '--no-dangling');
+  },
+);
+
+const HOOKS = ['post-checkout', 'post-merge', 'post-commit', 'post-rewrite'];
+
+/** Does one thing as another person would, and returns a check that it is still there. */
+function act(repo, random) {
+  const [kind, text] = [random.below(5), random.unique()];
+  const name = `theirs-${text.replaceAll(/\D/g, '')}`;
+  if (kind === 0) {
+    repo.git(random.pick(['tag', 'branch']), name);
+    return () => repo.git('for-each-ref').includes(name);
+  }
+  if (kind === 1 && stateOf(repo).operation.length === 0) {
+    repo.git('commit', '--quiet', '--allow-empty', '--only', `--message=${name}`);
+    return () => repo.git('log', '--format=%s').includes(name);
+  }
+  const path = random.pick(['notes/mine', 'notes/quiet', 'a.txt', 'b.txt', name]);
+  rmSync(join(repo.path, path), { force: true });
+  repo.write({ [path]: text });
+  if (kind === 2) repo.git('add', '--', path);
+  return () => repo.has(path) && repo.read(path) === text;
+}
+
+test.each(SEEDS)(
+  'an undo is whole or refused, and keeps what others did during and after its step (seed %i)',
+  { timeout: 180_000 },
+  async (seed) => {
+    needs('symbolic links');
+    needs('POSIX signals');
+    const random = randomness(seed + 1000);
+    const repo = randomRepository(random);
+    const start = () => serve(repo, { args: ['--allow-remote'] });
+    const history = [];
+    let server = await start();
+
+    for (let count = 0; count < CALLS_PER_SEED / 2; count++) {
+      if (random.below(2)) edit(repo, random, PATHS.slice(0, -2));
+      const previous = await server.ok('git_undo');
+      const call = randomCall(random, stateOf(repo));
+      // These go on after a hook, and git itself would then trip over the other's work.
+      const hooks = /rebase|pull|pick|revert|stash/.test(call[0]) || call[1].amend ? [] : HOOKS;
+      const checks = [];
+      const { reply, wasHeld } = await holdIn(repo, hooks, server, call, async () => {
+        if (random.below(3) === 0) {
+          await server.process.stop('SIGKILL');
+          server = await start();
+        }
+        checks.push(act(repo, random));
+      });
+      if (!wasHeld) checks.push(act(repo, random));
+      history.push(
+        `${JSON.stringify(call)}, ${wasHeld ? 'held' : 'ended'}: ${reply?.text ?? 'killed'}\n${checks}`,
+      );
+      if ((await server.ok('git_undo')) === previous) continue;
+
+      const [before, kept] = [stateOf(repo), checks.filter((check) => check())];
+      repo.write({ '.git/index.lock': '' });
+      setTimeout(() => rmSync(join(repo.path, '.git/index.lock')), random.below(100));
+      const undone = await server.call('git_undo', { id: 'last' });
+      await expect.poll(() => repo.has('.git/index.lock')).toBe(false);
+      const story = `${history.join('\n')}\n${undone.text}`;
+      if (undone.isError)
+        expect([undone.text, stateOf(repo)], story).toEqual([
+          expect.stringMatching(/^No(thing| file) was changed/),
+          before,
+        ]);
+      for (const check of kept) expect(check(), story).toBe(true);
     }
     repo.git('fsck', '--no-dangling');
   },
