@@ -38,7 +38,14 @@ const ABUSES = [
 ];
 
 async function peakUnder({ count, send }, era, flags) {
-  const args = [ours('filesystem'), root, '--stall-seconds', `${STALL_SECONDS}`, ...flags];
+  const args = [
+    ours('filesystem'),
+    root,
+    '--stall-seconds',
+    `${STALL_SECONDS}`,
+    '--allow-unauthenticated',
+    ...flags,
+  ];
   const server = await launch(
     { command: process.execPath, args, env: { HOME: scratch() } },
     { era, transport: 'http' },

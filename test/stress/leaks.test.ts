@@ -112,7 +112,10 @@ describe.runIf(HAS_GAUGES).each(chosen)('$name (needs /proc)', (server) => {
       const session = await connect(server.bundle, {
         era,
         transport,
-        args: [...(tour.args ?? []), ...(transport === 'http' ? ['--session-idle', '2'] : [])],
+        args: [
+          ...(tour.args ?? []),
+          ...(transport === 'http' ? ['--session-idle', '2', '--allow-unauthenticated'] : []),
+        ],
         env: { ...tour.env, NODE_OPTIONS: WITH_HEAP_GAUGE },
       });
       const { process: running, url } = session;
