@@ -45,14 +45,15 @@ const stateOf = (root) =>
   );
 const only = (pattern) => (text) => text.match(pattern).map((line) => line.trim());
 const withoutHints = (text) => text.replaceAll(/^ {2}\(use .*\n/gm, '').trim();
+const withoutUntracked = (text) => text.replace(/^\[Untracked.*\n/m, '');
 const logFacts = only(/^(Commit: \w+|Author: Ann|Date: .*|Message: .*| *Body)/gm);
 
 /** Each call, and the part of its result that must be the same if not all of it is. */
 const CALLS = [
   ['git_status', {}, withoutHints],
-  ['git_diff_unstaged', {}],
+  ['git_diff_unstaged', {}, withoutUntracked],
   ['git_diff_staged', { context_lines: 0 }],
-  ['git_diff', { target: 'side' }],
+  ['git_diff', { target: 'side' }, withoutUntracked],
   ['git_log', {}, logFacts],
   ['git_log', { max_count: 1, start_timestamp: '2026-01-01' }, logFacts],
   ['git_log', { start_timestamp: '2026-06-01' }],

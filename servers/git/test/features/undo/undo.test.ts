@@ -24,17 +24,17 @@ test('the first commit can be undone, and a file too large to save is not discar
   expect(await server.refused('git_reset', { mode: 'hard' })).toContain('256 MiB');
 });
 
-test('a step in the first format is undone, and one in a later format is refused', async () => {
+test.each([1, 2])('a step in format %i is undone, and one in a later format is refused', async (version) => {
   const repo = emptyRepository();
   const date = { GIT_AUTHOR_DATE: '1700000000 +0000', GIT_COMMITTER_DATE: '1700000000 +0000' };
   repo.commit('First', { 'a.txt': 'one\n' }, date);
   for (const input of ['staged\n', 'edited\n']) repo.run(['hash-object', '-w', '--stdin'], { input });
-  const fixture = readFileSync(new URL('fixtures/undo-step-1.txt', import.meta.url), 'utf8');
+  const fixture = readFileSync(new URL(`fixtures/undo-step-${version}.txt`, import.meta.url), 'utf8');
   plant(repo, 0, fixture);
   const server = await serve(repo);
   await server.ok(...LAST);
   expect([repo.git('show', ':a.txt'), repo.read('a.txt')]).toEqual(['staged', 'edited\n']);
-  plant(repo, 0, fixture.replace('"version":1', '"version":3'));
+  plant(repo, 0, fixture.replace(`"version":${version}`, '"version":3'));
   expect(await server.refused(...LAST)).toContain('newer version');
 });
 
