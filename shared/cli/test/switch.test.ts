@@ -44,7 +44,7 @@ test.each([
   [['npx', '-y', 'some-proxy', 'npx', `${NPM}-memory`]],
   [['uvx', '--from', 'git+https://example.com/fork', 'mcp-server-git']],
 ])('%j is left, with a reason', (words) => {
-  expect(findOfficial(words).obstacle).toMatch(/inside|through|source/);
+  expect(findOfficial(words).obstacle).toMatch(/through|source/);
 });
 
 test.each([[['npx', 'mcp-server-fetch']], [['npx', `${NPM}-github`]], [['uvx', 'mcp-server-github']], [[]]])(

@@ -54,7 +54,7 @@ export function findOfficial(given: string[]): Official | undefined {
     .flatMap((word) => word.split(/[\s"']+/))
     .flatMap((word) => serverIn(word, [IMAGE, NPM_PACKAGE, PYTHON_PACKAGE]) ?? []);
   return server
-    ? { server, obstacle: `it runs inside ${launcher}, where paths and variables may differ` }
+    ? { server, obstacle: `its command is "${launcher}", through which paths and variables may differ` }
     : undefined;
 }
 

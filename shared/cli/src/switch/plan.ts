@@ -48,7 +48,7 @@ export function planFor(
   const server = findServer(official.server);
   if (reachesNothing(server, official.args, client.sendsRoots))
     return {
-      obstacle: `it names no folder, and ours reaches only those that are named. Add one to its arguments, as ${server.name} --help shows, and run this again`,
+      obstacle: `it names no folder, and ours reaches only those that are named. Add ${server.name === 'git' ? '--repository and ' : ''}a folder to its arguments, and run this again`,
     };
   if (server.name !== 'memory') return replacement(server, official.args);
   const setting = valueAt(common, ['env', 'MEMORY_FILE_PATH']);
