@@ -1,10 +1,12 @@
-// How well fetch finds a page's content, beside Readability and Defuddle, on those two projects' own test pages.
-// READABILITY and DEFUDDLE name a clone of each (mozilla/readability, kepano/defuddle). DETAILS=1 lists our worst pages.
+// How well fetch finds a page's content, beside Readability and Defuddle. READABILITY, DEFUDDLE and TRAFILATURA each name
+// a clone (mozilla/readability, kepano/defuddle, adbar/trafilatura), whose test pages are read. Every second page of
+// the last is held out: tune without it, and set HELD_OUT=1 to measure it. DETAILS=1 lists our worst pages.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readability } from '@mozilla/readability';
 import { Defuddle } from 'defuddle/node';
 import { parseHTML } from 'linkedom';
+import { decode } from '../../servers/fetch/src/domain/reading/decode.ts';
 import { readHtml } from '../../servers/fetch/src/domain/reading/html/read-html.ts';
 import { printTable } from './harness.ts';
 
@@ -19,7 +21,7 @@ const textOfMarkdown = (markdown) =>
     .replaceAll(/!\[[^\]]*\](\((\\.|[^)])*\))?|\]\((\\.|[^)])*\)|^```.*|<[^<>\n]+>/gm, ' ')
     .replaceAll(/^[\s>]*\d+\. /gm, ' ');
 
-const { READABILITY, DEFUDDLE, DETAILS } = process.env;
+const { READABILITY, DEFUDDLE, TRAFILATURA, HELD_OUT, DETAILS } = process.env;
 const SETS = {
   "Readability's pages":
     READABILITY &&
@@ -37,6 +39,16 @@ const SETS = {
         html: read(DEFUDDLE, 'tests/fixtures', name),
         expected: textOfMarkdown(read(answer).replace(/^```json.*?```/s, '')),
       };
+    }),
+  [`Trafilatura's pages, ${HELD_OUT ? 'held out' : 'for tuning'}`]:
+    TRAFILATURA &&
+    Object.values(JSON.parse(read(TRAFILATURA, 'tests/evaldata.json'))).flatMap((page, index) => {
+      const path = ['eval', 'cache']
+        .map((folder) => join(TRAFILATURA, 'tests', folder, page.file))
+        .find(existsSync);
+      if (!path || index % 2 !== (HELD_OUT ? 1 : 0)) return [];
+      const html = decode(readFileSync(path), { contentType: 'text/html', mayBeHtml: true }).text;
+      return { name: page.file, html, expected: page };
     }),
 };
 
@@ -60,7 +72,21 @@ function countWords(text) {
 
 const sum = (numbers) => [...numbers].reduce((total, number) => total + number, 0);
 
+/** Trafilatura's authors chose a few passages of each page that belong to its content, and a few that do not. */
+function scorePassages(found, page) {
+  const letters = (text) => text.replaceAll(/[^\p{L}\d]/gu, '');
+  const text = letters(found);
+  const [right, wrong] = [page.with, page.without].map(
+    (passages) => passages.filter((passage) => text.includes(letters(passage))).length,
+  );
+  return {
+    precision: right / (right + wrong) || 0,
+    recall: page.with.length > 0 ? right / page.with.length : 1,
+  };
+}
+
 function score(found, expected) {
+  if (typeof expected !== 'string') return scorePassages(found, expected);
   const [ours, theirs] = [countWords(found), countWords(expected)];
   const shared = sum([...ours].map(([word, count]) => Math.min(count, theirs.get(word) ?? 0)));
   return {
@@ -87,5 +113,5 @@ for (const [set, pages] of Object.entries(SETS).filter(([, pages]) => pages)) {
     const worth = (one) => Math.min(one.precision, one.recall ** 2);
     if (DETAILS) printTable(set, scores.sort((a, b) => worth(a) - worth(b)).slice(0, 32));
   }
-  printTable(`${set} (${pages.length}), by words`, rows);
+  printTable(`${set} (${pages.length})`, rows);
 }

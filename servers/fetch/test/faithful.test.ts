@@ -83,3 +83,88 @@ test.each([
 ])('extraction keeps %s', (_, html) => {
   expect(convert(html).markdown).toContain('Kept');
 });
+
+test.each([
+  ['.x{display:none}', '<p class=x>Text', false],
+  ['@media screen{#a>p,b{visibility:hidden}}', '<div id=a><p>Text</div>', false],
+  ['[data-state=failed]{DISPLAY: none !important}', '<p data-state=failed style="display:block">Text', false],
+  ['@layer base{.sm\\:x{display:none}} p{display:block}', '<p class="sm:x">Text', false],
+  ['} a{color:} p:unknown(,{} ', '<p>Text', true],
+  ['.x{display:none} @media print{.x{display:block}}', '<p class=x>Text', false],
+  ['.x{display:none} .x{display:block}', '<p class=x>Text', true],
+  ['.x{display:none}', '<p class=x style="display:block">Text', true],
+  ['.x::after{display:none}', '<p class=x>Text', true],
+  ['@media print{.x{display:none}}', '<p class=x>Text', true],
+  ['.x{display:none} @media (min-width:40em){.x{display:flex}}', '<p class=x>Text', true],
+  ['.x{display:none} input:checked+.x{display:block}', '<input type=radio><p class=x>Text', true],
+  ['.x{display:none} div:hover .x{display:block}', '<div><p class=x>Text</div>', true],
+  ['.x{display:none}', '<button aria-controls=a>More</button><p class=x id=a>Text', true],
+  ['[v-cloak]{display:none}', '<p v-cloak>Text', true],
+])('under the style %s, %s is shown: %s', (css, html, isShown) => {
+  expect(convert(`<style>${css}</style><p>Thanks.</p>${html}`).markdown.includes('Text')).toBe(isShown);
+});
+
+test.each([
+  '<svg aria-label="No"><path d="M0 0"/></svg>',
+  '<span><svg><title>No</title></svg></span>',
+  '<svg><use href="#cross"/></svg>',
+  '<i class="fa fa-times" title="No"></i>',
+  '<span role=img aria-label="No"></span>',
+  '<svg aria-label="No"></svg><span class=sr-only>No</span>',
+])('a cell with only %s has its name', (icon) => {
+  const page = `<svg hidden><symbol id=cross><title>No</title></symbol></svg><table><tr><th>A<th>B<tr><td>Sync<td>${icon}</table>`;
+  expect(convert(page).markdown).toContain('| Sync | No |');
+});
+
+test.each([
+  [`<p>Loading your own dashboard<script>${'go();'.repeat(17_000)}</script>`, true],
+  ['<h1>Shop</h1><div id=root></div><script src=app.js></script>', true],
+  ['<p>Closed on Sundays.<script>count()</script>', false],
+  [`${paragraphs(2)}<script>${'go();'.repeat(17_000)}</script>`, false],
+])('a page that scripts build says so (%#)', (html, isShell) => {
+  expect(/Scripts/.test(convert(html).notes.join())).toBe(isShell);
+});
+
+const other = paragraphs(1, 'Something else altogether, and at some length, as these things go. ');
+const AROUND = {
+  comments: `<div id=comments>${`<div class=comment-body>${other}</div>`.repeat(12)}</div>`,
+  'comments with generated names': `<div class=x1><h2>12 Comments</h2>${`<div class=x2>${other}</div>`.repeat(12)}</div>`,
+  teasers: `<div>${`<div><h3><a href=/other>Something</a></h3>${other}</div>`.repeat(12)}</div>`,
+  'a banner': `<div class=cookieNotice>${other.repeat(6)}</div>`,
+  'a menu': `<ul class=menu>${'<li><a href=/other>Something else</a>'.repeat(90)}</ul>`,
+};
+
+test.each(Object.entries(AROUND))('a short post comes without %s', (_, around) => {
+  const post = '<h1>Closed</h1><p>The harbour is closed until Monday, because of the storm.</p>';
+  for (const page of [`<article>${post}</article>`, `${ARTICLE}<div class="post has-comments">${post}</div>`])
+    expect(convert(page + around).markdown).toBe(
+      '# Closed\n\nThe harbour is closed until Monday, because of the storm.',
+    );
+});
+
+test.each([
+  [
+    'the replies of a declared thread',
+    `<div itemtype="https://schema.org/QAPage"><h1>Why?</h1>${paragraphs(2)}<div class=comment><p>Kept.</div></div>`,
+  ],
+  [
+    'a section about comments',
+    `<div><h1>Syntax</h1>${paragraphs(1)}<section id=comments><h2>Comments</h2><p>Kept.</section></div>`,
+  ],
+  [
+    'a listing below its introduction',
+    `<div><h1>News</h1>${paragraphs(1)}</div>${AROUND.teasers.replaceAll('>Something<', '>Kept<')}`,
+  ],
+  [
+    'a listing that Open Graph calls an article',
+    `${ARTICLE}<div itemtype="https://schema.org/CollectionPage"><h1>News</h1>${paragraphs(1)}</div>${AROUND.teasers.replaceAll('>Something<', '>Kept<')}`,
+  ],
+  [
+    'a column of comments',
+    `<h1>Fields</h1>${paragraphs(1)}<table><tr><th>Name<th>Note<tr><td>id<td><p class=comment>Kept.</table>`,
+  ],
+  [
+    'the summary above the text',
+    `${ARTICLE}<header><h1>Tides</h1><p class=lead>Kept. ${PROSE}</header><div class=text>${paragraphs(6)}</div>`,
+  ],
+])('the main content has %s', (_, html) => expect(convert(html).markdown).toContain('Kept'));

@@ -95,6 +95,7 @@ describe('extraction', () => {
     `<nav>${menu}</nav>`,
     `<main><p>${PROSE}</p></main><div>${'<div><a href=/p>A product with a name</a></div>'.repeat(30)}</div>`,
     `<div class=post><p>${PROSE.repeat(3)}</div>${`<div class=comment><p>${PROSE}</div>`.repeat(20)}`,
+    `<h1>Why?</h1>${`<div class=comment><p>${PROSE}</div>`.repeat(20)}`,
     `<p>Short</p><aside><p>${PROSE.repeat(9)}</aside>`,
     `<p>Short</p><footer><p>${PROSE.repeat(9)}</footer>`,
   ])('keeps the whole page rather than drop most of it (%#)', (page) => {

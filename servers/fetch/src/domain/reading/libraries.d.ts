@@ -17,3 +17,14 @@ declare module 'robots-parser' {
     getMatchingLineNumber(url: string, agent?: string): number;
   };
 }
+
+// The parser alone, without the package's tables of properties.
+declare module 'css-tree/parser' {
+  export { parse as default } from 'css-tree';
+}
+
+declare module '@mozilla/readability/JSDOMParser.js' {
+  export default class JSDOMParser {
+    parse(html: string): Document;
+  }
+}

@@ -1,19 +1,28 @@
 import { flattenCode, isCodeBlock, isGutter } from './code.ts';
 import { attribute, isElement, named, outermost, squeeze, walk } from './dom.ts';
+import { iconsIn } from './icons.ts';
 import { replaceFormula } from './math.ts';
+import type { StyleRule } from './style-sheets.ts';
 import { unseenIn } from './visibility.ts';
 
 const MAX_OPTIONS = 30;
 
 /** Removes what no reader sees, makes links absolute, and reduces code, formulas and embedded things to text. */
-export function clean(body: Element, base: string): void {
-  const isUnseen = unseenIn(body);
+export function clean(body: Element, base: string, rules: StyleRule[]): void {
+  const isUnseen = unseenIn(body, rules);
+  const icons = iconsIn(body);
   walk(body, (element) => {
     if (replaceFormula(element)) return false;
     if (isUnseen(element) || isColumnOfLineNumbers(element)) {
       if (attribute(element, 'type') === 'checkbox' && element.parentElement?.localName === 'li') {
         element.replaceWith(element.hasAttribute('checked') ? '☑ ' : '☐ ');
       } else element.remove();
+      return false;
+    }
+    const icon = icons.get(element);
+    if (icon) {
+      if (/^t[dh]$/.test(element.localName)) element.textContent = icon;
+      else element.replaceWith(` ${icon} `);
       return false;
     }
     switch (element.localName) {

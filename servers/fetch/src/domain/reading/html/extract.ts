@@ -1,75 +1,86 @@
-// Finds a page's main content. Readability is the best judge of an article, but it drops the tables, code, link lists
-// and replies that other pages consist of. So it only says which elements it would keep, and there are two ways on:
-// - An article of prose keeps those elements, with the headings and data among them (article.ts).
-// - Any other page keeps its content area, less what is plainly a menu, a sidebar or a footer (content-area.ts).
-import { articleOf, droppedFrom } from './article.ts';
-import { containerOf, evidentContent, isFurniture, isReference, plainContent } from './content-area.ts';
-import { attribute, find, named, outermost, textLength } from './dom.ts';
+// Finds a page's main content. First the furniture goes (furniture.ts). Documentation, threads and listings keep the
+// rest. An article of prose is narrowed further, to what Readability would keep and what belongs among it (article.ts).
+import { articleOf } from './article.ts';
+import { childrenOf, find, has, isElement, named, outermost, textLength } from './dom.ts';
+import { furnitureOf } from './furniture.ts';
 import type { Metadata } from './metadata.ts';
-import {
-  hasFurnitureName,
-  isLandmark,
-  isLinkList,
-  isMostlyLinks,
-  linkLength,
-  ownProse,
-} from './page-parts.ts';
-import { readableElements } from './readable.ts';
+import { type Opening, openingOf } from './opening.ts';
+import { isData, isHeading, isMain, isMostlyLinks, isParagraph, ownProse } from './page-parts.ts';
 
-/** From here on Readability takes much time, and what it could drop is a small share. */
+/** From here on Readability takes much time, and is not asked about a page that is hardly anything but text. */
 const LONG_TEXT = 30_000;
 /** Leaving out more text than this, menus aside, is worth a note. */
 const MUCH_TEXT = 500;
 
-const isMain = (element: Element) => element.localName === 'main' || attribute(element, 'role') === 'main';
-const only = (elements: Element[]) => (elements.length === 1 ? elements[0] : undefined);
+const isText = (element: Element) => element.localName === 'p' || isHeading(element) || isData(element);
 
 /** `omitted` is about how many characters of prose were left out, if that is much. */
-export function extract(body: Element, kind: Metadata['kind']): { root: Element; omitted: number } {
+export function extract(body: Element, metadata: Metadata): { root: Element; omitted: number } {
+  const { kind } = metadata;
   const before = ownProse([body]);
-  const root = contentOf(body, kind);
-  const omitted = before - ownProse([root]);
+  const opening = openingOf(body, metadata);
+  const { headline, lead, isSummary } = opening;
+  const furniture = furnitureOf(body, opening, kind);
+  if (textLength(furniture) < textLength([body])) for (const element of furniture) element.remove();
 
-  // A headline often stands above the container of its text.
-  const headline = outermost(body, named(/^h1$/)).findLast((h1) => h1.compareDocumentPosition(root) & 4);
-  if (headline && !headline.contains(root) && !find(root, named(/^h1$/)))
+  const area = (kind === 'article' && postOf(body, opening)) || contentArea(body);
+  const length = textLength([area]);
+  const isPlain = length > LONG_TEXT && textLength(outermost(area, isText)) > 0.95 * length;
+  const article = kind !== 'thread' && !isPlain && !isReference(area) && articleOf(area, kind);
+  const root = article || area;
+
+  // The headline and a summary often stand above the container of the text.
+  if (lead && !root.contains(lead) && !lead.contains(root) && isSummary)
+    root.insertBefore(lead, root.firstChild);
+  if (headline && !headline.contains(root) && !root.contains(headline) && !find(root, named(/^h1$/)))
     root.insertBefore(headline, root.firstChild);
+  // The heading of a part that is gone.
+  const isArticle = kind === 'article' || article;
+  for (let last = lastOf(root); isArticle && last && last !== headline; last = lastOf(root)) last.remove();
+  const omitted = before - ownProse([root]);
   return { root, omitted: omitted > Math.max(MUCH_TEXT, before / 10) ? Math.round(omitted / 100) * 100 : 0 };
 }
 
-function contentOf(body: Element, kind: Metadata['kind']): Element {
-  // Menus may well outweigh a short article, so the links in them do not count as part of the page.
-  const menus = outermost(body, (element) => isLandmark(element) || isLinkList(element));
-  const pageLength = textLength([body]) - menus.reduce((sum, menu) => sum + linkLength(menu), 0);
-  const keepsMost = (length: number): boolean => length > 0 && length >= pageLength / 2;
-  const main = only(outermost(body, isMain));
-  const declared = main && keepsMost(textLength([main])) ? main : undefined;
+/** The <article> with the headline, unless the page has much more text outside articles, or in another. */
+function postOf(body: Element, { headline, lead }: Opening): Element | undefined {
+  const post = headline?.closest('article');
+  if (!post || !lead || !post.contains(lead)) return undefined;
+  const proseIn = (root: Element) => ownProse(outermost(root, isParagraph));
+  const articles = outermost(body, named(/^article$/)).map(proseIn);
+  const loose = articles.reduce((rest, prose) => rest - prose, proseIn(body));
+  return 2 * ownProse([post]) > Math.max(loose, ...articles) ? post : undefined;
+}
 
-  const isForReference = isReference(declared ?? body);
-  // Readability is slow, and has nothing to add where the markup shows the content.
-  const evident =
-    isForReference || kind === 'thread'
-      ? (declared ?? evidentContent(body))
-      : pageLength > LONG_TEXT && plainContent(declared ?? body);
-  const readable = evident ? undefined : readableElements(declared ?? body);
-  const article = readable && !isForReference && kind !== 'thread' && articleOf(body, readable, kind);
-  if (readable && article) {
-    const dropped = droppedFrom(article, readable);
-    // Losing most of the prose is a sign of a page of many parts, unless it says that it is an article.
-    if (kind || ownProse(dropped) < ownProse([article]) / 2) {
-      for (const element of dropped) element.remove();
-      return article;
-    }
-  }
-
-  const root = evident || declared || (readable ? containerOf(body, readable) : body);
-  const isNote = (element: Element) =>
-    root !== body && element.localName === 'aside' && !hasFurnitureName(element) && !isMostlyLinks(element);
-  const furniture = outermost(
-    root,
-    (element) => !isNote(element) && isFurniture(element, declared ? undefined : readable),
+/** The <main>, or the container of nearly all the text, unless other content stands beside it. */
+function contentArea(root: Element): Element {
+  const length = textLength([root]);
+  const main = find(root, isMain);
+  if (main && textLength([main]) >= length / 2) return main;
+  const children = childrenOf(root);
+  const inner = children.find(
+    (child) => /^(div|section|article)$/.test(child.localName) && textLength([child]) >= 0.85 * length,
   );
-  if (!keepsMost(textLength([root]) - textLength(furniture))) return body;
-  for (const element of furniture) element.remove();
-  return root;
+  const isContent = (other: Element) =>
+    other !== inner &&
+    has(other, (part) => isData(part) || isHeading(part) || isParagraph(part) || isMain(part));
+  return inner && !children.some(isContent) ? contentArea(inner) : root;
+}
+
+/** Documentation and the like: much of its text is code, definitions or tables, which Readability drops. */
+function isReference(root: Element): boolean {
+  const isPart = (element: Element) =>
+    element.localName === 'code' ||
+    isData(element) ||
+    (element.localName === 'dl' && !isMostlyLinks(element));
+  return textLength(outermost(root, isPart)) > textLength([root]) / 5;
+}
+
+/** The heading in which the text ends, if it does. */
+function lastOf(root: Element): Element | undefined {
+  const last = Array.from(root.childNodes).findLast(
+    (node) => textLength([node]) > 0 || (isElement(node) && has(node, named(/^img$/))),
+  );
+  if (!last || !isElement(last) || (textLength([last]) === textLength([root]) && isHeading(last)))
+    return undefined;
+  return isHeading(last) ? last : lastOf(last);
 }

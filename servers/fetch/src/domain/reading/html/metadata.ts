@@ -1,6 +1,8 @@
-import { attribute, named, outermost, squeeze } from './dom.ts';
+import { attribute, find, named, outermost, squeeze } from './dom.ts';
 
 export interface Metadata {
+  title: string;
+  description: string;
   author: string | undefined;
   published: string | undefined;
   /** What the page says that it is. A thread is a question or a discussion, whose replies are its content. */
@@ -60,8 +62,15 @@ export function metadataOf(document: Document): Metadata {
       .map((text) => (typeof text === 'string' ? squeeze(text) : ''))
       .find((text) => pattern.test(text));
   const tagged = (...names: string[]) => names.map((name) => tags.get(name));
-  const isArticle = tags.get('og:type') === 'article' || types.some((type) => ARTICLE.test(type));
+  // Some sites call every page an article in Open Graph, their listings too.
+  const isArticle =
+    (tags.get('og:type') === 'article' && !types.some((type) => type.includes('CollectionPage'))) ||
+    types.some((type) => ARTICLE.test(type));
   return {
+    title:
+      first(/./, tags.get('og:title'), work?.headline, find(document, named(/^title$/))?.textContent) ?? '',
+    description:
+      first(/./, work?.articleBody, ...tagged('og:description', 'description'))?.slice(0, 200) ?? '',
     author: first(
       /^(?!https?:|.*\{\{).{2,200}$/,
       [work?.author].flat().map(nameOf).filter(Boolean).join(', '),

@@ -7,8 +7,13 @@ import { extract } from './extract.ts';
 import { markFragment, takeMark } from './fragment.ts';
 import { toMarkdown } from './markdown.ts';
 import { type Metadata, metadataOf } from './metadata.ts';
+import { ownProse } from './page-parts.ts';
 import { isHuge, piecesOf } from './pieces.ts';
 import { NOSCRIPT } from './readable.ts';
+import { type StyleRule, styleRulesOf } from './style-sheets.ts';
+
+/** A page with less text than this, and with many times as much script, is a shell. */
+const LITTLE_TEXT = 300;
 
 interface Converted {
   markdown: string;
@@ -17,9 +22,11 @@ interface Converted {
   notes: string[];
 }
 
-interface Head extends Metadata {
+interface Head {
+  metadata: Metadata;
   title: string;
   base: string;
+  rules: StyleRule[];
   notes: string[];
 }
 
@@ -40,8 +47,15 @@ export function readHtml(html: string, source: Source): Converted {
 function convertAtOnce(html: string, source: Source): { head: Head; markdown: string } {
   const document = parse(html);
   const head = headOf(document, source.url);
+  const script = scriptLength(document);
   const body = bodyOf(document, head);
-  const { root, omitted } = source.view === 'article' ? extract(body, head.kind) : { root: body, omitted: 0 };
+  const prose = script > 0 ? ownProse([body]) : 0;
+  if (prose > 0 && prose < LITTLE_TEXT && script > Math.max(1000, 20 * prose))
+    head.notes.push(
+      'The page has little text. Scripts, which do not run here, probably build the rest; raw shows its source.',
+    );
+  const { root, omitted } =
+    source.view === 'article' ? extract(body, head.metadata) : { root: body, omitted: 0 };
   if (omitted > 0) {
     head.notes.push(
       `This is the page's main content. About ${omitted} more characters, such as comments or sidebars, are left out; whole_page: true has them.`,
@@ -49,6 +63,13 @@ function convertAtOnce(html: string, source: Source): { head: Head; markdown: st
   }
   return { head, markdown: convert(root, source) };
 }
+
+/** A script that is only linked counts as 2,000 characters. */
+const scriptLength = (document: Document): number =>
+  outermost(document, named(/^script$/)).reduce(
+    (sum, script) => sum + (script.hasAttribute('src') ? 2000 : (script.textContent ?? '').length),
+    0,
+  );
 
 function convert(root: Element, { fragment, links }: Source): string {
   if (fragment) markFragment(root, fragment);
@@ -103,11 +124,12 @@ function headOf(document: Document, url: string): Head {
   const { author, published } = metadata;
   if (author) notes.push(`Author: ${author}`);
   if (published) notes.push(`Published: ${published}`);
-  return { ...metadata, title: squeeze(first('title')?.textContent ?? ''), base, notes };
+  return { metadata, title: squeeze(first('title')?.textContent ?? ''), base, rules: [], notes };
 }
 
-function bodyOf(document: Document, { base }: Head): Element {
-  clean(document.body, base);
+function bodyOf(document: Document, head: Head): Element {
+  head.rules = head.rules.concat(styleRulesOf(document));
+  clean(document.body, head.base, head.rules);
   return document.body;
 }
 

@@ -1,17 +1,18 @@
-// Without the page's styles and scripts, what a reader would see has to be judged from the markup.
-import { attribute, textLength } from './dom.ts';
+// No script runs here, so whether a reader could open a hidden element has to be judged from the markup.
+import { attribute, named, outermost, textLength } from './dom.ts';
+import { hiddenBy, type StyleRule } from './style-sheets.ts';
 
 const NEVER_SHOWN = /^(script|style|template|title|noembed|datalist|input|rp)$/;
-const NOT_DISPLAYED = /(^|;)\s*display\s*:\s*none/i;
-const INVISIBLE = /(^|;)\s*visibility\s*:\s*hidden/i;
 const PANEL =
-  /accordion|collaps|expand|faq|answer|spoiler|(^|[\s_-])(tabs?|tabpanel|pane|panel|toggle|more|footnotes?)([\s_-]|$)/i;
+  /accordion|collaps|expand|faq|answer|spoiler|slide|carousel|(^|[\s_-])(tabs?|tabpanel|pane|panel|toggle|more|footnotes?)([\s_-]|$)/i;
 
 /** Text this long is hidden only until a script or a font has loaded. */
 const LONG_TEXT = 200;
 
 /** Returns the test for an element of this page that no reader gets to see. */
-export function unseenIn(body: Element): (element: Element) => boolean {
+export function unseenIn(body: Element, rules: StyleRule[]): (element: Element) => boolean {
+  const hidden = hiddenBy(rules, body);
+  const paragraphs = outermost(body, named(/^p$/)).length;
   let controlled: Set<string> | undefined;
   const isControlled = ({ id }: Element): boolean => {
     controlled ??= new Set(
@@ -37,15 +38,17 @@ export function unseenIn(body: Element): (element: Element) => boolean {
         (/^(button|dt)$/.test(opener.localName) ||
           opener.hasAttribute('aria-expanded') ||
           opener.querySelector('[aria-expanded]') != null)) ||
-      element.querySelector('main, article, h1') != null
+      // A page that waits for its scripts hides all of itself.
+      element.querySelector('main, article, h1') != null ||
+      element.querySelectorAll('p').length > Math.max(2, 0.9 * paragraphs)
     );
   }
 
   return (element) => {
     if (NEVER_SHOWN.test(element.localName)) return true;
     if (element.localName === 'dialog') return !element.hasAttribute('open');
-    const style = attribute(element, 'style');
-    if (element.hasAttribute('hidden') || NOT_DISPLAYED.test(style)) return !isReachable(element);
-    return INVISIBLE.test(style) && textLength([element]) < LONG_TEXT && !isReachable(element);
+    const property = element.hasAttribute('hidden') ? 'display' : hidden.get(element);
+    if (!property || (property === 'visibility' && textLength([element]) >= LONG_TEXT)) return false;
+    return !isReachable(element);
   };
 }
