@@ -60,7 +60,10 @@ export function unstage(repo: Repository, paths: string[] = []): Promise<string>
         ? []
         : (await trackedChanges(repo, pathspecs)).filter(({ area }) => area !== 'unstaged');
     await git.run(['reset', '--quiet', '--', ...pathspecs], { writes: 'index' });
-    if (paths.length === 0) return 'All staged changes reset';
+    if (paths.length === 0) {
+      git.claim(CLEAN);
+      return 'All staged changes reset';
+    }
     return inIndex.length > 0 ? `Unstaged:\n${listEntries(inIndex)}` : 'Nothing was staged in these paths.';
   });
 }

@@ -112,5 +112,19 @@ test('an everyday change starts at most five processes', async () => {
     await server.ok(...call);
     counts.push(readFileSync(trace).length);
   }
-  expect(counts).toEqual([2, 5, 5, 4, 5, 4]);
+  expect(counts).toEqual([2, 5, 5, 3, 5, 4]);
+});
+
+test('unstaging everything is undone and redone', async () => {
+  const repo = repository();
+  repo.write({ 'a.txt': 'staged\n', 'new.txt': 'new\n' });
+  repo.git('add', '.');
+  const server = await serve(repo);
+  const before = stateOf(repo);
+  await server.ok('git_reset');
+  const after = stateOf(repo);
+  await server.ok(...LAST);
+  expect(stateOf(repo)).toEqual(before);
+  await server.ok('git_undo', { id: (await server.ok('git_undo')).split(' ')[0] });
+  expect(stateOf(repo)).toEqual(after);
 });
