@@ -126,11 +126,12 @@ test.each([
   ['legacy', 'no-pkce', 'authorization', 'failed', /no PKCE challenge/],
   ['modern', 'wrong-verifier', 'authorization', 'failed', /code_verifier/],
   ['legacy', 'no-resource', 'authorization', 'failed', /as its resource/],
+  ['legacy', 'runs-out', 'cursor-loop', 'incomplete', /time ran out/],
   ['legacy', 'stays', 'expired-session', 'failed', /session that had got a 404/],
 ])('in %s, the client %s has %s %s', async (era, flaw, step, outcome, detail) => {
   const { status, row } = await check(...only(step), '--', ...WALKER, era, flaw);
   expect(row(step)).toMatchObject({ outcome, detail: expect.stringMatching(detail) });
-  expect(status).toBe(outcome === 'failed' ? 1 : 0);
+  expect(status).toBe(outcome === 'not-exercised' ? 0 : 1);
 });
 
 test('an accepted rule is marked so, and nothing is red', async () => {

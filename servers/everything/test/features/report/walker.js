@@ -85,6 +85,7 @@ async function send(client, step) {
     while (page.nextCursor) page = await client.request({ method, params: { cursor: page.nextCursor } });
     return page;
   }
+  if (flaw === 'runs-out') await request(client, step).finally(() => Promise.reject(new Error('Timed out')));
   if (flaw === 'careless' && name === 'bad-schema') return client.request({ method, params });
   if (flaw === 'careless' && name === 'http-429')
     return client.callTool(params).catch(() => client.callTool(params));

@@ -7,6 +7,7 @@ import {
   delivers,
   type Evidence,
   failed,
+  incomplete,
   type Judgement,
   listsTools,
   notExercised,
@@ -15,6 +16,7 @@ import {
   survives,
   withCode,
 } from './step.ts';
+import { SAYS_TIMEOUT } from './wording.ts';
 
 const POLL_MS = 20;
 /** How long the `timeout` step holds its answer back, and how long a cancellation may trail the client's report. */
@@ -28,8 +30,10 @@ const unlessHttp = ({ client }: ClientUnderTest) => client.transport === 'stdio'
 
 const spoiled = (name: 'not-json' | 'unknown-id' | 'duplicate'): Step => ({ name, fault: { name } });
 
-/** Whether it stopped in time is the rule's to say. To stop with an error is right here. */
+/** Whether it stopped in time is the rule's to say. To stop with an error of its own is right here. */
 function judgeLoop(evidence: Evidence): Judgement {
+  if (SAYS_TIMEOUT.test(evidence.error) && evidence.outcomeOf('cursor-loop-followed') !== 'failed')
+    return incomplete('Its time ran out in the loop, so it is not known whether it would have stopped.');
   const listed = listsTools(evidence);
   if (listed.outcome === 'failed' && !complaintIn(evidence)) return listed;
   return evidence.outcomeOf('cursor-loop-followed') === 'not-exercised'
@@ -119,6 +123,8 @@ export const FAULT_STEPS: Step[] = [
     name: 'cursor-loop',
     rule: 'cursor-loop-followed',
     fault: { name: 'cursor-loop' },
+    // Time for a hundred pages on a busy machine.
+    timeoutMs: 25_000,
     request: () => ({ method: 'tools/list', params: {} }),
     // A model cannot make its host list the tools, but this may.
     begin: ({ peer }) => peer.listChanged('tools'),

@@ -3,13 +3,12 @@ import { createHash, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { text } from 'node:stream/consumers';
 import { fieldsOf, tryParse } from '../../../domain/messages.ts';
 import { METADATA_PATH } from './auth-tap.ts';
 
 export const READ_SCOPE = 'check:read';
 export const WRITE_SCOPE = 'check:write';
-const MAX_BODY_BYTES = 65_536;
+const MAX_BODY_CHARS = 65_536;
 const MAX_REQUESTS = 1000;
 
 type Act = 'discovered' | 'registered' | 'authorized' | 'exchanged' | 'refreshed';
@@ -102,9 +101,15 @@ export class Issuer {
     if (++this.#requests > MAX_REQUESTS) return [429, { error: 'temporarily_unavailable' }];
     if (request.method === 'OPTIONS') return [200, {}];
     const { pathname, searchParams } = new URL(request.url ?? '', this.#url);
-    const isSmall = Number(request.headers['content-length'] ?? 0) <= MAX_BODY_BYTES;
-    demand(isSmall, 'invalid_request', `A request was over ${MAX_BODY_BYTES} bytes.`);
-    const body = await text(request);
+    let body = '';
+    for await (const piece of request.setEncoding('utf8').iterator({ destroyOnReturn: false })) {
+      body += piece;
+      demand(
+        body.length <= MAX_BODY_CHARS,
+        'invalid_request',
+        `A request was over ${MAX_BODY_CHARS} characters.`,
+      );
+    }
     if (pathname === '/.well-known/oauth-authorization-server') return [200, this.#metadata()];
     if (pathname === '/register') return this.#register(body);
     if (pathname === '/authorize') return this.#authorize(Object.fromEntries(searchParams));

@@ -11,6 +11,8 @@ export const SAYS_LACKING =
 export const SAYS_REFUSED =
   /\buser (?:has )?(?:rejected|declined|denied|refused|cancell?ed)\b|\b(?:rejected|declined|denied|refused|cancell?ed) by (?:the )?user\b/i;
 
+export const SAYS_TIMEOUT = /timed? ?out|deadline/i;
+
 /** For a model, which may give its host's complaint as the result. */
 export const SAYS_ERROR = /error|fail|invalid|timed? ?out|not match|closed|too large|exceed/i;
 
