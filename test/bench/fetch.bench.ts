@@ -35,11 +35,7 @@ const articlesOf = (kilobytes) =>
     'marked with `<article>`': article(kilobytes * 1000, 'article'),
     'in a plain `<div>`': article(kilobytes * 1000, 'div'),
     'in sections': article(kilobytes * 1000, 'div', `<div>${section}</div>`),
-    'with comments, found by Readability': article(
-      kilobytes * 1000,
-      'div',
-      `<div>${section}${comment}</div>`,
-    ),
+    'with comments': article(kilobytes * 1000, 'div', `<div>${section}${comment}</div>`),
   }).map(([kind, html]) => [`${figure(kilobytes)} KB article, ${kind}`, whole(html)]);
 const ARTICLES = Object.fromEntries(SCALES.flatMap((scale) => articlesOf(200 * scale)));
 const FLOODS = {

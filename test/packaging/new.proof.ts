@@ -32,7 +32,9 @@ describe("installed from the root's tarball", () => {
     const command = join(tools, 'node_modules/.bin/plumbline-mcp');
     await run(tools, [command, 'new', project, '--from', server, '--features', features]);
     await run(project, ['npm', 'install', '--ignore-scripts']);
-    await Promise.all(['lint', 'typecheck', 'test'].map((script) => run(project, ['npm', 'run', script])));
+    const scripts = ['test', 'lint', 'typecheck'];
+    const [tests] = await Promise.all(scripts.map((script) => run(project, ['npm', 'run', script])));
+    expect(tests).toMatch(/Tests +\d+ passed/);
   });
 
   test("every command in a new project's README runs, and so does upgrade", async () => {
