@@ -1,5 +1,4 @@
-import type { RawPath } from '../guard/disk.ts';
-import type { Incoming } from '../guard/guard.ts';
+import type { Incoming, RawPath } from '../guard/disk.ts';
 
 /** What a command may change. `workTree` includes the index and the refs. */
 export type Writes = 'refs' | 'index' | 'indexAndRefs' | 'workTree';

@@ -2,8 +2,9 @@ import { type CallContext, errorCode, messageOf, UserError } from '@plumbline-mc
 import type { Repository } from '../access/repository.ts';
 import { GitFailure } from '../git/failure.ts';
 import type { ChangeOptions, Outcome } from '../git/runner.ts';
+import type { Incoming } from '../guard/disk.ts';
 import { bytesOf, type RawPath } from '../guard/disk.ts';
-import { type GuardOptions, guard, type Incoming } from '../guard/guard.ts';
+import { type GuardOptions, guard } from '../guard/guard.ts';
 import type { Claim, Effects, Writes } from './recording.ts';
 
 // Every changing call is one step: it waits its turn, is recorded for undo, and passes the guard before it writes the

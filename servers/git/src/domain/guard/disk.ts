@@ -41,3 +41,14 @@ export function statsIn(root: string): (path: RawPath) => Stats | undefined {
     return known.get(path);
   };
 }
+
+/** A path that a command may write. */
+export interface Incoming {
+  path: RawPath;
+  isSubmodule?: boolean;
+  isDeleted?: boolean;
+  /** The blob that it is overwritten with, where that is known. */
+  id?: string | undefined;
+  /** How the command leaves it, if not as a plain checkout: with uncommitted changes, or unless it fails, alone. */
+  leaves?: 'edited' | 'alone';
+}

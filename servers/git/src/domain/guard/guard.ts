@@ -3,24 +3,22 @@ import { UserError } from '@plumbline-mcp/kit';
 import type { Repository } from '../access/repository.ts';
 import type { Discards } from '../changing/recording.ts';
 import { indentedList } from '../results/text.ts';
-import { nulSeparated, onDisk, parentsOf, quotedLines, type RawPath, showRawPath, statsIn } from './disk.ts';
+import {
+  type Incoming,
+  nulSeparated,
+  onDisk,
+  parentsOf,
+  quotedLines,
+  type RawPath,
+  showRawPath,
+  statsIn,
+} from './disk.ts';
 
 // Git treats an ignored file as disposable, and some of its commands treat untracked files and submodules so too.
 // Before a command writes the work tree, incoming.ts works out the paths that it may write, and the guard looks at
 // what stands there: a file that the index lacks, a file where a folder goes, or a folder where a file goes.
 
 export const SUBMODULE_MODE = '160000';
-
-/** A path that a command may write. */
-export interface Incoming {
-  path: RawPath;
-  isSubmodule?: boolean;
-  isDeleted?: boolean;
-  /** The blob that it is overwritten with, where that is known. */
-  id?: string | undefined;
-  /** How the command leaves it, if not as a plain checkout: with uncommitted changes, or unless it fails, alone. */
-  leaves?: 'edited' | 'alone';
-}
 
 export interface GuardOptions {
   /** The untracked files that the caller has asked to replace. Ignored files never are. */

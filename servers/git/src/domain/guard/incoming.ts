@@ -3,7 +3,8 @@ import { contentOf } from '../access/layouts.ts';
 import type { Repository } from '../access/repository.ts';
 import { NEWLINE } from '../git/output.ts';
 import { findObject } from '../reading/head.ts';
-import { type Incoming, SUBMODULE_MODE } from './guard.ts';
+import type { Incoming } from './disk.ts';
+import { SUBMODULE_MODE } from './guard.ts';
 
 // The paths that each kind of command may write.
 

@@ -15,7 +15,8 @@ import { isEditing, refuseMarkers } from '../../domain/changing/unfinished.ts';
 import { cleanOutput, GitFailure } from '../../domain/git/failure.ts';
 import { NEWLINE } from '../../domain/git/output.ts';
 import type { ChangeOptions } from '../../domain/git/runner.ts';
-import { type Incoming, refuseHiddenEdits } from '../../domain/guard/guard.ts';
+import type { Incoming } from '../../domain/guard/disk.ts';
+import { refuseHiddenEdits } from '../../domain/guard/guard.ts';
 import {
   filesOf,
   leaving,

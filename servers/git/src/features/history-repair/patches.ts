@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { excerpt, type SafePath, UserError } from '@plumbline-mcp/kit';
 import type { Repository } from '../../domain/access/repository.ts';
+import type { Incoming } from '../../domain/guard/disk.ts';
 import { bytesOf, showRawPath } from '../../domain/guard/disk.ts';
-import type { Incoming } from '../../domain/guard/guard.ts';
 
 // Reads patches, and works out the paths that they write. A patch is bytes, since the files in it may have any encoding.
 

@@ -11,8 +11,8 @@ import type {
   StepRecorder,
   Writes,
 } from '../../domain/changing/recording.ts';
+import type { Incoming } from '../../domain/guard/disk.ts';
 import { type RawPath, showRawPath } from '../../domain/guard/disk.ts';
-import type { Incoming } from '../../domain/guard/guard.ts';
 import { changedBetween } from '../../domain/guard/incoming.ts';
 import { asWritten, type Evidence, type Leaves, ownRefs, ownWorkTree } from './attribution.ts';
 import { append, ownerOf, VERSION } from './journal.ts';
