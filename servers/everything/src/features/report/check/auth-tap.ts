@@ -1,7 +1,6 @@
 import type { Tap } from '../../../wire/tap.ts';
+import { METADATA_PATH } from './metadata-path.ts';
 import type { Walks } from './walks.ts';
-
-export const METADATA_PATH = '/.well-known/oauth-protected-resource/mcp';
 
 /** Makes the server a protected resource for the check's steps on authorization, once a check has begun. */
 export const authTap = (loaded: () => Walks | undefined): Tap => ({

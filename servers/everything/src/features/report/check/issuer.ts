@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { fieldsOf, tryParse } from '../../../domain/messages.ts';
-import { METADATA_PATH } from './auth-tap.ts';
+import { METADATA_PATH } from './metadata-path.ts';
 
 export const READ_SCOPE = 'check:read';
 export const WRITE_SCOPE = 'check:write';
