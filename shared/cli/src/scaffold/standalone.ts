@@ -72,10 +72,12 @@ export function standaloneFiles(
     'vitest.config.ts': VITEST_CONFIG,
     'README.md':
       readme(name) +
-      manualOf(source).replaceAll(
-        /(npm start -s --|node shared\/cli\/checkout\/start\.js) [a-z][a-z-]*/g,
-        'npm start -s --',
-      ),
+      manualOf(source)
+        .replaceAll(/node \S+start\.js config (\S+) \S+/g, 'plumbline-mcp config $1 .')
+        .replaceAll(
+          /(npm start -s --|node shared\/cli\/checkout\/start\.js) [a-z][a-z-]*/g,
+          'npm start -s --',
+        ),
   };
   // A server's tour is played only by the contract of the monorepo.
   if (!Object.values(all).some((text) => text.includes("'./tour.ts'"))) delete all['test/tour.ts'];
