@@ -59,7 +59,8 @@ function start(name) {
     args.push('--roots', 'ignore');
   const commandLine = {
     command: process.execPath,
-    args: [bundle, ...args],
+    // The suite sends no token.
+    args: [bundle, ...args, '--allow-unauthenticated'],
     env: { PATH: process.env.PATH, HOME: home, USERPROFILE: home },
   };
   return launch(commandLine, { transport: 'http' });
