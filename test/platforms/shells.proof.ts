@@ -33,7 +33,8 @@ function typeInto(shell, line, bin = 'console.log(JSON.stringify(process.argv.sl
     // As on Windows, PowerShell finds npm as a script. It then takes the first -- for itself.
     'shims/npm.ps1': '& (Get-Command npm -CommandType Application)[0] @args',
   });
-  cpSync(join(ROOT, 'shared/cli/checkout'), join(cwd, 'shared/cli/checkout'), { recursive: true });
+  for (const path of ['shared/cli/checkout', 'shared/cli/sqlite-addon.cjs'])
+    cpSync(join(ROOT, path), join(cwd, path), { recursive: true });
   const inherited = Object.entries(process.env).filter(([key]) => !/^(npm_|INIT_CWD$|PATH$)/i.test(key));
   const PATH = `${join(cwd, 'shims')}${delimiter}${process.env.PATH}`;
   const quiet = {
