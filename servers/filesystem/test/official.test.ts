@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { connect, temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { expect, test } from 'vitest';
 import { BUNDLE, numbered, PNG, snapshotOf } from './setup.ts';
@@ -63,7 +64,11 @@ test('the same calls give the same results and files as the official server 2026
       // A change adds blocks with its id and hash.
       const blocks = /^(write|edit|move|create)_/.test(name) ? content.slice(0, 1) : content;
       results.push(
-        JSON.parse(JSON.stringify([name, blocks, structuredContent.content]).replaceAll(root, '')),
+        JSON.parse(
+          JSON.stringify([name, blocks, structuredContent.content])
+            .replaceAll(pathToFileURL(root).href, '')
+            .replaceAll(root, ''),
+        ),
       );
     }
     return { results, files: snapshotOf(root) };
