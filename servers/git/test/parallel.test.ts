@@ -66,7 +66,7 @@ describe('parallel work', () => {
       'echo $$ $PPID > .git/new; mv .git/new .git/pids; exec sleep 60',
     );
     repo.write({ '.git/info/attributes': 'a.txt filter=slow\n', 'a.txt': 'changed\n' });
-    const HOME = temporaryDirectory({ '.gitconfig': `[filter "slow"]\nclean = ${filter}\n` });
+    const HOME = temporaryDirectory({ '.gitconfig': `[filter "slow"]\nclean = '${filter}'\n` });
     const server = await serve(repo, { env: { HOME } });
     const cancel = new AbortController();
     const diff = server.call('git_diff_unstaged', {}, { signal: cancel.signal });

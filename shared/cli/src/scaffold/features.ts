@@ -77,7 +77,7 @@ function listOf(source: string, chosen: Set<string>): string {
   const names = entries.match(/\w+/g)?.filter((name) => imports.includes(`{ ${name} }`)) ?? [];
   const line = `export const features = [${names.join(', ')}];`;
   const column = `export const features = [\n${names.map((name) => `  ${name},\n`).join('')}];`;
-  return `${imports}${line.length > LINE_WIDTH ? column : line}\n`;
+  return `${imports.trimEnd()}\n\n${line.length > LINE_WIDTH ? column : line}\n`;
 }
 
 function withoutUnusedHelpers(files: Files): Files {
