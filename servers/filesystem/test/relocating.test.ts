@@ -1,33 +1,11 @@
 import { chmodSync, readdirSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { writeFiles } from '@plumbline-mcp/kit/testing';
 import { describe, expect, test } from 'vitest';
-import {
-  asOrdinaryUser,
-  canBeOrdinary,
-  directoryIn,
-  hasOtherVolume,
-  IS_ROOT,
-  OTHER_VOLUME,
-  snapshotOf,
-  start,
-} from './setup.ts';
-
-const manyFiles = (directory, count) =>
-  Object.fromEntries(Array.from({ length: count }, (_, index) => [`${directory}/${index}`, `file ${index}`]));
-
-async function until(condition) {
-  while (!condition()) await sleep(0);
-}
+import { manyFiles, setUp, until } from './helpers/relocating.ts';
+import { canBeOrdinary, hasOtherVolume, IS_ROOT, snapshotOf, start } from './setup.ts';
 
 describe.runIf(hasOtherVolume && canBeOrdinary)('between volumes, as an ordinary user (needs two)', () => {
-  function setUp(files, flags) {
-    const [near, far] = [directoryIn(tmpdir()), directoryIn(OTHER_VOLUME)];
-    writeFiles(far, files);
-    return { near, far, ...asOrdinaryUser([far, near], flags) };
-  }
   const isCopying = (directory) => readdirSync(directory).some((name) => name.endsWith('.incoming'));
 
   test("another server's write waits for a move of its directory", async () => {

@@ -1,18 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { generateKeyPairSync } from 'node:crypto';
 import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { connect, EVERY_MODE, needs, temporaryDirectory, writeFiles } from '@plumbline-mcp/kit/testing';
 import { describe, expect, test } from 'vitest';
+import { KEYS, startAtHome } from './helpers/secrets.ts';
 import { BUNDLE, snapshotOf, startIn } from './setup.ts';
-
-const KEY = generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' });
-
-/** A server whose grant is the user's whole home folder. */
-function startAtHome(files, options = {}) {
-  const home = temporaryDirectory(files);
-  return startIn(home, { ...options, env: { HOME: home, XDG_STATE_HOME: temporaryDirectory() } });
-}
 
 describe('the grant', () => {
   test.each(EVERY_MODE)('folders on the command line are the grant ($era, $transport)', async (mode) => {
@@ -34,15 +26,6 @@ describe('the grant', () => {
 });
 
 describe('secrets', () => {
-  const KEYS = {
-    '.ssh/id_ed25519': KEY,
-    '.ssh/work': KEY,
-    '.aws/credentials': 'aws_secret_access_key = x',
-    '.netrc': 'password key',
-    '.config/gh/hosts.yml': 'oauth_token: key',
-    'shop/certs/server.pem': KEY,
-  };
-
   test('a grant of the file or its own folder opens one', async () => {
     const home = temporaryDirectory(KEYS);
     const args = ['.ssh', '.netrc', 'shop/certs', '.config/gh'].map((name) => join(home, name));

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, posix, win32 } from 'node:path';
-import { excerpt, UsageError } from '@plumbline-mcp/kit';
+import { excerpt, toAbsolute, UsageError } from '@plumbline-mcp/kit';
 import type { Machine } from '../command.ts';
 import type { Format, Table } from './format.ts';
 import { json } from './json.ts';
@@ -193,4 +193,15 @@ function storeSettings(machine: Machine): string | undefined {
     .filter((name) => name.startsWith('Claude_'))
     .map((name) => under(machine, packages, name, 'LocalCache/Roaming'))
     .find((directory) => existsSync(under(machine, directory, 'Claude')));
+}
+
+/** The configs that a command works on: those of the clients named, or of all, or the one in --file. */
+export function chosenConfigs(command: string, names: string[], file: string | undefined, machine: Machine) {
+  const named = names.map(findClient);
+  if (file !== undefined && named.length !== 1)
+    throw new UsageError(`Name the one client that reads this file, as in: ${command} cursor --file FILE.`);
+  return (named.length > 0 ? named : CLIENTS).map((client) => {
+    const path = file ? toAbsolute(file, machine.cwd) : client.file(machine);
+    return { client: asReaderOf(path, client), path };
+  });
 }

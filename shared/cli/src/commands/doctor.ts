@@ -1,6 +1,6 @@
-import { counted, toAbsolute, UsageError, UserError } from '@plumbline-mcp/kit';
+import { counted, UserError } from '@plumbline-mcp/kit';
 import { HOSTS } from '@plumbline-mcp/kit/internal';
-import { asReaderOf, CLIENT_NAMES, CLIENTS, type Client, findClient } from '../clients/clients.ts';
+import { CLIENT_NAMES, CLIENTS, type Client, chosenConfigs } from '../clients/clients.ts';
 import { commentWarning, readConfig } from '../clients/config-file.ts';
 import { serverArgumentsOf, wordsOf } from '../clients/entry.ts';
 import type { Table } from '../clients/format.ts';
@@ -23,11 +23,9 @@ export const doctor = defineCommand('doctor', {
   examples: ['', 'claude-desktop', 'vscode --file .vscode/mcp.json'],
 
   async run({ values, words }, machine) {
-    const named = words.filter((word) => !isPath(word)).map(findClient);
+    const names = words.filter((word) => !isPath(word));
+    const configs = chosenConfigs('doctor', names, values.file, machine);
     const projects = words.filter(isPath).map(findServer);
-    if (values.file !== undefined && named.length !== 1) {
-      throw new UsageError('Name the one client that reads this file, as in: doctor cursor --file FILE.');
-    }
     let faults = 0;
     const report = (heading: string, findings: Finding[]): void => {
       faults += findings.filter(({ verdict }) => verdict === 'fault').length;
@@ -41,12 +39,9 @@ export const doctor = defineCommand('doctor', {
         await startEntry({ server: name, line, features: {}, limitSeconds: 60, rewrite: '' }),
       );
     }
-    for (const client of named.length > 0 ? named : CLIENTS) {
-      const path = values.file ? toAbsolute(values.file, machine.cwd) : client.file(machine);
+    for (const { client, path } of configs) {
       const there = { ...machine, cwd: projectOf(path, machine) };
-      const findings = await orFault(() =>
-        checkConfig(asReaderOf(path, client), path, named.length > 0, projects, there),
-      );
+      const findings = await orFault(() => checkConfig(client, path, names.length > 0, projects, there));
       if (findings.length > 0) report(`${client.title}: ${path}`, findings);
       else machine.print(`${client.title} has no config at ${path}\n`);
     }

@@ -1,5 +1,5 @@
-import { messageOf, toAbsolute, UsageError, UserError } from '@plumbline-mcp/kit';
-import { asReaderOf, CLIENT_NAMES, CLIENTS, type Client, findClient } from '../clients/clients.ts';
+import { messageOf, UserError } from '@plumbline-mcp/kit';
+import { CLIENT_NAMES, type Client, chosenConfigs } from '../clients/clients.ts';
 import { readConfig, writeConfig } from '../clients/config-file.ts';
 import { inCommonForm, wordsOf } from '../clients/entry.ts';
 import { type Table, valueAt } from '../clients/format.ts';
@@ -20,14 +20,10 @@ export const switchOver = defineCommand('switch', {
   examples: ['', 'claude-desktop --write', 'vscode --file .vscode/mcp.json --write'],
 
   async run({ values, words }, machine) {
-    const named = words.map(findClient);
-    if (values.file !== undefined && named.length !== 1)
-      throw new UsageError('Name the one client that reads this file, as in: switch cursor --file FILE.');
     const outcomes: Outcome[] = [];
-    for (const client of named.length > 0 ? named : CLIENTS) {
-      const path = values.file ? toAbsolute(values.file, machine.cwd) : client.file(machine);
+    for (const { client, path } of chosenConfigs('switch', words, values.file, machine)) {
       try {
-        outcomes.push(...(await switchConfig(asReaderOf(path, client), path, values.write, machine)));
+        outcomes.push(...(await switchConfig(client, path, values.write, machine)));
       } catch (error) {
         // One broken config must not hold up the others.
         machine.remark(messageOf(error));

@@ -1,16 +1,9 @@
 import { RawClient } from '@plumbline-mcp/kit/testing';
 import { describe, expect, test } from 'vitest';
+import { open } from '../../helpers/tasks.ts';
 import { BUNDLE, listen, RawHttp } from '../../start.ts';
 
 describe('2025-11-25', () => {
-  async function open(args = [], revision = undefined) {
-    const raw = new RawClient(BUNDLE, { args });
-    await raw.open('legacy', { revision });
-    const begin = async (name, args, task = {}) =>
-      (await raw.request('tools/call', { name, arguments: args, task })).result.task;
-    return Object.assign(raw, { begin });
-  }
-
   test('status messages and notifications, lists in pages, and cancelling', async () => {
     const raw = await open(['--page-size', '2']);
     const { taskId } = await raw.begin('simulate-research-query', { topic: 'a', stageMs: 60_000 });

@@ -1,17 +1,10 @@
 import { RawClient } from '@plumbline-mcp/kit/testing';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { MAX_TASKS, TaskStore } from '../../../src/features/tasks/task-store.ts';
+import { open } from '../../helpers/tasks.ts';
 import { BUNDLE } from '../../start.ts';
 
 describe('2025-11-25', () => {
-  async function open(args = [], revision = undefined) {
-    const raw = new RawClient(BUNDLE, { args });
-    await raw.open('legacy', { revision });
-    const begin = async (name, args, task = {}) =>
-      (await raw.request('tools/call', { name, arguments: args, task })).result.task;
-    return Object.assign(raw, { begin });
-  }
-
   test('a revision without tasks simply runs the tool', async () => {
     const raw = await open([], '2025-06-18');
     const { result } = await raw.request('tools/call', {

@@ -1,28 +1,11 @@
-import { generateKeyPairSync } from 'node:crypto';
 import { rmSync, symlinkSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import { needs, temporaryDirectory } from '@plumbline-mcp/kit/testing';
+import { needs } from '@plumbline-mcp/kit/testing';
 import { describe, expect, test } from 'vitest';
-import { snapshotOf, start, startIn } from '../../setup.ts';
-
-const KEY = generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' });
-
-/** A server whose grant is the user's whole home folder. */
-function startAtHome(files, options = {}) {
-  const home = temporaryDirectory(files);
-  return startIn(home, { ...options, env: { HOME: home, XDG_STATE_HOME: temporaryDirectory() } });
-}
+import { KEY, KEYS, startAtHome } from '../../helpers/secrets.ts';
+import { snapshotOf, start } from '../../setup.ts';
 
 describe('secrets', () => {
-  const KEYS = {
-    '.ssh/id_ed25519': KEY,
-    '.ssh/work': KEY,
-    '.aws/credentials': 'aws_secret_access_key = x',
-    '.netrc': 'password key',
-    '.config/gh/hosts.yml': 'oauth_token: key',
-    'shop/certs/server.pem': KEY,
-  };
-
   test('private keys and credential stores are closed, by any road', async () => {
     needs('symbolic links');
     const server = await startAtHome({ ...KEYS, '.ssh/id_ed25519.pub': 'public', 'ca.pem': 'certificate' });

@@ -1,34 +1,11 @@
 import { chmodSync, existsSync, readdirSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { temporaryDirectory, writeFiles } from '@plumbline-mcp/kit/testing';
+import { temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { describe, expect, test } from 'vitest';
-import {
-  asOrdinaryUser,
-  canBeOrdinary,
-  directoryIn,
-  hasOtherVolume,
-  OTHER_VOLUME,
-  snapshotOf,
-  start,
-  startIn,
-} from '../../setup.ts';
-
-const manyFiles = (directory, count) =>
-  Object.fromEntries(Array.from({ length: count }, (_, index) => [`${directory}/${index}`, `file ${index}`]));
-
-async function until(condition) {
-  while (!condition()) await sleep(0);
-}
+import { manyFiles, setUp, until } from '../../helpers/relocating.ts';
+import { canBeOrdinary, hasOtherVolume, snapshotOf, start, startIn } from '../../setup.ts';
 
 describe.runIf(hasOtherVolume && canBeOrdinary)('between volumes, as an ordinary user (needs two)', () => {
-  function setUp(files, flags) {
-    const [near, far] = [directoryIn(tmpdir()), directoryIn(OTHER_VOLUME)];
-    writeFiles(far, files);
-    return { near, far, ...asOrdinaryUser([far, near], flags) };
-  }
-
   test('read-only directories are deleted, restored and pruned', async () => {
     const trees = Array.from({ length: 14 }, (_, index) => `t${index}`);
     const files = Object.fromEntries(trees.map((tree) => [`${tree}/fixed/f`, 'x'.repeat(100_000)]));

@@ -9,7 +9,8 @@ import { leaving } from '../../domain/guard/incoming.ts';
 import { describeHead, requireNoOperation } from '../../domain/reading/head.ts';
 import { trackedChanges } from '../../domain/reading/status.ts';
 import { indentedList, lines } from '../../domain/results/text.ts';
-import { runAndReport, start } from './operations.ts';
+import { start } from './operations.ts';
+import { runAndReport } from './outcome.ts';
 import { diffsIn, isMail, tidy, writtenByPatch } from './patches.ts';
 
 export async function applyPatch(

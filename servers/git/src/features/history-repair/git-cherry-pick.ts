@@ -1,7 +1,7 @@
 import { DESTROYS } from '@plumbline-mcp/kit';
 import { repoTool } from '../../tools/define.ts';
 import { LONG_DEADLINE_MS, replaying } from '../../tools/shared.ts';
-import { replay } from './operations.ts';
+import { replay } from './merge-rebase-replay.ts';
 
 export const gitCherryPick = repoTool(
   'git_cherry_pick',

@@ -2,7 +2,7 @@ import { DESTROYS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import { repoTool } from '../../tools/define.ts';
 import { flag, LONG_DEADLINE_MS, repo_path, text } from '../../tools/shared.ts';
-import { merge } from './operations.ts';
+import { merge } from './merge-rebase-replay.ts';
 
 export const gitMerge = repoTool(
   'git_merge',

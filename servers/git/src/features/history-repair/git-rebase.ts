@@ -2,7 +2,7 @@ import { DESTROYS } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import { repoTool } from '../../tools/define.ts';
 import { action, flag, LONG_DEADLINE_MS, repo_path, text } from '../../tools/shared.ts';
-import { rebase } from './operations.ts';
+import { rebase } from './merge-rebase-replay.ts';
 import { STEP_ACTIONS } from './rebase-plan.ts';
 
 export const gitRebase = repoTool(

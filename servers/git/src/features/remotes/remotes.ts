@@ -6,7 +6,8 @@ import { followSubmodules } from '../../domain/changing/submodules.ts';
 import { cleanOutput, GitFailure } from '../../domain/git/failure.ts';
 import { findObject, readHead, resolveCommit } from '../../domain/reading/head.ts';
 import { lines } from '../../domain/results/text.ts';
-import { runMerge, runRebase, start } from '../history-repair/operations.ts';
+import { runMerge, runRebase } from '../history-repair/merge-rebase-replay.ts';
+import { start } from '../history-repair/operations.ts';
 import { approveRemote, branchName, chooseRemote, trackingOf } from './remote-config.ts';
 
 export interface Pulling {
