@@ -14,6 +14,13 @@ export interface OpenDocument {
   notes: string[];
 }
 
+export interface ReadOptions {
+  /** The tool that shows a page or a picture, for notices to name. */
+  viewer?: string | undefined;
+  /** Whether the sections with this label will be read. Converting the others can be skipped. */
+  wants?: ((label: string) => boolean) | undefined;
+}
+
 type Reason = 'encrypted' | 'scanned' | 'damaged' | 'too large' | 'unsupported';
 
 /** Why a file cannot be read. The message follows the file's name, as in "a.pdf is damaged…", and says what to try. */
