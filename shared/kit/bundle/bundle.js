@@ -3,16 +3,17 @@
 // Builds the package in the working directory into dist/, and with --mcpb packs that for Claude Desktop:
 //   main.cjs           the bin, a small loader
 //   bundle.cjs         src/main.ts with all that it imports, except the package's run-time dependencies
-//   *.worker.cjs       one for each src/**/*.worker.ts
+//   *.worker.cjs       the same loader for each src/**/*.worker.ts, whose code is in *.bundle.cjs
 //   *.lazy.cjs         one for each src/**/*.lazy.ts: a large library, read from disk only when import() asks
 //   *.page.js          one for each src/**/*.page.ts: the script of a web page, such as an MCP App
 //   *.map              source maps, read only to print a stack
-//   *.v8cache          bundle.cjs as this Node compiles it, which makes the start about a third shorter
+//   *.v8cache          the bundles and smaller lazy files as this Node compiles them, which makes a start about a third shorter
 //   THIRD-PARTY-NOTICES.txt   the licences of all that the files above contain
 import { spawnSync } from 'node:child_process';
-import { chmodSync, copyFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { precompile, recordStart } from './code-cache.js';
 import { compile } from './compile.js';
 import { packMcpb } from './mcpb.js';
 import { licenceNotices } from './notices.js';
@@ -28,7 +29,6 @@ const outputs = await compile({ outdir: 'dist', minify: true, inlinesAll: packs 
   process.exit(1);
 });
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices(outputs));
-copyFileSync(new URL('loader.cjs', import.meta.url), 'dist/main.cjs');
 chmodSync('dist/main.cjs', 0o755);
 
 const home = mkdtempSync(join(tmpdir(), 'plumbline-build-'));
@@ -42,15 +42,7 @@ const check = () =>
   spawnSync(process.execPath, ['dist/main.cjs', '--check-tools'], { env, stdio: ['ignore', 2, 2] });
 if (isServer && check().status !== 0) process.exitCode = 1;
 
-// Takes the server through a client's first requests, so that the code cache holds the functions that they need.
-const clientInfo = { name: 'build', version: '1' };
-const messages = [
-  { id: 1, method: 'initialize', params: { protocolVersion: '2025-11-25', capabilities: {}, clientInfo } },
-  { method: 'notifications/initialized' },
-  { id: 2, method: 'tools/list' },
-];
-const input = messages.map((message) => `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`).join('');
-const recording = { PATH: process.env.PATH, HOME: home, USERPROFILE: home, PLUMBLINE_RECORD_CODE_CACHE: '1' };
-spawnSync(process.execPath, ['dist/main.cjs'], { input, env: recording, timeout: 30_000 });
+precompile();
+recordStart(home);
 rmSync(home, { recursive: true, force: true });
 if (packs && !process.exitCode) process.stdout.write(`${packMcpb('.', '.')}\n`);

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { copyFileSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -106,11 +106,17 @@ export async function compile(options, isUpToDate = () => false) {
       { name: 'directories', setup: inlineDirectories },
     ],
   };
-  const ownCode = [{ in: 'src/main.ts', out: 'bundle' }, ...sourcesLike(/\.worker\.ts$/)];
+  const workers = sourcesLike(/\.worker\.ts$/);
+  const ownCode = [
+    { in: 'src/main.ts', out: 'bundle' },
+    ...workers.map((entry) => ({ ...entry, out: entry.out.replace(/worker$/, 'bundle') })),
+  ];
   const builds = await Promise.all([
     build({ ...forNode, ...common, entryPoints: ownCode, sourcemap: true }),
     build({ ...common, entryPoints: sourcesLike(/\.page\.ts$/), target: 'es2023' }),
   ]);
+  for (const name of ['main', ...workers.map(({ out }) => out)])
+    copyFileSync(new URL('loader.cjs', import.meta.url), resolve(options.outdir, `${name}.cjs`));
   // The set grows as the loop goes, since one lazy file may import another, also from a library.
   for (const file of lazyFiles) {
     if (!isUpToDate(file)) builds.push(await build({ ...forNode, ...common, entryPoints: [entryFor(file)] }));
