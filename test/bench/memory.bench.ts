@@ -113,7 +113,9 @@ for (const size of process.env.EMBEDDINGS ? [] : SIZES) {
     rows.push({ Entities: size, Measure, Ours: our, Official: their, Ratio: their && their / our });
 
   const start = performance.now();
-  const server = await startServer(ours('memory'), [], { MEMORY_FILE_PATH: ourFile });
+  const server = await startServer(ours('memory'), ['--database', `${ourFile}.db`], {
+    MEMORY_FILE_PATH: ourFile,
+  });
   await waitForImport(server);
   row('import, s', (performance.now() - start) / 1000);
   const imported = statSync(ourFile).mtimeMs;

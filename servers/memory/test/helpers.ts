@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { bundleCommand, connect, temporaryDirectory } from '@plumbline-mcp/kit/testing';
@@ -65,9 +66,7 @@ export async function start(options = {}) {
 /** The options that start servers on one store of the kind being tested, which holds `content` if it is given. */
 export function storeWith(content = undefined) {
   const home = place(content);
-  const HOME = temporaryDirectory();
-  if (!isOnPostgres())
-    return { ...home, options: { env: { ...home.options.env, HOME, XDG_DATA_HOME: HOME } } };
+  if (!isOnPostgres()) return home;
   const options = { env: { MEMORY_DATABASE_URL: backend.createDatabase() } };
   const imported = content === undefined ? undefined : run(['import', home.file], options);
   if (imported?.status) throw new Error(imported.stderr);
@@ -85,11 +84,13 @@ export async function startWith({ entities = [], relations = [] }, options = {})
 export function place(content = undefined) {
   const directory = temporaryDirectory(content === undefined ? {} : { 'memory.jsonl': content });
   const file = join(directory, 'memory.jsonl');
+  const HOME = temporaryDirectory();
+  const key = createHash('sha256').update(file).digest('hex').slice(0, 16);
   return {
     directory,
     file,
-    database: `${file}.db`,
-    options: { env: { MEMORY_FILE_PATH: file } },
+    database: join(HOME, FOLDER, 'files', `${key}.db`),
+    options: { env: { MEMORY_FILE_PATH: file, HOME, XDG_DATA_HOME: HOME } },
     text: () => readFileSync(file, 'utf8'),
     list: () => readdirSync(directory).sort(),
   };

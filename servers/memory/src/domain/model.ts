@@ -62,9 +62,23 @@ export interface Entry {
   target: string | null;
   /** The observation, or the type of the entity or relation. */
   text: string;
+  /** An observation has no unknown fields, so for one this holds its `Wording`. */
   extra: Extra;
   rowId: number;
   createdAt: number;
+}
+
+/** When a removed observation was last reworded, and the id of the one that took its place. */
+export interface Wording {
+  updatedAt?: number | undefined;
+  successor?: number | undefined;
+}
+
+export type Dates = { createdAt: number; updatedAt?: number };
+
+export function datesOf({ kind, createdAt, extra }: Entry): Dates {
+  const { updatedAt }: Wording = JSON.parse((kind === 'observation' && extra) || '{}');
+  return updatedAt ? { createdAt, updatedAt } : { createdAt };
 }
 
 export interface Counts {

@@ -99,6 +99,7 @@ export interface Replaced {
   rowId: number;
   name: string;
   text: string;
+  extra: Extra;
   createdAt: number;
   replacedAt: number;
 }

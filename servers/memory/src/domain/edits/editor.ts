@@ -1,4 +1,12 @@
-import type { Counts, Entry, StoredEntity, StoredObservation, StoredRelation } from '../model.ts';
+import type {
+  Counts,
+  Dates,
+  Entry,
+  StoredEntity,
+  StoredObservation,
+  StoredRelation,
+  Wording,
+} from '../model.ts';
 import type { EntityDraft, ObservationDraft, RelationDraft, Store, Writer } from '../store.ts';
 
 const PLURALS = { entity: 'entities', observation: 'observations', relation: 'relations' } as const;
@@ -27,8 +35,8 @@ export class Editor {
   records: 'all' | 'removals' | 'nothing' = 'all';
   readonly added: Counts = { entities: 0, observations: 0, relations: 0 };
   readonly removed: Counts = { entities: 0, observations: 0, relations: 0 };
-  /** By `itemKey`: the date that a thing gets back if it is added. */
-  formerDates = new Map<string, number>();
+  /** By `itemKey`: the dates that a thing gets back if it is added. */
+  formerDates = new Map<string, Dates>();
   readonly #counts = { added: 0, removed: 0 };
   #hasChanged = false;
 
@@ -77,8 +85,13 @@ export class Editor {
     await this.#record(observationEntry('added', entity, { ...old, text }));
   }
 
-  async removeObservations(entity: StoredEntity, observations: StoredObservation[]): Promise<void> {
-    for (const observation of observations) await this.#removeObservation(entity, observation);
+  /** With the id of a `successor`, they stay on as its past. */
+  async removeObservations(
+    entity: StoredEntity,
+    observations: StoredObservation[],
+    successor?: number,
+  ): Promise<void> {
+    for (const observation of observations) await this.#removeObservation(entity, observation, successor);
     if (observations.length > 0) await this.graph.updateEntity(entity);
   }
 
@@ -118,13 +131,16 @@ export class Editor {
   }
 
   #dated<Draft>(draft: Draft, ...item: Parameters<typeof itemKey>): Draft {
-    const createdAt = this.formerDates.size > 0 && this.formerDates.get(itemKey(...item));
-    return createdAt ? { ...draft, createdAt } : draft;
+    return this.formerDates.size > 0 ? { ...draft, ...this.formerDates.get(itemKey(...item)) } : draft;
   }
 
-  async #removeObservation(entity: StoredEntity, observation: StoredObservation): Promise<void> {
+  async #removeObservation(
+    entity: StoredEntity,
+    observation: StoredObservation,
+    successor?: number,
+  ): Promise<void> {
     await this.graph.removeObservation(observation.id);
-    await this.#record(observationEntry('removed', entity, observation));
+    await this.#record(observationEntry('removed', entity, observation, successor));
   }
 
   async #record(entry: Entry): Promise<void> {
@@ -152,9 +168,16 @@ function entityEntry(effect: Entry['effect'], entity: StoredEntity): Entry {
   return { effect, kind: 'entity', name, target: null, text, extra, rowId, createdAt };
 }
 
-function observationEntry(effect: Entry['effect'], { name }: StoredEntity, row: StoredObservation): Entry {
-  const { id: rowId, text, createdAt } = row;
-  return { effect, kind: 'observation', name, target: null, text, extra: null, rowId, createdAt };
+function observationEntry(
+  effect: Entry['effect'],
+  { name }: StoredEntity,
+  row: StoredObservation,
+  successor?: number,
+): Entry {
+  const { id: rowId, text, createdAt, updatedAt } = row;
+  const wording: Wording = { updatedAt: updatedAt === createdAt ? undefined : updatedAt, successor };
+  const extra = effect === 'removed' && (wording.updatedAt || successor) ? JSON.stringify(wording) : null;
+  return { effect, kind: 'observation', name, target: null, text, extra, rowId, createdAt };
 }
 
 function relationEntry(effect: Entry['effect'], relation: StoredRelation): Entry {

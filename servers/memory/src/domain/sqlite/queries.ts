@@ -31,7 +31,7 @@ export const SQL = {
   observationIds: (isOfEntity: boolean) => `SELECT json_group_array(id) FROM (SELECT id FROM observations
     WHERE ${isOfEntity ? 'entity_id = ?' : '? ISNULL'} AND coalesce(updated_at, created_at) BETWEEN ? AND ?
       AND (? ISNULL OR entity_id IN (SELECT id FROM entities e WHERE ${OF_TYPE})) ORDER BY id DESC LIMIT ${INTEGER})`,
-  replaced: `SELECT row_id AS rowId, name, text, created_at AS createdAt, at AS replacedAt
+  replaced: `SELECT row_id AS rowId, name, text, extra, created_at AS createdAt, at AS replacedAt
     FROM changes CROSS JOIN entries ON change_id = changes.id
     WHERE action = 'replace_observation' AND effect = 'removed' ORDER BY changes.id DESC LIMIT ${INTEGER}`,
 

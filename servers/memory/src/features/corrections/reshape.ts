@@ -44,7 +44,7 @@ export async function mergeEntities(editor: Editor, names: string[], into: strin
     const observations = await collect(graph.observations(source.id));
     await editor.removeEntity(source);
     await editor.recordRename(source, into);
-    const copies = observations.map(({ text, createdAt }) => ({ text, createdAt }));
+    const copies = observations.map(({ text, createdAt, updatedAt }) => ({ text, createdAt, updatedAt }));
     moved.observationsAdded += (await editor.addObservations(target, copies)).length;
     for (const link of await collect(graph.links(name))) {
       await editor.removeRelation(link);
@@ -70,7 +70,7 @@ export async function replaceObservation(
   const [twin] = await graph.observationsSaying(entity.id, [newText]);
   if (twin?.id === old.id) return { message: `The two texts are the same. ${UNCHANGED}` };
   if (twin) {
-    await editor.removeObservations(entity, [old]);
+    await editor.removeObservations(entity, [old], twin.id);
     return { message: 'The old observation was deleted; the entity already had the new one.' };
   }
   await editor.replaceObservation(entity, old, newText);

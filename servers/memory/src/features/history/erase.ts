@@ -1,4 +1,5 @@
-import { type Editor, itemKey } from '../../domain/edits/editor.ts';
+import { collect } from '../../domain/collect.ts';
+import type { Editor } from '../../domain/edits/editor.ts';
 import {
   deleteEntities,
   deleteObservations,
@@ -8,7 +9,7 @@ import {
 import { bareRelation, type Relation } from '../../domain/model.ts';
 import type { EntryFilter, Reader } from '../../domain/store.ts';
 import { type Alias, aliasesOf } from './identity.ts';
-import { addTombstones } from './tombstones.ts';
+import { addTombstones, outlineOf } from './tombstones.ts';
 
 export interface PurgeTargets {
   entityNames: string[];
@@ -16,8 +17,8 @@ export interface PurgeTargets {
   relations: Relation[];
 }
 
-/** The targets as a copy of the graph that was made at `time` names them. */
-export type Erased = (time: number) => PurgeTargets;
+/** The targets as a copy of the graph that was made at `time` names them, and the names that it must have from now on. */
+export type Erased = (time: number) => PurgeTargets & { nameNow(name: string): string };
 
 /** Removes the targets from the graph and the history. `hasFile` says that the user's file might bring them back. */
 export async function purge(
@@ -27,8 +28,14 @@ export async function purge(
 ) {
   const { graph } = editor;
   const mentions = await mentionsOf(graph, targets);
-  const erased: Erased = (time) =>
-    toTargets(mentions.filter(({ aliases }) => !aliases.some((alias) => alias.meantAnotherAt(time))));
+  // Without the history, no later purge could tell whom a copy's former names mean.
+  const renames = wholeHistory ? await datedRenames(graph) : [];
+  const erased: Erased = (time) => ({
+    ...toTargets(mentions.filter(({ aliases }) => !aliases.some((alias) => alias.meantAnotherAt(time)))),
+    nameNow: (name) =>
+      renames.reduce((now, { from, to, until }) => (now === from && time <= until ? to : now), name),
+  });
+  const outlines = hasFile ? await outlinesOf(graph, targets, mentions) : [];
   editor.records = 'nothing';
   const tallies = [
     await deleteEntities(editor, targets.entityNames),
@@ -44,11 +51,7 @@ export async function purge(
   }
   if (fromHistory > 0) editor.markChanged();
   const fromGraph = tallies.reduce((sum, { deleted }) => sum + deleted, 0);
-  if (hasFile && fromGraph + fromHistory > 0)
-    await addTombstones(
-      graph,
-      mentions.map(({ filter }) => keyOf(filter)),
-    );
+  if (hasFile) await addTombstones(graph, fromGraph + fromHistory > 0 ? outlines : []);
   return {
     erased,
     fromGraph,
@@ -100,9 +103,44 @@ function toTargets(mentions: Mention[]): PurgeTargets {
   return targets;
 }
 
-function keyOf(filter: EntryFilter): string {
-  if ('from' in filter) return itemKey('relation', filter.from, filter.to, filter.relationType);
-  return 'observation' in filter
-    ? itemKey('observation', filter.name, null, filter.observation)
-    : itemKey('entity', filter.name);
+/** A rename holds for the copies made until then, and for all if nothing has had the name since. */
+async function datedRenames(graph: Reader) {
+  const renames = [];
+  for (const { from, to, changeId } of await graph.renames()) {
+    const [latest] = await collect(graph.changes({ name: from }), 1);
+    const [change] = await collect(graph.changes({ before: changeId + 1 }), 1);
+    const isReused = latest?.id !== changeId || (await graph.entity(from));
+    renames.push({ from, to, until: isReused ? (change?.at ?? 0) : Infinity });
+  }
+  return renames;
+}
+
+async function outlinesOf(
+  graph: Reader,
+  { entityNames }: PurgeTargets,
+  mentions: Mention[],
+): Promise<string[]> {
+  const outlines: string[] = [];
+  const names: string[] = [];
+  const facts = new Set<string>();
+  for (const { filter, aliases } of mentions) {
+    if ('from' in filter) outlines.push(outlineOf('relation', filter.from, filter.to, filter.relationType));
+    else if ('observation' in filter)
+      outlines.push(outlineOf('observation', filter.name, filter.observation));
+    else {
+      names.push(filter.name);
+      for (const changeId of aliases[0]?.changeIds ?? [])
+        for await (const { kind, text } of graph.entries(changeId, filter.name))
+          if (kind === 'observation') facts.add(text);
+    }
+  }
+  for (const name of entityNames) {
+    const entity = await graph.entity(name);
+    for await (const { text } of entity ? graph.observations(entity.id) : []) facts.add(text);
+  }
+  const ofEntity = (name: string) => [
+    outlineOf('entity', name),
+    ...[...facts].map((fact) => outlineOf('entity', name, fact)),
+  ];
+  return [...outlines, ...names.flatMap(ofEntity)];
 }

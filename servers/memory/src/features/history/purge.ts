@@ -59,7 +59,7 @@ export const purge = defineTool(
       ...misses,
       file?.failure && `The file may still hold them: ${file.failure}`,
       uncleaned.length > 0 &&
-        `These backups could not be cleaned, and may still hold them: ${listSome(uncleaned)}. Ask the user to delete them.`,
+        `These files were not cleaned, and may still hold them: ${listSome(uncleaned)}. Ask the user to delete them.`,
     );
     return { structuredContent: { fromGraph, fromHistory, notice: remark } };
   },

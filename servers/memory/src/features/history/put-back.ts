@@ -1,6 +1,7 @@
 import { UserError } from '@plumbline-mcp/kit';
 import { collect } from '../../domain/collect.ts';
 import type { Editor } from '../../domain/edits/editor.ts';
+import { datesOf } from '../../domain/model.ts';
 import type { ObservationDraft, Reader } from '../../domain/store.ts';
 import { quote } from '../../domain/wording.ts';
 
@@ -16,11 +17,12 @@ export async function restore(editor: Editor, changeId: number) {
   const nameNow = await namesSince(graph, changeId);
   const observations = new Map<string, ObservationDraft[]>();
   let removed = 0;
-  for await (const { effect, kind, text, extra, target, ...entry } of graph.entries(changeId)) {
+  for await (const entry of graph.entries(changeId)) {
+    const { effect, kind, text, extra, target } = entry;
     if (effect !== 'removed') continue;
     removed++;
     const name = nameNow(entry.name);
-    const origin = { id: entry.rowId, createdAt: entry.createdAt };
+    const origin = { id: entry.rowId, ...datesOf(entry) };
     if (kind === 'observation') {
       if (!observations.has(name)) observations.set(name, []);
       observations.get(name)?.push({ text, ...origin });

@@ -1,8 +1,10 @@
 import { createReadStream, existsSync } from 'node:fs';
 import { readdir, readFile, rm, stat, utimes, writeFile } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, parse } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { draftFile } from '@plumbline-mcp/kit';
 import { bareRelation } from '../../domain/model.ts';
+import { withEnds } from '../corrections/reshape.ts';
 import type { Erased, PurgeTargets } from '../history/erase.ts';
 import { MemoryFile, UnreadableFile } from '../transfer/file/memory-file.ts';
 import type { FileRecord } from '../transfer/file/records.ts';
@@ -22,12 +24,15 @@ export async function keepCopy(path: string): Promise<string> {
   return copy;
 }
 
-async function besides(path: string, suffix: '.bak' | '.tmp'): Promise<string[]> {
+async function filesLike(path: string, start: string, end = ''): Promise<string[]> {
   const names = await readdir(dirname(path)).catch(() => []);
   return names
-    .filter((name) => name.startsWith(`${basename(path)}.plumbline-`) && name.endsWith(suffix))
+    .filter((name) => name.startsWith(start) && name.endsWith(end))
     .map((name) => join(dirname(path), name));
 }
+
+const besides = (path: string, suffix: '.bak' | '.tmp') =>
+  filesLike(path, `${basename(path)}.plumbline-`, suffix);
 
 export async function removeDrafts(path: string, olderThanMs = ABANDONED_MS): Promise<void> {
   for (const draft of await besides(path, '.tmp')) {
@@ -36,39 +41,69 @@ export async function removeDrafts(path: string, olderThanMs = ABANDONED_MS): Pr
   }
 }
 
-/** Takes purged facts out of the copies that we made, and returns those that may still hold some. */
-export async function purgeCopies(path: string, erased: Erased): Promise<string[]> {
+/** Takes purged facts out of the copies that we made. Returns those, and the user's own, that may still hold some. */
+export async function purgeCopies(
+  { path, database }: { path: string; database: string },
+  erased: Erased,
+): Promise<string[]> {
   await removeDrafts(path, 0);
-  const failed: string[] = [];
-  for (const copy of await besides(path, '.bak'))
-    await purgeCopy(copy, erased).catch(() => failed.push(copy));
-  return failed;
+  const ours = await besides(path, '.bak');
+  const left: string[] = [];
+  for (const copy of ours) await purgeCopy(copy, erased).catch(() => left.push(copy));
+  // Such as memory.json, an editor's backup, a sync program's conflicted copy, or an earlier release's database.
+  for (const other of await filesLike(path, parse(path).name)) {
+    const isOurs = other === path || ours.includes(other) || other.startsWith(database);
+    if (!isOurs && (await holdsAny(other, erased(0)).catch(() => false))) left.push(other);
+  }
+  return left;
 }
 
 async function purgeCopy(copy: string, erased: Erased): Promise<void> {
   const { atime, mtime, mtimeMs } = await stat(copy);
   const targets = erased(mtimeMs);
   const censor = censorFor(targets);
-  let holdsAny = false;
+  let hasChanged = false;
   async function* censored(): AsyncIterable<FileRecord> {
     for await (const record of new MemoryFile(copy).records()) {
       const left = censor(record);
-      holdsAny ||= left !== record;
-      if (left) yield left;
+      const renamed = left && withNames(left, targets.nameNow);
+      hasChanged ||= !isDeepStrictEqual(renamed, record);
+      if (renamed) yield renamed;
     }
   }
   try {
     const draft = await prepareReplacement(copy, censored());
-    await (holdsAny ? draft.commit() : Promise.resolve()).finally(draft.discard);
+    await (hasChanged ? draft.commit() : Promise.resolve()).finally(draft.discard);
     // Its time tells a later purge whom its names meant.
     await utimes(copy, atime, mtime);
   } catch (error) {
     // A copy with no record left in it is a failure only if it mentions what was erased.
-    if (!(error instanceof UnreadableFile) || !(await stat(copy)).isFile()) throw error;
-    const text = await readFile(copy, 'utf8');
-    const facts = targets.observations.flatMap(({ observations }) => observations);
-    const secrets = [...targets.entityNames, ...facts, ...targets.relations.map(({ from }) => from)];
-    if (secrets.some((secret) => text.includes(JSON.stringify(secret)))) throw error;
+    if (!(error instanceof UnreadableFile) || !(await stat(copy)).isFile() || (await holdsAny(copy, targets)))
+      throw error;
+  }
+}
+
+function withNames(record: FileRecord, nameNow: (name: string) => string): FileRecord {
+  if (record.kind === 'entity') return { ...record, name: nameNow(record.name) };
+  return record.kind === 'relation' ? withEnds(record, nameNow) : record;
+}
+
+async function holdsAny(path: string, targets: PurgeTargets): Promise<boolean> {
+  if (!(await stat(path)).isFile()) return false;
+  const facts = targets.observations.flatMap(({ observations }) => observations);
+  const secrets = [...targets.entityNames, ...facts];
+  const censor = censorFor(targets);
+  try {
+    for await (const record of new MemoryFile(path).records()) {
+      if (censor(record) !== record) return true;
+      if (record.kind === 'entity' && record.observations.some((text) => facts.includes(text))) return true;
+    }
+    return false;
+  } catch {
+    const bytes = await readFile(path);
+    return [...secrets, ...targets.relations.map(({ from }) => from)].some(
+      (secret) => bytes.includes(secret) || bytes.includes(JSON.stringify(secret)),
+    );
   }
 }
 

@@ -12,6 +12,7 @@ export const mirror = defineFeature({
     // A client chooses the working directory as it likes, so a relative name must not depend on it.
     const file = placeOf('MEMORY_FILE_PATH', spelling, directory('data'), log);
     if (file !== spelling) log('info', 'resolved MEMORY_FILE_PATH', { file, base: directory('data') });
-    return { openShared: (database) => openMirrored(realPathOf(file), database, settings.readOnly, log) };
+    const options = { dataDirectory: directory('data'), readOnly: settings.readOnly, log };
+    return { openShared: (database) => openMirrored(realPathOf(file), database, options) };
   },
 });

@@ -3,7 +3,7 @@
 // version is replayed on the file's records, and the result replaces the graph.
 import { collect } from '../../domain/collect.ts';
 import { itemKey } from '../../domain/edits/editor.ts';
-import type { Relation, StoredEntity } from '../../domain/model.ts';
+import { type Dates, datesOf, type Relation, type StoredEntity } from '../../domain/model.ts';
 import type { Reader } from '../../domain/store.ts';
 import { withEnds } from '../corrections/reshape.ts';
 import { namesSince } from '../history/put-back.ts';
@@ -87,8 +87,8 @@ export async function* rebased(
 ): AsyncIterable<FileRecord> {
   const { nameNow, added, removed, retyped, times, isPurged } = await changesAfter(graph, base, synced);
   if (times.size === 0) return yield* records;
-  const isGone = (key: string): boolean => {
-    const wasPurged = isPurged(key);
+  const purgedNames = new Set<string>();
+  const isGone = (key: string, wasPurged: boolean): boolean => {
     differences.hasPurged ||= wasPurged;
     if (wasPurged || removed.has(key)) differences.dropped++;
     return wasPurged || removed.has(key);
@@ -99,12 +99,15 @@ export async function* rebased(
   async function rebaseEntity(record: EntityRecord): Promise<EntityRecord | undefined> {
     const name = nameNow(record.name);
     const entity = await graph.entity(name);
-    const isEntityGone = !entity && isGone(itemKey('entity', name));
-    if (isEntityGone && isPurged(itemKey('entity', name))) return undefined;
+    const wasPurged = !entity && isPurged('entity', record.name, ...record.observations.slice(0, 1));
+    const isEntityGone = !entity && isGone(itemKey('entity', name), wasPurged);
+    if (wasPurged) return void purgedNames.add(record.name);
     const stored = await factsOf(entity);
     const [inGraph, inFile] = [new Set(stored.map(({ text }) => text)), new Set(record.observations)];
     const keyOf = (text: string): string => itemKey('observation', name, null, text);
-    const staying = record.observations.filter((text) => inGraph.has(text) || !isGone(keyOf(text)));
+    const staying = record.observations.filter(
+      (text) => inGraph.has(text) || !isGone(keyOf(text), isPurged('observation', record.name, text)),
+    );
     if (isEntityGone && staying.length === 0) return undefined;
     const newer = stored
       .filter(({ text, updatedAt }) => !inFile.has(text) && (times.has(updatedAt) || added.has(keyOf(text))))
@@ -124,8 +127,10 @@ export async function* rebased(
     } else if (record.kind === 'relation') {
       const relation = withEnds(record, nameNow);
       const key = relationKey(relation);
-      const hasPurgedEnd = [relation.from, relation.to].some((end) => isPurged(itemKey('entity', end)));
-      if (!(await graph.relation(relation)) && (isGone(key) || hasPurgedEnd)) continue;
+      const { from, to, relationType } = record;
+      const wasPurged =
+        purgedNames.has(from) || purgedNames.has(to) || isPurged('relation', from, to, relationType);
+      if (!(await graph.relation(relation)) && isGone(key, wasPurged)) continue;
       inFile.add(key);
       yield relation;
     } else {
@@ -146,14 +151,13 @@ export async function* rebased(
   }
 }
 
-/** When the things that the last import removed were first stored, in case the file brings them back. */
+/** When the things that the last import removed were stored, in case the file brings them back. */
 export async function datesOfRemoved(
   graph: Reader,
   changeId: number | undefined,
-): Promise<Map<string, number>> {
-  const dates = new Map<string, number>();
-  for await (const { kind, name, target, text, createdAt } of changeId ? graph.entries(changeId) : []) {
-    dates.set(itemKey(kind, name, target, text), createdAt);
-  }
+): Promise<Map<string, Dates>> {
+  const dates = new Map<string, Dates>();
+  for await (const entry of changeId ? graph.entries(changeId) : [])
+    dates.set(itemKey(entry.kind, entry.name, entry.target, entry.text), datesOf(entry));
   return dates;
 }

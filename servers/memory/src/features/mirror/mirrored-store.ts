@@ -92,10 +92,11 @@ export class MirroredStore implements Store {
     return this.#store.wipe();
   }
 
-  /** Carries a purge through to the file and its copies, at once. Returns the copies that could not be cleaned. */
+  /** Carries a purge through to the file and its copies, at once. Returns the files that may still hold something. */
   async purge(erased: Erased): Promise<string[]> {
     await this.#exportFile();
-    return purgeCopies(this.#options.path, erased);
+    await this.#sync.forgetVersions();
+    return purgeCopies(this.#options, erased);
   }
 
   async close(): Promise<void> {

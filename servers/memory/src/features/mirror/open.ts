@@ -1,33 +1,40 @@
-import { accessSync, constants, mkdtempSync, rmSync } from 'node:fs';
+import { accessSync, constants, existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, relative } from 'node:path';
-import { type Log, realPathOf, UsageError } from '@plumbline-mcp/kit';
+import { basename, dirname, join, relative } from 'node:path';
+import { type Log, realPathOf, sha256, UsageError } from '@plumbline-mcp/kit';
 import { SqliteStore } from '../../domain/sqlite/store.ts';
 import type { SharedGraph } from '../../setup.ts';
 import { MirroredStore } from './mirrored-store.ts';
+import { moveDatabase } from './move.ts';
 
-/** `file` is a real path, so that all who reach it, through whatever links, share the database beside it. */
+/** `file` is a real path, so that all who reach it, through whatever links, share one database. */
+export const databaseOf = (file: string, dataDirectory: string): string =>
+  join(dataDirectory, 'files', `${sha256().update(file).digest('hex').slice(0, 16)}.db`);
+
 export function openMirrored(
   file: string,
   named: string | undefined,
-  readOnly: boolean,
-  log: Log,
+  { dataDirectory, readOnly, log }: { dataDirectory: string; readOnly: boolean; log: Log },
 ): SharedGraph {
-  const database = named ?? `${file}.db`;
-  if (file === realPathOf(database)) {
+  if (named && file === realPathOf(named)) {
     throw new UsageError(
       'MEMORY_FILE_PATH names the JSONL file and --database the database; give each its own path.',
     );
   }
-  // A server that only reads leaves nothing beside the file, and works where it could not.
+  const [old, home] = [`${file}.db`, databaseOf(file, dataDirectory)];
+  // A server that only reads moves and leaves nothing, and works where it could not write.
+  const database =
+    named ?? (readOnly ? ([home, old].find(existsSync) ?? home) : moveDatabase(old, home, log));
   const needsScratch = readOnly && !named && !(isWritable(database) && isWritable(dirname(database)));
   const scratch = needsScratch ? mkdtempSync(join(tmpdir(), 'plumbline-memory-')) : undefined;
   const used = scratch ? join(scratch, 'memory.db') : database;
-  const inner = new SqliteStore(used);
-  const key = relative(dirname(realPathOf(used)), file);
-  const store = new MirroredStore(inner, {
+  const store = new MirroredStore(new SqliteStore(used), {
     path: file,
-    key,
+    key:
+      named && realPathOf(named) !== realPathOf(home)
+        ? relative(dirname(realPathOf(named)), file)
+        : basename(file),
+    database: realPathOf(used),
     log,
     keepsCopies: !scratch,
     writesFile: !readOnly,

@@ -13,3 +13,5 @@ export function signatureOf(path: string): string | undefined {
 /** A rename changes a file's ctime, which is the last field of its signature, and nothing else. */
 export const sameFileIgnoringCtime = (a: string | undefined, b: string | undefined): boolean =>
   a !== undefined && a.split(':', 3).join() === b?.split(':', 3).join();
+
+export const modifiedAt = (signature: string | undefined): number => Number(signature?.split(':')[2] ?? 0);

@@ -7,14 +7,16 @@ import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { counted, errorCode, type Log, UserError } from '@plumbline-mcp/kit';
 import { Editor } from '../../domain/edits/editor.ts';
+import type { Counts } from '../../domain/model.ts';
 import type { Reader, Store, Writer } from '../../domain/store.ts';
 import { describeCounts, sentences } from '../../domain/wording.ts';
 import { mergeRecords, replaceWithRecords } from '../transfer/file/load.ts';
 import { MemoryFile, UnreadableFile } from '../transfer/file/memory-file.ts';
 import { prepareReplacement, recordsOf } from '../transfer/file/save.ts';
 import { firstCopyOf, keepCopy } from './copies.ts';
+import { type Dispute, weigh } from './dispute.ts';
 import { type Differences, datesOfRemoved, findBase, rebased } from './merge.ts';
-import { sameFileIgnoringCtime, signatureOf } from './signature.ts';
+import { modifiedAt, sameFileIgnoringCtime, signatureOf } from './signature.ts';
 import { isOpenForWriting } from './writers.ts';
 
 const NOTE = 'file';
@@ -41,14 +43,20 @@ interface SyncCheckpoint {
   versions?: number[] | undefined;
   /** The last import that removed something. */
   removal?: number | undefined;
+  dispute?: Dispute | undefined;
   /** Noted before a new file is renamed into place, so that after a crash we still know it for ours. */
   next?: { revision: number; hash: string; damagedLines: number[] } | undefined;
 }
+
+type Version = { signature: string; hash: string };
+
+const sum = ({ entities, observations, relations }: Counts): number => entities + observations + relations;
 
 export interface MirrorOptions {
   path: string;
   /** Identifies the file to the database, and survives moving both together. */
   key: string;
+  database: string;
   keepsCopies: boolean;
   log: Log;
 }
@@ -114,7 +122,7 @@ export class FileSync {
       const checkpoint = await this.#checkpoint(graph);
       const known = [checkpoint, checkpoint?.next].find((state) => state?.hash === hash);
       const { revision, damagedLines, ...learnt } =
-        known ?? (await this.#import(graph, file, checkpoint, signature));
+        known ?? (await this.#import(graph, file, checkpoint, { signature, hash }));
       if (signatureOf(path) !== signature) throw new FileChangedError();
       await this.#saveCheckpoint(graph, {
         ...checkpoint,
@@ -177,6 +185,14 @@ export class FileSync {
     }
   }
 
+  /** A guess at a purged fact could be tested against the hash of a version that held it. */
+  forgetVersions(): Promise<void> {
+    return this.#store.write(async (graph) => {
+      const checkpoint = await this.#checkpoint(graph);
+      if (checkpoint) await this.#saveCheckpoint(graph, { ...checkpoint, dispute: undefined });
+    });
+  }
+
   async #refuseIfOpen(signature: string): Promise<void> {
     const { path } = this.#options;
     this.#heldOpen = (await isOpenForWriting(path)) ? signature : undefined;
@@ -191,8 +207,9 @@ export class FileSync {
   }
 
   /** Merges the file into the graph, and throws if what that removed may only be not yet written. */
-  async #merge(editor: Editor, file: MemoryFile, checkpoint: SyncCheckpoint, signature: string) {
+  async #merge(editor: Editor, file: MemoryFile, checkpoint: SyncCheckpoint, { signature, hash }: Version) {
     const { graph } = editor;
+    const { revision } = await graph.totals();
     const { path } = file;
     const differences: Differences = { kept: 0, dropped: 0, hasPurged: false };
     const versions = checkpoint.versions ?? [checkpoint.revision];
@@ -204,22 +221,33 @@ export class FileSync {
     const staysCutOff = waitMs <= 0 && (await isCutOff(path));
     await (staysCutOff ? mergeRecords : replaceWithRecords)(editor, records);
 
-    const { entities, observations, relations } = editor.removed;
-    const removed = entities + observations + relations;
-    const isMass = entities >= MASS_REMOVAL.entities || removed >= MASS_REMOVAL.items;
+    const { fileWins, ...dispute } = weigh(checkpoint.dispute, {
+      ...{ ...differences, base, hash, revision, added: sum(editor.added), removed: sum(editor.removed) },
+      isAnswer:
+        !file.isCutOff &&
+        checkpoint.revision === revision &&
+        modifiedAt(signature) >= modifiedAt(checkpoint.signature),
+    });
+    if (fileWins) {
+      await replaceWithRecords(editor, new MemoryFile(path).records());
+      Object.assign(differences, { kept: 0, dropped: 0 });
+    }
+
+    const removed = sum(editor.removed);
+    const isMass = editor.removed.entities >= MASS_REMOVAL.entities || removed >= MASS_REMOVAL.items;
     const isSuspect = removed + differences.kept > 0 || staysCutOff;
     if (isSuspect) await this.#refuseIfOpen(signature);
     if (isSuspect && waitMs > 0 && (isMass || file.isCutOff)) throw new UnfinishedFileError(path, waitMs);
-    return { ...differences, base, removed, isMass, staysCutOff };
+    return { ...differences, removed, isMass, staysCutOff, dispute, fileWins };
   }
 
-  async #import(graph: Writer, file: MemoryFile, checkpoint: SyncCheckpoint | undefined, signature: string) {
+  async #import(graph: Writer, file: MemoryFile, checkpoint: SyncCheckpoint | undefined, version: Version) {
     const { path, keepsCopies, log } = this.#options;
     const { revision } = await graph.totals();
     const synced = checkpoint?.revision ?? 0;
     const editor = new Editor(graph);
     editor.records = 'removals';
-    const merged = checkpoint?.hash ? await this.#merge(editor, file, checkpoint, signature) : undefined;
+    const merged = checkpoint?.hash ? await this.#merge(editor, file, checkpoint, version) : undefined;
     if (!merged) await mergeRecords(editor, file.records());
     const changeId = await editor.conclude('import');
 
@@ -228,13 +256,13 @@ export class FileSync {
     const isEmptied = merged?.removed && (await graph.totals()).entities === 0;
     const text = sentences(
       isOutdated &&
-        `${path} was saved from an older copy, and was merged: ${counted(merged.kept, 'newer item')} that it lacked stayed, and ${counted(merged.dropped, 'deleted item')} that it had did not return. If that edit was meant, make it with the tools.`,
+        `${path} was saved from an older copy, and was merged: ${counted(merged.kept, 'newer item')} that it lacked stayed, and ${counted(merged.dropped, 'deleted item')} that it had did not return. If that edit was meant, make it ${merged.dispute.times > 0 ? 'again, or ' : ''}with the tools.`,
       merged?.staysCutOff && `${path} was cut off, so nothing was removed for being absent from it.`,
-      Boolean(merged?.isMass || isEmptied) &&
+      Boolean(merged?.isMass || isEmptied || (merged?.fileWins && merged.removed)) &&
         `An edit of ${path} removed ${describeCounts(editor.removed)}. Tell the user. To put them back, call restore with {"changeId":${changeId}}.`,
     );
-    if (text) {
-      const noted = { text, revision, until: Date.now() + ANNOUNCED_MS };
+    if (text || merged?.fileWins) {
+      const noted = { text: text ?? '', revision, until: Date.now() + ANNOUNCED_MS };
       await graph.setNote(ANNOUNCEMENT_NOTE, JSON.stringify(noted));
     }
 
@@ -255,6 +283,7 @@ export class FileSync {
       // Behind the graph's revision, so that the file is rewritten.
       revision: bothChanged ? Math.min(synced, (changeId ?? revision) - 1) : (changeId ?? revision),
       removal: merged?.removed ? changeId : checkpoint?.removal,
+      dispute: merged && { ...merged.dispute, revision: changeId ?? revision },
       damagedLines: file.damagedLines,
     };
   }

@@ -43,7 +43,7 @@ export const SQL = {
   observationIds: `SELECT id FROM observations WHERE graph = $1 AND ($2::bigint IS NULL OR entity_id = $2)
     AND updated_at BETWEEN $3 AND $4 AND ($5::text IS NULL OR EXISTS (${OWNER} AND ${ofType('$5')}))
     ORDER BY id DESC LIMIT $6`,
-  replaced: `SELECT row_id AS "rowId", name, text, created_at AS "createdAt", at AS "replacedAt"
+  replaced: `SELECT row_id AS "rowId", name, text, extra, created_at AS "createdAt", at AS "replacedAt"
     FROM changes c JOIN entries e ON e.graph = $1 AND change_id = c.id
     WHERE c.graph = $1 AND action = 'replace_observation' AND effect = 'removed' ORDER BY c.id DESC LIMIT $2`,
 

@@ -1,5 +1,6 @@
 // The driver's own parser takes one host, and gives sslmode another meaning than psql does.
 // https://www.postgresql.org/docs/current/libpq-connect.html
+import { existsSync } from 'node:fs';
 import { unescape as decode } from 'node:querystring';
 import { UsageError } from '@plumbline-mcp/kit';
 
@@ -37,6 +38,9 @@ const SSL_VALUES = {
   'no-verify': 'no-verify',
 };
 
+/** Without a host, libpq looks for a socket: in the first folder if a Linux distribution built it, or else the second. */
+const SOCKET_FOLDERS = ['/var/run/postgresql', '/tmp'];
+
 const URL_PARTS = /^\w+:\/\/(?:([^:/?]*)(?::([^/?]*))?@)?([^/?@]*)(?:\/([^?]*))?(?:\?(.*))?$/;
 const HOST_AND_PORT = /^(?:\[([^\]]+)\]|([^:[\]]*))(?::(\d*))?$/;
 
@@ -60,7 +64,8 @@ export function parseUrl(url: string, env: NodeJS.ProcessEnv): Parameters {
   });
   const host = addresses.map((address) => address.host).join(',');
   const port = addresses.map((address) => address.port).join(',');
-  const given = Object.fromEntries(new URLSearchParams(query));
+  // Unlike in a web form, a plus is not a space.
+  const given = Object.fromEntries(new URLSearchParams(query?.replaceAll('+', '%2B')));
   const impliesTls = given.sslrootcert || given.sslcert || given.sslnegotiation === 'direct';
   // Later entries win.
   const entries = [
@@ -84,7 +89,11 @@ export function addressesOf({ host = '', port = '' }: Parameters): Address[] {
   return hosts.map((name, index) => {
     const number = Number((ports[index] ?? ports[0]) || 5432);
     if (!Number.isInteger(number) || number < 1 || number > 65_535) throw malformed();
-    return { host: name || 'localhost', port: number };
+    const folder = SOCKET_FOLDERS.find(existsSync) ?? '';
+    return {
+      host: name || (existsSync(`${folder}/.s.PGSQL.${number}`) ? folder : 'localhost'),
+      port: number,
+    };
   });
 }
 

@@ -42,11 +42,9 @@ describe('places', () => {
     needs('POSIX modes');
     const home = place();
     await startWith(SAMPLE, home.options);
-    await expect
-      .poll(home.list)
-      .toEqual(['', '.db', '.db-shm', '.db-wal'].map((end) => `memory.jsonl${end}`));
-    for (const name of home.list())
-      expect(statSync(join(home.directory, name)).mode & 0o777, name).toBe(0o600);
+    await expect.poll(home.list).toEqual(['memory.jsonl']);
+    for (const path of [home.file, ...['', '-shm', '-wal'].map((end) => home.database + end)])
+      expect(statSync(path).mode & 0o777, path).toBe(0o600);
   });
 });
 

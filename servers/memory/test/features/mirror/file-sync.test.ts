@@ -167,11 +167,16 @@ test('a missing file is written again, and an emptied one empties the graph', as
 });
 
 test('a database that meets another file merges with it, and one that moves with its own does not', async () => {
-  const [home, other] = [await imported(), place(toJsonl({ entities: [entity('Ann')] }))];
+  const [home, other] = [place(ORIGINAL), place(toJsonl({ entities: [entity('Ann')] }))];
+  const runIn = async (folder) => {
+    const env = { MEMORY_FILE_PATH: join(folder, 'memory.jsonl') };
+    await (await start({ env, args: ['--database', join(folder, 'memory.jsonl.db')] })).close();
+  };
+  await runIn(home.directory);
   const moved = join(temporaryDirectory(), 'moved');
   renameSync(home.directory, moved);
   writeFileSync(join(moved, 'memory.jsonl'), toJsonl({ entities: [entity('Bo')] }));
-  await (await start({ env: { MEMORY_FILE_PATH: join(moved, 'memory.jsonl') } })).close();
+  await runIn(moved);
   const memory = await start({ ...other.options, args: ['--database', join(moved, 'memory.jsonl.db')] });
   expect(await memory.names()).toEqual(['Bo', 'Ann']);
 });

@@ -1,7 +1,7 @@
 // Each URL is given to psql too, and must lead both to the same server in the same way, or neither.
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
@@ -19,6 +19,10 @@ hostssl d4 all 127.0.0.1/32 cert
 hostnossl d2,d4 all 127.0.0.1/32 reject
 hostssl d3 all 127.0.0.1/32 reject
 host all all 127.0.0.1/32 scram-sha-256`;
+
+const SOCKET_FOLDER = '/var/run/postgresql';
+/** Only as root do the tests run the cluster as the owner of Debian's folder. */
+const HAS_SOCKET_FOLDER = process.getuid?.() === 0 && existsSync(SOCKET_FOLDER);
 
 const CASES = [
   ['PRIMARY/d1', 'tls'],
@@ -47,6 +51,8 @@ const CASES = [
   ['PRIMARY/d4?sslmode=require', /refused.*client certificate/],
   ['PRIMARY/d4?sslmode=require&sslcert=DIR/memory.crt&sslkey=DIR/client.key', 'certificate'],
   ['/d1?host=SOCKET&port=PORT&sslmode=require', 'plain'],
+  ...(HAS_SOCKET_FOLDER ? [['/d1?port=PORT', 'plain']] : []),
+  ['PRIMARY/d1?user=plus&password=ab+cd', 'tls'],
   ['PRIMARY/missing?dbname=d2', 'tls'],
   ['DOWN,PRIMARY/d1', 'tls'],
   ['/d1?host=127.0.0.1,localhost&port=PORT', 'tls'],
@@ -103,10 +109,12 @@ describePostgres('a URL, as libpq reads it', (primary) => {
     await standby.start();
 
     for (let count = 0; count < 4; count++) primary.createDatabase();
+    psql(primary.urlOf('postgres', 'admin'), "CREATE ROLE plus LOGIN PASSWORD 'ab+cd' IN ROLE memory");
     await primary.stop();
     makeCertificates(primary);
     writeFileSync(join(primary.data, 'pg_hba.conf'), ACCESS);
-    await primary.start('ssl=on', 'ssl_ca_file=ca.crt');
+    const folders = [primary.options.cwd, ...(HAS_SOCKET_FOLDER ? [SOCKET_FOLDER] : [])];
+    await primary.start('ssl=on', 'ssl_ca_file=ca.crt', `unix_socket_directories=${folders}`);
     places = {
       PRIMARY: `127.0.0.1:${primary.port}`,
       NAMED: `localhost:${primary.port}`,

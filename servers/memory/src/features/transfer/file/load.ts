@@ -76,7 +76,7 @@ async function replaceEntity(editor: Editor, old: StoredEntity, record: EntityRe
     const row = moving.get(text);
     if (row) {
       await graph.removeObservation(row.id);
-      await graph.addObservation(entity.id, { text, createdAt: row.createdAt });
+      await graph.addObservation(entity.id, { text, createdAt: row.createdAt, updatedAt: row.updatedAt });
     } else {
       await editor.append(entity, [{ text }]);
     }
