@@ -1,6 +1,6 @@
 import type { Sandbox } from '@plumbline-mcp/kit';
 import type { Shared, Workspace } from './domain/change/workspace.ts';
-import type { Converter } from './domain/text/read-window.ts';
+import type { Converter } from './domain/text/converter.ts';
 import type { Walkers } from './domain/walk/walkers.ts';
 
 /** What all callers share. A feature's `open` may replace any of it, and add more. */

@@ -68,6 +68,7 @@ runServer({
       allowStartupFiles: values['allow-startup-files'],
       isReadOnly: settings.readOnly,
       journal: realPathOf(join(directory('state'), 'undo')),
+      cache: realPathOf(join(directory('state'), 'cache')),
     };
     const configured = [...policy.writable, ...policy.readOnly];
     for (const { real } of configured) {

@@ -1,5 +1,21 @@
+import { type Container, documentContainerOf } from './container.ts';
 import { LIMITS } from './limits.ts';
-import { asDocumentError, DocumentError, encrypted, type OpenDocument, type Section } from './section.ts';
+import {
+  asDocumentError,
+  DocumentError,
+  encrypted,
+  type OpenDocument,
+  type OpenOptions,
+  type Section,
+} from './section.ts';
+import { type Selection, selector } from './selection.ts';
+
+export interface DocumentOptions extends Selection {
+  /** The file's name, or only its ending. */
+  name?: string | undefined;
+  /** The tool that shows a page as an image, for notices to name. */
+  viewer?: string | undefined;
+}
 
 export interface Conversion {
   format: string;
@@ -11,30 +27,43 @@ export interface Conversion {
   isPartial: boolean;
 }
 
-/** By a file's first bytes: `zip` holds Office, OpenDocument and EPUB too, and `ole` is the Office of before 2007. */
-export function documentContainerOf(start: Uint8Array): 'pdf' | 'zip' | 'ole' | undefined {
-  const head = Buffer.from(start.subarray(0, 64)).toString('latin1');
-  if (/^(\xef\xbb\xbf)?\s*%PDF-\d/.test(head)) return 'pdf';
-  if (head.startsWith('PK\x03\x04') || head.startsWith('PK\x05\x06')) return 'zip';
-  return head.startsWith('\xd0\xcf\x11\xe0') ? 'ole' : undefined;
+type Reader = { open(bytes: Buffer, options: OpenOptions): OpenDocument | Promise<OpenDocument> };
+
+function readerOf(container: Container | undefined, bytes: Buffer): Promise<Reader> {
+  const hasStream = (name: string) => container === 'ole' && bytes.includes(name, 0, 'utf16le');
+  if (hasStream('EncryptedPackage') && !hasStream('__substg1.0_')) throw encrypted();
+  if (container === 'mail' || hasStream('__substg1.0_')) return import('./formats/mail.lazy.ts');
+  if (container === 'ole' || container === 'rtf') return import('./formats/older-office.lazy.ts');
+  if (container === 'pdf') return import('./formats/pdf.lazy.ts');
+  if (container === 'zip') return import('./formats/zip.lazy.ts');
+  if (container === 'notebook') return import('./formats/notebook.ts');
+  throw new DocumentError('unsupported', 'is not a document. Save it as .docx, .xlsx, .pptx or PDF.');
 }
 
-/** Opens a document. This and its `sections` throw only a `DocumentError`. */
+/** Opens a document. This, its `sections` and its members throw only a `DocumentError`. */
 export async function readDocument(
   bytes: Uint8Array,
-  container = documentContainerOf(bytes),
+  options: DocumentOptions = {},
+  depth = 0,
 ): Promise<OpenDocument> {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  if (container === 'ole' && buffer.includes('EncryptedPackage', 0, 'utf16le')) throw encrypted();
-  if (container !== 'pdf' && container !== 'zip') {
-    const kind = container ? 'is in an older Office format (.doc, .xls, .ppt or .msg)' : 'is not a document';
-    throw new DocumentError('unsupported', `${kind}. Save it as .docx, .xlsx, .pptx or PDF.`);
+  const { wants, filter } = selector(options);
+
+  async function inline(part: Buffer, name: string): Promise<string> {
+    if (documentContainerOf(part, name) && depth < LIMITS.nesting)
+      return (await gather(await readDocument(part, { name }, depth + 1))).text;
+    const text = new TextDecoder(part[0] === 0xff ? 'utf-16le' : 'utf-8').decode(part);
+    return /\.txt$/i.test(name) ? text : (await import('./formats/markdown.lazy.ts')).toMarkdown(text);
   }
-  const { open } = await (container === 'pdf'
-    ? import('./formats/pdf.lazy.ts')
-    : import('./formats/zip.lazy.ts'));
-  const document = await open(buffer).catch((error) => Promise.reject(asDocumentError(error)));
-  return { ...document, sections: bounded(document.sections) };
+
+  const refuse = (error: unknown) => Promise.reject(asDocumentError(error));
+  const { open } = await readerOf(documentContainerOf(bytes, options.name), buffer);
+  const document = await (async () => open(buffer, { viewer: options.viewer, wants, inline }))().catch(
+    refuse,
+  );
+  const members =
+    document.members?.map((member) => ({ ...member, read: () => member.read().catch(refuse) })) ?? [];
+  return { ...document, members, sections: bounded(filter(document.sections)) };
 }
 
 async function* bounded(sections: AsyncIterable<Section>): AsyncGenerator<Section> {
@@ -54,11 +83,10 @@ async function* bounded(sections: AsyncIterable<Section>): AsyncGenerator<Sectio
 }
 
 /** A whole document as Markdown, or as much as is read by the time `stopAt`. */
-export async function convertDocument(
-  bytes: Uint8Array,
-  { stopAt = Infinity, container }: { stopAt?: number; container?: 'pdf' | undefined } = {},
+export async function gather(
+  { format, sections, notes }: OpenDocument,
+  stopAt = Infinity,
 ): Promise<Conversion> {
-  const { format, sections, notes } = await readDocument(bytes, container);
   const conversion: Conversion = { format, text: '', labels: [], notes, isPartial: false };
   let line = 1;
   for await (const { label, text } of sections) {
@@ -70,3 +98,8 @@ export async function convertDocument(
   }
   return conversion;
 }
+
+export const convertDocument = async (
+  bytes: Uint8Array,
+  options: DocumentOptions & { stopAt?: number } = {},
+) => gather(await readDocument(bytes, options), options.stopAt);

@@ -12,6 +12,16 @@ export interface OpenDocument {
   sections: AsyncIterable<Section>;
   /** What a reader should know, such as pages without text. It is complete once `sections` has ended. */
   notes: string[];
+  members?: Member[];
+}
+
+/** A file inside a document. */
+export interface Member {
+  /** With slashes between its folders. */
+  name: string;
+  /** A file in its own right, such as an attachment, and not a picture or another part of the document. */
+  isAttached: boolean;
+  read(): Promise<Buffer>;
 }
 
 export interface ReadOptions {
@@ -19,6 +29,12 @@ export interface ReadOptions {
   viewer?: string | undefined;
   /** Whether the sections with this label will be read. Converting the others can be skipped. */
   wants?: ((label: string) => boolean) | undefined;
+}
+
+/** What the reader of one format gets. */
+export interface OpenOptions extends ReadOptions {
+  /** The Markdown of a file that is shown as a part of this one, such as a message's HTML body. */
+  inline?: (bytes: Buffer, name: string) => Promise<string>;
 }
 
 type Reason = 'encrypted' | 'scanned' | 'damaged' | 'too large' | 'unsupported';

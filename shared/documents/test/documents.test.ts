@@ -89,7 +89,7 @@ test('a long sheet comes in sections that add up, with dates from 1904 and formu
   for await (const { text } of sections) texts.push(text);
   expect(texts.length).toBeGreaterThan(10);
   expect(texts.join('').match(/^\| \d.*/gm)).toEqual(
-    rows.map((_, at) => `| ${at} |  | 1904-01-01 | =A1&"é" |`),
+    rows.map((_, at) => `| ${at} |  | 1904-01-01 | =A1&"é" [not calculated] |`),
   );
 });
 
@@ -111,7 +111,7 @@ test.each([
   ['damaged', () => zip({ 'word/document.xml': ' '.repeat(1e6) }, 10)],
   ['too large', () => zip({ 'word/document.xml': '' }, 2 ** 27)],
   ['too large', () => zip({ a: '' }, 2 ** 31)],
-  ['unsupported', () => Buffer.from('d0cf11e0a1b11ae1', 'hex')],
+  ['unsupported', () => Buffer.from('plain text')],
 ])('a file that is %s says so (%#)', async (reason, bytes) => {
   const error = await convertDocument(bytes()).catch((thrown) => thrown);
   expect([error instanceof DocumentError, error.reason]).toEqual([true, reason]);

@@ -7,7 +7,7 @@ import { type Download, download } from './network/download.ts';
 import type { Gate } from './network/gate.ts';
 import type { Robots } from './network/robots.ts';
 import { failure, fragmentOf, shown } from './network/urls.ts';
-import type { Content, View } from './reading/content.ts';
+import type { Content, Part, View } from './reading/content.ts';
 import type { Workers } from './workers.ts';
 
 /** Sites have rules for these very strings. */
@@ -28,6 +28,7 @@ export interface PageRequest {
   view: View;
   encoding?: string | undefined;
   links?: boolean;
+  part?: Part;
   /** Whether an earlier download will do. */
   reuse: boolean;
 }
@@ -63,10 +64,10 @@ export class Pages {
   }
 
   async open(request: PageRequest, call: Call): Promise<Page> {
-    const { url, askedBy, view, encoding, links = true, reuse } = request;
+    const { url, askedBy, view, encoding, links = true, part, reuse } = request;
     const requestedUrl = shown(url);
     // With askedBy in the key, the user's own fetch does not take the model past robots.txt.
-    const key = JSON.stringify([url.href.split('#')[0], askedBy, view, encoding, links]);
+    const key = JSON.stringify([url.href.split('#')[0], askedBy, view, encoding, links, part]);
     const cached = reuse ? this.#cache.get(key) : undefined;
     if (cached) return { ...cached, requestedUrl, start: undefined };
     this.#cache.delete(key);
@@ -123,7 +124,7 @@ export class Pages {
   }
 
   #read(
-    { url: requested, view, encoding, links }: PageRequest,
+    { url: requested, view, encoding, links, part }: PageRequest,
     response: Download,
     call: Call,
   ): Promise<Content> {
@@ -144,10 +145,11 @@ export class Pages {
       encoding,
       stopAt,
       links,
+      part,
       fragment,
       maxImageBytes,
     };
-    const mayInflate = body.subarray(0, 1024).includes('%PDF-') || documentContainerOf(body) !== undefined;
+    const mayInflate = part?.member !== undefined || documentContainerOf(body, '.pdf') !== undefined;
     return workers.run('read', source, { signal: call.signal, transfer: [body.buffer], mayInflate });
   }
 
@@ -157,7 +159,7 @@ export class Pages {
       lines.push(`Final URL: ${excerpt(shown(response.url), 2000)}`);
     if (response.retryAfter) lines.push(`Retry-After: ${excerpt(response.retryAfter)}`);
     // The status is the news, so a body that cannot be read is only left out.
-    const content = await this.#read(request, response, call).catch(() => undefined);
+    const content = await this.#read({ ...request, part: {} }, response, call).catch(() => undefined);
     if (content?.kind === 'text' && content.text.trim()) {
       lines.push('', 'The response begins:', excerpt(content.text, ERROR_EXCERPT));
     }

@@ -28,6 +28,15 @@ const inputSchema = z.object({
     .boolean()
     .default(true)
     .describe('false leaves out the URLs of links and images, which are often a third of a page.'),
+  pages: z.string().min(1).max(200).optional().describe('Only these pages of a PDF, or slides: 3 or 1,4-6.'),
+  sheet: z.string().min(1).max(200).optional().describe('Only this sheet of a workbook.'),
+  page: z.int().min(1).optional().describe('This page of a PDF as an image, for scans, forms and charts.'),
+  member: z
+    .string()
+    .min(1)
+    .max(2000)
+    .optional()
+    .describe('A file in a zip, an attachment, or a picture in a document.'),
   encoding: z
     .string()
     .max(40)
@@ -42,7 +51,7 @@ export const fetchTool: Tool<Dependencies> = defineTool(
     description:
       'Fetches a URL from the internet. HTML comes back as Markdown, as do PDF and Office documents, JSON and text as they are, ' +
       'and an image as an image. A #fragment starts there. A long page comes in slices: continue with the start_index that the result names, ' +
-      'or use outline or find to go straight to the part you need. Offsets hold while raw, whole_page, links and encoding ' +
+      'or use outline or find to go straight to the part you need. Offsets hold while the other arguments ' +
       'stay the same. Reading from the start downloads the page anew; other calls reuse a download for 5 minutes.',
     inputSchema,
     annotations: { ...READS, openWorldHint: true },
@@ -55,9 +64,10 @@ export const fetchTool: Tool<Dependencies> = defineTool(
     if (outline && phrase) throw new UserError('Give either outline or find, not both.');
     const listsPlaces = outline || phrase !== undefined;
     const view = args.raw ? 'raw' : args.whole_page ? 'whole' : 'article';
+    const part = { pages: args.pages, sheet: args.sheet, page: args.page, member: args.member };
     const reuse = start > 0 || listsPlaces;
     const page = await pages.open(
-      { url: parseUrl(args.url), askedBy: 'model', view, encoding, links, reuse },
+      { url: parseUrl(args.url), askedBy: 'model', view, encoding, links, part, reuse },
       ctx,
     );
 

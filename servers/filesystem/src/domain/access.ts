@@ -19,8 +19,9 @@ export interface Policy {
   allowStartupFiles: boolean;
   /** From `--read-only`. */
   isReadOnly: boolean;
-  /** The undo journal holds files from other servers' directories, so no caller may reach into it. */
+  /** The undo journal and the kept text of documents come from other servers' directories too, so no caller may reach them. */
   journal: string;
+  cache: string;
 }
 
 /** Also as Windows and macOS read it: in any case, with trailing dots, or by its short name. */
@@ -32,15 +33,17 @@ const IN_TRANSIT = /[\\/]\.plumbline-\w{12}-\d+\.(incoming|outgoing)([\\/]|$)/i;
 /** The restrictions that hold inside the allowed directories, whichever roots a client brings. */
 export function createRule(policy: Policy): Rule {
   const configured = [...policy.writable, ...policy.readOnly];
-  const journal = foldName(policy.journal);
+  const [journal, cache] = [foldName(policy.journal), foldName(policy.cache)];
   const denials = policy.deny.flatMap((glob) =>
     readingsOf(glob).map((reading) => ({ glob, covers: compileDenial(reading, configured) })),
   );
 
   return (path, access) => {
-    if (foldName(path).startsWith(journal) && mayBeInside(policy.journal, path)) {
+    const folded = foldName(path);
+    if (folded.startsWith(journal) && mayBeInside(policy.journal, path))
       return `${path} is in the undo journal. Use undo_change.`;
-    }
+    if (folded.startsWith(cache) && mayBeInside(policy.cache, path))
+      return `${path} is in this server's cache. Read the document itself.`;
     if (IN_TRANSIT.test(path))
       return `${path} belongs to an unfinished move, copy or delete. Use its real path.`;
     const denial = denials.find(({ covers }) => covers(path));

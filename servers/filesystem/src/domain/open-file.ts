@@ -2,6 +2,7 @@ import {
   close,
   closeSync,
   constants,
+  existsSync,
   fstatSync,
   lstatSync,
   open,
@@ -11,7 +12,7 @@ import {
   type Stats,
 } from 'node:fs';
 import { lstat } from 'node:fs/promises';
-import { sep } from 'node:path';
+import { dirname, sep } from 'node:path';
 import { promisify } from 'node:util';
 import { errorCode, excerpt, type Pace, type SafePath, UserError } from '@plumbline-mcp/kit';
 import { formatSize, MEBIBYTE } from './sizes.ts';
@@ -53,6 +54,14 @@ export async function lstatIfExists(path: string): Promise<Stats | undefined> {
     if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return undefined;
     throw error;
   }
+}
+
+/** The file that `path` leads through, as `papers.zip/lease.docx` does, and the rest of the path. */
+export function holderOf(path: SafePath): { holder: SafePath; member: string } | undefined {
+  let holder: string = path;
+  while (holder !== dirname(holder) && !existsSync(holder)) holder = dirname(holder);
+  if (holder === path || !lstatSync(holder).isFile()) return undefined;
+  return { holder: holder as SafePath, member: path.slice(holder.length + 1).replaceAll(sep, '/') };
 }
 
 export function requireRegularFile(path: SafePath, stats: Stats): void {

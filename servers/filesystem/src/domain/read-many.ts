@@ -10,8 +10,8 @@ import {
 import { withAdvice } from './errors.ts';
 import { lstatIfExists } from './open-file.ts';
 import { withSuggestion } from './suggestions.ts';
+import type { Converter } from './text/converter.ts';
 import { readExcerpt } from './text/excerpt.ts';
-import type { Converter } from './text/read-window.ts';
 
 export const SEPARATOR = '\n---\n';
 

@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
+import { unescape as unescapeUri } from 'node:querystring';
 import type { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { type Entry, fromBufferPromise, getFileNameLowLevel } from 'yauzl';
 import { LIMITS } from '../limits.ts';
-import { DocumentError, encrypted } from '../section.ts';
+import { DocumentError, encrypted, type OpenOptions } from '../section.ts';
 import { childrenOf, parseXml, type XmlElement } from './xml.ts';
 
 export type Archive = Awaited<ReturnType<typeof openArchive>>;
@@ -15,7 +16,7 @@ const tooLarge = (what: string): DocumentError =>
   );
 
 /** A zip file. The library fails an entry that expands past its declared size, so those sizes can be trusted. */
-export async function openArchive(bytes: Buffer) {
+export async function openArchive(bytes: Buffer, { inline }: Pick<OpenOptions, 'inline'> = {}) {
   // Names are decoded apart, since the library would refuse the whole file for one such as `../a`. Nothing is unpacked.
   const zip = await fromBufferPromise(bytes, { decodeStrings: false });
   if (zip.entryCount > LIMITS.archiveEntries)
@@ -40,9 +41,15 @@ export async function openArchive(bytes: Buffer) {
       throw tooLarge(`has a part that expands to more than ${maxBytes / 2 ** 20} MiB`);
     return zip.openReadStreamPromise(entry);
   }
-  const text = async (name: string): Promise<string> =>
-    new TextDecoder().decode(await buffer(await stream(name, LIMITS.partBytes)));
+  const read = async (name: string, maxBytes = LIMITS.partBytes) => buffer(await stream(name, maxBytes));
+  const text = async (name: string): Promise<string> => new TextDecoder().decode(await read(name));
   const xml = async (name: string): Promise<XmlElement> => parseXml(await text(name));
+
+  /** A relation may spell a part's name in another case, or escaped. */
+  const nameOf = (name: string): string =>
+    entries.has(name)
+      ? name
+      : ([...entries.keys()].find((it) => it.toLowerCase() === unescapeUri(name).toLowerCase()) ?? name);
 
   /** What an Office part refers to, by id. `type` is the last word of each type's URI. */
   async function relationsOf(part: string): Promise<{ id: string; type: string; target: string }[]> {
@@ -52,8 +59,17 @@ export async function openArchive(bytes: Buffer) {
     return relations.map(({ attributes: { Id = '', Type = '', Target = '', TargetMode } }) => ({
       id: Id,
       type: posix.basename(Type),
-      target: TargetMode === 'External' ? Target : posix.resolve('/', folder, Target).slice(1),
+      target: TargetMode === 'External' ? Target : nameOf(posix.resolve('/', folder, Target).slice(1)),
     }));
   }
-  return { bytes, entries, stream, text, xml, relationsOf };
+
+  /** The parts of these types that `from` refers to. One that is missing is left out, as Office does. */
+  async function related(from: string, ...types: string[]): Promise<{ part: string; xml: XmlElement }[]> {
+    const parts = (await relationsOf(from)).filter(
+      ({ type, target }) => types.includes(type) && entries.has(target),
+    );
+    return Promise.all(parts.map(async ({ target }) => ({ part: target, xml: await xml(target) })));
+  }
+  const inlined = async (name: string) => inline?.(await read(name), name) ?? '';
+  return { entries, stream, read, text, xml, relationsOf, related, inlined };
 }

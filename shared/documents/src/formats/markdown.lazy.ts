@@ -1,5 +1,6 @@
 import TurndownService from 'turndown';
-import { table } from './table.ts';
+import { joinBlocks, marked, picture, STRUCK } from './marks.ts';
+import { table, widthOf } from './table.ts';
 
 /** What is used of the library's DOM, which has no types here. */
 interface Node {
@@ -13,8 +14,8 @@ const attribute = (node: unknown, name: string): string | null =>
   (node as { getAttribute(name: string): string | null }).getAttribute(name);
 const spanOf = (cell: Node, name: string): number => Math.min(Number(attribute(cell, name)) || 1, 100);
 
-/** HTML as Markdown. Text is not escaped, so that a search finds it as it was written. */
-export function toMarkdown(html: string): string {
+/** HTML as Markdown. Text is not escaped, so that a search finds it as it was written. `memberOf` names a picture's file. */
+export function toMarkdown(html: string, memberOf?: (source: string) => string | undefined): string {
   const service = new TurndownService({
     headingStyle: 'atx',
     bulletListMarker: '-',
@@ -26,7 +27,15 @@ export function toMarkdown(html: string): string {
   service.remove(['script', 'style', 'title']);
   service.addRule('image', {
     filter: 'img',
-    replacement: (_, node) => `[Image${node.getAttribute('alt') ? `: ${node.getAttribute('alt')}` : ''}]`,
+    replacement(_, node) {
+      const source = node.getAttribute('src') ?? '';
+      const isInside = source && !/^(https?|data):/.test(source);
+      return picture(node.getAttribute('alt') ?? '', isInside ? memberOf?.(source) : undefined);
+    },
+  });
+  service.addRule('struck', {
+    filter: ({ nodeName }) => /^(S|DEL|STRIKE)$/.test(nodeName),
+    replacement: (text) => marked(text, STRUCK),
   });
   service.addRule('raised', {
     filter: ['sup', 'sub'],
@@ -36,10 +45,6 @@ export function toMarkdown(html: string): string {
   service.addRule('link inside', {
     filter: (node) => node.nodeName === 'A' && !/^\w+:/.test(node.getAttribute('href') ?? ''),
     replacement: (text) => text.replace(/^[↑↩]\ufe0e?$/, '').replace(/^\d+$/, '[$&]'),
-  });
-  service.addRule('list in a list', {
-    filter: (node) => /^[OU]L$/.test(node.nodeName) && /^[OU]L$/.test(node.parentNode?.nodeName ?? ''),
-    replacement: (text) => text.replaceAll(/^(?=.)/gm, '  '),
   });
   service.addRule('item', {
     filter: 'li',
@@ -62,7 +67,10 @@ export function toMarkdown(html: string): string {
       const rows = childrenNamed(node, /^T(HEAD|BODY|FOOT)$/).flatMap((group) =>
         childrenNamed(group, /^TR$/),
       );
-      return `\n\n${caption.trim()}\n\n${table(gridOf(rows, cellTexts))}\n`;
+      const grid = gridOf(rows, cellTexts);
+      // Messages are laid out with tables in tables, and with tables of one column.
+      const isLayout = widthOf(grid) === 1 || grid.flat().some((text) => text.includes('| --- |'));
+      return `\n\n${caption.trim()}\n\n${isLayout ? joinBlocks(grid.flat().map((text) => text.trim())) : table(grid)}\n\n`;
     },
   });
   return service.turndown(html).replace(/^\s*\n/, '');

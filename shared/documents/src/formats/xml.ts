@@ -93,3 +93,27 @@ export function findAll({ children }: XmlElement, name: string): XmlElement[] {
 
 export const textIn = (node: XmlElement | string): string =>
   typeof node === 'string' ? node : node.children.map(textIn).join('');
+
+export const elementsIn = ({ children }: XmlElement): XmlElement[] =>
+  children.filter((child) => typeof child !== 'string');
+
+export function childOf(parent: XmlElement | undefined, ...path: string[]): XmlElement | undefined {
+  const named = (element: XmlElement | undefined, name: string) =>
+    element?.children.find((child) => typeof child !== 'string' && child.name === name) as
+      | XmlElement
+      | undefined;
+  return path.reduce(named, parent);
+}
+
+/** Office keeps most settings in a `val` attribute. */
+export function valueAt(parent: XmlElement | undefined, ...path: string[]): string | undefined {
+  const attributes = childOf(parent, ...path)?.attributes;
+  return attributes?.[':val'] ?? attributes?.val;
+}
+
+export const isTrue = (value: string | undefined): boolean =>
+  value === '1' || value === 'true' || value === 'on';
+
+/** A switch such as `<w:b/>` is on unless its value says otherwise. Undefined if it is not there. */
+export const switchAt = (parent: XmlElement | undefined, ...path: string[]): boolean | undefined =>
+  childOf(parent, ...path) && isTrue(valueAt(parent, ...path) ?? 'on');

@@ -1,13 +1,20 @@
-import { encrypted, type OpenDocument, type Section } from '../section.ts';
+import { LIMITS } from '../limits.ts';
+import {
+  encrypted,
+  type OpenDocument,
+  type OpenOptions,
+  type ReadOptions,
+  type Section,
+} from '../section.ts';
 import { type Archive, openArchive } from './archive.ts';
-import { readDocx } from './docx.ts';
 import { readEpub } from './epub.ts';
-import { readOdp, readOds, readOdt } from './opendocument.ts';
-import { readPptx } from './pptx.ts';
+import { readDocx } from './office/docx.ts';
+import { readPptx } from './office/pptx.ts';
+import { readXlsx } from './office/xlsx.ts';
+import { readOdp, readOds, readOdt } from './opendocument/read.ts';
 import { table } from './table.ts';
-import { readXlsx } from './xlsx.ts';
 
-type Reader = (archive: Archive, mainPart: string) => AsyncIterable<Section>;
+type Reader = (archive: Archive, mainPart: string, options: ReadOptions) => AsyncIterable<Section>;
 
 /** By the `mimetype` entry, or the folder of an Office file's main part. */
 const FORMATS: [mark: RegExp, name: string, read: Reader][] = [
@@ -22,8 +29,8 @@ const FORMATS: [mark: RegExp, name: string, read: Reader][] = [
 
 const ODF_MANIFEST = 'META-INF/manifest.xml';
 
-export async function open(bytes: Buffer): Promise<OpenDocument> {
-  const archive = await openArchive(bytes);
+export async function open(bytes: Buffer, options: OpenOptions): Promise<OpenDocument> {
+  const archive = await openArchive(bytes, options);
   const { entries } = archive;
   if (entries.has(ODF_MANIFEST) && (await archive.text(ODF_MANIFEST)).includes('encryption-data'))
     throw encrypted();
@@ -34,7 +41,14 @@ export async function open(bytes: Buffer): Promise<OpenDocument> {
   const mark = mainPart ?? usualPart ?? (entries.has('mimetype') ? await archive.text('mimetype') : '');
   const [, format = 'zip archive', read = listEntries] =
     FORMATS.find(([pattern]) => pattern.test(mark)) ?? [];
-  return { format, sections: read(archive, mark), notes: [] };
+  const members = [...entries.keys()]
+    .filter((name) => !name.endsWith('/'))
+    .map((name) => ({
+      name,
+      isAttached: read === listEntries,
+      read: () => archive.read(name, LIMITS.memberBytes),
+    }));
+  return { format, sections: read(archive, mark, options), notes: [], members };
 }
 
 async function* listEntries({ entries }: Archive): AsyncGenerator<Section> {

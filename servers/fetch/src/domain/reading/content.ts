@@ -4,10 +4,21 @@ export type View = 'article' | 'whole' | 'raw';
 /** `converted` is Markdown that this server made. The others are the body as it came. */
 export type Syntax = 'converted' | 'html' | 'plain';
 
+/** A part of a document: some pages or a sheet as text, one page as an image, or a file inside it. */
+export interface Part {
+  pages?: string | undefined;
+  sheet?: string | undefined;
+  page?: number | undefined;
+  member?: string | undefined;
+}
+
 export interface Source {
   body: Uint8Array;
   contentType: string;
   url: string;
+  part?: Part | undefined;
+  /** Set for a file out of an archive or a message. */
+  name?: string;
   /** Whether the download stopped at the byte limit. */
   isCut: boolean;
   view: View;

@@ -1,27 +1,50 @@
-import { convertDocument, DocumentError, fitImage } from '@plumbline-mcp/documents';
+import { convertDocument, DocumentError, fitImage, namesMembers, readMember } from '@plumbline-mcp/documents';
 import { UserError } from '@plumbline-mcp/kit';
 import type { Content, Source } from './content.ts';
 
 /** Decoding takes about 10 bytes a pixel, outside a worker's heap limit. */
 const MAX_PIXELS = 40_000_000;
 
-export async function readDocument({ body, stopAt }: Source, container: 'pdf' | undefined): Promise<Content> {
-  try {
-    const { text, notes, labels, isPartial } = await convertDocument(body, { stopAt, container });
-    const reached = labels.at(-1)?.label ?? 'this point';
-    const partial = isPartial
-      ? [`Partial conversion: it was read up to ${reached} in time (--parse-timeout).`]
-      : [];
-    return { kind: 'text', syntax: 'converted', text: text.trimEnd(), notes: [...partial, ...notes] };
-  } catch (error) {
-    throw refusalOf(error, container ? 'PDF' : 'document');
-  }
+const ENDINGS: Record<string, string> = {
+  'application/pdf': '.pdf',
+  'message/rfc822': '.eml',
+  'application/x-ipynb+json': '.ipynb',
+};
+
+/** The name by which a document is known, where its bytes do not tell. */
+export const nameOf = ({ url, name }: Source, type: string): string =>
+  name ?? new URL(url).pathname + (ENDINGS[type] ?? '');
+
+export async function readDocument({ body, stopAt, part }: Source, name: string): Promise<Content> {
+  const { format, text, notes, labels, isPartial } = await convertDocument(body, {
+    ...part,
+    name,
+    stopAt,
+    viewer: 'fetch',
+  }).catch(refuse('document'));
+  const reached = labels.at(-1)?.label ?? 'this point';
+  const advice = [
+    isPartial &&
+      `Partial conversion: it was read up to ${reached} in time (--parse-timeout). pages or sheet reads another part.`,
+    ...notes,
+    namesMembers(format, text) && 'To read a file or see a picture that it names, pass that name as member.',
+  ];
+  return {
+    kind: 'text',
+    syntax: 'converted',
+    text: text.trimEnd(),
+    notes: advice.filter((note) => note !== false),
+  };
+}
+
+/** The file that `part.member` names, as if it had been downloaded by itself. */
+export async function memberOf(source: Source, name: string, member: string): Promise<Source> {
+  const body = await readMember(source.body, name, member).catch(refuse('document'));
+  return { ...source, body, name: member, contentType: '', part: { ...source.part, member: undefined } };
 }
 
 export async function readImage({ body, maxImageBytes }: Source): Promise<Content> {
-  const { bytes, mimeType, note } = await fitImage(body, maxImageBytes, MAX_PIXELS).catch((error) => {
-    throw refusalOf(error, 'image');
-  });
+  const { bytes, mimeType, note } = await fitImage(body, maxImageBytes, MAX_PIXELS).catch(refuse('image'));
   return {
     kind: 'image',
     mimeType,
@@ -30,5 +53,5 @@ export async function readImage({ body, maxImageBytes }: Source): Promise<Conten
   };
 }
 
-const refusalOf = (error: unknown, what: string): unknown =>
-  error instanceof DocumentError ? new UserError(`the ${what} ${error.message}`) : error;
+const refuse = (what: string) => (error: unknown) =>
+  Promise.reject(error instanceof DocumentError ? new UserError(`the ${what} ${error.message}`) : error);

@@ -2,7 +2,7 @@ import { documentContainerOf, imageTypeOf } from '@plumbline-mcp/documents';
 import { UserError } from '@plumbline-mcp/kit';
 import type { Content, Source } from './content.ts';
 import { decode } from './decode.ts';
-import { readDocument, readImage } from './documents.ts';
+import { memberOf, nameOf, readDocument, readImage } from './documents.ts';
 import { headingIndex, withoutTargets } from './markdown-source.ts';
 
 const MARKDOWN_TYPE = /^text\/(x-)?markdown$/;
@@ -27,11 +27,19 @@ async function readByType(source: Source): Promise<Content> {
   const type = contentType.split(/[;,]/)[0]?.trim().toLowerCase() ?? '';
   const start = body.toString('latin1', 0, 1024);
 
-  const isPdf = /^\s*%PDF-\d/.test(start) || (type === 'application/pdf' && start.includes('%PDF-'));
-  if (isPdf || documentContainerOf(body)) {
-    requireWhole(source, isPdf ? 'PDF' : 'document');
-    return readDocument(source, isPdf ? 'pdf' : undefined);
+  const name = nameOf(source, type);
+  const container = documentContainerOf(body, name);
+  const { member, page, pages, sheet } = source.part ?? {};
+  const isText = container === 'rtf' || container === 'mail' || container === 'notebook';
+  if (container && !(isText && (view === 'raw' || HTML_TYPE.test(type)))) {
+    requireWhole(source, container === 'pdf' ? 'PDF' : 'document');
+    if (member) return readByType(await memberOf(source, name, member));
+    return readDocument(source, name);
   }
+  if (member || page || pages || sheet)
+    throw new UserError(
+      'it is no document or archive, so page, pages, sheet and member do not apply. Leave them out.',
+    );
   if (imageTypeOf(body)) {
     requireWhole(source, 'image');
     return readImage(source);
@@ -56,13 +64,13 @@ async function readByType(source: Source): Promise<Content> {
   if (view === 'raw') return { kind: 'text', text, syntax: 'html', notes };
 
   const { readHtml } = await import('./html/read-html.ts');
-  const page = readHtml(text, source);
+  const read = readHtml(text, source);
   return {
     kind: 'text',
-    text: page.markdown,
-    start: page.start,
+    text: read.markdown,
+    start: read.start,
     syntax: 'converted',
-    notes: [...page.notes, ...notes],
+    notes: [...read.notes, ...notes],
   };
 }
 

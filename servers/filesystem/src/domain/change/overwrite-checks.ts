@@ -10,7 +10,20 @@ const BINARY_EXTENSION =
 /** A PDF is the one such format that can be written as text. */
 const isPdfSource = (text: string): boolean => text.startsWith('%PDF-');
 
+/** Formats that are text, but are read as something else. What a model has read of one must not replace it. */
+const READ_AS_OTHER_TEXT = [/^\{\\rtf/, /^(MIME-Version|Content-Type):/im];
+
 export async function refuseTextOverDocument(path: string, old: Buffer, text: string): Promise<void> {
+  const start = /\.(rtf|doc|eml|mht|mhtml)$/i.test(path) ? old.toString('latin1', 0, 65_536) : '';
+  if (
+    READ_AS_OTHER_TEXT.some((mark) => mark.test(start) && !mark.test(text)) ||
+    (/\.ipynb$/i.test(path) && text.includes('[Base64 left out]'))
+  ) {
+    throw new UserError(
+      `${path} holds more than its converted text, and writing that back would lose the rest, so nothing was written. ` +
+        'Use edit_file, or write to a new name. read_text_file with encoding: "utf-8" gives its own text.',
+    );
+  }
   if (isPdfSource(text) || (await detectFormat(old))) return;
   const type = (await typeOfBytes(old))?.ext ?? BINARY_EXTENSION.exec(path)?.[1];
   if (!type) return;

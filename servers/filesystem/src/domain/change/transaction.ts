@@ -58,7 +58,10 @@ export class Transaction {
 }
 
 /** The last step of a change that stands. */
-export async function commit({ history, plans }: Shared, { name, author }: Plan): Promise<void> {
+export async function commit({ history, plans, forgetCopies }: Shared, plan: Plan): Promise<void> {
+  const { name, author, rewrites, transfers } = plan;
+  for (const { path } of rewrites) await forgetCopies?.(path);
+  for (const { kind, from } of transfers) if (kind !== 'copy') await forgetCopies?.(from);
   if (author.undoes) await history?.forget(author.undoes);
   await plans.drop(name);
 }

@@ -12,6 +12,8 @@ export interface Shared {
   volumes: Volumes;
   plans: Plans;
   history?: History | undefined;
+  /** Drops what has been kept of a file, or of all below a directory, that a change has altered or taken away. */
+  forgetCopies?(path: string): Promise<void>;
 }
 
 /** What one caller's changes need. */

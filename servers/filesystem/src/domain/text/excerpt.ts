@@ -1,7 +1,8 @@
 import { type Budget, decodeCursor, encodeCursor, type Pace, type SafePath } from '@plumbline-mcp/kit';
 import * as z from 'zod';
+import type { Converter } from './converter.ts';
 import { continueNotice, nextArguments, withNotices } from './notices.ts';
-import { type Converter, type Position, readWindow } from './read-window.ts';
+import { type Position, readWindow } from './read-window.ts';
 
 export const cursorAt = (path: SafePath, next: Position | undefined): string | undefined =>
   next && encodeCursor(path, [next.byte, next.line]);

@@ -31,10 +31,7 @@ export function continueNotice(window: TextWindow, next: object, toolArguments?:
 function conversionNotice({ converted, start }: TextWindow): string | undefined {
   if (!converted) return undefined;
   const label = start.line && start.byte > 0 && converted.labelAt(start.line);
-  const sentences = [
-    `Converted to Markdown from this ${converted.format}, which cannot be edited here.`,
-    label && `This part starts in ${label}.`,
-  ];
+  const sentences = [converted.origin, label && `This part starts in ${label}.`];
   return `[${[...sentences, ...converted.notes].filter(Boolean).join(' ')}]`;
 }
 

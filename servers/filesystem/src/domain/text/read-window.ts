@@ -11,8 +11,9 @@ import {
   UserError,
 } from '@plumbline-mcp/kit';
 import { hashOf } from '../hash.ts';
-import { chunksOf, type OpenFile, withFile } from '../open-file.ts';
+import { chunksOf, type OpenFile } from '../open-file.ts';
 import { MEBIBYTE } from '../sizes.ts';
+import { type Converted, type Converter, type Selection, withFileOrMember } from './converter.ts';
 import { requireEncoding } from './encodings.ts';
 import { isGuessed, requireText, SAMPLE_BYTES, type TextFormat } from './format.ts';
 import { countOf, LineBreaks } from './line-breaks.ts';
@@ -29,37 +30,13 @@ export interface Position {
   line: number | null;
 }
 
-/** What a reader is told about the Markdown that it got. */
-export interface Converted {
-  format: string;
-  /** False while the rest is still being converted. */
-  isComplete: boolean;
-  notes: string[];
-  /** The page, slide or sheet that a line is in. */
-  labelAt(line: number): string | undefined;
-}
-
-/** Where a read starts. It needs the whole if it counts from the end. */
-export type Start = { line: number } | { byte: number } | undefined;
-
-/** Turns documents into Markdown. */
-export interface Converter {
-  /** The text so far, once it has more than `length` characters after `start`. Undefined if `sample` starts no document. */
-  read(
-    file: OpenFile,
-    sample: Buffer,
-    start: Start,
-    length: number,
-    signal: AbortSignal,
-  ): Promise<{ bytes: Buffer } & Converted> | undefined;
-}
-
 export interface WindowRequest {
   from: { line: number } | { lastLines: number } | { position: Position };
   maxLines?: number | undefined;
   encoding?: string | undefined;
   budget: Budget;
   converter: Converter | undefined;
+  selection?: Selection;
   /** The file is on a volume that cannot stall. */
   isLocal?: boolean;
 }
@@ -93,27 +70,29 @@ export async function readWindow<Result extends Sizable>(
 ): Promise<Result> {
   for (let tries = 1; ; tries++) {
     let hasChanged = false;
-    const result = await withFile(
-      path,
-      async (file) => {
-        const read = await readTextOrDocument(file);
-        hasChanged = file.size <= MAX_COUNTED_BYTES && file.hasChanged();
-        return read;
-      },
-      request.isLocal,
-    );
+    const { converter, isLocal } = request;
+    const result = await withFileOrMember(path, { converter, isLocal, signal: pace.signal }, async (file) => {
+      const read = await readTextOrDocument(file);
+      hasChanged = file.size <= MAX_COUNTED_BYTES && file.hasChanged();
+      return read;
+    });
     // Files are written in place, so a read beside a write may have some of each text.
     if (!hasChanged || tries === MAX_TRIES) return result;
   }
 
   async function readTextOrDocument(file: OpenFile): Promise<Result> {
     const sample = await file.read(0, SAMPLE_BYTES);
-    const { from, budget, converter } = request;
+    const { from, budget, converter, selection = {} } = request;
     const start = 'lastLines' in from ? undefined : 'line' in from ? from : { byte: from.position.byte };
-    const converting =
-      !request.encoding && converter?.read(file, sample, start, budget.limit + 2, pace.signal);
-    if (!converting) return readFrom(file, sample, await requireText(path, sample, request.encoding));
-    const { bytes, ...converted } = await converting;
+    const wanted = { start, length: budget.limit + 2, selection };
+    const converting = !request.encoding && converter?.read(file, sample, wanted, pace.signal);
+    const document = converting && (await converting);
+    if (!document && (selection.sheet || selection.pages))
+      throw new UserError(
+        `${path} is read as plain text, which has no sheets or pages. Use offset and limit.`,
+      );
+    if (!document) return readFrom(file, sample, await requireText(path, sample, request.encoding));
+    const { bytes, ...converted } = document;
     const read = async (position: number, count: number) => bytes.subarray(position, position + count);
     const format = {
       encoding: await requireEncoding('utf-8'),

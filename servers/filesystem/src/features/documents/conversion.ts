@@ -1,7 +1,10 @@
 import { EventEmitter, once } from 'node:events';
-import { countCodePoints, type Section } from '@plumbline-mcp/documents';
+import { countCodePoints, namesMembers, type Section } from '@plumbline-mcp/documents';
+import type { Converted, Start } from '../../domain/text/converter.ts';
 import { countOf } from '../../domain/text/line-breaks.ts';
-import type { Converted, Start } from '../../domain/text/read-window.ts';
+
+const MEMBER_ADVICE =
+  "To read a file or see a picture that it names, add a slash and that name to this file's path.";
 
 /** The Markdown of one document, which can be read while it grows. */
 export class Conversion {
@@ -17,11 +20,13 @@ export class Conversion {
   #chars = 0;
   #format = 'document';
   #notes: string[] = [];
+  #hasMembers = false;
   #error: unknown;
 
-  add({ format, label, text }: Section & { format: string }): void {
+  add({ format, notes, label, text }: Section & { format: string; notes: string[] }): void {
     const bytes = Buffer.from(text);
-    this.#format = format;
+    [this.#format, this.#notes] = [format, notes];
+    this.#hasMembers ||= namesMembers(format, text);
     this.#marks.push({ line: this.#line, byte: this.size, char: this.#chars, label });
     this.#chunks.push(bytes);
     this.#line += countOf('\n', text);
@@ -48,9 +53,12 @@ export class Conversion {
     if (this.#chunks.length !== 1) this.#chunks = [Buffer.concat(this.#chunks)];
     return {
       bytes: this.#chunks[0] as Buffer,
-      format: this.#format,
+      origin:
+        this.#format === 'notebook'
+          ? "This is the notebook's own text, which edit_file can change, but without its base64."
+          : `Converted to Markdown from this ${this.#format}.`,
       isComplete: this.isEnded,
-      notes: this.#notes,
+      notes: this.#hasMembers ? [...this.#notes, MEMBER_ADVICE] : this.#notes,
       labelAt: (line) => this.#marks.findLast((mark) => mark.line <= line)?.label,
     };
   }

@@ -1,15 +1,38 @@
-import { DocumentError, readDocument } from '@plumbline-mcp/documents';
+import { basename } from 'node:path';
+import { DocumentError, type DocumentOptions, readMember } from '@plumbline-mcp/documents';
 import { type SafePath, UserError } from '@plumbline-mcp/kit';
 import { serveJobs } from '@plumbline-mcp/kit/worker';
 import { withAdvice } from '../../domain/errors.ts';
-import { readSource } from '../../domain/open-file.ts';
+import { holderOf, readSource } from '../../domain/open-file.ts';
+import { readKept } from './cache.ts';
 
-serveJobs(async (path: SafePath, emit) => {
+/** Without `convert`, the result is the bytes at `path`. */
+export interface Job {
+  path: SafePath;
+  convert?: DocumentOptions & { cache: string };
+}
+
+const refusalOf = (path: string, error: unknown) =>
+  error instanceof DocumentError ? new UserError(`${path} ${error.message}`) : withAdvice(error);
+
+async function bytesAt(path: SafePath): Promise<Buffer> {
+  const { holder = path, member } = holderOf(path) ?? {};
   try {
-    const { format, sections, notes } = await readDocument(await readSource(path));
-    for await (const section of sections) emit({ format, ...section });
+    const bytes = await readSource(holder);
+    return member ? await readMember(bytes, basename(holder), member) : bytes;
+  } catch (error) {
+    throw refusalOf(holder, error);
+  }
+}
+
+serveJobs(async ({ path, convert }: Job, emit) => {
+  const bytes = await bytesAt(path);
+  if (!convert) return bytes;
+  try {
+    const { format, sections, notes } = await readKept(convert.cache, path, bytes, convert);
+    for await (const section of sections) emit({ format, notes, ...section });
     return { format, notes };
   } catch (error) {
-    throw error instanceof DocumentError ? new UserError(`${path} ${error.message}`) : withAdvice(error);
+    throw refusalOf(path, error);
   }
 });

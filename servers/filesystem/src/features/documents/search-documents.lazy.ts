@@ -1,57 +1,82 @@
-// What grep's threads load at their first binary file.
+// What grep's threads load at the first file that may be a document.
 import { fstatSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import {
   type Conversion,
-  convertDocument,
   DocumentError,
   documentContainerOf,
+  gather,
+  LIMITS,
+  memberPath,
 } from '@plumbline-mcp/documents';
+import { isSecret, type SafePath } from '@plumbline-mcp/kit';
+import { createRule, type Policy } from '../../domain/access.ts';
+import { readKept } from './cache.ts';
 
-const MAX_BYTES = 256 * 2 ** 20;
-const DOCUMENT_NAME = /\.(pdf|doc[xm]?|xls[xm]?|pptx?|od[tsp]|epub)$/i;
+const DOCUMENT_NAME = /\.(doc[xm]?|xls[xm]?|ppt[xm]?|od[tsp]|epub|msg|zip)$/i;
 
 /** A zip names its first entry at byte 30. */
 const FIRST_ENTRY = /^(\[Content_Types\]|_rels\/|docProps\/|word\/|xl\/|ppt\/|mimetype)/;
 
-const MAX_KEPT_CHARS = 32_000_000;
-
-/** This thread's conversions, oldest first, since one search is usually followed by another. */
-const kept = new Map<string, Conversion>();
-
-/** Other archives, such as a .jar, count as binary files, and are not opened. */
-export function isDocument(path: string, start: Buffer): boolean {
-  const container = documentContainerOf(start);
-  if (container === 'zip' && FIRST_ENTRY.test(start.toString('latin1', 30, 50))) return true;
-  return container === 'pdf' || (container !== undefined && DOCUMENT_NAME.test(path));
+/** Other archives, such as a .jar, count as binary files unless the call names them. */
+export function isDocument(path: string, start: Buffer, isNamed = false): boolean {
+  const container = documentContainerOf(start, path);
+  if (container !== 'zip' && container !== 'ole') return container !== undefined;
+  return isNamed || DOCUMENT_NAME.test(path) || FIRST_ENTRY.test(start.toString('latin1', 30, 50));
 }
 
-/** The same text as a read gives, or a word for why there is none. */
-export async function textOfDocument(
+interface Request {
+  settings: { policy: Policy; viewer: string | undefined };
+  stopAt: number;
+  /** Only this member, or those below it. */
+  within: string | undefined;
+  /** The member at which to go on. */
+  from: string | undefined;
+}
+
+type Part = { member: string; content: Conversion | Buffer | string };
+
+const holds = (outer: string, inner: string): boolean => outer === '' || `${inner}/`.startsWith(`${outer}/`);
+
+/** A document's own text, the same as a read gives, and then that of each file in it. A string says why there is none. */
+export async function* partsOf(
   path: string,
   descriptor: number,
-  stopAt: number,
-): Promise<Conversion | string> {
-  const { ino, size, mtimeMs, ctimeMs } = fstatSync(descriptor);
-  if (size > MAX_BYTES) return 'too large';
-  const key = [path, ino, size, mtimeMs, ctimeMs].join(':');
-  const known = kept.get(key);
-  if (known) return known;
-  try {
-    const conversion = await convertDocument(readFileSync(descriptor), { stopAt });
-    if (!conversion.isPartial) keep(key, conversion);
-    return conversion;
-  } catch (error) {
-    if (error instanceof DocumentError) return error.reason;
-    throw error;
+  { settings: { policy, viewer }, stopAt, within = '', from = '' }: Request,
+) {
+  const refusalOf = createRule(policy);
+  const wanted = memberPath(within);
+  let hasStarted = false;
+
+  async function* visit(member: string, read: () => Promise<Buffer>, depth: number): AsyncGenerator<Part> {
+    const full = join(path, member) as SafePath;
+    hasStarted ||= member === from;
+    const isShown = hasStarted && holds(wanted, member);
+    if (member !== wanted && member !== '' && isSecret(full))
+      return yield { member, content: 'may hold secrets' };
+    try {
+      const bytes = await read();
+      if (member && !isDocument(member, bytes, holds(member, wanted)))
+        return isShown ? yield { member, content: bytes } : undefined;
+      const document = await readKept(policy.cache, full, bytes, { viewer });
+      if (isShown && document.format !== 'zip archive')
+        yield { member, content: await gather(document, stopAt) };
+      for (const { name, isAttached, read } of document.members ?? []) {
+        const inner = memberPath(`${member}/${name}`);
+        const isOnTheWay =
+          (holds(wanted, inner) || holds(inner, wanted)) && (hasStarted || holds(inner, from));
+        if (!isAttached || !isOnTheWay || inner === member || refusalOf(join(path, inner), 'read')) continue;
+        if (depth < LIMITS.nesting) yield* visit(inner, read, depth + 1);
+        else yield { member: inner, content: 'too deeply nested' };
+      }
+    } catch (error) {
+      if (!(error instanceof DocumentError)) throw error;
+      yield { member, content: error.reason };
+    }
   }
+
+  if (fstatSync(descriptor).size > LIMITS.memberBytes) yield { member: '', content: 'too large' };
+  else yield* visit('', async () => readFileSync(descriptor), 0);
 }
 
-function keep(key: string, conversion: Conversion): void {
-  kept.set(key, conversion);
-  let chars = [...kept.values()].reduce((sum, { text }) => sum + text.length, 0);
-  for (const [oldest, { text }] of kept) {
-    if (chars <= MAX_KEPT_CHARS) return;
-    kept.delete(oldest);
-    chars -= text.length;
-  }
-}
+export { phraseSource } from '@plumbline-mcp/documents';

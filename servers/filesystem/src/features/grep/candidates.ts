@@ -29,13 +29,14 @@ export function candidatesIn(
   { glob, respectGitignore }: { glob: string | undefined; respectGitignore: boolean },
   from: GrepPosition | undefined,
 ): Candidates {
+  const isResumed = from !== undefined && (from.line > 0 || from.member !== undefined);
   const stats = lstatSync(root);
   if (!stats.isDirectory()) {
     requireRegularFile(root, stats);
     const name = basename(root);
     const only: Entry = { path: root, name, relative: name, kind: 'file' };
     return {
-      entries: (from?.line === 0 ? [] : [only]).values(),
+      entries: (from && !isResumed ? [] : [only]).values(),
       named: root,
       isWanted: () => true,
       unreadable: [],
@@ -48,7 +49,7 @@ export function candidatesIn(
   const inCloud: string[] = [];
   const secrets: string[] = [];
   return {
-    entries: walk(folder, from?.relative.split('/'), { including: from !== undefined && from.line > 0 }),
+    entries: walk(folder, from?.relative.split('/'), { including: isResumed }),
     isWanted(entry) {
       if (entry.kind !== 'file' || filter?.matches(entry) === false) return false;
       const passedOver = isSecret(entry.path) ? secrets : isOnlyInCloud(entry.path) ? inCloud : undefined;

@@ -10,6 +10,7 @@ import {
 } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies, WalkDependencies } from '../../dependencies.ts';
+import { holderOf } from '../../domain/open-file.ts';
 import { requireEncoding } from '../../domain/text/encodings.ts';
 import { readingTool } from '../../tools/define.ts';
 import {
@@ -26,7 +27,7 @@ import {
 import { candidatesIn } from './candidates.ts';
 import { grep, type Searchers } from './grep.ts';
 import { patternHints, skippedHints } from './hints.ts';
-import type { Query } from './job.ts';
+import type { Documents, Query } from './job.ts';
 
 /** A search that finds nothing this quickly is tried again in any letter case, for a hint. */
 const RETRY_WITHIN_MS = 250;
@@ -56,14 +57,14 @@ export const grepFiles = readingTool(
   {
     title: 'Search in files',
     description:
-      'Finds text in a file or below a directory, also in the documents that read_text_file converts. The pattern is literal unless regex is set. ' +
+      'Finds text in a file or below a directory, also in documents and zips. The pattern is literal unless regex is set. ' +
       'Skips binary files, secrets, links and what git ignores.',
     inputSchema,
     outputSchema: pagedOutput,
     paths: ({ path }) => [path],
     annotations: READS,
   },
-  async (args, { walkers, sandbox, documentSearch }: Dependencies & { documentSearch?: string }, ctx) => {
+  async (args, { walkers, sandbox, documentSearch }: Dependencies & { documentSearch?: Documents }, ctx) => {
     const request: Request = { ...args, documents: documentSearch };
     return asPage(
       await walkers.run<Awaited<ReturnType<typeof grepPage>>>('search', 'grepPage', request, sandbox, ctx),
@@ -77,14 +78,19 @@ export async function grepPage(
   { sandbox, searchers }: WalkDependencies & { searchers: Searchers },
   ctx: CallContext,
 ) {
-  const root = sandbox.resolve(path);
+  const named = sandbox.resolve(path);
+  const { holder: root = named, member: within } = (query.documents && holderOf(named)) ?? {};
   if (query.encoding) await requireEncoding(query.encoding);
-  const key = ['grep_files', root, query.pattern, query.mode];
-  const from = decodeCursor(key, cursor, z.object({ relative: z.string(), line: z.int().min(0) }));
+  const key = ['grep_files', named, query.pattern, query.mode];
+  const from = decodeCursor(
+    key,
+    cursor,
+    z.object({ relative: z.string(), member: z.string().optional(), line: z.int().min(0) }),
+  );
   const pace = new Pace(ctx);
   const search = async (changes: Partial<Query>) => {
     const candidates = candidatesIn(sandbox, root, { glob, respectGitignore }, from);
-    const request = { query: { ...query, ...changes }, from, ...candidates, budget: ctx.budget };
+    const request = { query: { ...query, within, ...changes }, from, ...candidates, budget: ctx.budget };
     return { ...candidates, page: await grep(searchers, request, pace) };
   };
   const { page, unreadable, explain, leftOut } = await search({});

@@ -44,12 +44,13 @@ export async function grep(pool: Searchers, search: Search, pace: Pace): Promise
   const page = new GrepPage(query, budget, from);
   const running: { files: Entry[]; result: Promise<JobResult> }[] = [];
   const start = (files: Entry[]): void => {
-    const afterLine = from && files[0]?.relative === from.relative ? from.line : 0;
+    const resumed = files[0]?.relative === from?.relative ? from : undefined;
     const job = {
       query,
       paths: files.map(({ path }) => path),
       named: search.named,
-      afterLine,
+      afterLine: resumed?.line ?? 0,
+      afterMember: resumed?.member,
       maxChars: budget.limit,
       startedAt,
     };

@@ -8,24 +8,46 @@ export interface Query {
   context: number;
   mode: 'lines' | 'files' | 'count';
   encoding?: string | undefined;
-  /** The path of a module that is a `DocumentSearch`. Without one, documents are binary files. */
-  documents?: string | undefined;
+  /** Without this, documents are binary files. */
+  documents?: Documents | undefined;
+  /** The part of the call's path that lies inside the file that is searched. */
+  within?: string | undefined;
   /** At most this many rows on a page. */
   limit?: number | undefined;
   /** Names each file once, by its relative path. */
   compact?: boolean | undefined;
 }
 
+export interface Documents {
+  /** The path of a module that is a `DocumentSearch`. */
+  module: string;
+  /** The files that may be documents though they are text. */
+  names: RegExp;
+  settings: unknown;
+}
+
+export interface DocumentText {
+  text: string;
+  labels: { line: number; label: string }[];
+  isPartial: boolean;
+  notes: string[];
+}
+
 export interface DocumentSearch {
-  isDocument(path: string, start: Buffer): boolean;
-  /** The same text as a read gives, or a word for why there is none. */
-  textOfDocument(
+  isDocument(path: string, start: Buffer, isNamed: boolean): boolean;
+  phraseSource(phrase: string): string;
+  /** The document itself is the member ''. Each has Markdown, or its bytes if it is no document, or a word for why not. */
+  partsOf(
     path: string,
     descriptor: number,
-    stopAt: number,
-  ): Promise<
-    { text: string; labels: { line: number; label: string }[]; isPartial: boolean; notes: string[] } | string
-  >;
+    request: { settings: unknown; stopAt: number; within: string | undefined; from: string | undefined },
+  ): AsyncIterable<{ member: string; content: DocumentText | Buffer | string }>;
+}
+
+/** A file by its place in a job's paths, and a file inside it. */
+export interface Place {
+  index: number;
+  member?: string | undefined;
 }
 
 /** Some files for one worker to search. */
@@ -34,8 +56,9 @@ export interface Job {
   paths: string[];
   /** The file that the call named, if it named one. */
   named: string | undefined;
-  /** In the first file, the last line that an earlier page showed. */
+  /** In the first file, the last line that an earlier page showed, and the member that it was in. */
   afterLine: number;
+  afterMember: string | undefined;
   /** More than this would not fit on the page anyway. */
   maxChars: number;
   /** When the whole search began, by `Date.now`. */
@@ -50,9 +73,7 @@ export interface Line {
   label?: string | undefined;
 }
 
-export interface FileMatches {
-  /** Its place in the job's paths. */
-  index: number;
+export interface FileMatches extends Place {
   count: number;
   lines: Line[];
 }
@@ -65,9 +86,9 @@ export interface JobResult {
   /** Those of the private keys that have no well-known name. */
   keys: number[];
   /** The documents that were not searched whole, and why. */
-  unsearched: { index: number; reason: string }[];
-  /** Set if time ran out, to the place of the last file that was searched. */
-  stoppedAfter?: number;
+  unsearched: (Place & { reason: string })[];
+  /** Set if time ran out, to the last file that was searched. */
+  stoppedAfter?: Place;
   /** The search stopped at `maxChars`, and there may be more in the last file and after it. */
   isFull: boolean;
 }

@@ -28,6 +28,8 @@ export class LineScanner {
   #number = 1;
   #lastMatch = Number.NEGATIVE_INFINITY;
   #before: Line[] = [];
+  /** Where in each line a match is, if they were found in the text as a whole. */
+  #found: Map<number, number> | undefined;
 
   constructor(pattern: Pattern, job: Job) {
     this.#pattern = pattern;
@@ -40,7 +42,8 @@ export class LineScanner {
 
   /** `text` ends after a line break, at the end of the file, or inside a line that is too long to hold. */
   feed(text: string, lineBreak: string): void {
-    if (this.#job.query.context === 0 && this.#pattern.inText?.test(text) === false) {
+    const isWithout = this.#found ? this.#found.size === 0 : this.#pattern.inText?.test(text) === false;
+    if (this.#job.query.context === 0 && isWithout) {
       this.#number += countOf(lineBreak, text);
       return;
     }
@@ -53,11 +56,25 @@ export class LineScanner {
     }
   }
 
+  /** For a whole document. Each line that has a part of the phrase is a match. */
+  feedPhrase(text: string, phrase: RegExp): void {
+    this.#found = new Map();
+    let [number, start, end] = [1, 0, text.indexOf('\n')];
+    for (const { index, 0: match } of text.matchAll(phrase)) {
+      for (; end >= 0 && end < index; number++) [start, end] = [end + 1, text.indexOf('\n', end + 1)];
+      for (const [step, line] of match.split('\n').entries()) {
+        if (line && !this.#found.has(number + step))
+          this.#found.set(number + step, step === 0 ? index - start : 0);
+      }
+    }
+    this.feed(text, '\n');
+  }
+
   #take(text: string, isLineEnd: boolean): void {
     const number = this.#number;
     if (number === this.#lastMatch) return;
     const { context, mode } = this.#job.query;
-    const at = text.search(this.#pattern.inLine);
+    const at = this.#found ? (this.#found.get(number) ?? -1) : text.search(this.#pattern.inLine);
     if (at >= 0) {
       this.count++;
       this.#lastMatch = number;

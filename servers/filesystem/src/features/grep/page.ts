@@ -3,11 +3,15 @@ import type { Entry } from '../../domain/walk/folder.ts';
 import { quoteIfMultiline } from '../../domain/walk/listing.ts';
 import type { FileMatches, JobResult, Query } from './job.ts';
 
-/** Where a search goes on: after this line of this file, or after the whole file if the line is 0. */
+/** Where a search goes on: after this line of this file or of this member of it, or after all of that if the line is 0. */
 export interface GrepPosition {
   relative: string;
+  member?: string | undefined;
   line: number;
 }
+
+const withMember = (path: string, member: string | undefined): string =>
+  member ? `${path}/${member}` : path;
 
 /** The matches that one page could hold, written as grep writes them. */
 export class GrepPage {
@@ -36,24 +40,30 @@ export class GrepPage {
     this.searched += files.length;
     for (const kind of ['unreadable', 'binary', 'keys'] as const)
       for (const index of result[kind]) this[kind].push((files[index] as Entry).relative);
-    for (const { index, reason } of result.unsearched)
-      this.unsearched.set(reason, [...(this.unsearched.get(reason) ?? []), (files[index] as Entry).relative]);
+    for (const { index, member, reason } of result.unsearched) {
+      const names = this.unsearched.get(reason) ?? [];
+      this.unsearched.set(reason, names);
+      names.push(withMember((files[index] as Entry).relative, member));
+    }
     for (const matches of result.files) {
       if (!this.#addFile(files[matches.index] as Entry, matches)) break;
     }
     if (result.isFull) this.next ??= this.#shownUpTo;
-    const last = files[result.stoppedAfter ?? -1];
-    if (last) this.next ??= { relative: last.relative, line: 0 };
+    const last = files[result.stoppedAfter?.index ?? -1];
+    if (last) this.next ??= { relative: last.relative, member: result.stoppedAfter?.member, line: 0 };
   }
 
-  #addFile({ path, relative }: Entry, { count, lines }: FileMatches): boolean {
+  #addFile({ path: file, relative }: Entry, { member, count, lines }: FileMatches): boolean {
+    const path = withMember(file, member) as SafePath;
     const { mode, context, compact } = this.#query;
-    const name = quoteIfMultiline(compact ? relative : path);
+    const name = quoteIfMultiline(compact ? withMember(relative, member) : path);
     if (mode !== 'lines')
-      return this.#addRow(mode === 'count' ? `${name}:${count}` : name, path, { relative, line: 0 });
+      return this.#addRow(mode === 'count' ? `${name}:${count}` : name, path, { relative, member, line: 0 });
     return lines.every(({ number, text, isMatch, label }) => {
       const previous = this.#shownUpTo;
-      const isApart = previous && (previous.relative !== relative || previous.line !== number - 1);
+      const isApart =
+        previous &&
+        (previous.relative !== relative || previous.member !== member || previous.line !== number - 1);
       const mark = isMatch ? ':' : '-';
       const gap = context > 0 && isApart ? '--\n' : '';
       const isNamed = this.rows.at(-1)?.path === path;
@@ -61,6 +71,7 @@ export class GrepPage {
       const start = compact ? (isNamed ? gap : heading) : `${gap}${name}${mark}`;
       return this.#addRow(`${start}${number}${mark}${label ? `[${label}] ` : ''}${text}`, path, {
         relative,
+        member,
         line: number,
       });
     });

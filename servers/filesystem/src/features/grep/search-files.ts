@@ -5,7 +5,7 @@ import { MEBIBYTE } from '../../domain/sizes.ts';
 import { detectFormat, isPlainUtf8, type TextFormat } from '../../domain/text/format.ts';
 import { LineBreaks } from '../../domain/text/line-breaks.ts';
 import { unicodeForms } from '../../domain/text/unicode.ts';
-import type { DocumentSearch, Job, JobResult } from './job.ts';
+import type { DocumentSearch, DocumentText, Job, JobResult, Place } from './job.ts';
 import { LineScanner, Pattern } from './line-scanner.ts';
 
 export const BUFFER_BYTES = MEBIBYTE;
@@ -16,12 +16,13 @@ const OVERLAP_BYTES = 16 * 1024;
 /** A page ends after the first document that takes it past this time. One document is cut short at the second. */
 const DOCUMENTS_MS = 10_000;
 const LAST_DOCUMENT_MS = 17_000;
-const TOO_SLOW = 'slow to convert';
 
 /** Does one job, reading every file through the same `buffer`. */
 export async function searchFiles(job: Job, buffer: Buffer): Promise<JobResult> {
-  const pattern = new Pattern(job.query);
+  const { query, startedAt } = job;
+  const pattern = new Pattern(query);
   const cannotMatch = quickTest(job, pattern);
+  const documents = query.encoding ? undefined : query.documents;
   const result: JobResult = {
     files: [],
     unreadable: [],
@@ -32,40 +33,78 @@ export async function searchFiles(job: Job, buffer: Buffer): Promise<JobResult> 
   };
   let maxChars = job.maxChars;
 
+  function searchText(place: Place, feed: (scanner: LineScanner) => void): void {
+    const isResumed = place.index === 0 && place.member === job.afterMember;
+    const scanner = new LineScanner(pattern, { ...job, maxChars, afterLine: isResumed ? job.afterLine : 0 });
+    feed(scanner);
+    if (scanner.count > 0) result.files.push({ ...place, count: scanner.count, lines: scanner.lines });
+    maxChars -= scanner.chars;
+    result.isFull = maxChars < 0;
+  }
+
+  async function searchDocument(search: DocumentSearch, index: number, path: string, descriptor: number) {
+    const phrase = query.regex
+      ? undefined
+      : new RegExp(search.phraseSource(query.pattern), query.ignoreCase ? 'giu' : 'gu');
+    const from = index === 0 ? job.afterMember : undefined;
+    const request = {
+      settings: documents?.settings,
+      stopAt: startedAt + LAST_DOCUMENT_MS,
+      within: query.within,
+      from,
+    };
+    let last: Place | undefined = index > 0 ? { index: index - 1 } : undefined;
+    const isOutOfTime = (isSlow = false) => {
+      if (last && (isSlow || Date.now() > startedAt + DOCUMENTS_MS)) result.stoppedAfter = last;
+      return result.stoppedAfter !== undefined;
+    };
+    if (isOutOfTime()) return;
+    for await (const { member, content } of search.partsOf(path, descriptor, request)) {
+      const place = { index, member };
+      const skip = (reason: string) => result.unsearched.push({ ...place, reason });
+      if (member === from && job.afterLine === 0) continue;
+      if (typeof content === 'string') skip(content);
+      else if (Buffer.isBuffer(content)) {
+        const format = await detectFormat(content);
+        if (isPrivateKey(content)) skip('may hold secrets');
+        else if (format)
+          searchText(place, (scanner) =>
+            scanner.feed(format.encoding.decode(content.subarray(format.bomLength)), format.lineBreak),
+          );
+      } else {
+        // The next page starts with this document, and gives it all its time.
+        if (content.isPartial && isOutOfTime(true)) return;
+        searchText(place, (scanner) => scanDocument(content, scanner, phrase));
+        if (content.isPartial || content.notes.length > 0)
+          skip(content.isPartial ? 'slow to convert' : 'partly unreadable');
+      }
+      last = place;
+      if (result.isFull || (member !== '' && isOutOfTime())) return;
+    }
+  }
+
   for (const [index, path] of job.paths.entries()) {
     let descriptor: number | undefined;
     try {
-      descriptor = openSync(path, READ_FLAGS);
-      const length = readSync(descriptor, buffer, 0, buffer.length, 0);
-      if (length < buffer.length && cannotMatch(buffer.subarray(0, length))) continue;
-      if (path !== job.named && isPrivateKey(buffer.subarray(0, length))) {
+      const file = openSync(path, READ_FLAGS);
+      descriptor = file;
+      const length = readSync(file, buffer, 0, buffer.length, 0);
+      const start = buffer.subarray(0, length);
+      const hasDocumentName = documents?.names.test(path);
+      if (!hasDocumentName && length < buffer.length && cannotMatch(start)) continue;
+      if (path !== job.named && isPrivateKey(start)) {
         result.keys.push(index);
         continue;
       }
-      const scanner = new LineScanner(pattern, {
-        ...job,
-        maxChars,
-        afterLine: index === 0 ? job.afterLine : 0,
-      });
-      const format = await detectFormat(buffer.subarray(0, length), job.query.encoding);
-      const documents: DocumentSearch | undefined =
-        !format && job.query.documents ? await import(job.query.documents) : undefined;
-      const isConverted = documents?.isDocument(path, buffer.subarray(0, length));
-      if (format) scan(descriptor, buffer, length, scanner, format);
-      else if (documents && isConverted) {
-        const reason = scanDocument(
-          await documents.textOfDocument(path, descriptor, job.startedAt + LAST_DOCUMENT_MS),
-          scanner,
-        );
-        // The next page starts with this document, and gives it all its time.
-        if (reason === TOO_SLOW && index > 0) return { ...result, stoppedAfter: index - 1 };
-        if (reason) result.unsearched.push({ index, reason });
-      } else result.binary.push(index);
-      if (scanner.count > 0) result.files.push({ index, count: scanner.count, lines: scanner.lines });
-      maxChars -= scanner.chars;
-      if (maxChars < 0) return { ...result, isFull: true };
-      if (isConverted && index < job.paths.length - 1 && Date.now() > job.startedAt + DOCUMENTS_MS)
-        return { ...result, stoppedAfter: index };
+      const format = await detectFormat(start, query.encoding);
+      const search: DocumentSearch | undefined =
+        documents && (hasDocumentName || !format) ? await import(documents.module) : undefined;
+      if (search?.isDocument(path, start, path === job.named))
+        await searchDocument(search, index, path, file);
+      else if (query.within) result.unsearched.push({ index, reason: 'not an archive' });
+      else if (format) searchText({ index }, (scanner) => scan(file, buffer, length, scanner, format));
+      else result.binary.push(index);
+      if (result.isFull || result.stoppedAfter) break;
     } catch (error) {
       if (errorCode(error) === undefined) throw error;
       result.unreadable.push(index);
@@ -89,14 +128,14 @@ function quickTest({ query }: Job, { inText }: Pattern): (bytes: Buffer) => bool
   return (bytes) => !needles.some((needle) => bytes.includes(needle)) && isPlainUtf8(bytes);
 }
 
-/** Returns why the document was not searched whole, if it was not. */
-function scanDocument(document: Awaited<ReturnType<DocumentSearch['textOfDocument']>>, scanner: LineScanner) {
-  if (typeof document === 'string') return document;
-  scanner.feed(document.text, '\n');
-  for (const line of scanner.lines)
-    line.label = document.labels.findLast((it) => it.line <= line.number)?.label;
-  if (document.isPartial) return TOO_SLOW;
-  return document.notes.length > 0 ? 'partly unreadable' : undefined;
+function scanDocument(
+  { text, labels }: DocumentText,
+  scanner: LineScanner,
+  phrase: RegExp | undefined,
+): void {
+  if (phrase) scanner.feedPhrase(text, phrase);
+  else scanner.feed(text, '\n');
+  for (const line of scanner.lines) line.label = labels.findLast((it) => it.line <= line.number)?.label;
 }
 
 function scan(

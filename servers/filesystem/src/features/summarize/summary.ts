@@ -1,5 +1,6 @@
 import { type CallContext, createBudget, type Pace, type SafePath, textBlock } from '@plumbline-mcp/kit';
-import { type Converter, type Position, readWindow, type TextWindow } from '../../domain/text/read-window.ts';
+import type { Converter } from '../../domain/text/converter.ts';
+import { type Position, readWindow, type TextWindow } from '../../domain/text/read-window.ts';
 
 const CHUNK_CHARS = 40_000;
 
