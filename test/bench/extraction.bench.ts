@@ -10,7 +10,6 @@ import { decode } from '../../servers/fetch/src/domain/reading/decode.ts';
 import { readHtml } from '../../servers/fetch/src/domain/reading/html/read-html.ts';
 import { printTable } from './harness.ts';
 
-const url = 'https://example.com/page';
 const read = (...path) => readFileSync(join(...path), 'utf8');
 const textOfHtml = (html) =>
   parseHTML(
@@ -42,22 +41,22 @@ const SETS = {
     }),
   [`Trafilatura's pages, ${HELD_OUT ? 'held out' : 'for tuning'}`]:
     TRAFILATURA &&
-    Object.values(JSON.parse(read(TRAFILATURA, 'tests/evaldata.json'))).flatMap((page, index) => {
+    Object.entries(JSON.parse(read(TRAFILATURA, 'tests/evaldata.json'))).flatMap(([url, page], index) => {
       const path = ['eval', 'cache']
         .map((folder) => join(TRAFILATURA, 'tests', folder, page.file))
         .find(existsSync);
       if (!path || index % 2 !== (HELD_OUT ? 1 : 0)) return [];
       const html = decode(readFileSync(path), { contentType: 'text/html', mayBeHtml: true }).text;
-      return { name: page.file, html, expected: page };
+      return { name: page.file, url: URL.canParse(url) ? url : undefined, html, expected: page };
     }),
 };
 
 const EXTRACTORS = {
-  ours: (html) =>
+  ours: (html, url) =>
     textOfMarkdown(readHtml(html, { url, view: 'article', links: false, stopAt: Infinity }).markdown),
   Readability: (html) => textOfHtml(new Readability(parseHTML(html).document).parse()?.content ?? ''),
   // Without useAsync it makes no request of its own.
-  Defuddle: async (html) =>
+  Defuddle: async (html, url) =>
     textOfMarkdown(
       (await Defuddle(parseHTML(html).document, url, { markdown: true, useAsync: false })).content,
     ),
@@ -100,9 +99,9 @@ for (const [set, pages] of Object.entries(SETS).filter(([, pages]) => pages)) {
   const rows = [];
   for (const [extractor, extract] of Object.entries(EXTRACTORS).slice(0, DETAILS ? 1 : undefined)) {
     const scores = [];
-    for (const { name, html, expected } of pages) {
-      const found = await Promise.resolve(html)
-        .then(extract)
+    for (const { name, html, expected, url = 'https://example.com/page' } of pages) {
+      const found = await Promise.resolve()
+        .then(() => extract(html, url))
         .catch(() => '');
       scores.push({ name, ...score(found, expected) });
     }

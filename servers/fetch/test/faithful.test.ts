@@ -1,5 +1,5 @@
 // What a reader of the page would see is in the result, or the result says that it is missing.
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { readHtml } from '../src/domain/reading/html/read-html.ts';
 import { PROSE } from './samples.ts';
 
@@ -168,3 +168,78 @@ test.each([
     `${ARTICLE}<header><h1>Tides</h1><p class=lead>Kept. ${PROSE}</header><div class=text>${paragraphs(6)}</div>`,
   ],
 ])('the main content has %s', (_, html) => expect(convert(html).markdown).toContain('Kept'));
+
+describe('every entry is kept', () => {
+  const numbers = [1, 2, 3, 4, 5, 6];
+  const each = (entry) =>
+    numbers
+      .map((n) => entry(`Entry ${n} tells of the tide, and of the boats that came in with it.`))
+      .join('');
+  const kept = (page, more) =>
+    convert(page, more)
+      .markdown.match(/(?<=Entry )\d/g)
+      .map(Number);
+  const footer = `<footer>${paragraphs(3)}</footer><div class=cookie-bar>${paragraphs(3)}</div>`;
+  const link = '<a href=/story>A story</a>';
+  const teasers = [
+    (text) => `<div class=card><h3>${link}</h3><p>${text}</p></div>`,
+    (text) => `<li><article><h3>Opinion</h3><h2>${link}</h2><p>${text}</p></article></li>`,
+    (text) => `<article><h1>${link}</h1><p>${text}</p>${paragraphs(3)}</article>`,
+    (text) => `<div class=teaser><a href=/story><h3>A story</h3></a><p>${text}</p></div>`,
+  ];
+  const intro = '<h1>News</h1><p>All that has happened at the harbour this week, the latest first.</p>';
+  const claims = [ARTICLE, '<script type="application/ld+json">{"@type":"NewsArticle"}</script>', ''];
+
+  test.each([
+    (list) => `<main>${list}</main>`,
+    (list) => `<div><h1>News</h1>${list}</div>`,
+    (list) => `<main><header>${intro}</header><div>${list}</div></main>`,
+    (list) => `<div>${intro}</div><section>${list}</section>`,
+    (list) => `<article>${intro}<div>${list}</div></article>`,
+  ])('of a listing, whatever it calls itself (%#)', (layout) => {
+    for (const claim of claims)
+      for (const teaser of teasers) {
+        const page = claim + layout(each(teaser)) + footer;
+        expect(kept(page), page).toEqual(numbers);
+      }
+  });
+
+  test.each([
+    (first, replies) => `<h1>Why?</h1><div class=post>${first}</div>${replies}`,
+    (first, replies) =>
+      `<main><h1>Why?</h1><div class=question>${first}</div><div id=comments>${replies}</div></main>`,
+    (first, replies) => `<article><h1>Why?</h1>${first}</article>${replies}`,
+    (first, replies) => `<h1>Why?</h1><div class=comment>${first}</div>${replies}`,
+  ])('of a thread whose replies are named "comment" (%#)', (layout) => {
+    for (const length of [1, 4])
+      for (const tag of ['div', 'article']) {
+        const page = layout(
+          paragraphs(length),
+          each((text) => `<${tag} class=comment><p>${text}</p></${tag}>`),
+        );
+        expect(kept(page + footer), page).toEqual(numbers);
+      }
+  });
+
+  test('of a forum that Open Graph calls an article', () => {
+    const page = `${ARTICLE}<article><h1>Why?</h1>${paragraphs(9)}</article><div id=comments>${each((text) => `<p>${text}`)}</div>`;
+    expect(kept(page, { url: 'http://a.test/forum/why' })).toEqual(numbers);
+  });
+});
+
+test('news comes without the links to more of its site, which a manual keeps, and with those to its sources', () => {
+  const dated = '<meta property="article:published_time" content="2026-03-04">';
+  const read = (host, more) => {
+    const link = `<p>See: <a href="http://${host}/x">The moon and the sea</a></p>`;
+    return convert(`${ARTICLE}<div>${more}${paragraphs(2)}${link}${paragraphs(2)}<h2>More</h2>${link}</div>`)
+      .markdown;
+  };
+  expect(read('a.test', dated)).not.toMatch(/More|The moon/);
+  for (const text of [read('b.test', dated), read('a.test', ''), read('a.test', `${dated}<pre>tide()</pre>`)])
+    expect(text).toMatch(/The moon.*More.*The moon/s);
+});
+
+test("an article's headline is not repeated by its title", () => {
+  const page = `${ARTICLE}<title>Why the sea rises | Harbour News</title><h1>Tides explained</h1>${paragraphs(2)}`;
+  expect(convert(page).markdown.match(/^#.*/gm)).toEqual(['# Tides explained']);
+});

@@ -35,13 +35,13 @@ function searchOf(fields: string[]): (after: number) => number {
 }
 
 const FIELDS = ['second', 'minute', 'hour', 'dayOfMonth', 'month', 'dayOfWeek'] as const;
+/** With a step after it, cronie matches no day at all, so that is left for the library to refuse. */
+const TO_SUNDAY = /(?<!\b(?:0+|sun))-(0+|sun)\b(?!\/)/gi;
 
 /** Cron takes a list whose items overlap, and a range of weekdays that ends on Sunday. The library takes neither. */
 function spelledOut(field: string, index: number, fields: string[]): string {
   const name = FIELDS.at(index - fields.length) ?? 'second';
-  const items = (name === 'dayOfWeek' ? field.replaceAll(/(?<!\b(?:0|sun))-(0|sun)\b/gi, '-7') : field).split(
-    ',',
-  );
+  const items = (name === 'dayOfWeek' ? field.replaceAll(TO_SUNDAY, '-7') : field).split(',');
   if (items.length === 1 || /#|L\b/.test(field.replaceAll(/jul/gi, ''))) return items.join();
   const values = items.flatMap((item) => {
     const alone = fields.map(() => '*').with(index, item);

@@ -1,81 +1,40 @@
-import { flattenCode, isCodeBlock, isGutter } from './code.ts';
+import { flattenCode, isCodeBlock, isGutterColumn } from './code.ts';
 import { attribute, isElement, named, outermost, squeeze, walk } from './dom.ts';
-import { iconsIn } from './icons.ts';
+import { iconName } from './icons.ts';
 import { replaceFormula } from './math.ts';
-import type { StyleRule } from './style-sheets.ts';
+import type { StyleRules } from './style-sheets.ts';
 import { unseenIn } from './visibility.ts';
 
 const MAX_OPTIONS = 30;
 
 /** Removes what no reader sees, makes links absolute, and reduces code, formulas and embedded things to text. */
-export function clean(body: Element, base: string, rules: StyleRule[]): void {
-  const isUnseen = unseenIn(body, rules);
-  const icons = iconsIn(body);
+export function clean(body: Element, base: string, rules: StyleRules): void {
+  // Found before anything is removed, since a selector or an icon's name may depend on that.
+  const unseen = new Set(outermost(body, unseenIn(body, rules)));
+  const icons = new Map(outermost(body, iconName).map((icon) => [icon, iconName(icon) ?? '']));
   walk(body, (element) => {
+    const { localName: name } = element;
     if (replaceFormula(element)) return false;
-    if (isUnseen(element) || isColumnOfLineNumbers(element)) {
-      if (attribute(element, 'type') === 'checkbox' && element.parentElement?.localName === 'li') {
-        element.replaceWith(element.hasAttribute('checked') ? '☑ ' : '☐ ');
-      } else element.remove();
-      return false;
+    if (attribute(element, 'type') === 'checkbox' && element.parentElement?.localName === 'li')
+      element.replaceWith(element.hasAttribute('checked') ? '☑ ' : '☐ ');
+    else if (unseen.has(element) || isGutterColumn(element)) element.remove();
+    else if (icons.has(element) && /^t[dh]$/.test(name)) element.textContent = icons.get(element) ?? '';
+    else if (icons.has(element)) element.replaceWith(` ${icons.get(element)} `);
+    else if (isCodeBlock(element)) flattenCode(element);
+    else if (name === 'code') for (const part of outermost(element, (one) => unseen.has(one))) part.remove();
+    else if (name === 'img') setTarget(element, 'src', base, attribute(element, 'data-src'));
+    else if (/^(iframe|video|audio|object)$/.test(name)) replaceWithLink(element, base);
+    else if (/^(svg|select|canvas|rt)$/.test(name)) element.replaceWith(wordsFor(element));
+    // A permalink is emptied and not removed, since a URL's fragment may name it.
+    else if (name === 'a' && isPermalink(element)) element.textContent = '';
+    else {
+      if (name === 'a') setTarget(element, 'href', base);
+      separateFromPrevious(element);
+      return true;
     }
-    const icon = icons.get(element);
-    if (icon) {
-      if (/^t[dh]$/.test(element.localName)) element.textContent = icon;
-      else element.replaceWith(` ${icon} `);
-      return false;
-    }
-    switch (element.localName) {
-      case 'code':
-        if (isCodeBlock(element)) flattenCode(element);
-        else for (const unseen of outermost(element, isUnseen)) unseen.remove();
-        return false;
-      case 'pre':
-      case 'textarea':
-        if (squeeze(element.textContent) === '') element.remove();
-        else flattenCode(element);
-        return false;
-      case 'img':
-        setTarget(element, 'src', attribute(element, 'data-src') || attribute(element, 'src'), base);
-        return false;
-      case 'iframe':
-      case 'video':
-      case 'audio':
-      case 'object':
-        replaceWithLink(element, base);
-        return false;
-      case 'svg':
-      case 'select':
-        replaceWithLabels(element);
-        return false;
-      case 'canvas':
-        element.replaceWith(
-          ` [Drawing, not shown: ${attribute(element, 'aria-label') || squeeze(element.textContent) || 'no description'}] `,
-        );
-        return false;
-      case 'rt':
-        element.replaceWith(`(${squeeze(element.textContent)})`);
-        return false;
-      case 'a':
-        if (isPermalink(element)) {
-          removeKeepingId(element);
-          return false;
-        }
-        setTarget(element, 'href', attribute(element, 'href'), base);
-    }
-    separateFromPrevious(element);
-    return true;
+    return false;
   });
 }
-
-const isColumnOfLineNumbers = (element: Element): boolean =>
-  /^(td|div|pre)$/.test(element.localName) &&
-  element.className !== '' &&
-  element.nextElementSibling !== null &&
-  isGutter(element) &&
-  (element.nextElementSibling.localName === 'pre' ||
-    /code/.test(element.nextElementSibling.className) ||
-    element.nextElementSibling.querySelector('pre, code') != null);
 
 const isLabel = named(/^(span|a|b|strong|del|s|ins|small|time|label|button|data|bdi)$/);
 
@@ -97,53 +56,38 @@ function separateFromPrevious(element: Element): void {
 }
 
 /** The mark that documentation puts beside each heading. */
-function isPermalink(link: Element): boolean {
-  return (
-    attribute(link, 'href').startsWith('#') &&
-    /^(|[#¶§\u200b]|🔗)$/.test(squeeze(link.textContent)) &&
-    !link.querySelector('img')
-  );
-}
-
-/** A URL's fragment may name it. */
-function removeKeepingId(link: Element): void {
-  const anchor = link.ownerDocument.createElement('span');
-  anchor.id = link.id || attribute(link, 'name');
-  link.replaceWith(anchor);
-}
+const isPermalink = (link: Element): boolean =>
+  attribute(link, 'href').startsWith('#') &&
+  /^(|[#¶§\u200b]|🔗)$/.test(squeeze(link.textContent)) &&
+  !link.querySelector('img');
 
 export function absolute(target: string, base: string): string | undefined {
   const url = target.trim() && URL.canParse(target, base) ? new URL(target, base) : undefined;
   return url && !/^(javascript|vbscript|data|blob|about):$/.test(url.protocol) ? url.href : undefined;
 }
 
-function setTarget(element: Element, name: string, target: string, base: string): void {
-  const url = absolute(target, base);
-  if (url) element.setAttribute(name, url);
-  else element.removeAttribute(name);
+function setTarget(element: Element, name: string, base: string, target?: string): void {
+  element.setAttribute(name, absolute(target || attribute(element, name), base) ?? '');
 }
 
 function replaceWithLink(embedded: Element, base: string): void {
   const link = embedded.ownerDocument.createElement('a');
-  const source =
-    attribute(embedded, 'src') ||
-    attribute(embedded, 'data') ||
-    embedded.querySelector('source')?.getAttribute('src');
-  setTarget(link, 'href', source ?? '', base);
+  const source = attribute(embedded, 'src') || attribute(embedded, 'data');
+  setTarget(link, 'href', base, source || attribute(embedded.querySelector('source') ?? embedded, 'src'));
   const kind = embedded.localName === 'iframe' ? 'page' : embedded.localName;
-  link.textContent = link.hasAttribute('href') ? attribute(embedded, 'title') || `Embedded ${kind}` : '';
+  link.textContent = attribute(link, 'href') && (attribute(embedded, 'title') || `Embedded ${kind}`);
   embedded.replaceWith(link, ' ');
 }
 
-/** The words in a diagram, or the choices of a menu. */
-function replaceWithLabels(element: Element): void {
-  const labels = outermost(element, named(/^(text|foreignObject|option)$/i))
-    .map(({ textContent }) => squeeze(textContent))
-    .filter(Boolean);
-  const isMenu = element.localName === 'select';
-  const shown =
-    isMenu && labels.length > MAX_OPTIONS
-      ? [...labels.slice(0, MAX_OPTIONS), `and ${labels.length - MAX_OPTIONS} more`]
-      : labels;
-  element.replaceWith(shown.length > 0 ? ` [${isMenu ? 'Choices' : 'Diagram'}: ${shown.join(', ')}] ` : '');
+/** A reading aid, the description of a drawing, the words in a diagram, or the choices of a menu. */
+function wordsFor(element: Element): string {
+  const [name, text] = [element.localName, squeeze(element.textContent)];
+  if (name === 'rt') return `(${text})`;
+  if (name === 'canvas')
+    return ` [Drawing, not shown: ${attribute(element, 'aria-label') || text || 'no description'}] `;
+  const parts = outermost(element, named(/^(text|foreignObject|option)$/i));
+  const labels = parts.map(({ textContent }) => squeeze(textContent)).filter(Boolean);
+  if (name === 'select' && labels.length > MAX_OPTIONS)
+    labels.push(`and ${labels.splice(MAX_OPTIONS).length} more`);
+  return labels.length > 0 ? ` [${name === 'select' ? 'Choices' : 'Diagram'}: ${labels.join(', ')}] ` : '';
 }

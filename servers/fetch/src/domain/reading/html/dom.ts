@@ -1,34 +1,23 @@
-const ELEMENT_NODE = 1;
-const TEXT_NODE = 3;
+export type Test = (element: Element) => unknown;
 
-export const isElement = (node: Node): node is Element => node.nodeType === ELEMENT_NODE;
-export const isText = (node: Node): node is Text => node.nodeType === TEXT_NODE;
+export const isElement = (node: Node): node is Element => node.nodeType === node.ELEMENT_NODE;
+export const isText = (node: Node): node is Text => node.nodeType === node.TEXT_NODE;
 
-export function childrenOf(parent: Node): Element[] {
-  const children: Element[] = [];
-  for (let node = parent.firstChild; node; node = node.nextSibling) if (isElement(node)) children.push(node);
-  return children;
-}
-
-/** Visits the elements below `root` in order, and those below each one for which `visit` returns true. */
-export function walk(root: Node, visit: (element: Element) => boolean): void {
+/** The outermost elements below `root` that pass `test`, which may remove the element that it is given. */
+export function outermost(root: Node, test: Test, found: Element[] = []): Element[] {
   for (let node = root.firstChild; node; ) {
-    // Taken first, since the visit may remove the element.
     const next = node.nextSibling;
-    if (isElement(node) && visit(node)) walk(node, visit);
+    if (isElement(node)) test(node) ? found.push(node) : outermost(node, test, found);
     node = next;
   }
-}
-
-/** The outermost elements below `root` that pass `test`. */
-export function outermost(root: Node, test: (element: Element) => boolean): Element[] {
-  const found: Element[] = [];
-  walk(root, (element) => !(test(element) && found.push(element)));
   return found;
 }
 
+/** Visits the elements below `root` in order, and those below each one for which `visit` returns true. */
+export const walk = (root: Node, visit: Test): void => void outermost(root, (element) => !visit(element));
+
 /** The first element below `root` that passes `test`. It is several times faster than this parser's `querySelector`. */
-export function find(root: Node, test: (element: Element) => boolean): Element | undefined {
+export function find(root: Node, test: Test): Element | undefined {
   for (let node = root.firstChild; node; node = node.nextSibling) {
     const found = isElement(node) && (test(node) ? node : find(node, test));
     if (found) return found;
@@ -37,21 +26,29 @@ export function find(root: Node, test: (element: Element) => boolean): Element |
 }
 
 /** Whether `root` or an element below it passes `test`. */
-export const has = (root: Element, test: (element: Element) => boolean): boolean =>
-  test(root) || find(root, test) !== undefined;
-
+export const has = (root: Element, test: Test): boolean => Boolean(test(root) || find(root, test));
 export const named = (pattern: RegExp) => (element: Element) => pattern.test(element.localName);
-
+export const childrenOf = (parent: Node): Element[] => outermost(parent, () => true);
+export const ancestorsOf = (one?: Element | null): Element[] =>
+  one ? [one, ...ancestorsOf(one.parentElement)] : [];
 export const attribute = (element: Element, name: string): string => element.getAttribute(name) ?? '';
-
 export const squeeze = (text: string | null): string => (text ?? '').replaceAll(/\s{2,}|[^\S ]/g, ' ').trim();
+/** For comparing two spellings of one text. */
+export const letters = (text: string | null) => (text ?? '').replaceAll(/[^\p{L}\d]/gu, '').toLowerCase();
 
 /** Without the indentation of the source. */
-export const textLength = (nodes: Node[]): number => nodes.reduce((sum, node) => sum + lengthOf(node), 0);
-
-function lengthOf(node: Node): number {
-  if (isText(node)) return node.data.trim().length;
-  let length = 0;
-  for (let child = node.firstChild; child; child = child.nextSibling) length += lengthOf(child);
+export function textLength(root: Node | Node[]): number {
+  if (Array.isArray(root)) return root.reduce((sum, node) => sum + textLength(node), 0);
+  let length = isText(root) ? root.data.trim().length : 0;
+  for (let child = root.firstChild; child; child = child.nextSibling) length += textLength(child);
   return length;
+}
+
+/** Undefined if `read` throws, as a parser does at what a page got wrong. */
+export function attempt<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
 }

@@ -1,18 +1,7 @@
-import { attribute, find, named, squeeze, walk } from './dom.ts';
-
-/** The icons that stand for words. Call it before anything is removed, since a name may stand elsewhere. */
-export function iconsIn(body: Element): Map<Element, string> {
-  const icons = new Map<Element, string>();
-  walk(body, (element) => {
-    const name = iconName(element);
-    if (name) icons.set(element, name);
-    return element.localName !== 'svg';
-  });
-  return icons;
-}
+import { attribute, find, named, squeeze } from './dom.ts';
 
 /** The name of an icon that stands for a word, such as a tick in a table or a list. One on a control is decoration. */
-function iconName(element: Element): string | undefined {
+export function iconName(element: Element): string | undefined {
   const isSvg = element.localName === 'svg';
   if (!isSvg && !element.hasAttribute('aria-label') && !element.hasAttribute('title')) return undefined;
   const isWordless = isSvg
@@ -22,9 +11,7 @@ function iconName(element: Element): string | undefined {
       !/[\p{L}\d\p{S}]/u.test(element.textContent ?? '');
   const place = isWordless && element.closest('td, th, li, dd, p, a, button');
   const isCell = place && /^t[dh]$/.test(place.localName);
-  const isMeant = place
-    ? !/^(a|button)$/.test(place.localName)
-    : isWordless && attribute(element, 'role') === 'img';
+  const isMeant = place ? !named(/^(a|button)$/)(place) : isWordless && attribute(element, 'role') === 'img';
   if (!isMeant || (!isCell && attribute(element, 'aria-hidden') === 'true')) return undefined;
   const byId = (id: string) => element.ownerDocument.getElementById(id);
   const titleOf = (svg: Element | null) => svg && find(svg, named(/^title$/))?.textContent;
@@ -37,9 +24,6 @@ function iconName(element: Element): string | undefined {
       (isCell ? attribute(element, 'title') : ''),
   );
   // Many an icon has its name beside it, for screen readers.
-  return [element.previousSibling, element.nextSibling, element.nextElementSibling].some(
-    (other) => other?.nodeName !== 'svg' && squeeze(other?.textContent ?? '') === name,
-  )
-    ? undefined
-    : name;
+  const repeats = (one: Node | null) => one?.nodeName !== 'svg' && squeeze(one?.textContent ?? '') === name;
+  return [element.previousSibling, element.nextSibling, element.nextElementSibling].some(repeats) ? '' : name;
 }

@@ -1,7 +1,7 @@
 import TurndownService from 'turndown';
 import { attribute, squeeze } from './dom.ts';
 import { TEX } from './math.ts';
-import { addTableRules } from './tables.ts';
+import { pipeTable } from './tables.ts';
 
 const MAY_BE_MARKUP = /[\\*`[\]_]|^[-+=#~>\d]/;
 /** An underscore inside a word means nothing to Markdown, and snake_case names must stay as they are. */
@@ -21,13 +21,10 @@ export function toMarkdown(root: Element, hasLinks = true): string {
   const escapeAll = service.escape;
   const escapeProse = (text: string) =>
     MAY_BE_MARKUP.test(text) ? escapeAll(text).replaceAll(INSIDE_WORD, '_') : text;
-  service.escape = (text) =>
-    /[$\\]/.test(text) && text.length < MAX_TEX_TEXT
-      ? text
-          .split(RAW_TEX)
-          .map((part, index) => (index % 2 ? part : escapeProse(part)))
-          .join('')
-      : escapeProse(text);
+  service.escape = (text) => {
+    const parts = /[$\\]/.test(text) && text.length < MAX_TEX_TEXT ? text.split(RAW_TEX) : [text];
+    return parts.map((part, index) => (index % 2 ? part : escapeProse(part))).join('');
+  };
   const rule = (filter: TurndownService.Filter, replacement: TurndownService.ReplacementFunction) =>
     service.addRule(String(filter), { filter, replacement });
 
@@ -46,13 +43,17 @@ export function toMarkdown(root: Element, hasLinks = true): string {
   // Without a mark, ten to the third would read as 103.
   rule('sup', (content) => (/^[\w+−-]+$/.test(content) ? `^${content}` : scripted('^', content)));
   rule('sub', (content) => scripted('_', content));
-  rule(
-    (element) => element.localName === 'span' && element.hasAttribute(TEX),
-    (_, formula) => [attribute(formula, TEX), formula.textContent, attribute(formula, TEX)].join(''),
-  );
+  const isFormula = (element: Element) => element.localName === 'span' && element.hasAttribute(TEX);
+  rule(isFormula, (_, formula) => attribute(formula, TEX) + formula.textContent + attribute(formula, TEX));
   rule(['summary', 'details'], (content) => `\n\n${content}\n\n`);
-  addListRule(service);
-  addTableRules(service);
+  const lastNumbers = new Map<Element, number>();
+  rule('li', (content, item) => {
+    const marker = markerOf(item, lastNumbers);
+    return `${marker}${content.trim().replaceAll(/\n(?=.)/g, `\n${' '.repeat(marker.length)}`)}\n`;
+  });
+  const cells = new Map<Element, string>();
+  rule(['td', 'th', 'caption'], (content, cell) => cells.set(cell, content.trim()) && `\n\n${content}\n\n`);
+  rule('table', (content, table) => `\n\n${pipeTable(table, cells) ?? content}\n\n`);
   return service.turndown(root as HTMLElement);
 }
 
@@ -75,21 +76,10 @@ function linked(content: string, url: string): string {
 }
 
 /** Counts as it goes, whereas Turndown's own rule searches the list for each item. */
-function addListRule(service: TurndownService): void {
-  const lastNumbers = new WeakMap<Element, number>();
-  const numberOf = (item: Element, list: Element): number => {
-    const last = lastNumbers.get(list);
-    const stated = attribute(item, 'value') || (last === undefined ? attribute(list, 'start') : '');
-    const number = /^\d+$/.test(stated) ? Number(stated) : (last ?? 0) + 1;
-    lastNumbers.set(list, number);
-    return number;
-  };
-  service.addRule('item', {
-    filter: 'li',
-    replacement(content, item) {
-      const list = item.parentElement;
-      const marker = list?.localName === 'ol' ? `${numberOf(item, list)}. ` : '- ';
-      return `${marker}${content.trim().replaceAll(/\n(?=.)/g, `\n${' '.repeat(marker.length)}`)}\n`;
-    },
-  });
+function markerOf(item: Element, lastNumbers: Map<Element, number>): string {
+  const list = item.parentElement;
+  if (list?.localName !== 'ol') return '- ';
+  const stated = attribute(item, 'value') || (lastNumbers.has(list) ? '' : attribute(list, 'start'));
+  lastNumbers.set(list, /^\d+$/.test(stated) ? Number(stated) : (lastNumbers.get(list) ?? 0) + 1);
+  return `${lastNumbers.get(list)}. `;
 }

@@ -1,6 +1,6 @@
 // Formulas become TeX. As plain text their parts would run together, and 10⁶ would read as 106.
 import { MathMLToLaTeX } from 'mathml-to-latex';
-import { attribute, squeeze } from './dom.ts';
+import { attempt, attribute, find, squeeze } from './dom.ts';
 
 export const TEX = 'data-tex';
 
@@ -27,9 +27,8 @@ export function replaceFormula(element: Element): boolean {
   const formula = element.ownerDocument.createElement('span');
   formula.setAttribute(TEX, /display|block|true/i.test(display) ? '$$' : '$');
   formula.id = element.id;
-  formula.textContent = tex
-    .replace(/^\{\\(?:display|text)style (.*)\}$/, '$1')
-    .replace(/^\$+(.+?)\$+$/, '$1');
+  const bare = tex.replace(/^\{\\(?:display|text)style (.*)\}$/, '$1');
+  formula.textContent = bare.replace(/^\$+(.+?)\$+$/, '$1');
   element.replaceWith(formula);
   return true;
 }
@@ -48,21 +47,16 @@ function texOf(element: Element, isWrapper: boolean): string | null | undefined 
   const source = SOURCE_ATTRIBUTES.map((name) => attribute(element, name)).find(Boolean);
   // A class as common as `math` may also be on a section with prose, where each formula is found by itself.
   const math = /(^|\s)math(\s|$)/.test(element.className) ? null : element.querySelector('math');
-  return (
-    source ?? (math ? texOfMathMl(math) : element.querySelector('[data-latex]')?.getAttribute('data-latex'))
-  );
+  const inner = math ? texOfMathMl(math) : element.querySelector('[data-latex]')?.getAttribute('data-latex');
+  return source ?? inner;
 }
 
 function texOfMathMl(math: Element): string {
-  const annotation = Array.from(math.querySelectorAll('annotation')).find((one) =>
-    /^$|tex/i.test(attribute(one, 'encoding')),
+  const isTex = (one: Element) =>
+    one.localName === 'annotation' && /^$|tex/i.test(attribute(one, 'encoding'));
+  const converted = () => MathMLToLaTeX.convert(math.outerHTML.replaceAll('&nbsp;', ' '));
+  // What cannot be converted stays MathML, which a model can read, rather than its bare digits.
+  return (
+    find(math, isTex)?.textContent || attribute(math, 'alttext') || (attempt(converted) ?? math.outerHTML)
   );
-  const given = annotation?.textContent || attribute(math, 'alttext');
-  if (given) return given;
-  try {
-    return MathMLToLaTeX.convert(math.outerHTML.replaceAll('&nbsp;', ' '));
-  } catch {
-    // Still MathML, which a model can read, rather than its bare digits.
-    return math.outerHTML;
-  }
 }

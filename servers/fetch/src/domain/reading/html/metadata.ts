@@ -1,106 +1,82 @@
-import { attribute, find, named, outermost, squeeze } from './dom.ts';
+import { absolute } from './clean.ts';
+import { attempt, attribute, squeeze, walk } from './dom.ts';
 
-export interface Metadata {
-  title: string;
-  description: string;
-  author: string | undefined;
-  published: string | undefined;
-  /** What the page says that it is. A thread is a question or a discussion, whose replies are its content. */
-  kind: 'article' | 'thread' | undefined;
-}
-
+export type Metadata = ReturnType<typeof metadataOf>;
 type Thing = Record<string, unknown>;
 
-const THREAD = /QAPage|DiscussionForumPosting/;
-const ARTICLE = /Article|BlogPosting|Report|Review/;
+/** What a page may say that it is. The first match counts, since some sites call all their pages articles. */
+const KINDS = [
+  ['thread', /^type:.*(QAPage|DiscussionForumPosting)/],
+  ['article', /^type:.*(Article|BlogPosting|Report|Review)/],
+  ['listing', /^type:.*(Collection|SearchResults)Page/],
+  ['thread', /^url:.*[/.](forums?|(show)?threads?|viewtopic|discuss(ions?)?|questions)[/.]/],
+  ['article', /^(og:article|hentry:true|generator:(WordPress|blogger))/],
+] as const;
+const AUTHOR = 'author article:author citation_author dc.creator parsely-author byl .byline .author';
+const DATE =
+  'article:published_time datepublished citation_publication_date citation_date dc.date date <time>';
 
 /** From schema.org's JSON-LD and microdata, and the usual `<meta>` tags. Read it before scripts are removed. */
-export function metadataOf(document: Document): Metadata {
-  const tags = new Map<string, string>();
+export function metadataOf(document: Document, url: string) {
+  const tags = new Map<string, Element>();
   const things: Thing[] = [];
-  const types: string[] = [];
-  let byline: Element | undefined;
-  let time: Element | undefined;
-  const isTelling = (element: Element): boolean => {
-    if (named(/^(meta|script)$/)(element)) return true;
-    if (!element.hasAttributes()) return false;
-    if (element.hasAttribute('itemtype')) types.push(attribute(element, 'itemtype'));
-    if (/(^|\s)(byline|author)(\s|$)/.test(attribute(element, 'class'))) byline ??= element;
-    if (
-      element.localName === 'time' &&
-      (element.hasAttribute('pubdate') || element.closest('article, header'))
-    )
-      time ??= element;
-    return /^(author|datePublished)$/.test(attribute(element, 'itemprop') || attribute(element, 'rel'));
-  };
-  for (const element of outermost(document, isTelling)) {
-    if (attribute(element, 'type') === 'application/ld+json')
-      things.push(...thingsIn(element.textContent ?? ''));
-    const name = ['property', 'name', 'itemprop', 'rel']
-      .map((key) => attribute(element, key))
-      .find(Boolean)
-      ?.toLowerCase();
-    const value =
-      name &&
-      (attribute(element, 'content') ||
-        attribute(element, 'datetime') ||
-        (element.querySelector('[itemprop=name]') ?? element).textContent);
-    if (name && value && !tags.has(name)) tags.set(name, value);
-  }
-  types.push(...things.map((thing) => String(thing['@type'])));
-  const work =
-    things.find((thing) => ARTICLE.test(String(thing['@type']))) ??
-    things.find((thing) => thing.datePublished);
-  const nameOf = (author: unknown): unknown => {
-    const { name, '@id': id } = Object(author) as Thing;
-    return typeof author === 'string'
-      ? author
-      : (name ?? things.find((thing) => id && thing['@id'] === id && thing.name)?.name);
-  };
-  const first = (pattern: RegExp, ...candidates: unknown[]) =>
-    candidates
+  walk(document, (element) => {
+    if (attribute(element, 'type') === 'application/ld+json') things.push(...thingsIn(element.textContent));
+    if (element.hasAttribute('itemtype')) things.push({ '@type': attribute(element, 'itemtype') });
+    for (const name of namesOf(element)) if (name && !tags.has(name)) tags.set(name, element);
+    return element.localName !== 'svg';
+  });
+  /** The first value that fits: that of the JSON-LD, or of a tag with one of these names. */
+  const first = (names: string, stated?: unknown, pattern = /./) =>
+    [stated, ...names.split(' ').map((name) => contentOf(tags.get(name)))]
       .map((text) => (typeof text === 'string' ? squeeze(text) : ''))
-      .find((text) => pattern.test(text));
-  const tagged = (...names: string[]) => names.map((name) => tags.get(name));
-  // Some sites call every page an article in Open Graph, their listings too.
-  const isArticle =
-    (tags.get('og:type') === 'article' && !types.some((type) => type.includes('CollectionPage'))) ||
-    types.some((type) => ARTICLE.test(type));
+      .find((text) => pattern.test(text)) ?? '';
+  const work = things.find((thing) => thing.headline) ?? things.find((thing) => thing.datePublished);
+  const nameAt = (id: unknown) => things.find((thing) => id && thing['@id'] === id && thing.name)?.name;
+  const nameOf = (one: Thing) => (typeof one === 'string' ? one : (one?.name ?? nameAt(one?.['@id'])));
+  const authors = ([work?.author].flat() as Thing[]).map(nameOf).filter(Boolean);
+  const author = first(AUTHOR, authors.join(', '), /^(?!https?:|.*\{\{).{2,200}$/).replace(/^by /i, '');
+  const published = first(DATE, work?.datePublished, /^(?=.*\d{4}).{4,40}$/);
+  const base = absolute(tags.get('<base>')?.getAttribute('href') ?? '', url) ?? url;
+  const target = absolute(/url\s*=\s*["']?([^"']+)/i.exec(first('refresh'))?.[1] ?? '', base);
+  const claims = things.map((thing) => `type:${thing['@type']}`);
+  claims.push(
+    `url:${url}`,
+    `og:${first('og:type')}`,
+    `generator:${first('generator')}`,
+    `hentry:${tags.has('.hentry')}`,
+  );
   return {
-    title:
-      first(/./, tags.get('og:title'), work?.headline, find(document, named(/^title$/))?.textContent) ?? '',
-    description:
-      first(/./, work?.articleBody, ...tagged('og:description', 'description'))?.slice(0, 200) ?? '',
-    author: first(
-      /^(?!https?:|.*\{\{).{2,200}$/,
-      [work?.author].flat().map(nameOf).filter(Boolean).join(', '),
-      ...tagged('author', 'article:author', 'citation_author', 'dc.creator', 'parsely-author', 'byl'),
-      byline?.textContent?.trim().slice(0, 201),
-    )?.replace(/^by /i, ''),
-    published: first(
-      /^(?=.*\d{4}).{4,40}$/,
-      work?.datePublished,
-      ...tagged(
-        'article:published_time',
-        'datepublished',
-        'citation_publication_date',
-        'citation_date',
-        'dc.date',
-        'date',
-      ),
-      time?.getAttribute('datetime'),
-    ),
-    kind: types.some((type) => THREAD.test(type)) ? 'thread' : isArticle ? 'article' : undefined,
+    title: first('<title>'),
+    headline: first('og:title') || first('<title>', work?.headline),
+    description: first('og:description description', work?.articleBody).slice(0, 200),
+    kind: KINDS.find(([, pattern]) => claims.some((claim) => pattern.test(claim)))?.[0],
+    base,
+    published,
+    notes: [
+      target && `The page asks a browser to go on to ${target.slice(0, 2000)}`,
+      author && `Author: ${author}`,
+      published && `Published: ${published}`,
+    ].flatMap((note) => note || []),
   };
 }
 
-function thingsIn(json: string): Thing[] {
-  try {
-    return [JSON.parse(json)]
-      .flat()
-      .flatMap((thing) => thing['@graph'] ?? thing)
-      .filter(Boolean);
-  } catch {
-    return [];
-  }
+/** The names under which an element may tell something about the page. */
+function namesOf(element: Element): (string | undefined)[] {
+  const { localName: name, className } = element;
+  const keys = name === 'meta' ? ['property', 'name', 'http-equiv', 'itemprop'] : ['itemprop', 'rel'];
+  const names = keys.map((key) => element.getAttribute(key)?.toLowerCase());
+  if (name === 'title' || name === 'base' || (name === 'time' && element.closest('article, header')))
+    names.push(`<${name}>`);
+  return [...names, /(?<=^|\s)(byline|author|hentry)(?=\s|$)/.exec(className)?.[0].replace(/^/, '.')];
+}
+
+const contentOf = (tag?: Element) =>
+  tag?.getAttribute('content') ||
+  tag?.getAttribute('datetime') ||
+  (tag?.querySelector('[itemprop=name]') ?? tag)?.textContent;
+
+function thingsIn(json: string | null): Thing[] {
+  const things = [attempt(() => JSON.parse(json?.replace(/^\s*<!\[CDATA\[|\]\]>\s*$/g, '') ?? ''))].flat();
+  return things.flatMap((thing) => thing?.['@graph'] ?? thing).filter(Boolean);
 }

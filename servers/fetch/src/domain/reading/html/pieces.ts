@@ -13,16 +13,13 @@ const CHUNK = 16 * 1024;
 const MARKUP = /<(script|style)\b.*?(?:<\/\1|$)|<[^<>]*>/gis;
 const STARTS_BLOCK = /^(p|div|section|article|h[1-6]|li|dt|tr|table|pre|blockquote|br|hr)$/;
 
-export function isHuge(html: string): boolean {
-  let tags = 0;
-  for (let index = html.indexOf('<'); index >= 0; index = html.indexOf('<', index + 1)) {
-    if (++tags > MAX_WHOLE_TAGS) return true;
-  }
-  return html.length > MAX_WHOLE_TEXT && html.replaceAll(MARKUP, '').length > MAX_WHOLE_TEXT;
-}
+const isHuge = (html: string): boolean =>
+  html.split('<', MAX_WHOLE_TAGS + 2).length > MAX_WHOLE_TAGS + 1 ||
+  (html.length > MAX_WHOLE_TEXT && html.replaceAll(MARKUP, '').length > MAX_WHOLE_TEXT);
 
 /** Cuts a huge document into small ones, between blocks if it can. Each reopens the elements that it is in. */
 export function* piecesOf(html: string): Iterable<{ html: string; end: number }> {
+  if (!isHuge(html)) return yield { html, end: html.length };
   const open: { name: string; tag: string }[] = [];
   const ready: { html: string; end: number }[] = [];
   let piece = { start: 0, reopened: '', tags: 0 };
@@ -31,8 +28,7 @@ export function* piecesOf(html: string): Iterable<{ html: string; end: number }>
     const tags = open.slice(0, MAX_REOPENED).map(({ tag }) => tag);
     piece = { start, reopened: tags.join(''), tags: 0 };
   };
-  const fullness = (index: number): number =>
-    Math.max(piece.tags / PIECE_TAGS, (index - piece.start) / PIECE_LENGTH);
+  const fullness = (at: number) => Math.max(piece.tags / PIECE_TAGS, (at - piece.start) / PIECE_LENGTH);
   const parser = new Parser({
     onopentag(name) {
       const { startIndex, endIndex } = parser;

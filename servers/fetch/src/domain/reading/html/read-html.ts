@@ -1,97 +1,69 @@
 import { createDocument } from '@mixmark-io/domino';
 import { UserError } from '@plumbline-mcp/kit';
 import type { Source } from '../content.ts';
-import { absolute, clean } from './clean.ts';
-import { attribute, named, outermost, squeeze } from './dom.ts';
+import { clean } from './clean.ts';
+import { letters, named, outermost, textLength } from './dom.ts';
 import { extract } from './extract.ts';
 import { markFragment, takeMark } from './fragment.ts';
 import { toMarkdown } from './markdown.ts';
 import { type Metadata, metadataOf } from './metadata.ts';
 import { ownProse } from './page-parts.ts';
-import { isHuge, piecesOf } from './pieces.ts';
+import { piecesOf } from './pieces.ts';
 import { NOSCRIPT } from './readable.ts';
-import { type StyleRule, styleRulesOf } from './style-sheets.ts';
+import { addStyleRules, type StyleRules } from './style-sheets.ts';
 
 /** A page with less text than this, and with many times as much script, is a shell. */
 const LITTLE_TEXT = 300;
+/** Leaving out more text than this, menus aside, is worth a note. */
+const MUCH_TEXT = 500;
 
-interface Converted {
-  markdown: string;
-  /** Where the URL's fragment is in it. */
-  start: number | undefined;
-  notes: string[];
-}
+const NOTES = {
+  empty: 'The page has no text. It may need scripts, which do not run here; raw shows its source.',
+  shell:
+    'The page has little text. Scripts, which do not run here, probably build the rest; raw shows its source.',
+  omitted: (length: number) =>
+    `This is the page's main content. About ${Math.round(length / 100) * 100} more characters, such as comments or sidebars, are left out; whole_page: true has them.`,
+  partial: (share: number) =>
+    `Partial conversion: ${Math.floor(100 * share)}% of the page was read in time (--parse-timeout); raw has it all.`,
+};
 
-interface Head {
-  metadata: Metadata;
-  title: string;
-  base: string;
-  rules: StyleRule[];
-  notes: string[];
-}
-
-export function readHtml(html: string, source: Source): Converted {
+/** `start` is where the URL's fragment is in the Markdown. */
+export function readHtml(html: string, source: Source) {
   try {
-    const { head, markdown } = isHuge(html) ? convertInPieces(html, source) : convertAtOnce(html, source);
-    const advice = 'The page has no text. It may need scripts, which do not run here; raw shows its source.';
-    return {
-      ...takeMark(withTitle(head.title, markdown)),
-      notes: markdown ? head.notes : [advice, ...head.notes],
-    };
+    return convert(html, source);
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     throw new UserError('its HTML is nested too deeply to convert. Read it with raw: true.');
   }
 }
 
-function convertAtOnce(html: string, source: Source): { head: Head; markdown: string } {
-  const document = parse(html);
-  const head = headOf(document, source.url);
-  const script = scriptLength(document);
-  const body = bodyOf(document, head);
-  const prose = script > 0 ? ownProse([body]) : 0;
-  if (prose > 0 && prose < LITTLE_TEXT && script > Math.max(1000, 20 * prose))
-    head.notes.push(
-      'The page has little text. Scripts, which do not run here, probably build the rest; raw shows its source.',
-    );
-  const { root, omitted } =
-    source.view === 'article' ? extract(body, head.metadata) : { root: body, omitted: 0 };
-  if (omitted > 0) {
-    head.notes.push(
-      `This is the page's main content. About ${omitted} more characters, such as comments or sidebars, are left out; whole_page: true has them.`,
-    );
-  }
-  return { head, markdown: convert(root, source) };
-}
-
-/** A script that is only linked counts as 2,000 characters. */
-const scriptLength = (document: Document): number =>
-  outermost(document, named(/^script$/)).reduce(
-    (sum, script) => sum + (script.hasAttribute('src') ? 2000 : (script.textContent ?? '').length),
-    0,
-  );
-
-function convert(root: Element, { fragment, links }: Source): string {
-  if (fragment) markFragment(root, fragment);
-  return toMarkdown(root, links);
-}
-
-function convertInPieces(html: string, source: Source): { head: Head; markdown: string } {
-  const { url, stopAt } = source;
-  let head: Head | undefined;
-  const parts: string[] = [];
+function convert(html: string, { url, view, fragment, links, stopAt }: Source) {
+  const [parts, notes, rules]: [string[], string[], StyleRules] = [[], [], new Map()];
+  let metadata!: Metadata;
   for (const piece of piecesOf(html)) {
+    const isWhole = parts.length === 0 && piece.end === html.length;
     const document = parse(piece.html);
-    head ??= headOf(document, url);
-    parts.push(convert(bodyOf(document, head), source));
-    if (Date.now() < stopAt || piece.end === html.length) continue;
-    const share = Math.floor((100 * piece.end) / html.length);
-    head.notes.push(
-      `Partial conversion: ${share}% of the page was read in time (--parse-timeout); raw has it all.`,
-    );
-    break;
+    metadata ??= metadataOf(document, url);
+    const scripts = outermost(document, named(/^script$/));
+    // A script that is only linked counts as 2,000 characters.
+    const script = textLength(scripts) + 2000 * scripts.filter((one) => one.hasAttribute('src')).length;
+    addStyleRules(rules, document);
+    clean(document.body, metadata.base, rules);
+    const prose = isWhole ? ownProse([document.body]) : 0;
+    if (prose > 0 && prose < LITTLE_TEXT && script > Math.max(1000, 20 * prose)) notes.push(NOTES.shell);
+    const root = isWhole && view === 'article' ? extract(document.body, metadata) : document.body;
+    const omitted = prose && prose - ownProse([root]);
+    if (omitted > Math.max(MUCH_TEXT, prose / 10)) notes.push(NOTES.omitted(omitted));
+    if (fragment) markFragment(root, fragment);
+    parts.push(toMarkdown(root, links));
+    if (piece.end < html.length && Date.now() >= stopAt) {
+      notes.push(NOTES.partial(piece.end / html.length));
+      break;
+    }
   }
-  return { head: head ?? headOf(parse(''), url), markdown: parts.filter(Boolean).join('\n\n') };
+  const markdown = parts.filter(Boolean).join('\n\n');
+  notes.unshift(...(markdown ? [] : [NOTES.empty]), ...metadata.notes);
+  return { ...takeMark(withTitle(metadata, markdown)), notes };
 }
 
 /** No script runs here, so what a page offers in their place is content. This parser would take it for text. */
@@ -110,33 +82,11 @@ function parse(html: string): Document {
   return createDocument(shown, true);
 }
 
-function headOf(document: Document, url: string): Head {
-  const elements = outermost(document, named(/^(title|base|meta|svg)$/));
-  const first = (name: string, test: (element: Element) => boolean = () => true) =>
-    elements.find((element) => element.localName === name && test(element));
-  const baseElement = first('base', (element) => element.hasAttribute('href'));
-  const base = (baseElement && absolute(attribute(baseElement, 'href'), url)) ?? url;
-  const refresh = first('meta', (element) => /^refresh$/i.test(attribute(element, 'http-equiv')));
-  const target =
-    refresh && absolute(/url\s*=\s*["']?([^"']+)/i.exec(attribute(refresh, 'content'))?.[1] ?? '', base);
-  const notes = target ? [`The page asks a browser to go on to ${target.slice(0, 2000)}`] : [];
-  const metadata = metadataOf(document);
-  const { author, published } = metadata;
-  if (author) notes.push(`Author: ${author}`);
-  if (published) notes.push(`Published: ${published}`);
-  return { metadata, title: squeeze(first('title')?.textContent ?? ''), base, rules: [], notes };
-}
-
-function bodyOf(document: Document, head: Head): Element {
-  head.rules = head.rules.concat(styleRulesOf(document));
-  clean(document.body, head.base, head.rules);
-  return document.body;
-}
-
 /** The title leads the page, unless the page opens with its own headline, of which a title is mostly a copy with the site's name. */
-function withTitle(title: string, markdown: string): string {
-  const words = (text: string): string => text.replaceAll(/\]\(\S+\)|[^\p{L}\d]/gu, '').toLowerCase();
-  const headline = words(/^# (.*)/m.exec(markdown.slice(0, 1000))?.[1] ?? '');
-  const repeats = headline !== '' && (words(title).includes(headline) || headline.includes(words(title)));
-  return !title || repeats ? markdown : `# ${title}\n\n${markdown}`.trimEnd();
+function withTitle({ title, headline, kind }: Metadata, markdown: string): string {
+  const [, level, text = ''] = /^(##?) (.*)/m.exec(markdown.slice(0, 1000)) ?? [];
+  const own = letters(text.replaceAll(/\]\(\S+\)/g, ''));
+  const repeats = [title, headline].map(letters).some((one) => one.includes(own) || own.includes(one));
+  const hasOwn = own !== '' && (kind === 'article' ? level === '#' || repeats : level === '#' && repeats);
+  return !title || hasOwn ? markdown : `# ${kind === 'article' ? headline : title}\n\n${markdown}`.trimEnd();
 }

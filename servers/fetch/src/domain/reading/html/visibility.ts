@@ -1,6 +1,6 @@
 // No script runs here, so whether a reader could open a hidden element has to be judged from the markup.
-import { attribute, named, outermost, textLength } from './dom.ts';
-import { hiddenBy, type StyleRule } from './style-sheets.ts';
+import { attribute, has, named, outermost, textLength } from './dom.ts';
+import { hidingProperty, type StyleRules } from './style-sheets.ts';
 
 const NEVER_SHOWN = /^(script|style|template|title|noembed|datalist|input|rp)$/;
 const PANEL =
@@ -9,19 +9,13 @@ const PANEL =
 /** Text this long is hidden only until a script or a font has loaded. */
 const LONG_TEXT = 200;
 
+const isExpander = (element: Element) => element.hasAttribute('aria-expanded');
+
 /** Returns the test for an element of this page that no reader gets to see. */
-export function unseenIn(body: Element, rules: StyleRule[]): (element: Element) => boolean {
-  const hidden = hiddenBy(rules, body);
+export function unseenIn(body: Element, rules: StyleRules): (element: Element) => boolean {
   const paragraphs = outermost(body, named(/^p$/)).length;
-  let controlled: Set<string> | undefined;
-  const isControlled = ({ id }: Element): boolean => {
-    controlled ??= new Set(
-      Array.from(body.querySelectorAll('[aria-controls]')).flatMap((control) =>
-        attribute(control, 'aria-controls').split(/\s+/),
-      ),
-    );
-    return id !== '' && controlled.has(id);
-  };
+  const controls = outermost(body, (one) => one.hasAttribute('aria-controls'));
+  const controlled = new Set(controls.flatMap((one) => attribute(one, 'aria-controls').match(/\S+/g) ?? []));
 
   /** A closed tab or accordion is a click away, React streams content in hidden blocks, and formulas hide their source. */
   function isReachable(element: Element): boolean {
@@ -33,11 +27,8 @@ export function unseenIn(body: Element, rules: StyleRule[]): (element: Element) 
       /^S:\w+$/.test(element.id) ||
       element.firstElementChild?.localName === 'math' ||
       PANEL.test(`${element.className} ${element.parentElement?.className}`) ||
-      isControlled(element) ||
-      (opener !== null &&
-        (/^(button|dt)$/.test(opener.localName) ||
-          opener.hasAttribute('aria-expanded') ||
-          opener.querySelector('[aria-expanded]') != null)) ||
+      controlled.has(element.id) ||
+      (opener !== null && (/^(button|dt)$/.test(opener.localName) || has(opener, isExpander))) ||
       // A page that waits for its scripts hides all of itself.
       element.querySelector('main, article, h1') != null ||
       element.querySelectorAll('p').length > Math.max(2, 0.9 * paragraphs)
@@ -47,8 +38,8 @@ export function unseenIn(body: Element, rules: StyleRule[]): (element: Element) 
   return (element) => {
     if (NEVER_SHOWN.test(element.localName)) return true;
     if (element.localName === 'dialog') return !element.hasAttribute('open');
-    const property = element.hasAttribute('hidden') ? 'display' : hidden.get(element);
-    if (!property || (property === 'visibility' && textLength([element]) >= LONG_TEXT)) return false;
+    const property = element.hasAttribute('hidden') ? 'display' : hidingProperty(rules, element);
+    if (!property || (property === 'visibility' && textLength(element) >= LONG_TEXT)) return false;
     return !isReachable(element);
   };
 }
