@@ -15,6 +15,7 @@ const SLOW = {
   ],
   contract: ['test/contract/{catalogue,flags,hosts,http,paging,stdio,tour}.test.ts', 'test/auth/*.test.ts'],
   postgres: ['servers/memory/test/**/postgres-*.test.ts', 'test/deployment/*.test.ts'],
+  oracle: ['**/*.oracle.test.ts'],
   browser: ['test/apps/*.test.ts'],
   stress: [
     'test/stress/*.test.ts',

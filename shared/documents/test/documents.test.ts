@@ -1,38 +1,11 @@
-import { crc32, deflateRawSync } from 'node:zlib';
 import { PhotonImage } from '@cf-wasm/photon/node';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { documents, fixture } from './documents.ts';
+import { zip } from './make.ts';
 
 const { convertDocument, DocumentError, fitImage, imageTypeOf, readDocument } = documents;
 const textOf = async (name) => (await convertDocument(fixture(name))).text;
-
-/** A zip of these files. `claimedSize` is what its directory says of each. */
-function zip(files, claimedSize) {
-  const [parts, directory] = [[], []];
-  for (const [name, text] of Object.entries(files)) {
-    const [path, data] = [Buffer.from(name), deflateRawSync(text)];
-    const fields = Buffer.alloc(26);
-    fields.writeUInt16LE(0x800, 2);
-    fields.writeUInt16LE(8, 4);
-    for (const [at, value] of [
-      crc32(text),
-      data.length,
-      claimedSize ?? Buffer.byteLength(text),
-      path.length,
-    ].entries())
-      fields.writeUInt32LE(value, 10 + 4 * at);
-    const offset = Buffer.alloc(14);
-    offset.writeUInt32LE(Buffer.concat(parts).length, 10);
-    parts.push(Buffer.from('PK\x03\x04'), fields, path, data);
-    directory.push(Buffer.from('PK\x01\x02\0\0'), fields, offset, path);
-  }
-  const end = Buffer.concat([Buffer.from('PK\x05\x06'), Buffer.alloc(18)]);
-  end.writeUInt16LE(directory.length / 4, 10);
-  end.writeUInt32LE(Buffer.concat(directory).length, 12);
-  end.writeUInt32LE(Buffer.concat(parts).length, 16);
-  return Buffer.concat([...parts, ...directory, end]);
-}
 
 test.each(['docx', 'odt', 'epub', 'pdf'])(
   'a report as .%s keeps its headings, lists, table and notes',

@@ -63,7 +63,7 @@ const LIST_ITEM = /^ *(-|\d+\.) /;
 
 /** Paragraphs, headings and tables, with an empty line between them but not inside a list. */
 export function joinBlocks(blocks: string[]): string {
-  const kept = blocks.map((block) => block.trimEnd()).filter(Boolean);
+  const kept = blocks.map((block) => block.trimEnd().replaceAll(/\n{3,}/g, '\n\n')).filter(Boolean);
   const gapBefore = (at: number) =>
     LIST_ITEM.test(kept[at - 1] ?? '') && LIST_ITEM.test(kept[at] ?? '') ? '\n' : '\n\n';
   return kept.map((block, at) => (at > 0 ? gapBefore(at) + block : block)).join('');

@@ -1,5 +1,5 @@
 // What the reader of the older Office formats passes over. Text that can be found is added, and the rest is named.
-import { find, read, write } from 'cfb';
+import { find, read } from 'cfb';
 import WordExtractor from 'word-extractor';
 import { oneLine } from './marks.ts';
 
@@ -64,10 +64,24 @@ export function completeRtf(bytes: Buffer, textOf: (rtf: Buffer) => string): Com
   };
 }
 
-function streamOf(file: ReturnType<typeof read>, name: string): Buffer {
-  const entry = find(file, name);
-  if (entry) entry.content = Buffer.from(entry.content);
-  return (entry?.content as Buffer | undefined) ?? Buffer.alloc(0);
+const streamOf = (bytes: Buffer, name: string): Buffer =>
+  Buffer.from(find(read(bytes, { type: 'buffer' }), name)?.content ?? []);
+
+/** A stream lies scattered over its file, in pieces of a multiple of this. */
+const PIECE = 64;
+
+/** A copy of `file` in which the stream `before` has become `after`, of the same length. */
+function withStream(file: Buffer, before: Buffer, after: Buffer): Buffer {
+  const pieceAt = (bytes: Buffer, at: number) => bytes.toString('latin1', at, at + PIECE);
+  const changed = new Map<string, number>();
+  for (let at = 0; at < before.length; at += PIECE)
+    if (pieceAt(before, at) !== pieceAt(after, at)) changed.set(pieceAt(before, at), at);
+  const copy = Buffer.from(file);
+  for (let at = 0; at < file.length; at += PIECE) {
+    const from = changed.get(pieceAt(file, at));
+    if (from !== undefined) after.copy(copy, at, from, from + PIECE);
+  }
+  return copy;
 }
 
 /** Record types of [MS-XLS]. */
@@ -83,8 +97,8 @@ const XLS = {
 
 /** The reader leaves out what is hidden, so it gets a copy in which nothing is. */
 export function completeXls(bytes: Buffer): Completion {
-  const file = read(bytes, { type: 'buffer' });
-  const stream = streamOf(file, 'Workbook');
+  const original = streamOf(bytes, 'Workbook');
+  const stream = Buffer.from(original);
   const found: Completion & { sheetNames: string[] } = { sheetNames: [], rest: [], notes: [] };
   const hidden = new Set<string>();
   const decode = (text: Buffer) => text.toString(text[0] ? 'utf16le' : 'latin1', 1);
@@ -118,7 +132,7 @@ export function completeXls(bytes: Buffer): Completion {
       `It includes what Excel hides: ${[...hidden].slice(0, 20).join(', ')}${hidden.size > 20 ? ', and more' : ''}.`,
     );
   if (hasCharts) found.notes.push('Its charts are left out. Save it as .xlsx for those.');
-  return hidden.size > 0 ? { ...found, bytes: write(file, { type: 'buffer' }) } : found;
+  return hidden.size > 0 ? { ...found, bytes: withStream(bytes, original, stream) } : found;
 }
 
 /** Record types of [MS-PPT]. */
@@ -141,7 +155,7 @@ export function completePpt(bytes: Buffer): Completion {
     }
     return strings;
   }
-  visit(streamOf(read(bytes, { type: 'buffer' }), 'PowerPoint Document'));
+  visit(streamOf(bytes, 'PowerPoint Document'));
   const lost =
     'In this format slides are not numbered, a table comes cell by cell, and pictures and charts are left out.';
   return { rest, notes: [`${lost} Save it as .pptx for those.`] };

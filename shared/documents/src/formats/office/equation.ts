@@ -1,3 +1,4 @@
+import { by, marked } from '../marks.ts';
 import { childOf, childrenOf, elementsIn, switchAt, textIn, valueAt, type XmlElement } from '../xml.ts';
 
 /** An Office equation in TeX's notation, with its symbols left as Unicode. */
@@ -13,7 +14,7 @@ export function equationText(node: XmlElement): string {
     case 't':
       return textIn(node);
     case 'del':
-      return '';
+      return marked(elementsIn(node).map(equationText).join(''), by('Deleted', node.attributes[':author']));
     case 'f':
       return `\\${setting('type') === 'noBar' ? 'binom' : 'frac'}{${part('num')}}{${part('den')}}`;
     case 'sSub':
