@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, statSync, symlinkSync, utimesSync, writeFile
 import { join } from 'node:path';
 import { temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { expect, test } from 'vitest';
-import { reply, visit } from '../../servers/fetch/test/setup.ts';
+import { reply, visit } from '../../servers/fetch/test/site.ts';
 import { PNG, start, startIn } from '../../servers/filesystem/test/setup.ts';
 import { message, paragraph, run, word, zip } from '../../shared/documents/test/make.ts';
 
@@ -129,7 +129,7 @@ test('converted text is kept privately between runs, is never stale, and goes wi
 });
 
 test('fetch reads a member, a sheet, and a page as an image', async () => {
-  const served = (bytes) => reply(bytes, 'application/octet-stream');
+  const served = (bytes) => reply('application/octet-stream', bytes);
   const { fetch } = await visit({
     '/a.zip': served(PAPERS),
     '/costs': served(fixture('costs.xlsx')),

@@ -40,10 +40,11 @@ export const BUILT_IN_FORMATS: Record<string, string> = {
 /** Excel for the Mac once counted days from 1904. */
 const DAYS_TO_1904 = 1462;
 
-export type Formatter = (value: number) => string;
+export type Formatter = (value: number | string) => string;
 
 /** All 15 digits that a sheet keeps. A narrow column would show a long number as 1.23E+13, and lose an id. */
-const general: Formatter = (value) => String(Number.isInteger(value) ? value : Number(value.toPrecision(15)));
+const general: Formatter = (value) =>
+  String(typeof value === 'string' || Number.isInteger(value) ? value : Number(value.toPrecision(15)));
 
 /** `code` is such as `0.0%` or `d mmm yyyy`. */
 export function formatterFor(code: string | undefined, isFrom1904: boolean): Formatter {
@@ -53,6 +54,8 @@ export function formatterFor(code: string | undefined, isFrom1904: boolean): For
   // Formatting is slow, and a column of dates or prices repeats itself.
   const known = new Map<number, string>();
   return (value) => {
+    if (typeof value === 'string')
+      return /"@|@"/.test(code) ? format(code, value, { throws: false, invalid: value }) : value;
     const text =
       known.get(value) ??
       format(code, value + shift, { throws: false, nbsp: false, invalid: general(value) });

@@ -38,8 +38,8 @@ export async function openWorkbook(archive: Archive, mainPart: string) {
     if (formula && !inline && type !== 'str' && (value === '' || (isUncalculated && Number(value) === 0)))
       return `=${textIn(formula) || '…'} [not calculated]`;
     const { format, font } = cellStyles[Number(style)] ?? plain;
-    let text = inline ? richText(inline) : value;
-    if (type === 's') text = strings[Number(value)] ?? '';
+    let text = inline ? format(richText(inline)) : type === 'str' ? format(value) : value;
+    if (type === 's') text = format(strings[Number(value)] ?? '');
     if (type === 'b') text = value === '1' ? 'TRUE' : 'FALSE';
     // A format such as `;;;` shows nothing.
     if (type === 'n' && value !== '') text = format(Number(value)).trim() || `[Hidden: ${value}]`;
