@@ -1,11 +1,11 @@
 // The filesystem benchmarks that need other programs: LibreOffice and ImageMagick write the files, and a row is left
 // out where its program is missing.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { ours, startServer } from './harness.ts';
+import { ours, scratch, startServer } from './harness.ts';
 
 const lines = (count, make) => Array.from({ length: count }, (_, index) => make(index)).join('\n');
 
@@ -27,6 +27,11 @@ function writeSamples(cwd) {
     join(cwd, 'rows.csv'),
     lines(100_000, (n) => `${n},Customer ${n % 977},2024-03-${10 + (n % 19)},${n * 1.25},paid`),
   );
+  writeFileSync(
+    join(cwd, 'long.txt'),
+    lines(50_000, (n) => `Paragraph ${n}: the tenant pays the rent.`),
+  );
+  save('long.txt', 'docx');
   save('book.txt', 'pdf');
   save('rows.csv', 'xlsx');
   spawnSync('convert', ['-size', '1500x1000', 'plasma:', '-resize', '400%', '-quality', '95', 'photo.jpg'], {
@@ -42,10 +47,11 @@ export async function documentRows(root) {
   for (const [work, tool, path] of [
     ['First page of a 300-page PDF', 'read_text_file', 'book.pdf'],
     ['First page of a sheet of 100,000 rows', 'read_text_file', 'rows.xlsx'],
+    ['First page of a .docx of 50,000 paragraphs', 'read_text_file', 'long.docx'],
     ['A 24-megapixel JPEG', 'read_media_file', 'photo.jpg'],
   ]) {
     if (!existsSync(join(root, path))) continue;
-    const server = await startServer(ours('filesystem'), [root]);
+    const server = await startServer(ours('filesystem'), [root], { XDG_STATE_HOME: scratch() });
     const readNote = () => timed(() => server.call('read_text_file', { path: 'note' }));
     await readNote();
     let time = 0;
@@ -69,6 +75,27 @@ export async function documentRows(root) {
     await server.stop();
   }
   return rows.length > 0 ? rows : [{ Work: 'Skipped: LibreOffice and ImageMagick are missing' }];
+}
+
+/** Each search is by a new process. `PDF_FOLDER` names real files in place of twenty copies of one. */
+export async function repeatedSearchRows(root) {
+  const folder = process.env.PDF_FOLDER ?? scratch();
+  if (!existsSync(join(root, 'book.pdf'))) return [];
+  for (let copy = 0; !process.env.PDF_FOLDER && copy < 20; copy++)
+    copyFileSync(join(root, 'book.pdf'), join(folder, `${copy}.pdf`));
+  const env = { XDG_STATE_HOME: scratch() };
+  const rows = [];
+  for (const Search of ['First', 'Second']) {
+    const server = await startServer(ours('filesystem'), [folder], env);
+    const ms = await timed(async () => {
+      for (let page = {}; page; page = page.nextCursor && { cursor: page.nextCursor })
+        page = (await server.call('grep_files', { pattern: 'no such words', ignoreCase: true, ...page }))
+          .structuredContent;
+    });
+    rows.push({ Search, ms });
+    await server.stop();
+  }
+  return rows;
 }
 
 /** On this repository's servers folder. */

@@ -2,7 +2,7 @@ import { ok } from 'node:assert';
 import { execFileSync, spawnSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { characterRows, documentRows } from './filesystem-documents.ts';
+import { characterRows, documentRows, repeatedSearchRows } from './filesystem-documents.ts';
 import { figure, interleave, official, ours, printTable, SCALES, scratch, startServer } from './harness.ts';
 
 const MEBIBYTE = 2 ** 20;
@@ -180,4 +180,5 @@ for (const workload of [searching, changing, reading, readingHugeFiles]) {
 }
 printTable('Filesystem, medians', rows);
 printTable('Filesystem, documents and photos', await documentRows(root));
+printTable('Filesystem, searching PDFs', await repeatedSearchRows(root));
 printTable('Filesystem, characters', await characterRows());

@@ -106,7 +106,10 @@ export function cellValues(folder, path, text) {
   const cells = withoutMarks(text)
     .split(/(?<!\\)\|/)
     .map((cell) => cell.replace(/Hidden (row|column)|Comment.*|<\w+:\S*>/g, '').trim());
-  const [texts, numbers] = [new Set(cells.map(squashed)), cells.map((cell) => Number({ TRUE: 1, FALSE: 0 }[cell] ?? cell))];
+  const [texts, numbers] = [
+    new Set(cells.map(squashed)),
+    cells.map((cell) => Number({ TRUE: 1, FALSE: 0 }[cell] ?? cell)),
+  ];
   const asDate = (cell) =>
     cell.replace(/^(\d+)\/(\d+)\/(\d{4})/, (_, m, d, y) => `${y}-${m.padStart(2, 0)}-${d.padStart(2, 0)}`);
   const theirs = savedCopies(folder, path, /^\0-.*\.csv$/).flatMap(
