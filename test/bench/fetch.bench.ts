@@ -10,6 +10,9 @@ const paragraph = `<p>${SENTENCE.repeat(2)}See <a href="/tides">the tables</a>, 
 const section = `<h2>Heights</h2>${paragraph.repeat(6)}<pre><code class="language-js">tide(<span>6.7</span>);</code></pre>
   <table><tr><th>Port</th><th>Metres</th></tr>${'<tr><td>Dover</td><td>6.7</td></tr>'.repeat(4)}</table>`;
 const comment = `<div class="comment"><p>${SENTENCE}</p></div>`;
+const form =
+  '<form><label>Your address</label><button>Sign up for the tides, the weather and all else</button></form>';
+const NEWS = '<meta property="og:type" content="article"><meta name="date" content="2026-03-04">';
 const menu = `<div class="menu">${'<a href="/more">More</a> '.repeat(50)}</div>`;
 const article = (bytes, tag, part = section) =>
   `<title>Tides</title>${menu}<${tag}>${part.repeat(Math.ceil(bytes / part.length))}</${tag}>${menu}`;
@@ -36,6 +39,15 @@ const articlesOf = (kilobytes) =>
     'in a plain `<div>`': article(kilobytes * 1000, 'div'),
     'in sections': article(kilobytes * 1000, 'div', `<div>${section}</div>`),
     'with comments': article(kilobytes * 1000, 'div', `<div>${section}${comment}</div>`),
+    'declared as news, with a form in each section':
+      NEWS + article(kilobytes * 1000, 'div', `<div>${section}${form}</div>`),
+    'of short paragraphs in wrappers':
+      NEWS +
+      article(
+        kilobytes * 1000,
+        'div',
+        `<div class="block"><div><p>${SENTENCE}<a href="/tides">More</a></p></div><span>Tide</span></div>`,
+      ),
   }).map(([kind, html]) => [`${figure(kilobytes)} KB article, ${kind}`, whole(html)]);
 const ARTICLES = Object.fromEntries(SCALES.flatMap((scale) => articlesOf(200 * scale)));
 const FLOODS = {

@@ -1,6 +1,9 @@
-// The time server beside Python's calendar libraries. cronsim follows the rules of Debian's Vixie cron.
-import { execFileSync } from 'node:child_process';
+// The time server beside Python's calendar libraries, and beside cronie where its cronnext is installed.
+// cronsim follows the rules of Debian's Vixie cron.
+import { execFileSync, spawnSync } from 'node:child_process';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import Holidays from 'date-holidays';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -36,6 +39,49 @@ test('cron expressions match the same minutes', async () => {
     ).toEqual(expected);
   }
 });
+
+test.skipIf(spawnSync('cronnext', ['-V']).error)(
+  'cron expressions match the minutes that cronie runs',
+  async () => {
+    const { ok } = await start();
+    const [from, day] = [Date.UTC(2027, 2, 1) / 1000, 86_400];
+    function timesOf(rule, days) {
+      const table = join(temporaryDirectory({ table: `${rule} true\n` }), 'table');
+      const args = ['-f', '-t', from, '-q', from + days * day - 60, table];
+      const { stdout } = spawnSync('cronnext', args, {
+        env: { PATH: process.env.PATH, TZ: 'UTC' },
+        encoding: 'utf8',
+      });
+      return [...stdout.matchAll(/^ +next: (\d+)/gm)].map(([, time]) => Number(time));
+    }
+    for (const rule of fc.sample(cronExpressions, { seed: 1, numRuns: 150 })) {
+      const [minutes, hours, dates, months, weekdays] = rule.split(' ');
+      const daysOf = (dates, weekdays) => timesOf(`0 0 ${dates} ${months} ${weekdays}`, 366);
+      // Where a day field begins with a star, the daemon wants both to match. cronnext then reads only the other.
+      const byWeekday = daysOf('*', weekdays.replace(/^\*/, '0-7'));
+      const days = [dates[0], weekdays[0]].includes('*')
+        ? daysOf(dates, '*').filter((time) => byWeekday.includes(time))
+        : daysOf(dates, weekdays);
+      const times = timesOf(`${minutes} ${hours} * * *`, 1);
+      const expected = days
+        .slice(0, 40)
+        .flatMap((time) => times.map((one) => time + one - from))
+        .slice(0, 40);
+      const { occurrences } = await ok('list_occurrences', {
+        rule,
+        start: '2027-03-01',
+        timezone: 'UTC',
+        count: 40,
+      });
+      const found = occurrences.map(({ datetime }) => Date.parse(datetime) / 1000);
+      expect(
+        found.filter((time) => time < from + 366 * day),
+        rule,
+      ).toEqual(expected);
+    }
+  },
+  240_000,
+);
 
 test('events as Outlook, Google Calendar and Apple export them have the same dates', async () => {
   const { ok } = await start();

@@ -20,10 +20,17 @@ describe('cron', () => {
     ['0 0 1-31 * MON', '03-01 03-02 03-03'],
     ['0 0 30 2 mon', '02-07 02-14 02-21'],
     ['0 0 * * fri-sun', '03-05 03-06 03-07'],
+    ['0 0 * * 00-sun', '03-07 03-14 03-21'],
     ['0 0 L * ?', '03-31 04-30 05-31'],
     ['0 0 * * 1#2', '03-08 04-12 05-10'],
     ['@midnight', '03-01 03-02 03-03'],
   ])('%s', async (rule, expected) => expect(await days(rule, from)).toBe(expected));
+
+  test('a stepped range that ends on Sunday, which never fires in cronie, is refused', async () => {
+    expect(await (await start()).refused('list_occurrences', { rule: '0 0 * * mon-sun/2' })).toContain(
+      'range',
+    );
+  });
 
   test("matches the minutes that cronie's rule does", async () => {
     const allows = (field, min, max, value) =>
@@ -81,6 +88,9 @@ describe('an iCalendar file', () => {
       [[weekly[0], 'RRULE:FREQ=WEEKLY;BYDAY=TU;COUNT=2']],
       '03-22T09+01 03-23T09+01',
     ],
+    ['an end before its start', [[weekly[0], 'RRULE:FREQ=WEEKLY;UNTIL=20270321']], ''],
+    ['an end on its first day', [[weekly[0], 'RRULE:FREQ=WEEKLY;UNTIL=20270322']], '03-22T09+01'],
+    ['a move onto another date', [weekly, [second, 'DTSTART@20270405T090000']], '03-22T09+01 04-05T09+02'],
     [
       'a whole day taken out',
       [[weekly[0], 'RRULE:FREQ=HOURLY;INTERVAL=12;COUNT=5', 'EXDATE;VALUE=DATE:20270323']],
@@ -104,6 +114,16 @@ describe('an iCalendar file', () => {
     ['yearly clock changes', calendarFile(outlook, weekly).replace('YEARLY', 'SECONDLY')],
   ])('is refused with "%s"', async (message, rule) => {
     expect(await (await start()).refused('list_occurrences', { rule })).toContain(message);
+  });
+
+  test.each(['\r\n', '\n', '\r'])('is unfolded where its lines end in %j', async (end) => {
+    const file = calendarFile(outlook, weekly).replace('COUNT=3', 'COU\n NT=2').replaceAll(/\r?\n/g, end);
+    expect(await days(file)).toBe('03-22 03-29');
+  });
+
+  test('that ends before it starts says so', async () => {
+    const rule = calendarFile(outlook, [weekly[0], 'DTEND@20270322T080000']);
+    expect((await (await start()).ok('list_occurrences', { rule })).notices.join()).toContain('swapped');
   });
 
   test("follows the file's zone where its times are in UTC", async () => {

@@ -31,6 +31,12 @@ export async function readEvent(request: Request, interpreter: Interpreter): Pro
     return series;
   }
 
+  const [end] = await instantsIn(properties, 'DTEND').catch(() => []);
+  if (end !== undefined && end < series.start.instant)
+    interpreter.note(
+      'DTEND is before DTSTART. The times are those of DTSTART; check that the two are not swapped.',
+    );
+
   const wallOf = (instant: Instant) => wallTimeAt(series.zone.rules, instant);
   /** A date alone has the series' time of day, and a period counts by its start. */
   async function instantsIn(component: Property[], name: string): Promise<Instant[]> {
@@ -68,11 +74,14 @@ export async function readEvent(request: Request, interpreter: Interpreter): Pro
   }
 
   const rrule = findProperty(properties, 'RRULE');
+  const rule = rrule && (await readRrule(rrule.value, series.zone, interpreter));
+  const isOver = rule !== undefined && rule.until < series.start.instant;
+  if (isOver) interpreter.note('UNTIL is before the start, so the rule gives no occurrence.');
   // In a calendar, DTSTART is the first occurrence even if the rule does not give it. In pasted lines it is a bound.
-  const includesStart = !rrule || (event.isComponent && first !== undefined);
+  const includesStart = !rrule || (event.isComponent && first !== undefined && !isOver);
   return {
     ...series,
-    ...(rrule && (await readRrule(rrule.value, series.zone, interpreter))),
+    ...rule,
     includesStart,
     added: [...(includesStart ? [series.start.instant] : []), ...(await instantsIn(properties, 'RDATE'))],
     isExcluded: (instant) => replaced.has(instant) || isDeleted(instant),

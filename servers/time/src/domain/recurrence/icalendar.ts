@@ -104,7 +104,7 @@ function componentsOf(text: string): Component[] {
   const unfolded = text
     .trim()
     .replaceAll(INDENTED, '')
-    .replaceAll(/\r?\n[ \t]/g, '');
+    .replaceAll(/(\r\n?|\n)[ \t]/g, '');
   const components: Component[] = [{ name: '', properties: [], children: [] }];
   const open = [...components];
   for (const line of unfolded.split(/[\r\n]+/).flatMap((line) => line.split(ON_SAME_LINE))) {
