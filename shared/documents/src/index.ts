@@ -3,7 +3,7 @@
 export { advance, countCodePoints } from './code-points.ts';
 export { documentContainerOf } from './container.ts';
 export { type Conversion, convertDocument, type DocumentOptions, gather, readDocument } from './document.ts';
-export { type FittedImage, fitImage, imageTypeOf } from './images/fit.ts';
+export { type FittedImage, fitImage, imageTypeOf, renderPage } from './images/fit.ts';
 export { LIMITS } from './limits.ts';
 export { memberPath, namesMembers, readMember } from './members.ts';
 export { phraseSource } from './phrase.ts';

@@ -123,18 +123,20 @@ describe('images', () => {
     return [width, image.get_height(), data[0] > 200, data[(width - 1) * 4] > 200];
   }
 
-  test.each(['flag.gif', 'flag.webp', 'cmyk.jpg'])('%s is passed on as it is', async (name) => {
+  test.each(['flag.webp', 'cmyk.jpg'])('%s is passed on as it is', async (name) => {
     expect(await fitImage(fixture(name))).toEqual({
+      isOriginalUsable: true,
       bytes: fixture(name),
       mimeType: imageTypeOf(fixture(name)),
     });
   });
 
   test.each([
+    ['flag.gif', 'image/png', [40, 20, true, true], 'Converted from GIF'],
     ['flag.bmp', 'image/png', [40, 20, true, true], 'Converted from BMP'],
     ['flag.tiff', 'image/png', [40, 20, true, true], 'Converted from TIFF'],
-    ['tall.png', 'image/png', [88, 8000, true, true], 'from 100 × 9000'],
-    ['sideways.jpg', 'image/jpeg', [28, 8000, false, true], 'Scaled down'],
+    ['tall.png', 'image/png', [22, 2000, true, true], 'from 100 × 9000'],
+    ['sideways.jpg', 'image/jpeg', [7, 2000, false, true], 'Scaled down'],
   ])('%s becomes %s', async (name, mimeType, seen, note) => {
     const image = await fitImage(fixture(name));
     expect([image.mimeType, imageTypeOf(image.bytes), look(image), image.note]).toEqual([

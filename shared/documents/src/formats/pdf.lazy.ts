@@ -57,3 +57,4 @@ export async function open(bytes: Buffer): Promise<OpenDocument> {
   }
   return { format: 'PDF', sections: sections(), notes };
 }
+export { drawPage } from '../pdf/draw.ts';

@@ -1,17 +1,21 @@
-// A model API refuses an image over 8,000 pixels a side or 5 MB as base64, in any type but PNG, JPEG, GIF and WebP, or
-// whose bytes are broken. Such a block stays in the chat and fails every later turn, so each image is decoded first.
+// A model API refuses an image that is too large, in a type that it does not know, or whose bytes are broken. Such a
+// block stays in the chat and fails every later turn, so each image is decoded first.
 import { imageMeta } from 'image-meta';
 import { LIMITS } from '../limits.ts';
 import { asDocumentError, DocumentError } from '../section.ts';
+import { inspectJpeg, jpegAsPdf } from './jpeg.ts';
 import { type Pixels, shrink, upright } from './pixels.ts';
 
-const MAX_SIDE = 8000;
+/** Anthropic's limit once a chat has more than 20 images. */
+const MAX_SIDE = 2000;
+/** 5 MB as base64. */
 const MAX_BYTES = 3_750_000;
 /** Models scale anything larger down to about this by themselves. */
 const SCALED_PIXELS = 2_500_000;
 
-const ACCEPTED = ['png', 'jpeg', 'gif', 'webp'];
-const CONVERTED = ['bmp', 'tiff'];
+const ACCEPTED = ['png', 'jpeg', 'webp'];
+/** Gemini takes no GIF. */
+const CONVERTED = ['gif', 'bmp', 'tiff'];
 
 const SIGNATURES: Record<string, RegExp> = {
   png: /^\x89PNG\r\n/,
@@ -29,6 +33,8 @@ export interface FittedImage {
   mimeType: string;
   /** How it differs from the file, if it does. */
   note?: string;
+  /** Whether the file's own bytes are whole and within the widest limits of model APIs: GIF too, and 8,000 pixels. */
+  isOriginalUsable?: boolean;
 }
 
 /** An image's media type by its first 16 bytes, whatever the file is called. */
@@ -36,6 +42,25 @@ export function imageTypeOf(start: Uint8Array): string | undefined {
   const head = Buffer.from(start.subarray(0, 16)).toString('latin1');
   const type = Object.keys(SIGNATURES).find((name) => SIGNATURES[name]?.test(head));
   return type && `image/${type}`;
+}
+
+const scaleFor = (width: number, height: number): number =>
+  Math.min(MAX_SIDE / Math.max(width, height), Math.sqrt(SCALED_PIXELS / (width * height)));
+
+/** A page of a PDF, from 1, as a viewer shows it. Its note is "Page 2 of 9." Throws only a `DocumentError`. */
+export async function renderPage(
+  bytes: Uint8Array,
+  page: number,
+  maxBytes = MAX_BYTES,
+): Promise<FittedImage> {
+  try {
+    const { drawPage } = await import('../formats/pdf.lazy.ts');
+    const pixels = await drawPage(bytes, page, scaleFor);
+    const { image } = await encodeWithin(pixels, maxBytes, ['png', 'jpeg']);
+    return { ...image, note: `Page ${page} of ${pixels.pageCount}.` };
+  } catch (error) {
+    throw explain(error, SCALED_PIXELS);
+  }
 }
 
 /** The image itself if a model takes it within `maxBytes`, else a smaller or converted copy. Throws only a `DocumentError`. */
@@ -52,46 +77,88 @@ export async function fitImage(
         : `is in ${type.toUpperCase()}, which models do not take and this server cannot convert`;
     throw new DocumentError('unsupported', `${kind}. Export it as JPEG or PNG.`);
   }
-  const most = Math.min(maxBytes, MAX_BYTES);
-  const pixels = await decode(bytes, type, maxPixels).catch((error) =>
-    Promise.reject(asDocumentError(error)),
-  );
-  const { width, height } = pixels;
-  const { orientation } = imageMeta(bytes);
-  const isSmall = bytes.length <= most && Math.max(width, height) <= MAX_SIDE;
-  if (isSmall && ACCEPTED.includes(type)) return { bytes, mimeType: `image/${type}` };
+  let pixelCount = 0;
+  try {
+    const jpeg = type === 'jpeg' ? inspectJpeg(bytes) : undefined;
+    const { width, height: rows } = jpeg ?? imageMeta(bytes);
+    // A BMP that is stored from the top down has a negative height.
+    const height = Math.abs(rows);
+    pixelCount = width * height;
+    if (pixelCount > maxPixels) {
+      const advice = `over the limit of ${maxPixels / 1e6} megapixels. Export a smaller copy.`;
+      throw new DocumentError('too large', `has ${width} × ${height} pixels, ${advice}`);
+    }
+    const side = Math.max(width, height);
+    const isLight = bytes.length <= Math.min(maxBytes, MAX_BYTES);
+    const scale = Math.min(1, scaleFor(width, height));
+    const { decode } = await import('./photon.lazy.ts');
+    let pixels: Pixels | undefined;
+    try {
+      if (!jpeg || (side <= MAX_SIDE && !jpeg.isCut)) pixels = decode(bytes);
+    } catch (error) {
+      if (!jpeg) throw error;
+    }
+    if (pixels && isLight && side <= MAX_SIDE && ACCEPTED.includes(type))
+      return { bytes, mimeType: `image/${type}`, isOriginalUsable: true };
+    const isWhole = jpeg ? !jpeg.isCut && (pixels !== undefined || side > MAX_SIDE) : true;
 
+    // PDFium scales a photo line by line as it decodes, and shows as much of a broken one as there is.
+    if (pixels || !jpeg) pixels = shrink(pixels as Pixels, scale);
+    else
+      pixels = await (await import('../formats/pdf.lazy.ts')).drawPage(
+        jpegAsPdf(bytes, jpeg),
+        1,
+        () => scale,
+      );
+    // A decoder that gives up draws nothing, not even a line.
+    if (!isWhole && pixels.data.every((value) => value === 255)) throw new Error('none of it can be decoded');
+    // PNG keeps the text of a screenshot or a scan sharp, so it is tried first for all but photos.
+    const turned = upright(pixels, imageMeta(bytes).orientation);
+    const { image, size, target } = await encodeWithin(turned, maxBytes, jpeg ? ['jpeg'] : ['png', 'jpeg']);
+    const notes = [
+      jpeg?.isCut &&
+        'The file is cut short, so part of the picture is missing or blurred. Look for a whole copy.',
+      !isWhole && !jpeg?.isCut && 'The file has faults, so parts of the picture may be wrong.',
+      size.width * size.height < pixelCount
+        ? `Scaled down from ${width} × ${height} to ${size.width} × ${size.height} pixels, as ${target.toUpperCase()}.`
+        : `Converted from ${type.toUpperCase()}, as ${target.toUpperCase()}.`,
+      isAnimated(bytes, type) && 'It is an animation, and this is its first frame.',
+    ];
+    const isOriginalUsable = isWhole && isLight && side <= 8000 && [...ACCEPTED, 'gif'].includes(type);
+    return { ...image, note: notes.filter(Boolean).join(' '), isOriginalUsable };
+  } catch (error) {
+    throw explain(error, pixelCount);
+  }
+}
+
+/** By the block that says how often it is played, or for a GIF without one by a second frame's control block. */
+function isAnimated(bytes: Uint8Array, type: string): boolean {
+  const text = Buffer.from(bytes.subarray(0, type === 'gif' ? MAX_BYTES : 256)).toString('latin1');
+  if (type === 'gif') return text.split('\0!\xf9\x04', 3).length > 2 || text.includes('NETSCAPE2.0');
+  return text.includes(type === 'png' ? 'acTL' : 'ANIM') && type !== 'jpeg';
+}
+
+async function encodeWithin(pixels: Pixels, maxBytes: number, targets: ('png' | 'jpeg')[]) {
   const { encode } = await import('./photon.lazy.ts');
-  // PNG keeps the text of a screenshot or a scan sharp, so it is tried first for all but photos.
-  const targets = type === 'jpeg' ? (['jpeg'] as const) : (['png', 'jpeg'] as const);
-  for (
-    let scale = Math.min(1, MAX_SIDE / Math.max(width, height), Math.sqrt(SCALED_PIXELS / (width * height)));
-    ;
-    scale *= 0.7
-  ) {
-    const smaller = upright(shrink(pixels, scale), orientation);
+  for (let scale = 1; ; scale *= 0.7) {
+    const size = scale < 1 ? shrink(pixels, scale) : pixels;
     for (const target of targets) {
-      const copy = encode(smaller, target);
-      if (copy.length > most && smaller.width * smaller.height > 1) continue;
-      const change =
-        scale < 1
-          ? `Scaled down from ${width} × ${height} to ${smaller.width} × ${smaller.height} pixels`
-          : `Converted from ${type.toUpperCase()}`;
-      return { bytes: copy, mimeType: `image/${target}`, note: `${change}, as ${target.toUpperCase()}.` };
+      const bytes = encode(size, target);
+      if (bytes.length <= Math.min(maxBytes, MAX_BYTES) || size.width * size.height === 1)
+        return { image: { bytes, mimeType: `image/${target}` }, size, target };
     }
   }
 }
 
-async function decode(bytes: Uint8Array, type: string, maxPixels: number): Promise<Pixels> {
-  const { width, height } = imageMeta(bytes);
-  if (Math.abs(width * height) > maxPixels) {
-    const limit = `${maxPixels / 1e6} megapixels`;
-    throw new DocumentError(
-      'too large',
-      `has ${width} × ${height} pixels, over the limit of ${limit}. Export a smaller copy.`,
-    );
-  }
-  const general = async () => (await import('./photon.lazy.ts')).decode(bytes);
-  // The photo decoder lacks CMYK.
-  return type === 'jpeg' ? (await import('./jpeg.lazy.ts')).decodeJpeg(bytes).catch(general) : general();
+/** A decoder fails in the same way on a damaged file as without memory, so this tries whether there is enough. */
+function explain(error: unknown, pixelCount: number): DocumentError {
+  const known = asDocumentError(error);
+  if (known.reason !== 'damaged') return known;
+  try {
+    const pages = Math.ceil((pixelCount * 10) / 2 ** 16);
+    new (Reflect.get(globalThis, 'WebAssembly').Memory)({ initial: pages });
+    if (!/out of memory|allocation failed/i.test(String(error))) return known;
+  } catch {}
+  const advice = 'Give the server more memory, or export a smaller copy.';
+  return new DocumentError('too large', `needs more memory than this server could get. ${advice}`);
 }

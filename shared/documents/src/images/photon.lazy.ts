@@ -1,10 +1,10 @@
+/// <reference path="../libraries.d.ts" />
 import { initPhoton, PhotonImage } from '@cf-wasm/photon/others';
 import wasm from '@cf-wasm/photon/photon.wasm' with { type: 'bytes' };
 import type { Pixels } from './pixels.ts';
-import { compile } from './webassembly.ts';
 
 // The package's entry for Node decodes the same bytes from text, which takes 80 MB more.
-initPhoton.sync({ module: compile(wasm) });
+initPhoton.sync({ module: new (Reflect.get(globalThis, 'WebAssembly').Module)(wasm) });
 
 function using<Result>(image: PhotonImage, use: (image: PhotonImage) => Result): Result {
   try {
@@ -14,7 +14,7 @@ function using<Result>(image: PhotonImage, use: (image: PhotonImage) => Result):
   }
 }
 
-/** PNG, GIF, WebP, BMP and TIFF. Of an animation, the first frame. */
+/** PNG, JPEG, GIF, WebP, BMP and TIFF. Of an animation, the first frame. */
 export const decode = (bytes: Uint8Array): Pixels =>
   using(PhotonImage.new_from_byteslice(bytes), (image) => ({
     data: image.get_raw_pixels(),

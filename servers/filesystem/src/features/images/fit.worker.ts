@@ -1,12 +1,14 @@
-import { DocumentError, fitImage } from '@plumbline-mcp/documents';
-import { type SafePath, UserError } from '@plumbline-mcp/kit';
+import { DocumentError, fitImage, renderPage } from '@plumbline-mcp/documents';
+import { UserError } from '@plumbline-mcp/kit';
 import { serveJobs } from '@plumbline-mcp/kit/worker';
 import { withAdvice } from '../../domain/errors.ts';
 import { readSource } from '../../domain/open-file.ts';
+import type { FitJob } from './read-image.ts';
 
-serveJobs(async ({ path, maxBytes }: { path: SafePath; maxBytes: number | undefined }) => {
+serveJobs(async ({ path, page, maxBytes }: FitJob) => {
   try {
-    return await fitImage(await readSource(path), maxBytes);
+    const bytes = await readSource(path);
+    return await (page ? renderPage(bytes, page, maxBytes) : fitImage(bytes, maxBytes));
   } catch (error) {
     throw error instanceof DocumentError ? new UserError(`${path} ${error.message}`) : withAdvice(error);
   }

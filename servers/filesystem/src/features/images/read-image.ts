@@ -1,4 +1,4 @@
-import { type FittedImage, imageTypeOf } from '@plumbline-mcp/documents';
+import { documentContainerOf, type FittedImage, imageTypeOf } from '@plumbline-mcp/documents';
 import { type SafePath, UserError, type WorkerPool } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import type { Dependencies } from '../../dependencies.ts';
@@ -15,23 +15,46 @@ import {
   resourceBlock,
 } from '../../tools/read-media-file.ts';
 
-type Fitters = WorkerPool<{ path: SafePath; maxBytes: number | undefined }, FittedImage>;
+export interface FitJob {
+  path: SafePath;
+  /** For a PDF. */
+  page: number | undefined;
+  maxBytes: number | undefined;
+}
 
-/** The core's tool, but an image that a model or the host would refuse is scaled down or converted. */
+type Fitters = WorkerPool<FitJob, FittedImage>;
+
+/** The core's tool, but an image that a model or the host would refuse is scaled down or converted, and a PDF is drawn. */
 export const readImage = readingTool(
   'read_media_file',
   {
     ...READ_MEDIA,
-    description: `${READ_MEDIA.description} A large image is scaled down.`,
+    description: `${READ_MEDIA.description} A large image is scaled down. Shows a PDF's page as an image.`,
     inputSchema: READ_MEDIA.inputSchema.extend({
-      original: z.boolean().optional().describe("The image's own bytes."),
+      page: z.number().int().min(1).optional().describe('Of a PDF. Default: 1.'),
+      original: z.boolean().optional().describe("The file's own bytes."),
     }),
   },
-  async ({ path, original }, { sandbox, fitters }: Dependencies & { fitters: Fitters }, ctx) => {
+  async ({ path, page, original }, { sandbox, fitters }: Dependencies & { fitters: Fitters }, ctx) => {
     const file = sandbox.resolve(path);
-    const imageType = imageTypeOf(await withFile(file, ({ read }) => read(0, SAMPLE_BYTES)));
+    const start = await withFile(file, ({ read }) => read(0, SAMPLE_BYTES));
+    const imageType = imageTypeOf(start);
+    const isPdf = !imageType && documentContainerOf(start) === 'pdf';
+    const fit = (page?: number) =>
+      fitters.run({ path: file, page, maxBytes: maxBytesFor(ctx) }, { signal: ctx.signal });
+    if (isPdf && (page || !original)) {
+      const { bytes, mimeType, note } = await fit(page ?? 1);
+      const others =
+        "Pass page for another, or original: true for the file's own bytes. read_text_file gives its text.";
+      return mediaReply(
+        mediaBlock('image', Buffer.from(bytes), mimeType),
+        page ? note : `${note} ${others}`,
+        ctx,
+      );
+    }
+    if (page && page > 1)
+      throw new UserError(`${file} is not a PDF, so it has no page ${page}. Leave out page.`);
     if (!imageType) return readMedia(file, ctx);
-    const fit = () => fitters.run({ path: file, maxBytes: maxBytesFor(ctx) }, { signal: ctx.signal });
     if (!original) {
       const { bytes, mimeType, note } = await fit();
       const notice = note && `${note} Pass original: true for the file's own bytes.`;
@@ -41,7 +64,7 @@ export const readImage = readingTool(
     const fitted = await fit().catch((error) =>
       error instanceof UserError ? undefined : Promise.reject(error),
     );
-    if (fitted && !fitted.note) return mediaReply(mediaBlock('image', bytes, imageType), undefined, ctx);
+    if (fitted?.isOriginalUsable) return mediaReply(mediaBlock('image', bytes, imageType), undefined, ctx);
     return mediaReply(
       resourceBlock(file, bytes),
       'A model cannot take this image as it is, so it comes as a resource.',
