@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { getMcpConfigForManifest } from '@anthropic-ai/mcpb';
 import { connect, temporaryDirectory } from '@plumbline-mcp/kit/testing';
@@ -83,7 +83,26 @@ test('the notices cover data, lazy files and workers', () => {
     expect(noticesOf('time')).toContain(credit);
   }
   expect(noticesOf('filesystem')).toContain('iconv-lite');
-  expect(noticesOf('fetch')).toContain('PDF.js');
+});
+
+test.each(['filesystem', 'fetch'])("%s's notices cover the code inside WebAssembly files", (name) => {
+  const notices = noticesOf(name);
+  for (const credit of ['based in part on the work of the Independent JPEG Group', 'The FreeType Project'])
+    expect(notices).toContain(credit);
+  // A Rust crate leaves the path of its source in its error messages.
+  const crates = [...notices.matchAll(/^={80}\n(\S+) /gm)].flatMap(([, inlined]) =>
+    [join(ROOT, 'node_modules', inlined)].filter(existsSync).flatMap((folder) =>
+      readdirSync(folder, { recursive: true })
+        .filter((file) => file.endsWith('.wasm'))
+        .flatMap((file) => [
+          ...readFileSync(join(folder, file), 'latin1').matchAll(/registry\/src\/[^/]+\/([\w-]+)-\d+\./g),
+        ]),
+    ),
+  );
+  expect(crates.length).toBeGreaterThan(0);
+  expect([...new Set(crates.map(([, crate]) => crate))].filter((crate) => !notices.includes(crate))).toEqual(
+    [],
+  );
 });
 
 test("the kit's tarball passes publint, and has JavaScript and types", async () => {

@@ -3,7 +3,7 @@
 import { imageMeta } from 'image-meta';
 import { LIMITS } from '../limits.ts';
 import { asDocumentError, DocumentError } from '../section.ts';
-import { inspectJpeg, jpegAsPdf } from './jpeg.ts';
+import { inspectJpeg, type Jpeg, jpegAsPdf } from './jpeg.ts';
 import { type Pixels, shrink, upright } from './pixels.ts';
 
 /** Anthropic's limit once a chat has more than 20 images. */
@@ -57,7 +57,10 @@ export async function renderPage(
     const { drawPage } = await import('../formats/pdf.lazy.ts');
     const pixels = await drawPage(bytes, page, scaleFor);
     const { image } = await encodeWithin(pixels, maxBytes, ['png', 'jpeg']);
-    return { ...image, note: `Page ${page} of ${pixels.pageCount}.` };
+    const warning = pixels.lacksFont
+      ? ' Some text is not drawn, since its font is not in the file. Read it as text.'
+      : '';
+    return { ...image, note: `Page ${page} of ${pixels.pageCount}.${warning}` };
   } catch (error) {
     throw explain(error, SCALED_PIXELS);
   }
@@ -91,27 +94,10 @@ export async function fitImage(
     const side = Math.max(width, height);
     const isLight = bytes.length <= Math.min(maxBytes, MAX_BYTES);
     const scale = Math.min(1, scaleFor(width, height));
-    const { decode } = await import('./photon.lazy.ts');
-    let pixels: Pixels | undefined;
-    try {
-      if (!jpeg || (side <= MAX_SIDE && !jpeg.isCut)) pixels = decode(bytes);
-    } catch (error) {
-      if (!jpeg) throw error;
-    }
-    if (pixels && isLight && side <= MAX_SIDE && ACCEPTED.includes(type))
+    const { pixels, isWhole } = await decodeAt(scale, bytes, jpeg);
+    if (isWhole && isLight && side <= MAX_SIDE && ACCEPTED.includes(type))
       return { bytes, mimeType: `image/${type}`, isOriginalUsable: true };
-    const isWhole = jpeg ? !jpeg.isCut && (pixels !== undefined || side > MAX_SIDE) : true;
 
-    // PDFium scales a photo line by line as it decodes, and shows as much of a broken one as there is.
-    if (pixels || !jpeg) pixels = shrink(pixels as Pixels, scale);
-    else
-      pixels = await (await import('../formats/pdf.lazy.ts')).drawPage(
-        jpegAsPdf(bytes, jpeg),
-        1,
-        () => scale,
-      );
-    // A decoder that gives up draws nothing, not even a line.
-    if (!isWhole && pixels.data.every((value) => value === 255)) throw new Error('none of it can be decoded');
     // PNG keeps the text of a screenshot or a scan sharp, so it is tried first for all but photos.
     const turned = upright(pixels, imageMeta(bytes).orientation);
     const { image, size, target } = await encodeWithin(turned, maxBytes, jpeg ? ['jpeg'] : ['png', 'jpeg']);
@@ -129,6 +115,22 @@ export async function fitImage(
   } catch (error) {
     throw explain(error, pixelCount);
   }
+}
+
+async function decodeAt(scale: number, bytes: Uint8Array, jpeg: Jpeg | undefined) {
+  const { decode } = await import('./photon.lazy.ts');
+  const isLarge = jpeg !== undefined && Math.max(jpeg.width, jpeg.height) > MAX_SIDE;
+  try {
+    if (!isLarge && !jpeg?.isCut) return { pixels: decode(bytes, scale), isWhole: true };
+  } catch (error) {
+    if (!jpeg) throw error;
+  }
+  // PDFium scales a photo line by line as it decodes, and shows as much of a broken one as there is.
+  const { drawPage } = await import('../formats/pdf.lazy.ts');
+  const drawn = await drawPage(jpegAsPdf(bytes, jpeg as Jpeg), 1, () => scale);
+  // Where it gives up, it draws nothing. The other decoder tells that from a white picture.
+  const pixels = drawn.data.every((level) => level === 255) ? decode(bytes, scale) : drawn;
+  return { pixels, isWhole: isLarge && !jpeg.isCut };
 }
 
 /** By the block that says how often it is played, or for a GIF without one by a second frame's control block. */

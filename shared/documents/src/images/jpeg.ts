@@ -1,4 +1,4 @@
-interface Jpeg {
+export interface Jpeg {
   width: number;
   height: number;
   channels: number;

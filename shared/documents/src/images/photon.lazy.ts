@@ -1,10 +1,10 @@
 /// <reference path="../libraries.d.ts" />
 import { initPhoton, PhotonImage } from '@cf-wasm/photon/others';
 import wasm from '@cf-wasm/photon/photon.wasm' with { type: 'bytes' };
-import type { Pixels } from './pixels.ts';
+import { type Pixels, shrink } from './pixels.ts';
 
 // The package's entry for Node decodes the same bytes from text, which takes 80 MB more.
-initPhoton.sync({ module: new (Reflect.get(globalThis, 'WebAssembly').Module)(wasm) });
+const library = initPhoton.sync({ module: new (Reflect.get(globalThis, 'WebAssembly').Module)(wasm) });
 
 function using<Result>(image: PhotonImage, use: (image: PhotonImage) => Result): Result {
   try {
@@ -14,13 +14,21 @@ function using<Result>(image: PhotonImage, use: (image: PhotonImage) => Result):
   }
 }
 
-/** PNG, JPEG, GIF, WebP, BMP and TIFF. Of an animation, the first frame. */
-export const decode = (bytes: Uint8Array): Pixels =>
-  using(PhotonImage.new_from_byteslice(bytes), (image) => ({
-    data: image.get_raw_pixels(),
-    width: image.get_width(),
-    height: image.get_height(),
-  }));
+/** PNG, JPEG, GIF, WebP, BMP and TIFF, at `scale`. Of an animation, the first frame. */
+export const decode = (bytes: Uint8Array, scale: number): Pixels =>
+  using(PhotonImage.new_from_byteslice(bytes), (image) => {
+    // The pixels are read where they are. The package's own copy of each large image would wait for the garbage collector.
+    const [width, height] = [image.get_width(), image.get_height()];
+    const [start, length] = library.photonimage_get_raw_pixels(Reflect.get(image, '__wbg_ptr'));
+    try {
+      return shrink(
+        { data: new Uint8Array(library.memory.buffer, start >>> 0, length), width, height },
+        scale,
+      );
+    } finally {
+      library.__wbindgen_free(start, length, 1);
+    }
+  });
 
 export const encode = ({ data, width, height }: Pixels, type: 'png' | 'jpeg'): Uint8Array =>
   using(new PhotonImage(data as Uint8Array, width, height), (image) =>

@@ -1,6 +1,6 @@
 import type { Pixels } from '../images/pixels.ts';
 import { DocumentError } from '../section.ts';
-import { Pdfium } from './pdfium.ts';
+import { INVISIBLE, Pdfium } from './pdfium.ts';
 
 const WITH_ANNOTATIONS = 0x01;
 const AS_RGBA = 0x10;
@@ -11,7 +11,7 @@ export async function drawPage(
   bytes: Uint8Array,
   number: number,
   scaleOf: (width: number, height: number) => number,
-): Promise<Pixels & { pageCount: number }> {
+): Promise<Pixels & { pageCount: number; lacksFont: boolean }> {
   const pdf = (await Pdfium.load()).open(bytes);
   const { pdfium, form, pageCount } = pdf;
   try {
@@ -32,9 +32,24 @@ export async function drawPage(
       const start = pdfium.call('FPDFBitmap_GetBuffer', bitmap) >>> 0;
       const data = new Uint8Array(pdfium.heap.subarray(start, start + width * height * 4));
       pdfium.call('FPDFBitmap_Destroy', bitmap);
-      return { data, width, height, pageCount };
+      return { data, width, height, pageCount, lacksFont: lacksFont(pdfium, page) };
     });
   } finally {
     pdf.close();
   }
+}
+
+/** PDFium has stand-ins only for Western fonts, and draws nothing for other text whose font is not in the file. */
+function lacksFont(pdfium: Pdfium, page: number): boolean {
+  const textPage = pdfium.call('FPDFText_LoadPage', page);
+  const isLacking = [...pdfium.textObjects(page)].some(
+    (object) =>
+      !pdfium.call('FPDFFont_GetIsEmbedded', pdfium.call('FPDFTextObj_GetFont', object)) &&
+      pdfium.call('FPDFTextObj_GetTextRenderMode', object) !== INVISIBLE &&
+      /(?!\p{Script=Latin}|\p{Script=Greek})\p{L}/u.test(
+        pdfium.text('FPDFTextObj_GetText', [object, textPage]),
+      ),
+  );
+  pdfium.call('FPDFText_ClosePage', textPage);
+  return isLacking;
 }

@@ -14,10 +14,12 @@ interface Runtime {
   HEAP32: Int32Array;
 }
 
+export const OBJECTS = { text: 1, path: 2, image: 3, group: 5 };
+/** The way in which the recognised text of a scan is drawn. */
+export const INVISIBLE = 3;
 const HEAPS = { float: 'HEAPF32', double: 'HEAPF64', int: 'HEAP32' } as const;
 const SCRATCH_BYTES = 256;
-/** WebAssembly never gives memory back, so an instance that has grown past this is not used for another file. */
-const MAX_KEPT_BYTES = 256 * 2 ** 20;
+
 const PASSWORD_ERRORS = [4, 5];
 
 export class Pdfium {
@@ -28,9 +30,10 @@ export class Pdfium {
   readonly #keys = new Map<string, number>();
   #hasCrashed = false;
 
+  /** One for each thread, since the memory of an instance is freed only when the garbage collector gets to it. */
   static async load(): Promise<Pdfium> {
     const kept = Pdfium.#shared;
-    if (kept && !kept.#hasCrashed && kept.heap.length <= MAX_KEPT_BYTES) return kept;
+    if (kept && !kept.#hasCrashed) return kept;
     // By default it prints to stdout, which is the protocol's.
     const options = { wasmBinary: wasm, locateFile: () => '', print() {}, printErr() {} };
     Pdfium.#shared = new Pdfium((await PDFiumModule(options)) as unknown as Runtime);
@@ -97,6 +100,16 @@ export class Pdfium {
     const text = this.heap.toString(encoding, pointer, pointer + length);
     this.call('free', pointer);
     return text.replaceAll('\0', '');
+  }
+
+  /** Of a page, or of a group of objects in it. */
+  *textObjects(parent: number, kind: 'Page' | 'FormObj' = 'Page'): Generator<number> {
+    for (let index = 0, count = this.call(`FPDF${kind}_CountObjects`, parent); index < count; index++) {
+      const object = this.call(`FPDF${kind}_GetObject`, parent, index);
+      const type = this.call('FPDFPageObj_GetType', object);
+      if (type === OBJECTS.text) yield object;
+      else if (type === OBJECTS.group) yield* this.textObjects(object, 'FormObj');
+    }
   }
 
   open(bytes: Uint8Array): Pdf {
