@@ -5,13 +5,17 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { writeFiles } from '@plumbline-mcp/kit/testing';
-import { afterAll } from 'vitest';
+import { afterAll, vi } from 'vitest';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
 // Bundled as in a server, since only the bundler can inline its WebAssembly and character maps.
 const project = mkdtempSync(join(tmpdir(), 'plumbline-documents-'));
-afterAll(() => rmSync(project, { recursive: true, force: true }));
+afterAll(() => {
+  rmSync(project, { recursive: true, force: true });
+  // Test files share their modules, and the next one needs a build of its own.
+  vi.resetModules();
+});
 writeFiles(project, {
   'package.json': '{}',
   'src/main.ts': `export * from ${JSON.stringify(here('../src/index.ts'))};`,

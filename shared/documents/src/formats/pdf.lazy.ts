@@ -31,7 +31,7 @@ export async function open(bytes: Buffer, { viewer, wants }: ReadOptions = {}): 
       const title = oneLine(pdf.pdfium.text('FPDF_GetMetaText', [pdf.handle, pdf.pdfium.key('Title')]));
       // Pages are held back until one has text, so that a scan is an error and not a list of empty pages.
       const held: Section[] = JUNK_TITLE.test(title) ? [] : [{ label: undefined, text: `# ${title}\n\n` }];
-      const counts = { read: 0, withText: 0, pictures: 0, damaged: 0 };
+      const counts = { read: 0, withText: 0, pictures: 0, unread: 0, damaged: 0 };
       for (let number = 1; number <= pageCount; number++) {
         const label = `page ${number}`;
         if (wants && !wants(label)) continue;
@@ -40,6 +40,7 @@ export async function open(bytes: Buffer, { viewer, wants }: ReadOptions = {}): 
         if (!page) counts.damaged++;
         if (page?.hasText) counts.withText++;
         if (page?.isPicture) counts.pictures++;
+        if (page && (page.isPicture || !page.hasText)) counts.unread++;
         held.push({ label, text: `## Page ${number}\n\n${page?.text ?? '[This page is damaged.]'}\n\n` });
         if (counts.withText > 0) yield* held.splice(0);
       }
@@ -52,8 +53,8 @@ export async function open(bytes: Buffer, { viewer, wants }: ReadOptions = {}): 
         throw new DocumentError('scanned', `has no text, so it is probably scanned. ${advice}`);
       }
       yield* held;
-      if (counts.pictures > 0)
-        notes.push(`${counts.pictures} of ${pageCount} pages are mostly pictures, whose text is not read.`);
+      if (counts.unread > 0)
+        notes.push(`${counts.unread} of ${pageCount} pages are blank, or pictures whose text is not read.`);
       if (counts.damaged > 0) notes.push(`${counts.damaged} of ${pageCount} pages are damaged.`);
     } finally {
       pdf.close();

@@ -21,8 +21,11 @@ test.each(samples)('$name has every word, and its tables and no others', async (
 
 test('justified text in two columns has every phrase, in order', async () => {
   const path = join(folder, 'two-columns.pdf');
-  const { count, ...faults } = missingPhrases(path, await textOf(path));
-  expect([count > 20, faults]).toEqual([true, { missing: [], outOfOrder: 0 }]);
+  const text = await textOf(path);
+  const { count, missing } = missingPhrases(path, text);
+  expect([count > 20, missing]).toEqual([true, []]);
+  const typed = readFileSync(join(folder, 'two-columns.fodt'), 'utf8').replaceAll(/<[^>]*>/g, ' ');
+  expect(text.replaceAll(/^## Page \d+$/gm, '').match(/\S+/g)).toEqual(typed.match(/\S+/g));
 });
 
 test('Arabic and Hebrew read as they were typed', async () => {
