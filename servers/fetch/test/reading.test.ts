@@ -81,7 +81,7 @@ test('PDFs come as text, images as images, and other binaries are refused by nam
     '/sound': reply('audio/mpeg', Buffer.alloc(100)),
   });
   expect(await fetch('/pdf')).toMatchObject({
-    text: `Contents of ${site.origin}/pdf:\n# Menu\n\n## Page 1\n\nCafé prices\nTea 2.50\n\n## Page 2\n\n[No text: blank, or a scan.]\n\n## Page 3\n\nThe end`,
+    text: `Contents of ${site.origin}/pdf:\n# Menu\n\n## Page 1\n\nCafé prices\nTea 2.50\n\n## Page 2\n\n[No text on this page.]\n\n## Page 3\n\nThe end`,
     notes: expect.stringContaining('1 of 3 pages'),
   });
   const image = { type: 'image', mimeType: 'image/png', data: png().toString('base64') };
