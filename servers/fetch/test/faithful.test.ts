@@ -212,13 +212,19 @@ describe('every entry is kept', () => {
     (first, replies) => `<h1>Why?</h1><div class=comment>${first}</div>${replies}`,
   ])('of a thread whose replies are named "comment" (%#)', (layout) => {
     for (const length of [1, 4])
-      for (const tag of ['div', 'article']) {
+      for (const tag of ['div', 'article', 'li']) {
         const page = layout(
           paragraphs(length),
           each((text) => `<${tag} class=comment><p>${text}</p></${tag}>`),
         );
         expect(kept(page + footer), page).toEqual(numbers);
       }
+  });
+
+  test('of a thread of short replies, but not of the comments on a blog', () => {
+    const page = `<h1>Why?</h1><div>${paragraphs(3)}</div>${numbers.map((n) => `<div class=comment>Entry ${n}</div>`).join('')}`;
+    expect(kept(page)).toEqual(numbers);
+    expect(convert(`<meta name=generator content="WordPress 6.5">${page}`).markdown).not.toContain('Entry');
   });
 
   test('of a forum that Open Graph calls an article', () => {

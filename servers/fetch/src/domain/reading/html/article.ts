@@ -11,11 +11,7 @@ const isTwin = (one: Element, other: Element): boolean =>
   one.localName === other.localName && one.className.split(' ')[0] === other.className.split(' ')[0];
 
 /** The article in `area`, with what does not belong to it removed. Undefined if the page has many like parts instead. */
-export function articleOf(
-  area: Element,
-  isDeclared: boolean,
-  { base, published }: Metadata,
-): Element | undefined {
+export function articleOf(area: Element, isDeclared: boolean, page: Metadata): Element | undefined {
   const enough = ARTICLE_PROSE[isDeclared ? 'declared' : 'undeclared'];
   const readable = textLength(area) < enough ? new Set<Element>() : readableElements(area);
   const parts = outermost(area, (element) => readable.has(element));
@@ -46,8 +42,8 @@ export function articleOf(
   if (!isDeclared && ownProse(dropped) >= ownProse([root]) / 2) return undefined;
   for (const element of dropped) element.remove();
   // In the news, these lead to other stories. In a manual they are part of the text.
-  const isNews = isDeclared && published && !has(root, named(/^(pre|code)$/));
-  for (const links of isNews ? outermost(root, (one) => isData(one) || isOnward(one, base)) : [])
+  const isNews = isDeclared && page.published && !has(root, named(/^(pre|code)$/));
+  for (const links of isNews ? outermost(root, (one) => isData(one) || isOnward(one, page.base)) : [])
     if (!isData(links)) links.remove();
   trim(root);
   return root;
@@ -84,11 +80,10 @@ function isOnward(element: Element, base: string): boolean {
 /** Takes off the headings of parts that are gone, in which the text would end. */
 function trim(parent: Node): void {
   for (let last = parent.lastChild; last; last = parent.lastChild) {
-    if (isElement(last) && isBlock(last) && !isHeading(last) && !isData(last)) trim(last);
-    if (
-      isElement(last) ? !isHeading(last) && (textLength(last) || has(last, named(/^img$/))) : textLength(last)
-    )
-      return;
+    const element = isElement(last) ? last : undefined;
+    if (element && isBlock(element) && !isHeading(element) && !isData(element)) trim(element);
+    const isEmpty = textLength(last) === 0 && !(element && has(element, named(/^img$/)));
+    if (!isEmpty && !(element && isHeading(element))) return;
     last.remove();
   }
 }

@@ -1,7 +1,8 @@
 export type Test = (element: Element) => unknown;
 
-export const isElement = (node: Node): node is Element => node.nodeType === node.ELEMENT_NODE;
-export const isText = (node: Node): node is Text => node.nodeType === node.TEXT_NODE;
+const [ELEMENT_NODE, TEXT_NODE] = [1, 3];
+export const isElement = (node: Node): node is Element => node.nodeType === ELEMENT_NODE;
+export const isText = (node: Node): node is Text => node.nodeType === TEXT_NODE;
 
 /** The outermost elements below `root` that pass `test`, which may remove the element that it is given. */
 export function outermost(root: Node, test: Test, found: Element[] = []): Element[] {
@@ -39,7 +40,8 @@ export const letters = (text: string | null) => (text ?? '').replaceAll(/[^\p{L}
 /** Without the indentation of the source. */
 export function textLength(root: Node | Node[]): number {
   if (Array.isArray(root)) return root.reduce((sum, node) => sum + textLength(node), 0);
-  let length = isText(root) ? root.data.trim().length : 0;
+  if (isText(root)) return root.data.trim().length;
+  let length = 0;
   for (let child = root.firstChild; child; child = child.nextSibling) length += textLength(child);
   return length;
 }

@@ -7,6 +7,7 @@ import { kindOf } from './kind.ts';
 import type { Metadata } from './metadata.ts';
 import { openingOf } from './opening.ts';
 import { isData, isHeading, isMain, isMostlyLinks, isParagraph, ownProse } from './page-parts.ts';
+import { teasersIn } from './signs.ts';
 
 /** From here on Readability takes much time, and is not asked about a page that is hardly anything but text. */
 const LONG_TEXT = 30_000;
@@ -19,8 +20,9 @@ const isReference = (element: Element) =>
 export function extract(body: Element, metadata: Metadata): Element {
   const opening = openingOf(body, metadata);
   const { headline, lead, isSummary } = opening;
-  const kind = kindOf(body, opening, metadata.kind);
-  const furniture = furnitureOf(body, opening, kind);
+  const teasers = teasersIn(body);
+  const kind = kindOf(body, opening, teasers, metadata.kind);
+  const furniture = furnitureOf(body, opening, teasers, kind);
   if (textLength(furniture) < textLength(body)) for (const element of furniture) element.remove();
 
   const post = kind === 'article' ? headline?.closest('article') : null;
@@ -29,10 +31,8 @@ export function extract(body: Element, metadata: Metadata): Element {
   const area = (isWhole && post) || (kind === 'thread' ? body : contentArea(body));
   const length = textLength(area);
   const shareOf = (test: Test) => textLength(outermost(area, test)) / length;
-  const isProse =
-    (kind === 'article' || !kind) &&
-    shareOf(isReference) < 0.2 &&
-    !(length > LONG_TEXT && shareOf(isText) > 0.95);
+  const isPlain = () => length > LONG_TEXT && shareOf(isText) > 0.95;
+  const isProse = (kind === 'article' || !kind) && shareOf(isReference) < 0.2 && !isPlain();
   const article = isProse && articleOf(area, kind === 'article', metadata);
   const root = article || area;
 
@@ -48,11 +48,9 @@ function contentArea(root: Element): Element {
   const main = find(root, isMain);
   if (main && textLength(main) >= length / 2) return main;
   const children = childrenOf(root);
-  const inner = children.find(
-    (one) => /^(div|section|article)$/.test(one.localName) && textLength(one) >= 0.85 * length,
-  );
+  const isContainer = named(/^(div|section|article)$/);
+  const inner = children.find((one) => isContainer(one) && textLength(one) >= 0.85 * length);
   const isContent = (part: Element) => isData(part) || isHeading(part) || isParagraph(part) || isMain(part);
-  return inner && !children.some((other) => other !== inner && has(other, isContent))
-    ? contentArea(inner)
-    : root;
+  const isAlone = inner && !children.some((other) => other !== inner && has(other, isContent));
+  return isAlone ? contentArea(inner) : root;
 }

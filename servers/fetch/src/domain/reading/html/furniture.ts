@@ -6,7 +6,8 @@ import type { Opening } from './opening.ts';
 import { isData, isMain, isMostlyLinks, ownProse } from './page-parts.ts';
 import * as signs from './signs.ts';
 
-export function furnitureOf(body: Element, { headline, lead }: Opening, kind: Kind): Element[] {
+export function furnitureOf(body: Element, opening: Opening, teasers: signs.Teasers, kind: Kind): Element[] {
+  const { headline, lead } = opening;
   const declared = find(body, (element) => attribute(element, 'itemprop') === 'articleBody');
   const holders = new Set([headline, lead, find(body, isMain), declared].flatMap((one) => ancestorsOf(one)));
   // A later part of the text is built like the first, whatever that is called.
@@ -34,7 +35,7 @@ export function furnitureOf(body: Element, { headline, lead }: Opening, kind: Ki
     const isTrimming = kind === 'article' && tag !== 'span' && (tag === 'form' || signs.TRIMMINGS.test(name));
     if (isTrimming && textLength(element) < signs.SHORT) return !has(element, isData);
     if (!isPost || isInText(element)) return false;
-    return signs.saysComments(element) || (!post?.contains(element) && signs.isTeaserList(element));
+    return signs.saysComments(element) || (!post?.contains(element) && teasers.lists.has(element));
   }
   return outermost(body, (element) => isData(element) || isFurniture(element)).filter((one) => !isData(one));
 }

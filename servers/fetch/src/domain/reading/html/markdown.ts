@@ -15,7 +15,7 @@ const RAW_TEX =
 
 const destination = (url: string): string => url.replaceAll(/[()]/g, '\\$&').replaceAll(' ', '%20');
 
-/** Converts cleaned HTML to GitHub's flavour of Markdown. */
+/** Converts cleaned HTML to GitHub's flavour of Markdown, and uses it up. */
 export function toMarkdown(root: Element, hasLinks = true): string {
   const service = new TurndownService({ bulletListMarker: '-', emDelimiter: '*', hr: '---' });
   const escapeAll = service.escape;
@@ -54,7 +54,8 @@ export function toMarkdown(root: Element, hasLinks = true): string {
   const cells = new Map<Element, string>();
   rule(['td', 'th', 'caption'], (content, cell) => cells.set(cell, content.trim()) && `\n\n${content}\n\n`);
   rule('table', (content, table) => `\n\n${pipeTable(table, cells) ?? content}\n\n`);
-  return service.turndown(root as HTMLElement);
+  // Turndown works on a copy, which is not needed here and takes a twentieth of the time.
+  return service.turndown(Object.defineProperty(root as HTMLElement, 'cloneNode', { value: () => root }));
 }
 
 /** A footnote's link, a mark such as ® and a whole sentence in small type are clear as they are. */

@@ -10,7 +10,8 @@ const KINDS = [
   ['article', /^type:.*(Article|BlogPosting|Report|Review)/],
   ['listing', /^type:.*(Collection|SearchResults)Page/],
   ['thread', /^url:.*[/.](forums?|(show)?threads?|viewtopic|discuss(ions?)?|questions)[/.]/],
-  ['article', /^(og:article|hentry:true|generator:(WordPress|blogger))/],
+  ['article', /^og:article/],
+  ['blog', /^(hentry:true|generator:(WordPress|blogger))/],
 ] as const;
 const AUTHOR = 'author article:author citation_author dc.creator parsely-author byl .byline .author';
 const DATE =
@@ -21,6 +22,7 @@ export function metadataOf(document: Document, url: string) {
   const tags = new Map<string, Element>();
   const things: Thing[] = [];
   walk(document, (element) => {
+    if (!element.hasAttributes() && !/^(title|time|svg)$/.test(element.localName)) return true;
     if (attribute(element, 'type') === 'application/ld+json') things.push(...thingsIn(element.textContent));
     if (element.hasAttribute('itemtype')) things.push({ '@type': attribute(element, 'itemtype') });
     for (const name of namesOf(element)) if (name && !tags.has(name)) tags.set(name, element);
@@ -39,13 +41,12 @@ export function metadataOf(document: Document, url: string) {
   const published = first(DATE, work?.datePublished, /^(?=.*\d{4}).{4,40}$/);
   const base = absolute(tags.get('<base>')?.getAttribute('href') ?? '', url) ?? url;
   const target = absolute(/url\s*=\s*["']?([^"']+)/i.exec(first('refresh'))?.[1] ?? '', base);
-  const claims = things.map((thing) => `type:${thing['@type']}`);
-  claims.push(
+  const claims = [
     `url:${url}`,
-    `og:${first('og:type')}`,
-    `generator:${first('generator')}`,
     `hentry:${tags.has('.hentry')}`,
-  );
+    ...things.map((one) => `type:${one['@type']}`),
+  ];
+  claims.push(`og:${first('og:type')}`, `generator:${first('generator')}`);
   return {
     title: first('<title>'),
     headline: first('og:title') || first('<title>', work?.headline),

@@ -1,5 +1,5 @@
 // The signs by which the parts around a text are known: roles, names and linked headings.
-import { attribute, childrenOf, find, named, outermost, textLength } from './dom.ts';
+import { ancestorsOf, attribute, childrenOf, find, named, outermost, textLength } from './dom.ts';
 import { isHeading, isLink, isMostlyLinks } from './page-parts.ts';
 
 const words = (list: string) => new RegExp(`(^|[\\s_-])(${list.replaceAll(' ', '|')})s?([\\s_-]|$)`);
@@ -29,7 +29,10 @@ export const nameOf = (text: string) =>
     .replaceAll(STATE, '')
     .replaceAll(/\B(?=[A-Z][a-z])/g, '-')
     .toLowerCase();
-export const isComments = (one: Element) => isBox(one) && COMMENTS.test(nameOf(`${one.className} ${one.id}`));
+export const isComments = (one: Element) =>
+  one.hasAttributes() &&
+  (isBox(one) || one.localName === 'li') &&
+  COMMENTS.test(nameOf(`${one.className} ${one.id}`));
 /** For a page whose class names are generated. */
 export const saysComments = ({ firstElementChild: first }: Element) =>
   first && isHeading(first) && COMMENTS_HEADING.test(first.textContent ?? '');
@@ -39,16 +42,22 @@ export const isLandmark = (one: Element): boolean =>
   ROLE.test(attribute(one, 'role')) ||
   (/^(header|footer|aside)$/.test(one.localName) && !one.closest(CONTENT));
 
-/** A short block, or one post of many, with a heading that leads to another page. */
-export function isTeaser(element: Element): boolean {
-  const linkOf = (heading: Element) =>
-    heading.closest('a') ?? (isMostlyLinks(heading) && find(heading, isLink));
-  const leadsOn = (heading: Element) => /^[^#]+$/.test(attribute(linkOf(heading) || heading, 'href'));
-  const isShort = element.localName === 'article' || textLength(element) < SHORT;
-  return isShort && outermost(element, isHeading).slice(0, 2).some(leadsOn);
-}
+export type Teasers = ReturnType<typeof teasersIn>;
 
-export function isTeaserList(element: Element): boolean {
-  const teasers = element.firstElementChild?.nextElementSibling ? childrenOf(element).filter(isTeaser) : [];
-  return teasers.length > 1 && textLength(teasers) > 0.8 * textLength(element);
+/** The short blocks and the posts whose heading leads to another page, and the lists that hold little else. */
+export function teasersIn(body: Element) {
+  const [seen, entries] = [new Set<Element>(), new Set<Element>()];
+  for (const heading of outermost(body, isHeading)) {
+    const link = heading.closest('a') ?? (isMostlyLinks(heading) && find(heading, isLink));
+    if (!link || !/^[^#]+$/.test(attribute(link, 'href'))) continue;
+    for (const one of ancestorsOf(heading.parentElement).filter((one) => !seen.has(one) && seen.add(one))) {
+      const isPost = one.localName === 'article' && outermost(one, isHeading).indexOf(heading) < 2;
+      if (isPost || textLength(one) < SHORT) entries.add(one);
+    }
+  }
+  const lists = [...seen].filter((list) => {
+    const own = childrenOf(list).filter((one) => entries.has(one));
+    return own.length > 1 && textLength(own) > 0.8 * textLength(list);
+  });
+  return { entries, lists: new Set<Element | null>(lists) };
 }

@@ -60,8 +60,8 @@ function selectorsIn(text: string) {
 
 /** The property by which the cascade hides an element, if it does. Its `style` attribute counts too. */
 export function hidingProperty(rules: StyleRules, element: Element): string | undefined {
-  const keys =
-    rules.size > 0 ? `* ${element.localName} ${element.id} ${element.className}`.toLowerCase() : '';
+  if (rules.size === 0 && !element.hasAttribute('style')) return undefined;
+  const keys = `* ${element.localName} ${element.id} ${element.className}`.toLowerCase();
   const found = keys.split(/\s+/).flatMap((key) => rules.get(key) ?? []);
   for (const [, name = '', value = ''] of element.getAttribute('style')?.matchAll(INLINE_RULE) ?? [])
     found.unshift({ selector: '*', property: name.toLowerCase(), value, weight: INLINE });
