@@ -1,8 +1,10 @@
-// How well fetch finds a page's content, beside Readability and Defuddle. READABILITY, DEFUDDLE and TRAFILATURA each name
-// a clone (mozilla/readability, kepano/defuddle, adbar/trafilatura), whose test pages are read. Every second page of
-// the last is held out: tune without it, and set HELD_OUT=1 to measure it. DETAILS=1 lists our worst pages.
+// How well fetch finds a page's content, beside Readability and Defuddle. READABILITY, DEFUDDLE, TRAFILATURA and ARTICLES
+// each name a clone (mozilla/readability, kepano/defuddle, adbar/trafilatura, scrapinghub/article-extraction-benchmark),
+// whose pages are read. Tune without ARTICLES, and without every second page of Trafilatura's, which HELD_OUT=1 measures.
+// EXTRACTORS=ours,Readability runs only those, and DETAILS=1 lists each one's worst pages.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { Readability } from '@mozilla/readability';
 import { Defuddle } from 'defuddle/node';
 import { parseHTML } from 'linkedom';
@@ -20,7 +22,7 @@ const textOfMarkdown = (markdown) =>
     .replaceAll(/!\[[^\]]*\](\((\\.|[^)])*\))?|\]\((\\.|[^)])*\)|^```.*|<[^<>\n]+>/gm, ' ')
     .replaceAll(/^[\s>]*\d+\. /gm, ' ');
 
-const { READABILITY, DEFUDDLE, TRAFILATURA, HELD_OUT, DETAILS } = process.env;
+const { READABILITY, DEFUDDLE, TRAFILATURA, ARTICLES, HELD_OUT, DETAILS } = process.env;
 const SETS = {
   "Readability's pages":
     READABILITY &&
@@ -49,6 +51,12 @@ const SETS = {
       const html = decode(readFileSync(path), { contentType: 'text/html', mayBeHtml: true }).text;
       return { name: page.file, url: URL.canParse(url) ? url : undefined, html, expected: page };
     }),
+  "Scrapinghub's articles":
+    ARTICLES &&
+    Object.entries(JSON.parse(read(ARTICLES, 'ground-truth.json'))).map(([name, { url, articleBody }]) => {
+      const html = String(gunzipSync(readFileSync(join(ARTICLES, 'html', `${name}.html.gz`))));
+      return { name, url, html, expected: articleBody, count: countShingles };
+    }),
 };
 
 const EXTRACTORS = {
@@ -69,6 +77,17 @@ function countWords(text) {
   return counts;
 }
 
+/** Runs of four words, as that set's own scoring counts them. */
+function countShingles(text) {
+  const words = text.match(/[\p{L}\p{N}_]+/gu) ?? [];
+  const counts = new Map();
+  for (let at = 0; at < Math.max(1, words.length - 3); at++) {
+    const shingle = words.slice(at, at + 4).join(' ');
+    counts.set(shingle, (counts.get(shingle) ?? 0) + 1);
+  }
+  return counts;
+}
+
 const sum = (numbers) => [...numbers].reduce((total, number) => total + number, 0);
 
 /** Trafilatura's authors chose a few passages of each page that belong to its content, and a few that do not. */
@@ -84,9 +103,9 @@ function scorePassages(found, page) {
   };
 }
 
-function score(found, expected) {
+function score(found, expected, count = countWords) {
   if (typeof expected !== 'string') return scorePassages(found, expected);
-  const [ours, theirs] = [countWords(found), countWords(expected)];
+  const [ours, theirs] = [count(found), count(expected)];
   const shared = sum([...ours].map(([word, count]) => Math.min(count, theirs.get(word) ?? 0)));
   return {
     precision: shared / sum(ours.values()) || 0,
@@ -97,13 +116,14 @@ function score(found, expected) {
 
 for (const [set, pages] of Object.entries(SETS).filter(([, pages]) => pages)) {
   const rows = [];
-  for (const [extractor, extract] of Object.entries(EXTRACTORS).slice(0, DETAILS ? 1 : undefined)) {
+  for (const [extractor, extract] of Object.entries(EXTRACTORS)) {
+    if (process.env.EXTRACTORS?.split(',').includes(extractor) === false) continue;
     const scores = [];
-    for (const { name, html, expected, url = 'https://example.com/page' } of pages) {
+    for (const { name, html, expected, count, url = 'https://example.com/page' } of pages) {
       const found = await Promise.resolve()
         .then(() => extract(html, url))
         .catch(() => '');
-      scores.push({ name, ...score(found, expected) });
+      scores.push({ name, ...score(found, expected, count) });
     }
     const [precision, recall] = ['precision', 'recall'].map(
       (key) => sum(scores.map((one) => one[key])) / scores.length,
