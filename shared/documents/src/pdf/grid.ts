@@ -24,7 +24,7 @@ interface Placed extends Piece {
   ceiling: number;
 }
 
-const MARKER = /^(.|\d{1,3}(\.\d+)*\.?|\[\S+\]|\(?\w{1,4}\))$/u;
+const MARKER = /^(.|\d{1,3}(\.\d+)*\.?|\[\S+\]|\(?\S{1,4}\)|\S+:)$/u;
 
 /** Whether `next` is where the following line of a paragraph would be. */
 export const isUnder = (last: Piece, next: Piece): boolean =>

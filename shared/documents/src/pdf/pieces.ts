@@ -60,8 +60,14 @@ export function toPieces(glyphs: Glyph[], rules: Rules, angle: number): Piece[] 
     );
     return !isCopy && copies.push(word) > 0;
   }
+  // A stray space from another line would cut this one in two.
+  let inked: Glyph | undefined;
+  const kept = glyphs.filter((glyph) => {
+    if (glyph.text !== ' ') inked = glyph;
+    return inked !== undefined && (inked === glyph || isOnLine(inked, glyph));
+  });
   const lines = runs(
-    glyphs,
+    kept,
     (last, next, [first = last]) => isOnLine(last, next) || (first.size > last.size && isOnLine(first, next)),
   );
   return lines.flatMap((line) => {
