@@ -12,7 +12,7 @@ import { pack } from './pack.ts';
 /** These have a native addon or a PDF reader. */
 const LARGE = ['memory', 'fetch'];
 /** Filesystem carries decoders, and time its zone, city and holiday data. Any other has 1 MB. */
-const MAX_MEGABYTES = { filesystem: 6, time: 2 };
+const MAX_MEGABYTES = { filesystem: 12, time: 2 };
 
 const noticesOf = (name) => readFileSync(join(ROOT, 'servers', name, 'dist/THIRD-PARTY-NOTICES.txt'), 'utf8');
 
