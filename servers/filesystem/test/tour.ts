@@ -7,6 +7,7 @@ export const tour = () => ({
       'a.txt': 'one\ntwo\n',
       'dot.png': PNG,
       'b/c.txt': '',
+      'costs.csv': 'item,cost\nrope,12\n',
     }),
   ],
   calls: [
@@ -30,6 +31,7 @@ export const tour = () => ({
     ['list_directory_with_sizes', { path: '.', sortBy: 'size' }],
     ['directory_tree', { path: '.', depth: 1 }],
     ['search_files', { path: '.', pattern: '*.txt' }],
+    ['query_table', { path: 'costs.csv', sql: 'SELECT sum(cost) FROM t' }],
     ['get_file_info', { path: 'a.txt' }],
     ['list_allowed_directories', {}],
   ],

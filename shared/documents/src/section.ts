@@ -13,6 +13,23 @@ export interface OpenDocument {
   /** What a reader should know, such as pages without text. It is complete once `sections` has ended. */
   notes: string[];
   members?: Member[];
+  /** Of a workbook: the values of the sheet with this name, or of the first that is not hidden. */
+  valuesOf?(sheet: string | undefined): Promise<SheetValues>;
+}
+
+export interface ValueRow {
+  /** From 1. */
+  number: number;
+  isHidden: boolean;
+  /** With holes. A date is ISO text. */
+  cells: (string | number | undefined)[];
+}
+
+export interface SheetValues {
+  name: string;
+  /** Of all the sheets. */
+  names: string[];
+  batches: AsyncIterable<ValueRow[]>;
 }
 
 /** A file inside a document. */

@@ -11,7 +11,7 @@ const MAX_NAMED = 50;
 
 /** Chooses sections by their labels, and says what there is if none is chosen. */
 export function selector({ sheet, pages }: Selection) {
-  const ranges = pages?.split(',').map((range) => {
+  const ranges = (pages || undefined)?.split(',').map((range) => {
     const [, from, dash, to] = /^\s*(\d+)\s*([-–])?\s*(\d*)\s*$/.exec(range) ?? [];
     if (!from)
       throw new DocumentError(

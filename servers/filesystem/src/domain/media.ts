@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
-import { MAX_MESSAGE_BYTES, type SafePath } from '@plumbline-mcp/kit';
-import { readWhole, withFile } from './open-file.ts';
+import { MAX_MESSAGE_BYTES } from '@plumbline-mcp/kit';
+import { type OpenFile, readWhole } from './open-file.ts';
 import { detectFormat } from './text/format.ts';
 
 /** As base64 this is just under what one message may hold. */
@@ -36,7 +36,7 @@ export async function isSvg(path: string, start: Buffer): Promise<boolean> {
   return text !== undefined && (/\.svg$/i.test(path) || /^\s*(<[?!][^>]*>\s*)*<svg[\s>]/.test(text));
 }
 
-export function readBinary(path: SafePath): Promise<Buffer> {
+export function readBinary(file: OpenFile): Promise<Buffer> {
   const advice = 'No client could receive it. Make a smaller copy, or use read_text_file if it is text.';
-  return withFile(path, (file) => readWhole(file, MAX_BINARY_BYTES, advice));
+  return readWhole(file, MAX_BINARY_BYTES, advice);
 }

@@ -129,6 +129,10 @@ export function readWhole(file: OpenFile, maxBytes: number, advice: string): Pro
 export const readSource = (path: SafePath): Promise<Buffer> =>
   withFile(path, (file) => readWhole(file, 256 * MEBIBYTE, 'Split it, or export a smaller copy.'));
 
+/** A Buffer comes back from a worker as a plain array of bytes. */
+export const asBuffer = ({ buffer, byteOffset, length }: Uint8Array) =>
+  Buffer.from(buffer, byteOffset, length);
+
 const CHUNK_BYTES = 256 * 1024;
 
 /** The file from `start` on. Chunks are small, so that they are collected young and memory stays flat. */

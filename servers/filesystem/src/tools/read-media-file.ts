@@ -12,8 +12,9 @@ import {
 import * as z from 'zod';
 import type { Dependencies } from '../dependencies.ts';
 import { isSvg, mediaTypeOf, readBinary } from '../domain/media.ts';
-import { withFile } from '../domain/open-file.ts';
+import type { OpenFile } from '../domain/open-file.ts';
 import { formatSize } from '../domain/sizes.ts';
+import { type Converter, withFileOrMember } from '../domain/text/converter.ts';
 import { readExcerpt } from '../domain/text/excerpt.ts';
 import { isDocumentOrArchive, SAMPLE_BYTES } from '../domain/text/format.ts';
 import { readingTool } from './define.ts';
@@ -40,7 +41,10 @@ export const READ_MEDIA = {
 export const readMediaFile = readingTool(
   'read_media_file',
   READ_MEDIA,
-  ({ path }, { sandbox }: Dependencies, ctx) => readMedia(sandbox.resolve(path), ctx),
+  ({ path }, { sandbox, converter }: Dependencies, ctx) =>
+    withFileOrMember(sandbox.resolve(path), { converter, signal: ctx.signal }, (file) =>
+      readMedia(file, converter, ctx),
+    ),
 );
 
 /** The largest file that fits the host's limit for a result, as base64. */
@@ -48,30 +52,30 @@ export const maxBytesFor = ({ host }: CallContext) =>
   host?.maxBytes && Math.floor((host.maxBytes - ENVELOPE_BYTES) * 0.75);
 
 export async function readForHost(
-  file: SafePath,
+  file: OpenFile,
   ctx: CallContext,
   advice = 'Make a smaller copy.',
 ): Promise<Buffer> {
   const [bytes, maxBytes] = [await readBinary(file), maxBytesFor(ctx)];
   if (!maxBytes || bytes.length <= maxBytes) return bytes;
   throw new UserError(
-    `${file} is ${formatSize(bytes.length)}, and this client takes at most ${formatSize(maxBytes)} in one result. ${advice}`,
+    `${file.path} is ${formatSize(bytes.length)}, and this client takes at most ${formatSize(maxBytes)} in one result. ${advice}`,
   );
 }
 
-export async function readMedia(file: SafePath, ctx: CallContext) {
-  const start = await withFile(file, ({ read }) => read(0, SAMPLE_BYTES));
+export async function readMedia(open: OpenFile, converter: Converter | undefined, ctx: CallContext) {
+  const [file, start] = [open.path, await open.read(0, SAMPLE_BYTES)];
   // Model APIs refuse an SVG as an image, and read it well as text.
   if (await isSvg(file, start)) {
     return fitResult(ctx.budget, async (room) => {
-      const content = [textBlock(await readExcerpt(undefined, file, room, new Pace(ctx)))];
+      const content = [textBlock(await readExcerpt(converter, file, room, new Pace(ctx)))];
       return { content, structuredContent: { content } };
     });
   }
   const hint = isDocumentOrArchive(start)
     ? 'read_text_file gives the text of a document, or the listing of a zip.'
     : undefined;
-  const bytes = await readForHost(file, ctx, hint);
+  const bytes = await readForHost(open, ctx, hint);
   const mimeType = await mediaTypeOf(file, bytes);
   const block = mimeType
     ? mediaBlock(mimeType.startsWith('image/') ? 'image' : 'audio', bytes, mimeType)

@@ -20,25 +20,27 @@ import {
   withNotice,
 } from './shared.ts';
 
+export const SEARCH_FILES = {
+  title: 'Find files by name',
+  description:
+    'Finds files and directories by glob. A pattern without / (*.py, *readme*) matches names at any depth; ' +
+    'one with / (src/**/*.ts) matches paths below path. Excludes work alike.',
+  inputSchema: z.object({
+    path,
+    pattern: glob.min(1),
+    ignoreCase: z.boolean().default(false),
+    excludePatterns,
+    respectGitignore,
+    cursor,
+  }),
+  outputSchema: pagedOutput,
+  paths: ({ path }: { path: string }) => [path],
+  annotations: READS,
+};
+
 export const searchFiles = walkingTool(
   'search_files',
-  {
-    title: 'Find files by name',
-    description:
-      'Finds files and directories by glob. A pattern without / (*.py, *readme*) matches names at any depth; ' +
-      'one with / (src/**/*.ts) matches paths below path. Excludes work alike.',
-    inputSchema: z.object({
-      path,
-      pattern: glob.min(1),
-      ignoreCase: z.boolean().default(false),
-      excludePatterns,
-      respectGitignore,
-      cursor,
-    }),
-    outputSchema: pagedOutput,
-    paths: ({ path }) => [path],
-    annotations: READS,
-  },
+  SEARCH_FILES,
   async ({ path, pattern, ignoreCase, excludePatterns, respectGitignore, cursor }, { sandbox }, ctx) => {
     const root = sandbox.resolve(path);
     const query = ['search_files', root, pattern];

@@ -10,10 +10,10 @@ export const cursor = z.string().optional();
 export const glob = z.string().max(MAX_GLOB_LENGTH);
 export const excludePatterns = z.array(glob).max(100).default([]);
 export const respectGitignore = z.boolean().optional().describe('Skip what git ignores.');
-export const encoding = z.string().optional().describe('Such as gbk. Default: detected.');
-export const expectedHash = z.string().optional().describe("Refuse unless the file's SHA-256 is still this.");
+export const encoding = z.string().optional().describe('Such as gbk, if misread.');
+export const expectedHash = z.string().optional().describe("Refuse if the file's hash differs.");
 export const dryRun = z.boolean().default(false).describe('Only say what would change.');
-export const irreversible = z.boolean().optional().describe('Go ahead even if it cannot be undone.');
+export const irreversible = z.boolean().optional().describe('Even if it cannot be undone.');
 export const allowPlaceholder = z
   .boolean()
   .optional()

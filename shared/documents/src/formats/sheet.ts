@@ -7,7 +7,8 @@ export type Row = (string | undefined)[];
 /** The table's header is as wide as the widest of this many rows. */
 const FIRST_ROWS = 200;
 
-export const MAX_COLUMNS = 16_384;
+/** A sheet's size. OpenDocument files say that an empty cell repeats up to there. */
+export const [MAX_ROWS, MAX_COLUMNS] = [1_048_576, 16_384];
 
 /** Turns one sheet's rows into sections as they are read. Empty rows are left out. */
 export function sheetWriter(name: string, isHidden = false) {

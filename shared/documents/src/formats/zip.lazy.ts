@@ -13,6 +13,7 @@ import { readPptx } from './office/pptx.ts';
 import { readXlsx } from './office/xlsx.ts';
 import { readOdp, readOds, readOdt } from './opendocument/read.ts';
 import { table } from './table.ts';
+import { odsValues, xlsxValues } from './values.ts';
 
 type Reader = (archive: Archive, mainPart: string, options: ReadOptions) => AsyncIterable<Section>;
 
@@ -48,7 +49,9 @@ export async function open(bytes: Buffer, options: OpenOptions): Promise<OpenDoc
       isAttached: read === listEntries,
       read: () => archive.read(name, LIMITS.memberBytes),
     }));
-  return { format, sections: read(archive, mark, options), notes: [], members };
+  const values = read === readXlsx ? xlsxValues : read === readOds && odsValues;
+  const document = { format, sections: read(archive, mark, options), notes: [], members };
+  return values ? { ...document, valuesOf: (sheet) => values(archive, mark, sheet) } : document;
 }
 
 async function* listEntries({ entries }: Archive): AsyncGenerator<Section> {

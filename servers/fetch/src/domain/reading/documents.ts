@@ -1,4 +1,11 @@
-import { convertDocument, DocumentError, fitImage, namesMembers, readMember } from '@plumbline-mcp/documents';
+import {
+  convertDocument,
+  DocumentError,
+  fitImage,
+  namesMembers,
+  readMember,
+  renderPage,
+} from '@plumbline-mcp/documents';
 import { UserError } from '@plumbline-mcp/kit';
 import type { Content, Source } from './content.ts';
 
@@ -43,8 +50,10 @@ export async function memberOf(source: Source, name: string, member: string): Pr
   return { ...source, body, name: member, contentType: '', part: { ...source.part, member: undefined } };
 }
 
-export async function readImage({ body, maxImageBytes }: Source): Promise<Content> {
-  const { bytes, mimeType, note } = await fitImage(body, maxImageBytes, MAX_PIXELS).catch(refuse('image'));
+/** An image, or with `page` that page of a PDF. */
+export async function readImage({ body, maxImageBytes }: Source, page?: number): Promise<Content> {
+  const fitting = page ? renderPage(body, page, maxImageBytes) : fitImage(body, maxImageBytes, MAX_PIXELS);
+  const { bytes, mimeType, note } = await fitting.catch(refuse(page ? 'PDF' : 'image'));
   return {
     kind: 'image',
     mimeType,

@@ -34,7 +34,9 @@ async function readByType(source: Source): Promise<Content> {
   if (container && !(isText && (view === 'raw' || HTML_TYPE.test(type)))) {
     requireWhole(source, container === 'pdf' ? 'PDF' : 'document');
     if (member) return readByType(await memberOf(source, name, member));
-    return readDocument(source, name);
+    if (page && container !== 'pdf')
+      throw new UserError('only a PDF has pages to show as images. Leave out page.');
+    return page ? readImage(source, page) : readDocument(source, name);
   }
   if (member || page || pages || sheet)
     throw new UserError(

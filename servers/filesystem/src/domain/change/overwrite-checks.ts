@@ -5,7 +5,7 @@ import { typeOfBytes } from '../media.ts';
 import { detectFormat } from '../text/format.ts';
 
 const BINARY_EXTENSION =
-  /\.(docx?|xlsx?|pptx?|od[tsp]|pages|numbers|epub|pdf|zip|png|jpe?g|gif|webp|heic|sqlite3?)$/i;
+  /\.(do[ct][xm]|doc|xl[st][xmb]?|pp[ts][xm]?|od[tspg]|pages|numbers|epub|pdf|zip|7z|rar|tar|t?gz|png|jpe?g|gif|webp|avif|heic|bmp|tiff?|ico|mp[34]|m4a|wav|mov|exe|wasm|woff2?|[ot]tf|parquet|sqlite3?)$/i;
 
 /** A PDF is the one such format that can be written as text. */
 const isPdfSource = (text: string): boolean => text.startsWith('%PDF-');
@@ -29,11 +29,17 @@ export async function refuseTextOverDocument(path: string, old: Buffer, text: st
   if (!type) return;
   throw new UserError(
     `${path} is a binary ${type} file, which writing text would destroy, so nothing was written. ` +
-      'Write to a new name such as a .md or .txt file, or delete this one first.',
+      'Its formatting would be lost. Use edit_file for a .docx, write to a new name, or delete this one first.',
   );
 }
 
-export function misnamedWarning(path: string, text: string): string | undefined {
-  if (!BINARY_EXTENSION.test(path) || isPdfSource(text)) return undefined;
-  return `The file holds plain text, so programs that expect a real ${extname(path)} file may not open it.`;
+/** Plain text under such a name is a file that no program opens. */
+export function refuseMisnamedText(path: string, text: string): void {
+  const isMisnamed = /\.rtf$/i.test(path)
+    ? !text.startsWith('{\\rtf')
+    : BINARY_EXTENSION.test(path) && !isPdfSource(text);
+  if (!isMisnamed) return;
+  throw new UserError(
+    `This server cannot make a ${extname(path)} file from text, so nothing was written. Use another ending, such as .md, .csv or .html, or one that write_file's description names.`,
+  );
 }

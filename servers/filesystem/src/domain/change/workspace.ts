@@ -1,9 +1,21 @@
 import type { Sandbox } from '@plumbline-mcp/kit';
 import type { Policy } from '../access.ts';
+import type { Edited } from '../edit/apply.ts';
+import type { Edit } from '../edit/types.ts';
 import type { Volumes } from '../volumes.ts';
 import type { History } from './history.ts';
 import type { Locks } from './locks.ts';
 import type { Plans } from './plans.ts';
+
+/** Writes and edits formats that are not text. Each gives undefined for a file of any other. */
+export interface BinaryFormats {
+  create(
+    path: string,
+    text: string,
+    signal: AbortSignal,
+  ): Promise<{ bytes: Buffer; notice: string }> | undefined;
+  edit(path: string, before: Buffer, edits: Edit[], signal: AbortSignal): Promise<Edited> | undefined;
+}
 
 /** What the changes of all callers share. */
 export interface Shared {
@@ -12,6 +24,7 @@ export interface Shared {
   volumes: Volumes;
   plans: Plans;
   history?: History | undefined;
+  formats?: BinaryFormats;
   /** Drops what has been kept of a file, or of all below a directory, that a change has altered or taken away. */
   forgetCopies?(path: string): Promise<void>;
 }

@@ -10,7 +10,7 @@ import { type LineEnds, withLineEnds } from '../text/line-ends.ts';
 import { bytesToAppend, bytesToWrite } from '../text/new-bytes.ts';
 import type { Change } from './change.ts';
 import type { UndoInfo } from './history.ts';
-import { misnamedWarning, refuseTextOverDocument } from './overwrite-checks.ts';
+import { refuseMisnamedText, refuseTextOverDocument } from './overwrite-checks.ts';
 import { refusePlaceholder } from './placeholders.ts';
 import { Transaction } from './transaction.ts';
 import { create, rewriteFiles } from './write.ts';
@@ -40,7 +40,7 @@ export async function write(
   const oldText = (await detectFormat(before))?.encoding.decode(before.subarray(0, MAX_EDITED_BYTES)) ?? '';
   if (!options.allowPlaceholder) refusePlaceholder(oldText, given);
   const text = withLineEnds(given, options.lineEnds ?? { as: oldText });
-  const { bytes: after, notice } = await bytesToWrite(path, text, before, options.encoding);
+  const { bytes: after, notice } = await bytesFor(change, path, text, before, options.encoding);
   const kept =
     text !== given &&
     !options.lineEnds &&
@@ -90,7 +90,9 @@ export async function edit(
     await checkHash(change, file, options);
     return { inode: file.stats.ino, before };
   });
-  const edited = await applyEdits(path, before, edits, options.encoding, change.pace);
+  const { formats, pace } = change;
+  const edited = await (formats?.edit(path, before, edits, pace.signal) ??
+    applyEdits(path, before, edits, options.encoding, pace));
   for (const { oldText, newText } of options.allowPlaceholder ? [] : edits)
     refusePlaceholder(oldText, newText);
   const after = edited.bytes;
@@ -111,15 +113,21 @@ async function createText(
 ): Promise<Written> {
   const { encoding, expectedHash, lineEnds } = options;
   if (expectedHash) requireHash(path, expectedHash, undefined);
-  const { bytes } = await bytesToWrite(
-    path,
-    lineEnds ? withLineEnds(text, lineEnds) : text,
-    undefined,
-    encoding,
-  );
-  return withNotices({ hash: hashOf(bytes), ...(await create(change, path, bytes)) }, [
-    misnamedWarning(path, text),
-  ]);
+  const content = lineEnds ? withLineEnds(text, lineEnds) : text;
+  const { bytes, notice } = await bytesFor(change, path, content, undefined, encoding);
+  return withNotices({ hash: hashOf(bytes), ...(await create(change, path, bytes)) }, [notice]);
+}
+
+function bytesFor(
+  { formats, pace }: Change,
+  path: SafePath,
+  text: string,
+  before: Buffer | undefined,
+  encoding: string | undefined,
+) {
+  const converted = formats?.create(path, text, pace.signal);
+  if (!converted) refuseMisnamedText(path, text);
+  return converted ?? bytesToWrite(path, text, before, encoding);
 }
 
 function withNotices(written: Written, notices: (string | false | undefined)[]): Written {

@@ -67,7 +67,7 @@ export async function requireText(path: string, start: Buffer, requested?: strin
   if (format) return format;
   if (isDocumentOrArchive(start)) {
     throw new UserError(
-      `${path} is a binary file: a document or archive, which no tool can edit. Write the new text to a .md file.`,
+      `${path} is a binary file: a document or archive, which this tool cannot change. Write the new text to a new file.`,
     );
   }
   throw new UserError(

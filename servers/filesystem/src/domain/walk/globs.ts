@@ -15,7 +15,10 @@ function readingsOf(glob: string): string[] {
 }
 
 /** Names are compared in one Unicode form, since macOS stores another than people type. */
-export function compileGlob(globs: string[], options: { nocase?: boolean } = {}): (path: string) => boolean {
+export function compileGlob(
+  globs: string[],
+  options: { nocase?: boolean; dot?: boolean } = {},
+): (path: string) => boolean {
   try {
     const settings = { dot: true, maxLength: 2 * MAX_GLOB_LENGTH + 16, ...options };
     const matchers = globs.map((glob) => {

@@ -2,6 +2,7 @@ import { relative } from 'node:path';
 import { counted, DESTROYS, paginate, withSlashes } from '@plumbline-mcp/kit';
 import * as z from 'zod';
 import { rewriteFiles } from '../../domain/change/write.ts';
+import { asBuffer } from '../../domain/open-file.ts';
 import { quoteIfMultiline } from '../../domain/walk/listing.ts';
 import { changingTool } from '../../tools/define.ts';
 import {
@@ -14,9 +15,6 @@ import {
   TREE_DEADLINE_MS,
 } from '../../tools/shared.ts';
 import type { Replaced, ReplacePlan, ReplaceRequest } from './plan.ts';
-
-/** A Buffer comes back from a worker as a plain array of bytes. */
-const asBuffer = ({ buffer, byteOffset, length }: Uint8Array) => Buffer.from(buffer, byteOffset, length);
 
 const flag = z.boolean().default(false);
 

@@ -1,5 +1,6 @@
 import { serveWalks } from '../../domain/walk/serve-walks.ts';
 import { createSearchers } from '../grep/grep.ts';
+import { expandMoves } from './expand-moves.ts';
 import { planReplacements } from './plan.ts';
 
-serveWalks({ planReplacements }, { searchers: createSearchers() });
+serveWalks({ planReplacements, expandMoves }, { searchers: createSearchers() });

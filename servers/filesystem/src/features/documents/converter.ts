@@ -3,7 +3,7 @@
 
 import { documentContainerOf } from '@plumbline-mcp/documents';
 import { type SafePath, UserError, WorkerPool } from '@plumbline-mcp/kit';
-import type { OpenFile } from '../../domain/open-file.ts';
+import { asBuffer, type OpenFile } from '../../domain/open-file.ts';
 import { MEBIBYTE } from '../../domain/sizes.ts';
 import type { Converter, Selection } from '../../domain/text/converter.ts';
 import { Conversion } from './conversion.ts';
@@ -51,8 +51,7 @@ export class DocumentConverter implements Converter {
   };
 
   async extract(path: SafePath, signal: AbortSignal): Promise<Buffer> {
-    const { buffer, byteOffset, length } = (await this.#pool.run({ path }, { signal })) as Uint8Array;
-    return Buffer.from(buffer, byteOffset, length);
+    return asBuffer((await this.#pool.run({ path }, { signal })) as Uint8Array);
   }
 
   #conversionOf({ path, size, stats }: OpenFile, selection: Selection): Conversion {

@@ -15,8 +15,8 @@ const readDocumentOrText = readingTool(
     ...READ_TEXT,
     description: `${READ_TEXT.description} Gives PDF, Office, OpenDocument, RTF, EPUB and e-mail as Markdown, and lists a zip. A path can lead into one: a.zip/b.docx.`,
     inputSchema: READ_TEXT.inputSchema.extend({
-      sheet: z.string().min(1).max(200).optional(),
-      pages: z.string().min(1).max(200).optional().describe('Of a PDF or slides: 3 or 1,4-6.'),
+      sheet: z.string().optional(),
+      pages: z.string().optional().describe('Of a PDF or slides: 3 or 1,4-6.'),
     }),
   },
   readText,

@@ -5,9 +5,9 @@ import { withAdvice } from '../../domain/errors.ts';
 import { readSource } from '../../domain/open-file.ts';
 import type { FitJob } from './read-image.ts';
 
-serveJobs(async ({ path, page, maxBytes }: FitJob) => {
+serveJobs(async ({ path, bytes: member, page, maxBytes }: FitJob) => {
   try {
-    const bytes = await readSource(path);
+    const bytes = member ?? (await readSource(path));
     return await (page ? renderPage(bytes, page, maxBytes) : fitImage(bytes, maxBytes));
   } catch (error) {
     throw error instanceof DocumentError ? new UserError(`${path} ${error.message}`) : withAdvice(error);

@@ -78,7 +78,7 @@ async function read(
     Boolean(await detectFormat(await file.read(0, SAMPLE_BYTES))),
   );
   const mimeType = await mimeTypeOf(basename(path), isText);
-  if (!isText) return { mimeType, blob: (await readBinary(path)).toString('base64') };
+  if (!isText) return { mimeType, blob: (await withFile(path, readBinary)).toString('base64') };
   return asPage({ mimeType, text: await readExcerpt(converter, path, ctx.budget, new Pace(ctx)) });
 }
 

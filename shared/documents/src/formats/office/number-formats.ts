@@ -46,11 +46,13 @@ export type Formatter = (value: number | string) => string;
 const general: Formatter = (value) =>
   String(typeof value === 'string' || Number.isInteger(value) ? value : Number(value.toPrecision(15)));
 
+const showsDay = (code: string): boolean =>
+  isDateFormat(code) && /[dy]/i.test(code.replaceAll(/\[.*?\]/g, ''));
+
 /** `code` is such as `0.0%` or `d mmm yyyy`. */
 export function formatterFor(code: string | undefined, isFrom1904: boolean): Formatter {
   if (!code || /^(general|@)$/i.test(code)) return general;
-  const shift =
-    isFrom1904 && isDateFormat(code) && /[dy]/i.test(code.replaceAll(/\[.*?\]/g, '')) ? DAYS_TO_1904 : 0;
+  const shift = isFrom1904 && showsDay(code) ? DAYS_TO_1904 : 0;
   // Formatting is slow, and a column of dates or prices repeats itself.
   const known = new Map<number, string>();
   return (value) => {
@@ -62,4 +64,10 @@ export function formatterFor(code: string | undefined, isFrom1904: boolean): For
     if (known.size < 10_000) known.set(value, text);
     return text;
   };
+}
+
+/** Undefined unless `code` is that of a date or a time. */
+export function isoFormatterFor(code: string | undefined, isFrom1904: boolean): Formatter | undefined {
+  if (!code || !isDateFormat(code)) return undefined;
+  return formatterFor(showsDay(code) ? 'yyyy-mm-dd hh:mm:ss' : '[hh]:mm:ss', isFrom1904);
 }

@@ -13,7 +13,7 @@ import {
   valueAt,
   type XmlElement,
 } from '../xml.ts';
-import { BUILT_IN_FORMATS, formatterFor } from './number-formats.ts';
+import { BUILT_IN_FORMATS, formatterFor, isoFormatterFor } from './number-formats.ts';
 
 export type Workbook = Awaited<ReturnType<typeof openWorkbook>>;
 
@@ -48,12 +48,21 @@ export async function openWorkbook(archive: Archive, mainPart: string) {
     return switchAt(font, 'strike') && !text.includes(STRUCK[0]) ? marked(text, STRUCK) : text;
   }
 
+  /** A number with all its digits, a date or time as ISO text, or else what is shown. */
+  function storedIn(cell: XmlElement): string | number {
+    const { t: type = 'n', s: style = 0 } = cell.attributes;
+    const stored = type === 'n' && childOf(cell, 'v');
+    const value = stored ? Number.parseFloat(textIn(stored)) : Number.NaN;
+    if (Number.isNaN(value) || (value === 0 && isUncalculated && childOf(cell, 'f'))) return shown(cell);
+    return cellStyles[Number(style)]?.asIso?.(value).replace(/ 00:00:00$/, '') ?? value;
+  }
+
   const sheets = findAll(workbook, 'sheet').map(({ attributes }) => ({
     name: attributes.name ?? '',
     isHidden: /hidden/i.test(attributes.state ?? ''),
     part: relations.find(({ id }) => id === attributes[':id'])?.target ?? '',
   }));
-  return { sheets, shown };
+  return { sheets, shown, storedIn };
 }
 
 /** The cells of a `row` element by column, with holes. */
@@ -109,6 +118,7 @@ function cellStylesIn(styles: XmlElement, isFrom1904: boolean) {
   );
   return childrenOf(styles, 'styleSheet', 'cellXfs', 'xf').map(({ attributes }) => ({
     format: formatterFor(codes[attributes.numFmtId ?? ''], isFrom1904),
+    asIso: isoFormatterFor(codes[attributes.numFmtId ?? ''], isFrom1904),
     font: fonts[Number(attributes.fontId)],
   }));
 }

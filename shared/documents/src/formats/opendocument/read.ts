@@ -1,12 +1,9 @@
 import type { ReadOptions, Section } from '../../section.ts';
 import type { Archive } from '../archive.ts';
 import { joinBlocks, marked, oneLine, quoted, STRUCK, sectionOf } from '../marks.ts';
-import { MAX_COLUMNS, type Row, sheetWriter } from '../sheet.ts';
+import { MAX_COLUMNS, MAX_ROWS, type Row, sheetWriter } from '../sheet.ts';
 import { childrenOf, elementsIn, findAll, streamElements, type XmlElement } from '../xml.ts';
 import { OpenText } from './text.ts';
-
-/** A sheet's size. Files say that an empty row repeats up to there. */
-const MAX_ROWS = 1_048_576;
 
 async function openContent(archive: Archive) {
   const [text, content] = [await OpenText.of(archive), await archive.xml('content.xml')];
