@@ -79,7 +79,7 @@ describe('documents', () => {
     const { messages } = await fs.client.getPrompt({ name: 'review_file', arguments: { path: 'a.pdf' } });
     expect(messages[1].content.resource.text).toContain('## Page 1');
     const edits = [{ oldText: 'PDF', newText: 'x' }];
-    expect(await fs.refused('edit_file', { path: 'a.pdf', edits })).toContain('no tool can edit');
+    expect(await fs.refused('edit_file', { path: 'a.pdf', edits })).toContain('cannot change');
     const replaced = await fs.said('replace_in_files', { path: '.', pattern: 'PDF', replacement: 'x' });
     expect(replaced).toContain('Skipped 1 document (a.pdf)');
     expect(fs.bytes('a.pdf')).toEqual(fixture('report.pdf'));

@@ -35,11 +35,11 @@ describe('a write that may not be what was meant', () => {
   });
 
   test('text does not replace a document, whatever its name', async () => {
-    const { ok, said, refused } = await start({ 'plan.docx': ZIP, picture: PNG, 'notes.doc': 'plain' });
+    const { ok, refused } = await start({ 'plan.docx': ZIP, picture: PNG, 'notes.doc': 'plain' });
     for (const path of ['plan.docx', 'picture'])
       expect(await refused('write_file', { path, content: 'x' })).toContain('would destroy');
     await ok('write_file', { path: 'notes.doc', content: 'x' });
-    expect(await said('write_file', { path: 'new.docx', content: 'x' })).toContain('plain text');
+    expect(await refused('write_file', { path: 'new.pptx', content: 'x' })).toContain('cannot make');
   });
 
   test.each([

@@ -212,3 +212,16 @@ test.each([
 ])('the phrase %j in %#', (phrase, text, isFound) => {
   expect(new RegExp(phraseSource(phrase), 'u').test(text)).toBe(isFound);
 });
+
+test('a file that is attached to a PDF is named, and can be read', async () => {
+  const file = Buffer.from(`%PDF-1.4
+1 0 obj <</Type /Catalog /Pages 2 0 R /Names <</EmbeddedFiles <</Names [(a) <</F (bill.xml) /EF <</F 4 0 R>>>>]>>>>>> endobj
+2 0 obj <</Type /Pages /Kids [3 0 R] /Count 1>> endobj
+3 0 obj <</Type /Page /Parent 2 0 R /MediaBox [0 0 300 100]>> endobj
+4 0 obj <</Length 7>> stream
+<bill/>
+endstream endobj
+trailer <</Root 1 0 R>>`);
+  expect(await textOf(file)).toContain('[Attachment](bill.xml)');
+  expect(String(await readMember(file, 'a.pdf', 'bill.xml'))).toBe('<bill/>');
+});

@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { copyFileSync, readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -13,22 +13,6 @@ const sourcesLike = (pattern) =>
   readdirSync('src', { recursive: true, encoding: 'utf8' })
     .filter((file) => pattern.test(file))
     .map((file) => entryFor(resolve('src', file)));
-
-/**
- * `import files from 'directory:a-package/folder'` gives each file's name with its bytes as base64.
- * @type {import('esbuild').Plugin['setup']}
- */
-function inlineDirectories({ onResolve, onLoad }) {
-  onResolve({ filter: /^directory:/ }, ({ path, importer }) => {
-    const folders = createRequire(importer).resolve.paths(path) ?? [];
-    const candidates = folders.map((folder) => resolve(folder, path.slice('directory:'.length)));
-    return { path: candidates.find(existsSync), namespace: 'directory' };
-  });
-  onLoad({ filter: /./, namespace: 'directory' }, ({ path }) => {
-    const files = readdirSync(path).map((name) => [name, readFileSync(resolve(path, name), 'base64')]);
-    return { contents: JSON.stringify(Object.fromEntries(files)), loader: 'json' };
-  });
-}
 
 /**
  * A run-time dependency stays in node_modules, since it may read files of its own. The output is CommonJS, so one that is
@@ -103,7 +87,6 @@ export async function compile(options, isUpToDate = () => false) {
         name: 'dependencies',
         setup: keepInstalled(options.inlinesAll ? [] : Object.keys({ ...manifest.dependencies })),
       },
-      { name: 'directories', setup: inlineDirectories },
     ],
   };
   const workers = sourcesLike(/\.worker\.ts$/);

@@ -4,7 +4,7 @@ import MsgReader from '@kenjiuno/msgreader/lib/MsgReader.js';
 import iconv from 'iconv-lite';
 import PostalMime, { type Address } from 'postal-mime';
 import type { OpenDocument, OpenOptions, Section } from '../section.ts';
-import { oneLine, sectionOf } from './marks.ts';
+import { fileNames, oneLine, sectionOf } from './marks.ts';
 
 interface Message {
   headers: Record<string, string | undefined>;
@@ -17,18 +17,13 @@ export async function open(bytes: Buffer, options: OpenOptions): Promise<OpenDoc
   const { headers, html, text, attachments } = await (bytes[0] === 0xd0
     ? parseMsg(bytes, options)
     : parseEml(bytes));
-  const names = new Set<string>();
-  const members = attachments.map(({ name: given, id, content }, index) => {
-    const own = oneLine(given ?? '').replaceAll(/[\\/]|^\.+$/g, '_') || 'attachment';
-    const name = names.has(own) ? `${index + 1}-${own}` : own;
-    names.add(name);
-    return {
-      name,
-      id: id?.replaceAll(/^<|>$/g, ''),
-      isAttached: true,
-      read: async () => Buffer.from(content()),
-    };
-  });
+  const names = fileNames(attachments.map(({ name }) => name));
+  const members = attachments.map(({ id, content }, index) => ({
+    name: names[index] as string,
+    id: id?.replaceAll(/^<|>$/g, ''),
+    isAttached: true,
+    read: async () => Buffer.from(content()),
+  }));
 
   async function* sections(): AsyncGenerator<Section> {
     const memberOf = (source: string) => members.find(({ id }) => `cid:${id}` === source)?.name;

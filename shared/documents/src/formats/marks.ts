@@ -94,3 +94,9 @@ export function sectionOf(label: string | undefined, blocks: string[]): Section[
   const text = joinBlocks(blocks);
   return text ? [{ label, text: `${text}\n\n` }] : [];
 }
+
+/** Attachments' names as a path can end in them: each without a slash, and no two alike. */
+export function fileNames(given: (string | undefined)[]): string[] {
+  const names = given.map((name) => oneLine(name ?? '').replaceAll(/[\\/]|^\.+$/g, '_') || 'attachment');
+  return names.map((name, index) => (names.indexOf(name) < index ? `${index + 1}-${name}` : name));
+}

@@ -1,7 +1,9 @@
 import { oneLine } from '../pdf/annotations.ts';
+import { attachmentAt, attachmentNames } from '../pdf/attachments.ts';
 import { readPage } from '../pdf/page.ts';
 import { type Pdf, Pdfium } from '../pdf/pdfium.ts';
 import { DocumentError, type OpenDocument, type ReadOptions, type Section } from '../section.ts';
+import { sectionOf } from './marks.ts';
 
 export { drawPage } from '../pdf/draw.ts';
 
@@ -12,11 +14,14 @@ const JUNK_TITLE =
 
 /** Each page under a heading of its own. */
 export async function open(bytes: Buffer, { viewer, wants }: ReadOptions = {}): Promise<OpenDocument> {
-  const pdf = (await Pdfium.load()).open(bytes);
-  const { pageCount } = pdf;
   const notes: string[] = [];
+  const members = (await withPdf(bytes, attachmentNames)).map((name, index) => ({
+    name,
+    isAttached: true,
+    read: () => withPdf(bytes, (pdf) => attachmentAt(pdf, index)),
+  }));
 
-  function pageAt(number: number) {
+  function pageAt(pdf: Pdf, number: number) {
     try {
       const howToSee = viewer ? ` To see it, call ${viewer} with page: ${number}.` : '';
       return pdf.withPage(number, (page) => readPage(pdf, page, howToSee));
@@ -26,8 +31,13 @@ export async function open(bytes: Buffer, { viewer, wants }: ReadOptions = {}): 
   }
 
   async function* sections(): AsyncGenerator<Section> {
+    const pdf = (await Pdfium.load()).open(bytes);
+    const { pageCount } = pdf;
     try {
-      notes.push(...notesOn(pdf));
+      if (pdf.pdfium.call('FPDF_GetFormType', pdf.handle) === DYNAMIC_XFA)
+        notes.push(
+          'This is an XFA form, whose content only Adobe Reader shows. Print it to a new PDF there.',
+        );
       const title = oneLine(pdf.pdfium.text('FPDF_GetMetaText', [pdf.handle, pdf.pdfium.key('Title')]));
       // Pages are held back until one has text, so that a scan is an error and not a list of empty pages.
       const held: Section[] = JUNK_TITLE.test(title) ? [] : [{ label: undefined, text: `# ${title}\n\n` }];
@@ -35,7 +45,7 @@ export async function open(bytes: Buffer, { viewer, wants }: ReadOptions = {}): 
       for (let number = 1; number <= pageCount; number++) {
         const label = `page ${number}`;
         if (wants && !wants(label)) continue;
-        const page = pageAt(number);
+        const page = pageAt(pdf, number);
         counts.read++;
         if (!page) counts.damaged++;
         if (page?.hasText) counts.withText++;
@@ -45,7 +55,7 @@ export async function open(bytes: Buffer, { viewer, wants }: ReadOptions = {}): 
         if (counts.withText > 0) yield* held.splice(0);
       }
       if (counts.damaged === pageCount) throw new Error('none of its pages can be read');
-      if (counts.read === pageCount && counts.withText === 0 && counts.pictures > 0) {
+      if (counts.read === pageCount && counts.withText === 0 && counts.pictures > 0 && members.length === 0) {
         const range = pageCount > 1 ? `, and so on up to ${pageCount}` : '';
         const advice = viewer
           ? `To see it, call ${viewer} with page: 1${range}.`
@@ -53,6 +63,10 @@ export async function open(bytes: Buffer, { viewer, wants }: ReadOptions = {}): 
         throw new DocumentError('scanned', `has no text, so it is probably scanned. ${advice}`);
       }
       yield* held;
+      yield* sectionOf(
+        'attachments',
+        members.map(({ name }) => `[Attachment](${name})`),
+      );
       if (counts.unread > 0)
         notes.push(`${counts.unread} of ${pageCount} pages are blank, or pictures whose text is not read.`);
       if (counts.damaged > 0) notes.push(`${counts.damaged} of ${pageCount} pages are damaged.`);
@@ -60,17 +74,14 @@ export async function open(bytes: Buffer, { viewer, wants }: ReadOptions = {}): 
       pdf.close();
     }
   }
-  return { format: 'PDF', sections: sections(), notes };
+  return { format: 'PDF', sections: sections(), notes, members };
 }
 
-/** What the file holds besides its pages. */
-function* notesOn({ pdfium, handle }: Pdf): Generator<string> {
-  if (pdfium.call('FPDF_GetFormType', handle) === DYNAMIC_XFA)
-    yield 'This is an XFA form, whose content only Adobe Reader shows. Print it to a new PDF there.';
-  const names = Array.from({ length: pdfium.call('FPDFDoc_GetAttachmentCount', handle) }, (_, index) =>
-    oneLine(pdfium.text('FPDFAttachment_GetName', [pdfium.call('FPDFDoc_GetAttachment', handle, index)])),
-  );
-  const more = names.length > 20 ? ` and ${names.length - 20} more` : '';
-  if (names.length > 0)
-    yield `Files are attached, which are not read: ${names.slice(0, 20).join(', ')}${more}.`;
+async function withPdf<Result>(bytes: Buffer, use: (pdf: Pdf) => Result): Promise<Result> {
+  const pdf = (await Pdfium.load()).open(bytes);
+  try {
+    return use(pdf);
+  } finally {
+    pdf.close();
+  }
 }

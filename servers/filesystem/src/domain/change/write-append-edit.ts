@@ -126,7 +126,7 @@ function bytesFor(
   encoding: string | undefined,
 ) {
   const converted = formats?.create(path, text, pace.signal);
-  if (!converted) refuseMisnamedText(path, text);
+  if (!converted && !before) refuseMisnamedText(path, text);
   return converted ?? bytesToWrite(path, text, before, encoding);
 }
 

@@ -19,7 +19,7 @@ type Entry =
 /** As `readDocument`. What is read to its end is kept, and so is the finding that it is a scan. A cache that cannot be used is only slower. */
 export async function readKept(
   cache: string,
-  path: SafePath,
+  path: string,
   bytes: Buffer,
   options: DocumentOptions,
 ): Promise<OpenDocument> {
@@ -39,7 +39,7 @@ export async function readKept(
 
   async function keep(entry: Entry): Promise<void> {
     // The file may have been deleted meanwhile.
-    if (existsSync(path) || holderOf(path))
+    if (existsSync(path) || holderOf(path as SafePath))
       await store(cache, path, key + JSON.stringify(entry)).catch(() => {});
   }
 

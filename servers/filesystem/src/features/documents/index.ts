@@ -36,7 +36,8 @@ export const documents = defineFeature({
       documentSearch: {
         module: fileURLToPath(new URL('./search-documents.lazy.cjs', import.meta.url)),
         names: /\.(eml|mht|mhtml|ipynb|rtf|doc|pdf)$/i,
-        settings: { policy, viewer },
+        policy,
+        settings: { cache: policy.cache, viewer },
       },
     };
   },

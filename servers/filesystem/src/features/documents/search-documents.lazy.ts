@@ -9,8 +9,6 @@ import {
   LIMITS,
   memberPath,
 } from '@plumbline-mcp/documents';
-import { isSecret, type SafePath } from '@plumbline-mcp/kit';
-import { createRule, type Policy } from '../../domain/access.ts';
 import { readKept } from './cache.ts';
 
 const DOCUMENT_NAME = /\.(doc[xm]?|xls[xm]?|ppt[xm]?|od[tsp]|epub|msg|zip)$/i;
@@ -26,7 +24,9 @@ export function isDocument(path: string, start: Buffer, isNamed = false): boolea
 }
 
 interface Request {
-  settings: { policy: Policy; viewer: string | undefined };
+  settings: { cache: string; viewer: string | undefined };
+  isDenied(path: string): boolean;
+  isSecret(path: string): boolean;
   stopAt: number;
   /** Only this member, or those below it. */
   within: string | undefined;
@@ -42,14 +42,13 @@ const holds = (outer: string, inner: string): boolean => outer === '' || `${inne
 export async function* partsOf(
   path: string,
   descriptor: number,
-  { settings: { policy, viewer }, stopAt, within = '', from = '' }: Request,
+  { settings: { cache, viewer }, isDenied, isSecret, stopAt, within = '', from = '' }: Request,
 ) {
-  const refusalOf = createRule(policy);
   const wanted = memberPath(within);
   let hasStarted = false;
 
   async function* visit(member: string, read: () => Promise<Buffer>, depth: number): AsyncGenerator<Part> {
-    const full = join(path, member) as SafePath;
+    const full = join(path, member);
     hasStarted ||= member === from;
     const isShown = hasStarted && holds(wanted, member);
     if (member !== wanted && member !== '' && isSecret(full))
@@ -58,14 +57,14 @@ export async function* partsOf(
       const bytes = await read();
       if (member && !isDocument(member, bytes, holds(member, wanted)))
         return isShown ? yield { member, content: bytes } : undefined;
-      const document = await readKept(policy.cache, full, bytes, { viewer });
+      const document = await readKept(cache, full, bytes, { viewer });
       if (isShown && document.format !== 'zip archive')
         yield { member, content: await gather(document, stopAt) };
       for (const { name, isAttached, read } of document.members ?? []) {
         const inner = memberPath(`${member}/${name}`);
         const isOnTheWay =
           (holds(wanted, inner) || holds(inner, wanted)) && (hasStarted || holds(inner, from));
-        if (!isAttached || !isOnTheWay || inner === member || refusalOf(join(path, inner), 'read')) continue;
+        if (!isAttached || !isOnTheWay || inner === member || isDenied(join(path, inner))) continue;
         if (depth < LIMITS.nesting) yield* visit(inner, read, depth + 1);
         else yield { member: inner, content: 'too deeply nested' };
       }

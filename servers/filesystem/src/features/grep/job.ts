@@ -1,4 +1,5 @@
 import { excerpt, messageOf, UserError } from '@plumbline-mcp/kit';
+import type { Policy } from '../../domain/access.ts';
 import { unicodeForms } from '../../domain/text/unicode.ts';
 
 export interface Query {
@@ -24,6 +25,8 @@ export interface Documents {
   /** The files that may be documents though they are text. */
   names: RegExp;
   settings: unknown;
+  /** Its rules hold inside archives too. */
+  policy: Policy;
 }
 
 export interface DocumentText {
@@ -40,7 +43,14 @@ export interface DocumentSearch {
   partsOf(
     path: string,
     descriptor: number,
-    request: { settings: unknown; stopAt: number; within: string | undefined; from: string | undefined },
+    request: {
+      settings: unknown;
+      isDenied(path: string): boolean;
+      isSecret(path: string): boolean;
+      stopAt: number;
+      within: string | undefined;
+      from: string | undefined;
+    },
   ): AsyncIterable<{ member: string; content: DocumentText | Buffer | string }>;
 }
 

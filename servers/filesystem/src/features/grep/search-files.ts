@@ -1,5 +1,6 @@
 import { closeSync, openSync, readSync } from 'node:fs';
-import { errorCode, holdsPrivateKey } from '@plumbline-mcp/kit';
+import { errorCode, holdsPrivateKey, isSecret } from '@plumbline-mcp/kit';
+import { createRule } from '../../domain/access.ts';
 import { READ_FLAGS } from '../../domain/open-file.ts';
 import { MEBIBYTE } from '../../domain/sizes.ts';
 import { detectFormat, isPlainUtf8, type TextFormat } from '../../domain/text/format.ts';
@@ -31,6 +32,7 @@ export async function searchFiles(job: Job, buffer: Buffer): Promise<JobResult> 
     unsearched: [],
     isFull: false,
   };
+  const rule = documents && createRule(documents.policy);
   let maxChars = job.maxChars;
 
   function searchText(place: Place, feed: (scanner: LineScanner) => void): void {
@@ -49,6 +51,8 @@ export async function searchFiles(job: Job, buffer: Buffer): Promise<JobResult> 
     const from = index === 0 ? job.afterMember : undefined;
     const request = {
       settings: documents?.settings,
+      isSecret,
+      isDenied: (inside: string) => rule?.(inside, 'read') !== undefined,
       stopAt: startedAt + LAST_DOCUMENT_MS,
       within: query.within,
       from,

@@ -27,23 +27,31 @@ const QUOTED_OR_COMMENT = /'[^']*'|`[^`]*`|\[[^\]]*\]|--.*|\/\*[\s\S]*?\*\/|"((?
 
 // SQLite as WebAssembly sees only its own memory, so no statement can reach a file.
 const engine = initSqlJs({ wasmBinary: wasmBinary.slice().buffer });
-let kept: (Loaded & { key: string; database: Database }) | undefined;
+
+/** The last table, for the next query. */
+const kept = new Map<string, Loaded & { database: Database }>();
+
+async function tableOf(source: Source, progress: (rows: number) => void) {
+  const key = JSON.stringify({ ...source, bytes: hashOf(source.bytes) });
+  const known = kept.get(key);
+  if (known) return known;
+  for (const { database } of kept.values()) database.close();
+  kept.clear();
+  const database = new (await engine).Database();
+  try {
+    const loaded = { ...(await load(database, source, progress)), database };
+    database.run(`PRAGMA query_only = ON; PRAGMA hard_heap_limit = ${MAX_QUERY_BYTES}`);
+    kept.set(key, loaded);
+    return loaded;
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}
 
 serveJobs(async ({ source, sql, offset, maxChars }: Job, emit): Promise<Answer> => {
   const select = selectIn(sql ?? 'SELECT * FROM t LIMIT 5');
-  const key = JSON.stringify({ ...source, bytes: hashOf(source.bytes) });
-  if (kept?.key !== key) {
-    kept?.database.close();
-    kept = undefined;
-    const database = new (await engine).Database();
-    try {
-      kept = { ...(await load(database, source, emit)), key, database };
-    } finally {
-      if (!kept) database.close();
-    }
-    database.run(`PRAGMA query_only = ON; PRAGMA hard_heap_limit = ${MAX_QUERY_BYTES}`);
-  }
-  const { database, columns, notes } = kept;
+  const { database, columns, notes } = await tableOf(source, emit);
   emit('querying');
   try {
     const answer = run(database, select, offset, maxChars);

@@ -105,9 +105,17 @@ function delimiterOf(text: string): string {
   // One column of decimal commas.
   if (/^[^,;\t|\n]+(\n+-?[\d.]+(,\d+)?)+\n*[-\d.,]*$/.test(sample.slice(0, 2000))) return ';';
   const scores = DELIMITERS.map((delimiter) => {
-    const { data } = Papa.parse<string[]>(sample, { delimiter, newline: '\n', preview: SAMPLE_ROWS, skipEmptyLines: true });
+    const { data } = Papa.parse<string[]>(sample, {
+      delimiter,
+      newline: '\n',
+      preview: SAMPLE_ROWS,
+      skipEmptyLines: true,
+    });
     const isSplit = (cells: string[]) => cells.length > 1 && !cells.some((cell) => STRAY_QUOTE.test(cell));
-    const runs = data.map((cells) => (isSplit(cells) ? 'x' : ' ')).join('').split(' ');
+    const runs = data
+      .map((cells) => (isSplit(cells) ? 'x' : ' '))
+      .join('')
+      .split(' ');
     return Math.max(...runs.map(({ length }) => length));
   });
   return Math.max(...scores) > 0 ? (DELIMITERS[scores.indexOf(Math.max(...scores))] as string) : ',';
