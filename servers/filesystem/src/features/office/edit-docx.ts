@@ -52,7 +52,7 @@ export function editDocx(path: string, before: Uint8Array, edits: Edit[]) {
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       throw new UserError(
-        `${error.message}\n${edits.length > 1 ? `That was edit ${index + 1}. ` : ''}The file was not changed.`,
+        `${error.message}\n${edits.length > 1 ? `That was edit ${index + 1}. ` : ''}The file was not changed. Comments, charts, equations and deleted text are out of an edit's reach.`,
       );
     }
   }

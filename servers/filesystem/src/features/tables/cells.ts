@@ -93,3 +93,13 @@ export function dateIn(text: string): Readings<string> {
       : undefined;
   return [date, date];
 }
+
+const SHEET_EPOCH = Date.UTC(1899, 11, 30);
+
+/** In a column of dates: 20270105, or 46392, which is how a sheet counts days. */
+export function dayNumberIn(text: string): string | undefined {
+  if (/^(19|20)\d{6}$/.test(text)) return dateIn(text.replace(/(....)(..)(..)/, '$1-$2-$3'))[0];
+  if (!/^[2-6]\d{4}(\.\d+)?$/.test(text)) return undefined;
+  const time = new Date(SHEET_EPOCH + Math.round(Number(text) * 86_400) * 1000);
+  return time.toJSON().slice(0, 19).replace('T', ' ').replace(' 00:00:00', '');
+}

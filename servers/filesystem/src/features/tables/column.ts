@@ -1,5 +1,5 @@
 import { counted, excerpt } from '@plumbline-mcp/kit';
-import { currencyOf, dateIn, isCode, numberIn, type Readings } from './cells.ts';
+import { currencyOf, dateIn, dayNumberIn, isCode, numberIn, type Readings } from './cells.ts';
 
 export type Cell = string | number | undefined;
 export type Value = string | number | null;
@@ -46,10 +46,18 @@ export class Column {
   readonly #currencies = new Set<string | undefined>();
   /** The first cells that are not of each type. */
   readonly #others = { number: [] as string[], date: [] as string[] };
+  readonly #isNamedDate: boolean;
   #filled = 0;
   #codes = 0;
 
-  readingsOf(cell: Cell, type: 'number' | 'date'): Readings<Value> {
+  constructor(heading: Cell) {
+    this.#isNamedDate = /(^|[\s_])(date|datum|fecha|dato)($|[\s_])|日付|日期/i.test(String(heading));
+  }
+
+  readingsOf(given: Cell, type: 'number' | 'date'): Readings<Value> {
+    const cell = typeof given === 'string' && /[０-９]/.test(given) ? given.normalize('NFKC') : given;
+    const day = this.#isNamedDate && dayNumberIn(String(cell));
+    if (day) return type === 'date' ? [day, day] : NONE;
     if (typeof cell !== 'string') return type === 'number' ? [cell, cell] : NONE;
     if (cell.length > 40 || !/\d/.test(cell)) return NONE;
     if (type === 'number') return numberIn(cell);

@@ -70,7 +70,7 @@ export async function load(
         throw new UserError(
           `${source.path} has more than ${MAX_COLUMNS} columns. Save the ones that you need as a table of their own.`,
         );
-      while (columns.length < cells.length) columns.push(new Column());
+      while (columns.length < cells.length) columns.push(new Column(names[columns.length]));
       // The label of a total, or a remark, says nothing of its column's type.
       const isAside = (cell: Cell) =>
         typeof cell === 'string' &&
@@ -105,7 +105,7 @@ export async function load(
     );
 
   const names = header?.cells ?? [];
-  while (columns.length < names.length) columns.push(new Column());
+  while (columns.length < names.length) columns.push(new Column(names[columns.length]));
   const shownBy = (type: 'number' | 'date') => wayShownBy(columns.map(({ tallies }) => tallies[type]));
   // Between commas, a point in a number marks its decimals.
   const isPlainCsv =
@@ -175,7 +175,7 @@ function fill(database: Database, outputs: Output[], spool: Buffer[], fates: Fat
       const values = outputs.map(({ from, read }) => read(cells[from]));
       const numbers = numeric.map((at) => values[at] as number | null);
       const labels = cells
-        .filter((cell, at) => cell !== undefined && !(isNumeric.has(at) && /\d/.test(String(cell))))
+        .filter((cell, at) => cell !== undefined && !(isNumeric.has(at) && /\p{Nd}/u.test(String(cell))))
         .map(String);
       const filled = filledIn({ cells });
       const isRemark =

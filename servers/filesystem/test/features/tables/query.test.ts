@@ -18,6 +18,7 @@ const money = (locale, currency) => (value) =>
 const day = (locale, options) => (date) => date.toLocaleDateString(locale, { timeZone: 'UTC', ...options });
 const AMOUNTS = [
   String,
+  money('ja-JP-u-nu-fullwide'),
   money('en-US'),
   money('en-US', 'USD'),
   money('de-DE'),
@@ -32,6 +33,8 @@ const AMOUNTS = [
 const DATES = [
   (date) => date.toJSON().slice(0, 10),
   (date) => date.toJSON(),
+  (date) => String(date / 86_400_000 + 25_569),
+  (date) => date.toJSON().slice(0, 10).replaceAll('-', ''),
   (date) => date.toLocaleString('en-US', { timeZone: 'UTC' }),
   ...['en-US', 'en-GB', 'de-DE', 'ja-JP', 'nl-NL'].map((locale) => day(locale)),
   ...['en-US', 'en-GB', 'de-DE', 'fr-FR', 'es-ES'].flatMap((locale) =>
