@@ -8,7 +8,7 @@ const SLOW = {
     'servers/everything/test/**/{check,faults}.test.ts',
     'servers/filesystem/test/**/{many-files,relocating,stalled-volume,undo}.test.ts',
     'servers/git/test/**/{faithful,guard,layouts,operations,parallel,repairing,undo}.test.ts',
-    'servers/memory/test/**/{archive,file-forms,file-sync,nothing-lost,paging,two-homes}.test.ts',
+    'servers/memory/test/**/{archive,endpoint,file-forms,file-sync,local-model,nothing-lost,paging,two-homes}.test.ts',
     'servers/time/test/zones.test.ts',
     'shared/cli/test/{config,doctor,switch}.test.ts',
     'shared/kit/test/slow-clients.test.ts',

@@ -74,7 +74,7 @@ function configure(host, url, servers, isTyped, machine) {
       set([client.section, name], localEntry(client, 'any', words, {}, {}));
     } else {
       const command = [join(ROOT, 'shared/cli/bin.cjs'), 'config', host.client, name, ...args, '--write'];
-      execFileSync(process.execPath, command, { env: machine.env });
+      execFileSync(process.execPath, command, { env: { ...machine.env, HF_HUB_OFFLINE: '1' } });
     }
     for (const [key, value] of Object.entries(host.entrySettings ?? {}))
       set([client.section, name, key], value);

@@ -14,6 +14,7 @@ export function machine(major) {
   if (!node) throw new Error('Run these proofs with .ci/packaging.');
   const env = {
     ...process.env,
+    HF_HUB_OFFLINE: '1',
     PATH: dirname(node) + delimiter + process.env.PATH,
     NO_COLOR: '1',
     npm_config_cache: process.env.PROOF_NPM_CACHE,

@@ -73,7 +73,7 @@ describe.each(SERVERS)('$name', ({ name, directory, manifest }) => {
     });
     expect(JSON.stringify(config)).not.toContain('${');
     const [bundle, ...args] = config.args;
-    const { client } = await connect(bundle, { args, env: config.env });
+    const { client } = await connect(bundle, { args, env: { ...config.env, HF_HUB_OFFLINE: '1' } });
     expect(client.getServerVersion().version).toBe(manifest.version);
   });
 });

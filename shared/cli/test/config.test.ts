@@ -221,3 +221,13 @@ test('an entry for a server on loopback carries the token that the server takes'
     'Bearer',
   );
 });
+
+test("config sets memory's model up unless told not to, and writes the entry even if that fails", () => {
+  const written = (...flags) => run(['config', 'cursor', 'memory', ...flags, '--write']);
+  expect(written()).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('Added "memory"'),
+    stderr: expect.stringMatching(/HF_HUB_OFFLINE.*by words only/s),
+  });
+  expect(written('--embeddings', 'off')).toMatchObject({ status: 0, stderr: '' });
+});

@@ -8,7 +8,7 @@ export function run(words, { home, env, input, cwd, bin = BIN } = {}) {
   const { command, args, ...options } = bundleCommand(bin, {
     args: words,
     cwd,
-    env: { ...(home && { HOME: home }), ...env },
+    env: { HF_HUB_OFFLINE: '1', ...(home && { HOME: home }), ...env },
   });
   return spawnSync(command, args, { ...options, input, encoding: 'utf8' });
 }

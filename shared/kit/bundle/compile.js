@@ -78,7 +78,7 @@ export async function compile(options, isUpToDate = () => false) {
     conditions: ['plumbline-source', 'module'],
     mainFields: ['module', 'main'],
     external: Object.keys({ ...manifest.optionalDependencies }),
-    loader: { '.html': 'text', '.md': 'text' },
+    loader: { '.html': 'text', '.md': 'text', '.wasm': 'file' },
     // The SDK's portable JSON Schema validator is a tenth the size of the one it picks for Node.
     alias: { '@modelcontextprotocol/server/_shims': fileURLToPath(new URL('shimsBrowser.mjs', sdk)) },
     plugins: [

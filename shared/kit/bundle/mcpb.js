@@ -6,7 +6,7 @@ import { dirname, join, resolve } from 'node:path';
 
 /**
  * An argument or a variable in server.json.
- * @typedef {{ name?: string, valueHint?: string, description: string, format?: string, isRequired?: boolean, isRepeated?: boolean, isSecret?: boolean }} Input
+ * @typedef {{ name?: string, valueHint?: string, description: string, format?: string, default?: string, isRequired?: boolean, isRepeated?: boolean, isSecret?: boolean }} Input
  */
 
 /** @param {string[]} path */
@@ -121,7 +121,7 @@ function field(input, pathType) {
       multiple: input.isRepeated,
       sensitive: input.isSecret,
       // With no default, the server would be given the placeholder itself.
-      ...(input.isRequired ? { required: true } : { default: '' }),
+      ...(input.isRequired ? { required: true } : { default: input.default ?? '' }),
     },
   ];
 }

@@ -33,7 +33,7 @@ A server is one of ours, or the path of a project that new made.\nClients: ${CLI
   passesFlagsOn: true,
   examples: [
     'claude-desktop filesystem ~/projects --write',
-    'claude-desktop memory --embeddings local --write',
+    'claude-desktop memory --write',
     'claude-desktop filesystem ~/projects git --repository ~/code time --write',
     'codex git --repository . --read-only',
     'gemini memory --url https://memory.example.com/mcp --token-env MEMORY_TOKEN',

@@ -41,7 +41,8 @@ export function withOnly(files: Files, wanted: string): Files {
         : value,
     ),
     'server.json': edited(files['server.json'], (key, value) =>
-      key === 'environmentVariables' && (value as { name: string }[]).every(({ name }) => gone.has(name))
+      ['environmentVariables', 'packageArguments'].includes(key) &&
+      (value as { name: string }[]).every(({ name }) => gone.has(name))
         ? undefined
         : value,
     ),

@@ -4,9 +4,9 @@ import { SqliteVectors } from './sqlite-vectors.ts';
 
 const options = {
   embeddings: {
-    value: 'local|URL',
+    value: 'local|off|URL',
     description:
-      'Also recall by meaning: with a small model on this machine, or by sending every fact and question to an OpenAI-compatible endpoint.',
+      'Recall by meaning. By default a local model is used if it is installed; local also installs it. A URL of an OpenAI-compatible endpoint is sent every fact and question.',
   },
   'embeddings-model': {
     value: 'NAME',
@@ -17,20 +17,21 @@ const options = {
 export const embeddings = defineFeature({
   needs: ['recall'],
   options,
-  examples: ['--embeddings local'],
+  examples: ['setup', '--embeddings off'],
   commands: {
     setup: {
       positionals: '',
-      description: 'Install and try what --embeddings names, so that the first start need not.',
+      description: 'Install and try the local model, or what --embeddings names.',
       async run(launch) {
         const say = (text: string): void => void process.stderr.write(`Embeddings: ${text}.\n`);
-        const embedder = await embedderOf(launch, say);
-        if (!embedder) throw new UsageError('setup needs --embeddings local, or --embeddings URL.');
+        const model = await modelOf(launch, say, 'local');
+        if (!model) throw new UsageError('With --embeddings off there is nothing to set up.');
+        const { embedder } = model;
         try {
           await embedder.started;
           if (embedder.status)
             throw new UserError('Embeddings are not set up. Fix the error above and retry.');
-          await embedder.embed(['ready']);
+          await model.facts(['ready']);
           say('ready');
         } finally {
           await embedder.close();
@@ -45,20 +46,18 @@ export const embeddings = defineFeature({
       return new SqliteVectors(`${graphs.placeOf(subject)}.vectors`);
     },
     async onServe(graphs, setup) {
-      const embedder = await embedderOf(launch, (status) => launch.log('info', `embeddings: ${status}`));
-      return withVectors(await onServe(graphs, setup), setup as VectorSetup, embedder);
+      const model = await modelOf(launch, (status) => launch.log('info', `embeddings: ${status}`));
+      return withVectors(await onServe(graphs, setup), setup as VectorSetup, model);
     },
   }),
 });
 
-async function embedderOf(
+async function modelOf(
   { values, env, directory }: Launch<typeof options>,
   report: (status: string) => void,
+  byDefault?: string,
 ) {
-  const { embeddings: source, 'embeddings-model': model } = values;
-  if (source === undefined && model !== undefined)
-    throw new UsageError('--embeddings-model needs --embeddings.');
-  if (source === undefined) return undefined;
-  const { openEmbedder } = await import('./open.ts');
-  return openEmbedder({ source, model, dataDirectory: directory('data'), env }, report);
+  const { openModel } = await import('./open.ts');
+  const [source, model] = [values.embeddings || byDefault, values['embeddings-model']];
+  return openModel({ source, model, dataDirectory: directory('data'), env }, report);
 }

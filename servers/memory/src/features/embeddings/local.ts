@@ -1,72 +1,58 @@
 import { statSync } from 'node:fs';
-import { Worker } from 'node:worker_threads';
-import { messageOf, UserError } from '@plumbline-mcp/kit';
-import { install, type LocalModel } from './install.ts';
-import type { Reply } from './model.worker.ts';
+import { messageOf, UserError, WorkerPool } from '@plumbline-mcp/kit';
+import { type Download, filesIn, install, type ModelFiles } from './install.ts';
+import type { Job } from './model.worker.ts';
 import type { Embedder } from './types.ts';
 
-/** A model in a worker thread, installed first if need be. `report` hears of each step. */
+/** A model in a thread that runs only while it is in use. With `download`, a missing one is installed first. */
 export class LocalEmbedder implements Embedder {
   model = '';
-  status: string | undefined = 'the model is loading';
+  status: string | undefined = 'the model is being installed';
   readonly started: Promise<void>;
   readonly #closing = new AbortController();
-  readonly #waiting = new Map<number, (reply: Omit<Reply, 'id'>) => void>();
-  #worker: Worker | undefined;
-  #exited: Promise<void> | undefined;
-  #requests = 0;
+  readonly #pool = new WorkerPool<Job, number[][]>(new URL('./model.worker.cjs', import.meta.url), {
+    maxWorkers: 1,
+  });
+  #files: ModelFiles | undefined;
 
-  constructor(local: LocalModel, report: (status: string) => void) {
+  constructor(
+    model: string,
+    folder: string,
+    download: Pick<Download, 'env'> | undefined,
+    report: (status: string) => void,
+  ) {
+    const { signal } = this.#closing;
     const setStatus = (status: string): void => {
-      if (status !== this.status && !this.#closing.signal.aborted) report(status);
+      if (status !== this.status && !signal.aborted) report(status);
       this.status = status;
     };
-    this.started = this.#start(local, setStatus).catch((error) =>
-      setStatus(`the model could not be loaded: ${messageOf(error)}`),
-    );
+    const start = async (): Promise<void> => {
+      if (download)
+        await install(folder, {
+          ...download,
+          model,
+          signal,
+          report: (step) => setStatus(`the server is ${step}`),
+        });
+      this.#files = filesIn(folder);
+      this.model = `${model} ${statSync(this.#files.weights).size}`;
+      this.status = undefined;
+    };
+    this.started = start().catch((error) => setStatus(`the model could not be loaded: ${messageOf(error)}`));
   }
 
-  embed(texts: string[]): Promise<number[][]> {
-    return new Promise((resolve, reject) => {
-      if (!this.#worker) throw new UserError('the model has stopped; restart the server');
-      const id = ++this.#requests;
-      this.#waiting.set(id, ({ vectors, error }) => {
-        this.#waiting.delete(id);
-        if (vectors) resolve(vectors);
-        else reject(new UserError(`the model failed (${error})`));
-      });
-      this.#worker.postMessage({ id, texts });
+  async embed(texts: string[]): Promise<number[][]> {
+    const files = this.#files as ModelFiles;
+    return this.#pool.run({ ...files, texts }, { signal: this.#closing.signal }).catch((error) => {
+      throw new UserError(
+        `the model in ${files.folder} failed (${messageOf(error)}); replace or delete that folder, and run setup`,
+      );
     });
   }
 
   async close(): Promise<void> {
     this.#closing.abort();
     await this.started;
-    // Terminating a thread while it is in native code can crash the process.
-    this.#worker?.postMessage('close');
-    await this.#exited;
-  }
-
-  async #start(local: LocalModel, setStatus: (status: string) => void): Promise<void> {
-    const { signal } = this.#closing;
-    const files = await install({ ...local, signal, report: (step) => setStatus(`the server is ${step}`) });
-    signal.throwIfAborted();
-    this.model = `${local.model} ${statSync(files.weights).size}`;
-    const worker = new Worker(new URL('./model.worker.cjs', import.meta.url), { workerData: files });
-    let error = 'it stopped';
-    worker.on('message', ({ id, ...reply }: Reply) => this.#waiting.get(id)?.(reply));
-    worker.on('error', (cause) => {
-      error = messageOf(cause);
-    });
-    this.#exited = new Promise((resolve) => {
-      worker.on('exit', () => {
-        this.#worker = undefined;
-        for (const settle of this.#waiting.values()) settle({ error });
-        resolve();
-      });
-    });
-    this.#worker = worker;
-    await this.embed(['ready']);
-    this.status = undefined;
+    if (this.#files) await (await this.#pool.open()).terminate(true);
   }
 }

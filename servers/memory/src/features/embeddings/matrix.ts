@@ -15,6 +15,17 @@ export function quantize(vector: number[]): Int8Array {
   return Int8Array.from(vector, (value) => Math.round((127 * value) / largest));
 }
 
+export function cosine(one: ArrayLike<number>, other: ArrayLike<number>): number {
+  let [product, ones, others] = [0, 0, 0];
+  for (let at = 0; at < one.length; at++) {
+    const [a, b] = [one[at] as number, other[at] as number];
+    product += a * b;
+    ones += a * a;
+    others += b * b;
+  }
+  return product / Math.sqrt(ones * others) || 0;
+}
+
 function addColumn(sums: Float32Array, block: Int8Array, component: number, weight: number): void {
   const start = component * BLOCK;
   for (let row = 0; row < BLOCK; row++)

@@ -5,26 +5,27 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { counted, messageOf } from '@plumbline-mcp/kit';
 import pLimit from 'p-limit';
 import type { Store } from '../../domain/store.ts';
-import { looseName } from '../../domain/text/words.ts';
 import type { Meaning } from '../recall/recall.ts';
-import { Matrix, quantize } from './matrix.ts';
-import type { Embedder, VectorTable } from './types.ts';
+import type { Likeness } from '../recall/succession.ts';
+import { cosine, Matrix, quantize } from './matrix.ts';
+import type { Model } from './model.ts';
+import { withoutNames, withoutSubject } from './texts.ts';
+import type { VectorTable } from './types.ts';
 
 const READ_BATCH = 500;
 const EMBED_BATCH = 16;
-const MAX_EMBEDDED_LENGTH = 1000;
 /** Lets a burst of writes end first. */
 const DELAY_MS = 300;
-const RETRY_MS = 5000;
-/** A question waits this long for a few new facts to be embedded. It does not wait for many. */
-const PATIENCE = { ms: 2000, facts: 200 };
-const QUERY_TIMEOUT_MS = 5000;
+/** The wait after a failure doubles from the first to the last. */
+const RETRY_MS = { first: 5000, last: 300_000 };
+/** A call waits this long for a few new facts to be embedded. It does not wait for many. */
+const PATIENCE = { ms: 5000, facts: 200 };
 
 export class VectorIndex {
   readonly #store: Store;
   readonly #table: VectorTable;
-  readonly #embedder: Embedder | undefined;
-  readonly #matrix = new Matrix();
+  readonly #model: Model | undefined;
+  #matrix = new Matrix();
   readonly #stamps = new Map<number, number>();
   /** Keeps a purge from passing a batch that still holds what it erases. */
   readonly #inTurn = pLimit(1);
@@ -32,19 +33,25 @@ export class VectorIndex {
   #dimensions: number | undefined;
   #updating: Promise<void> | undefined;
   #timer: NodeJS.Timeout | undefined;
+  /** When the update under way began, or last got on. */
+  #since = 0;
+  #retryMs = RETRY_MS.first;
+  /** The facts that the model refuses. */
+  readonly #refused = new Set<number>();
+  #restarts = 0;
   #behind = 0;
   #failure: string | undefined;
   #isClosed = false;
 
-  constructor(store: Store, table: VectorTable, embedder?: Embedder) {
+  constructor(store: Store, table: VectorTable, model?: Model) {
     this.#store = store;
     this.#table = table;
-    this.#embedder = embedder;
+    this.#model = model;
   }
 
   /** Looks for new facts shortly. */
   wake(delayMs = DELAY_MS): void {
-    if (!this.#embedder || this.#isClosed) return;
+    if (!this.#model || this.#isClosed) return;
     this.#timer ??= setTimeout(() => {
       this.#timer = undefined;
       void this.#update();
@@ -53,28 +60,31 @@ export class VectorIndex {
 
   /** Never rejects: without `meaning`, the notice says why recall goes by words. */
   async meaningOf(question: string): Promise<{ meaning?: Meaning; notice?: string }> {
-    const embedder = this.#embedder;
-    if (!embedder || !question.trim()) return {};
+    const model = this.#model;
+    if (!model || !question.trim()) return {};
     const byWords = (reason: string) => ({ notice: `Matched by words only, because ${reason}.` });
-    if (embedder.status) return byWords(embedder.status);
+    if (model.embedder.status) return byWords(model.embedder.status);
     try {
-      const updating = this.#update();
-      for (
-        const end = performance.now() + PATIENCE.ms;
-        this.#updating && this.#behind <= PATIENCE.facts && performance.now() < end;
-      ) {
-        await Promise.race([updating, sleep(10)]);
-      }
+      const [query] = await Promise.all([
+        this.#store.read((graph) => withoutNames(graph, question)).then((text) => model.question(text)),
+        this.#settle(),
+      ]);
+      if (await this.#restartIfChanged(query)) await this.#settle();
       if (this.#failure && this.#stamps.size === 0) return byWords(this.#failure);
-      const [query = []] = await embedder.embed([await this.#withoutNames(question)], QUERY_TIMEOUT_MS);
-      if (this.#dimensions && this.#dimensions !== query.length)
-        return byWords('the model has changed; restart the server');
+      const { questions: scale } = await model.scales();
       const search = this.#table.search ?? this.#matrix;
       const meaning: Meaning = {
         nearest: async (limit, among) => [...(await search.nearest(query, limit, among)).keys()],
-        similarities: (ids) => search.nearest(query, ids.length, new Set(ids)),
+        async similarities(ids) {
+          const cosines = await search.nearest(query, ids.length, new Set(ids));
+          return new Map([...cosines].map(([id, value]) => [id, scale(value)]));
+        },
+        likenessOf: (ids) => this.#likenessOf(model, ids),
       };
-      if (!this.#updating && !this.#failure) return { meaning };
+      if (!this.#updating && !this.#failure) {
+        const refused = `The model refuses ${counted(this.#refused.size, 'fact')}, which only words can find.`;
+        return this.#refused.size > 0 ? { meaning, notice: refused } : { meaning };
+      }
       const which = this.#behind > 0 ? counted(this.#behind, 'fact') : 'some facts';
       return {
         meaning,
@@ -83,6 +93,52 @@ export class VectorIndex {
     } catch (error) {
       return byWords(messageOf(error));
     }
+  }
+
+  /** For facts that were just stored. Never rejects, and does not try a model that has failed. */
+  async likenessOf(ids: number[]): Promise<Likeness | undefined> {
+    if (!this.#model || this.#model.embedder.status || this.#failure) return undefined;
+    await this.#settle();
+    return this.#updating || this.#failure ? undefined : this.#likenessOf(this.#model, ids);
+  }
+
+  async #likenessOf(model: Model, ids: number[]): Promise<Likeness | undefined> {
+    try {
+      const { facts: scale } = await model.scales();
+      const vectors = new Map((await this.#table.get(ids)).map(({ id, vector }) => [id, vector]));
+      return (one, other) => {
+        const [a, b] = [vectors.get(one), vectors.get(other)];
+        return a && b && scale(cosine(a, b));
+      };
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** Waits for an update, unless it has much to do or is stuck. */
+  async #settle(): Promise<void> {
+    const [updating, start] = [this.#update(), performance.now()];
+    while (
+      this.#updating &&
+      this.#behind <= PATIENCE.facts &&
+      performance.now() < Math.min(start, this.#since) + PATIENCE.ms
+    )
+      await Promise.race([updating, sleep(10)]);
+  }
+
+  /** A vector of another length shows that there is another model behind the name. */
+  #restartIfChanged({ length }: ArrayLike<number>): Promise<boolean> {
+    return this.#inTurn(async () => {
+      const hasChanged = this.#dimensions !== undefined && this.#dimensions !== length;
+      this.#dimensions = length;
+      if (!hasChanged) return false;
+      await this.#remove([...this.#stamps.keys()]);
+      this.#matrix = new Matrix();
+      this.#model?.forget();
+      this.#restarts++;
+      this.#revision = undefined;
+      return true;
+    });
   }
 
   /** Erases the vectors of texts that the graph no longer has. */
@@ -103,33 +159,18 @@ export class VectorIndex {
     await this.#inTurn(() => {});
   }
 
-  /** A name says whose facts are meant, which the words settle. In the vector it would drown what is asked. */
-  #withoutNames(question: string): Promise<string> {
-    return this.#store.read(async (graph) => {
-      let text = question.slice(0, MAX_EMBEDDED_LENGTH);
-      for (const word of new Set(text.match(/\p{Lu}[\p{L}\p{M}]+/gu))) {
-        const loose = looseName(word);
-        const [name] = await graph.names(loose, 1);
-        if (name === undefined || !`${looseName(name)} `.startsWith(`${loose} `)) continue;
-        const rest = name.slice(word.length).replaceAll('_', ' ');
-        text = text
-          .replaceAll(word + rest, word)
-          .replaceAll(`${word}'s`, 'their')
-          .replaceAll(new RegExp(`${word}(?!\\p{L})`, 'gu'), 'they');
-      }
-      return text;
-    });
-  }
-
   #update(): Promise<void> {
-    this.#updating ??= this.#catchUp()
+    if (this.#updating) return this.#updating;
+    this.#since = performance.now();
+    this.#updating = this.#catchUp()
       .then(
         () => {
-          this.#failure = undefined;
+          [this.#failure, this.#retryMs] = [undefined, RETRY_MS.first];
         },
         (error) => {
           this.#failure = messageOf(error);
-          this.wake(RETRY_MS);
+          this.wake(this.#retryMs);
+          this.#retryMs = Math.min(RETRY_MS.last, 2 * this.#retryMs);
         },
       )
       .finally(() => {
@@ -139,14 +180,15 @@ export class VectorIndex {
   }
 
   async #catchUp(): Promise<void> {
-    const embedder = this.#embedder;
-    await embedder?.started;
-    if (!embedder || embedder.status) return;
+    const model = this.#model;
+    await model?.embedder.started;
+    if (!model || model.embedder.status) return;
     if (this.#revision === undefined) {
-      await this.#table.open(embedder.model);
+      await this.#table.open(model.id);
       await this.prune();
     }
     while (!this.#isClosed) {
+      const restarts = this.#restarts;
       const { revision, ids } = await this.#changed();
       if (revision === this.#revision) return;
       for (let start = 0; start < ids.length && !this.#isClosed; start += READ_BATCH) {
@@ -154,10 +196,10 @@ export class VectorIndex {
         const missing = await this.#inTurn(() => this.#load(ids.slice(start, start + READ_BATCH)));
         while (missing.length > 0 && !this.#isClosed) {
           this.#behind = Math.max(0, ids.length - start - READ_BATCH) + missing.length;
-          await this.#inTurn(() => this.#embed(embedder, missing.splice(0, EMBED_BATCH)));
+          await this.#embed(model, missing.splice(0, EMBED_BATCH));
         }
       }
-      [this.#revision, this.#behind] = [revision, 0];
+      if (restarts === this.#restarts) [this.#revision, this.#behind] = [revision, 0];
     }
   }
 
@@ -175,37 +217,58 @@ export class VectorIndex {
       if (!isUnrecorded) return { revision, ids: [...ids] };
       return {
         revision,
-        ids: [...new Set([...(await graph.observationIds({}, observations)), ...this.#stamps.keys()])],
+        ids: [
+          ...new Set([
+            ...(await graph.observationIds({}, observations)),
+            ...this.#stamps.keys(),
+            ...this.#refused,
+          ]),
+        ],
       };
     });
   }
 
-  /** Takes up the vectors that are stored already, and returns the ids that lack one, shortest text first. */
+  /** Takes up the vectors that are stored already, and returns the ids that lack one. */
   async #load(ids: number[]): Promise<number[]> {
     const facts = await this.#facts(ids);
+    for (const id of ids) this.#refused.delete(id);
     const isCurrent = (id: number): boolean => facts.get(id)?.stamp === this.#stamps.get(id);
     for (const row of await this.#table.get(ids.filter((id) => facts.has(id) && !isCurrent(id)))) {
-      if (row.stamp === facts.get(row.id)?.stamp) this.#hold(row);
+      this.#dimensions ??= row.vector.length;
+      if (row.stamp === facts.get(row.id)?.stamp && row.vector.length === this.#dimensions) this.#hold(row);
     }
     await this.#remove(ids.filter((id) => this.#stamps.has(id) && !isCurrent(id)));
-    // A batch costs as much as its longest text, for each text.
-    return [...facts]
-      .filter(([id]) => !isCurrent(id))
-      .sort(([, one], [, other]) => one.text.length - other.text.length)
-      .map(([id]) => id);
+    return [...facts.keys()].filter((id) => !isCurrent(id));
   }
 
-  async #embed(embedder: Embedder, ids: number[]): Promise<void> {
+  async #embed(model: Model, ids: number[]): Promise<void> {
     const facts = [...(await this.#facts(ids))];
     if (facts.length === 0) return;
-    const vectors = await embedder.embed(facts.map(([, { text }]) => text));
-    const rows = facts.map(([id, { stamp }], at) => ({ id, stamp, vector: quantize(vectors[at] ?? []) }));
-    await this.#table.put(rows);
-    for (const row of rows) this.#hold(row);
+    const texts = await this.#store.read(async (graph) => {
+      const said = [];
+      for (const [, { text, entityId }] of facts)
+        said.push(withoutSubject(text, (await graph.entity(entityId))?.name ?? ''));
+      return said;
+    });
+    const vectors = await model.facts(texts);
+    this.#since = performance.now();
+    const any = vectors.find(Boolean);
+    if (any) await this.#restartIfChanged(any);
+    // A purge does not wait for the model, so it may have erased some of these meanwhile.
+    await this.#inTurn(async () => {
+      if (this.#isClosed) return;
+      const now = await this.#facts(ids);
+      const rows = facts.flatMap(([id, { stamp }], at) => {
+        const vector = vectors[at];
+        if (!vector) this.#refused.add(id);
+        return vector && now.get(id)?.stamp === stamp ? { id, stamp, vector: quantize(vector) } : [];
+      });
+      await this.#table.put(rows);
+      for (const row of rows) this.#hold(row);
+    });
   }
 
   #hold(row: Parameters<Matrix['set']>[0]): void {
-    this.#dimensions ??= row.vector.length;
     this.#stamps.set(row.id, row.stamp);
     if (!this.#table.search) this.#matrix.set(row);
   }
@@ -218,14 +281,14 @@ export class VectorIndex {
     }
   }
 
-  async #facts(ids: number[]): Promise<Map<number, { text: string; stamp: number }>> {
+  async #facts(ids: number[]): Promise<Map<number, { text: string; entityId: number; stamp: number }>> {
     const rows = await this.#store.read((graph) => graph.observationsById(ids));
-    // Endpoints refuse an empty text.
     return new Map(
-      rows.map(({ id, text }) => [
+      rows.map(({ id, text, entityId }) => [
         id,
         {
-          text: text.slice(0, MAX_EMBEDDED_LENGTH).trim() || '-',
+          entityId,
+          text,
           stamp: process.getBuiltinModule('node:zlib').crc32(text),
         },
       ]),

@@ -3,7 +3,8 @@ import * as z from 'zod';
 import type { Dependencies } from '../../dependencies.ts';
 import { requireEntity } from '../../domain/finding/near.ts';
 import { text } from '../../tools/shared.ts';
-import { briefingText, findUser } from './briefing.ts';
+import { briefingText } from './briefing.ts';
+import { findUser } from './user.ts';
 
 export const briefing = defineTool(
   'briefing',

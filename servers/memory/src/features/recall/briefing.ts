@@ -2,39 +2,29 @@ import { type Budget, excerpt } from '@plumbline-mcp/kit';
 import { collect } from '../../domain/collect.ts';
 import type { StoredEntity, StoredObservation } from '../../domain/model.ts';
 import type { Reader } from '../../domain/store.ts';
-import { looseName } from '../../domain/text/words.ts';
-import { describeCounts } from '../../domain/wording.ts';
+import { wordsOf } from '../../domain/text/words.ts';
+import { describeCounts, quote, sentences } from '../../domain/wording.ts';
+import { byAge, Succession, topicsOf } from './succession.ts';
+import { LASTING, PASSING, VITAL_WORDS } from './topics.ts';
 
-const USER_NAMES = [
-  'me',
-  'user',
-  'default user',
-  'the user',
-  'myself',
-  'ich',
-  'benutzer',
-  'yo',
-  'usuario',
-  '我',
-  '用户',
-];
 const RECENT_FACTS = 300;
 const RECENT_CHANGES = 50;
 const MAX_RELATIONS = 8;
 const MAX_FACT_LENGTH = 240;
 
-/** The entity that stands for the user, by the names and the type that models give it. */
-export async function findUser(graph: Reader): Promise<StoredEntity | undefined> {
-  for (const wanted of USER_NAMES) {
-    const [name] = await graph.names(wanted, 1);
-    if (name && looseName(name) === wanted) return graph.entity(name);
-  }
-  for await (const texts of graph.textsLike('entities', 'user', 'user'))
-    if (texts[0]) return graph.entity(texts[0].entityId);
-  return undefined;
+const VITAL = wordsOf(VITAL_WORDS);
+const HOW_TO_MARK = 'add the observation "Is the user" to their entity';
+
+/** Lower for a fact that stays true for longer, or matters more. */
+function transienceOf({ text }: StoredObservation): number {
+  const start = text.slice(0, MAX_FACT_LENGTH);
+  if (wordsOf(start).some((word) => VITAL.includes(word))) return 0;
+  if (topicsOf(start).length > 0) return 1;
+  if (PASSING.test(start)) return 3;
+  return LASTING.test(start) ? 1 : 2;
 }
 
-/** The facts to open a chat with: the user's take every other place, and the entities written to last share the rest. */
+/** The facts to open a chat with, lasting ones first. The user's take every other place, and other entities share the rest. */
 export async function briefingFacts(
   graph: Reader,
   user: StoredEntity | undefined,
@@ -42,10 +32,12 @@ export async function briefingFacts(
   const ids = [
     ...(user ? await graph.observationIds({ entityId: user.id }, RECENT_FACTS) : []),
     ...(await graph.observationIds({}, RECENT_FACTS)),
+    ...(await graph.withWords('observations', { words: VITAL }, RECENT_FACTS)),
     ...(await graph.replaced(RECENT_CHANGES)).map(({ rowId }) => rowId),
   ];
   const facts = await graph.observationsById([...new Set(ids)]);
-  facts.sort((one, other) => other.updatedAt - one.updatedAt || other.id - one.id);
+  const transience = new Map(facts.map((fact) => [fact, transienceOf(fact)]));
+  facts.sort((one, other) => (transience.get(one) ?? 0) - (transience.get(other) ?? 0) || byAge(other, one));
   const taken = new Map<number, number>();
   const inTurns = facts.map((fact) => {
     const turn = taken.get(fact.entityId) ?? 0;
@@ -66,12 +58,16 @@ export async function briefingFacts(
 /** A line for each entity, with as many facts as fit. */
 export async function briefingText(
   graph: Reader,
-  user: StoredEntity | undefined,
+  user: (StoredEntity & { isGuess?: true }) | undefined,
   budget: Budget,
 ): Promise<string> {
   const totals = await graph.totals();
   if (totals.entities === 0) return 'The memory is empty.';
-  const opening = `Memory holds ${describeCounts(totals)}; recall finds more.`;
+  const opening = sentences(
+    `Memory holds ${describeCounts(totals)}; recall finds more.`,
+    !user && `The user was not found among them: ask who they are, and ${HOW_TO_MARK}.`,
+    user?.isGuess && `${quote(user.name)} seems to be the user. If it is someone else, ${HOW_TO_MARK}.`,
+  ) as string;
   const lines = new Map<number, string>();
   let room = budget.limit - budget.sizeOf(opening);
   const add = (key: number, head: string, text: string): void => {
@@ -81,9 +77,24 @@ export async function briefingText(
     lines.set(key, (lines.get(key) ?? '') + addition);
   };
   const links = user ? await collect(graph.links(user.name), MAX_RELATIONS) : [];
-  for (const { entityId, text } of await briefingFacts(graph, user)) {
+  const facts = await briefingFacts(graph, user);
+  const successions = new Map<number, Succession>();
+  for (const { id, entityId, text } of facts) {
     const entity = await graph.entity(entityId);
-    if (entity) add(entityId, `${excerpt(entity.name)} (${excerpt(entity.entityType)})`, text);
+    if (!entity) continue;
+    const succession =
+      successions.get(entityId) ??
+      new Succession(
+        entity.name,
+        facts.filter((fact) => fact.entityId === entityId),
+      );
+    successions.set(entityId, succession);
+    const isDoubted = text.length < room && succession.rivalsOf(id, 'newer').some(({ isSure }) => isSure);
+    add(
+      entityId,
+      `${excerpt(entity.name)} (${excerpt(entity.entityType)})`,
+      isDoubted ? `(possibly outdated) ${text}` : text,
+    );
     const link = links.shift();
     if (link) add(0, 'Relations', `${link.from} ${link.relationType} ${link.to}`);
   }

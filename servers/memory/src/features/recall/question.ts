@@ -30,6 +30,7 @@ export interface Question {
   symbols: string[];
   asksWhen: boolean;
   asksNow: boolean;
+  asksBefore: boolean;
   /** What an answer to this kind of question has in it. */
   shape: RegExp | undefined;
   isFirstPerson: boolean;
@@ -80,6 +81,7 @@ export async function parseQuestion(text: string, hints: string[] = []): Promise
     asksWhen: /^\W*when\b|\bhow long\b|\b(what|which) (year|month|day|date)\b/i.test(text),
     shape: SHAPES.find(({ question }) => question.test(text))?.answer,
     asksNow: /\b(now|nowadays|current(ly)?|these days|latest|still|jetzt|aktuell|ahora)\b|现在/i.test(text),
+    asksBefore: /\b(used? to|before|previous(ly)?|former(ly)?|originally|früher|antes)\b|以前/i.test(text),
     isFirstPerson: /\b(I|[Mm]y|me|[Ii]ch|[Mm]eine?[mnrs]?|[Mm]is?)\b|我/.test(text),
   };
 }

@@ -16,7 +16,7 @@ export const recall = defineTool(
   {
     title: 'Recall facts',
     description:
-      'Ask a question in plain words, and get the single facts most likely to answer it, best first. Name the people and things involved, and always give keywords. A fact with past: true has been replaced.',
+      'Ask a question in plain words, and get the single facts most likely to answer it, best first. Name the people and things involved, and always give keywords. One with past: true was replaced, and one with possiblyOutdated: true has a newer rival.',
     inputSchema: z.object({
       query,
       keywords: z
@@ -35,7 +35,7 @@ export const recall = defineTool(
       facts: z.array(
         z.object({ entityName: text, observation: text, score: z.number(), createdAt: text }).loose(),
       ),
-      relations: z.array(relation),
+      relations: z.array(relation.loose()),
       notice,
     }),
     annotations: READS,

@@ -1,18 +1,28 @@
 // Recall in four steps: parse the question (question.ts), gather a bounded sample of candidates (gather.ts), score
-// them by words (score.ts), and add their similarity in meaning where there are embeddings.
+// them by words (score.ts), and add their similarity in meaning where there are embeddings. Last, what is
+// current goes before what it may outdate (current.ts).
 import { requireEntity } from '../../domain/finding/near.ts';
 import { MAX_WORD_MATCHES } from '../../domain/limits.ts';
-import { bareRelation, isoTime, type Relation, type StoredObservation } from '../../domain/model.ts';
-import type { FactFilter, Reader, Replaced } from '../../domain/store.ts';
+import { bareRelation, isoTime, type Link } from '../../domain/model.ts';
+import type { FactFilter, Reader } from '../../domain/store.ts';
 import { wordsOf } from '../../domain/text/words.ts';
-import { briefingFacts, findUser } from './briefing.ts';
+import { briefingFacts } from './briefing.ts';
+import { currentFirst, currentLinksFirst, type Hit, type LikenessOf } from './current.ts';
 import { type Fact, toFact } from './fact.ts';
 import { gather, type Sample } from './gather.ts';
 import { overviewAskedBy } from './intent.ts';
 import { pastFacts } from './past.ts';
 import { parseQuestion } from './question.ts';
 import { Scorer } from './score.ts';
-import { MIN_SIMILARITY, PAST, STRONG_SIMILARITY, WORDS_IN_LISTS, WORDS_IN_TALK } from './weights.ts';
+import { findUser } from './user.ts';
+import {
+  MENTION,
+  MIN_SIMILARITY,
+  PAST,
+  STRONG_SIMILARITY,
+  WORDS_IN_LISTS,
+  WORDS_IN_TALK,
+} from './weights.ts';
 
 const MAX_RELATIONS = 10;
 const NEAREST = 100;
@@ -33,12 +43,7 @@ export interface RecallRequest extends Omit<FactFilter, 'entityId'> {
 export interface Meaning {
   nearest(limit: number, among: Set<number> | undefined): Promise<number[]>;
   similarities(ids: number[]): Promise<Map<number, number>>;
-}
-
-interface Hit {
-  fact: StoredObservation;
-  score: number;
-  past?: Replaced;
+  likenessOf: LikenessOf;
 }
 
 /** The facts most likely to answer a question, best first, and the relations that it seems to ask about. */
@@ -124,15 +129,23 @@ async function rank(
     if (words === 0 && similarity < MIN_SIMILARITY) return 0;
     return Math.max(0, similarity) + ((scorer.isTalk(fact) ? WORDS_IN_TALK : WORDS_IN_LISTS) * words) / top;
   };
-  const scores = new Map([...sample.facts.values()].map((fact) => [fact.id, scoreOf(fact)]));
+  const scores = new Map(
+    [...sample.facts.values()].map((fact) => [
+      fact.id,
+      scoreOf(fact) * (scorer.isAboutAnother(fact) ? MENTION : 1),
+    ]),
+  );
   const hits: Hit[] = [
     ...[...sample.facts.values()].map((fact) => ({ fact, score: scores.get(fact.id) ?? 0 })),
     ...past.map((hit) => ({ ...hit, score: hit.score * (scores.get(hit.fact.id) ?? 0) })),
   ];
-  const best = hits
+  const ranked = hits
     .filter(({ score }) => score > 0)
     .sort((one, other) => other.score - one.score || other.fact.id - one.fact.id)
     .slice(0, limit);
+  // "Where did she use to live?" asks for the older fact.
+  const options = { allowed, likenessOf: meaning?.likenessOf, lifts: !question.asksBefore };
+  const best = (await currentFirst(graph, ranked, options)).slice(0, limit);
 
   const relations = askedRelations(sample, scorer).filter(
     ({ from, to }) =>
@@ -144,19 +157,20 @@ async function rank(
   const isStrong = ({ fact, past: row }: Hit): boolean =>
     (similarities?.get(fact.id) ?? 0) >= STRONG_SIMILARITY || covers((row ?? fact).text);
   const isWeak =
-    best.length > 0 && !best.some(isStrong) && !relations.some(({ relationType }) => covers(relationType));
+    best.length > 0 && !ranked.some(isStrong) && !relations.some(({ relationType }) => covers(relationType));
   return { hits: best, relations, isWeak };
 }
 
 async function describe(graph: Reader, hits: Hit[]) {
   const facts = [];
-  for (const { fact, score, past } of hits) {
+  for (const { fact, score, past, isDoubted } of hits) {
     facts.push({
       entityName: (await graph.entity(fact.entityId))?.name ?? '',
       observation: (past ?? fact).text,
       score: Number(score.toPrecision(3)),
       createdAt: isoTime((past ?? fact).createdAt),
       updatedAt: past || fact.updatedAt === fact.createdAt ? undefined : isoTime(fact.updatedAt),
+      ...(isDoubted && { possiblyOutdated: true }),
       ...(past && { past: true, replacedAt: isoTime(past.replacedAt) }),
     });
   }
@@ -164,17 +178,23 @@ async function describe(graph: Reader, hits: Hit[]) {
 }
 
 /** "Where does Maya work?" is answered by a relation: one whose type matches and an end too, or both ends. */
-function askedRelations({ links, terms }: Sample, scorer: Scorer): Relation[] {
+function askedRelations({ links, terms }: Sample, scorer: Scorer) {
   const weigh = (text: string): number =>
     scorer
       .matches(wordsOf(text))
       .reduce((sum, strength, term) => sum + strength * (terms[term]?.rarity ?? 0), 0);
   const distinct = new Map([...links.values()].flat().map((link) => [link.id, link]));
-  return [...distinct.values()]
+  const asked: Link[] = [...distinct.values()]
     .map((link) => ({ link, parts: [link.from, link.relationType, link.to].map(weigh).filter(Boolean) }))
     .filter(({ parts }) => parts.length >= Math.min(2, terms.length))
     .map(({ link, parts }) => ({ link, score: parts.reduce((sum, part) => sum + part, 0) }))
     .sort((one, other) => other.score - one.score)
+    .map(({ link }) => link);
+  return currentLinksFirst(asked.slice(0, MAX_RELATIONS), [...distinct.values()])
     .slice(0, MAX_RELATIONS)
-    .map(({ link }) => bareRelation(link));
+    .map((link) => ({
+      ...bareRelation(link),
+      createdAt: isoTime(link.createdAt),
+      ...(link.isDoubted && { possiblyOutdated: true }),
+    }));
 }

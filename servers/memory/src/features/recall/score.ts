@@ -81,6 +81,13 @@ export class Scorer {
     return this.#talk.has(id);
   }
 
+  /** Whether the question names an entity, and this fact of a list neither is its own, mentions it, nor is related to it. */
+  isAboutAnother(fact: Fact): boolean {
+    if (this.isTalk(fact) || !this.#isName.includes(true)) return false;
+    const held = [this.#own.get(fact.id), this.#inherited.get(fact.entityId)];
+    return !this.#isName.some((isName, term) => isName && held.some((strengths) => strengths?.[term]));
+  }
+
   /** The share of the question, names aside, that the words hold. Undefined if it asks for nothing but names. */
   coverage(words: string[]): number | undefined {
     const own = this.matches(words);

@@ -77,3 +77,70 @@ export async function shareAnswered(call, { asked }, limit) {
   }
   return answered / asked.length;
 }
+
+/** fixtures/changes.txt, by part. It is model-labelled too. */
+export const CHANGES = Object.fromEntries(
+  readFileSync(new URL('fixtures/changes.txt', import.meta.url), 'utf8')
+    .split(/^= /m)
+    .slice(1)
+    .map((section) => {
+      const [[part], ...people] = section.split(/^@ /m).map((block) => block.trim().split(/\r?\n/));
+      const rowOf = (line) => {
+        const [told, ...queries] = line.split(' | ');
+        return { versions: told.split(' > '), queries };
+      };
+      return [part, people.map(([name, ...lines]) => ({ name, rows: lines.map(rowOf) }))];
+    }),
+);
+
+/** Tells each fact in a call of its own, only ever adding, and then asks. Gives shares, and the misses. */
+export async function followChanges(call, people) {
+  const tallies = { shown: [], onTop: [], hinted: [], needlessHints: [], steadyFirst: [], needlessMarks: [] };
+  const misses = [];
+  const count = (tally, value, wanted, what) => {
+    tallies[tally].push(value);
+    if (value !== wanted) misses.push(`${tally}: ${what}`);
+  };
+  for (const { name, rows } of people) {
+    await call('create_entities', { entities: [{ name, entityType: 'person', observations: [] }] });
+    // A fixed shuffle, which puts some unchanged facts after the changes.
+    const told = rows.flatMap(({ versions }, row) =>
+      versions.map((text, n) => ({
+        text,
+        old: versions[n - 1],
+        at: versions[1] ? n * 10 + ((row * 7) % 10) : (row * 7) % 25,
+      })),
+    );
+    for (const { text, old } of told.sort((one, other) => one.at - other.at)) {
+      const added = await call('add_observations', {
+        observations: [{ entityName: name, contents: [text] }],
+      });
+      const { notice = '' } = added.structuredContent;
+      if (old) count('hinted', notice.includes(old), true, text);
+      else count('needlessHints', notice.includes('outdate'), false, notice);
+    }
+  }
+  for (const { name, rows } of people) {
+    for (const { versions, queries } of rows) {
+      for (const query of queries) {
+        const filter = query.includes(name.split(' ')[0]) ? {} : { entityName: name };
+        const { facts } = (await call('recall', { query, ...filter })).structuredContent;
+        const places = versions.map((text) => facts.findIndex(({ observation }) => observation === text));
+        const current = places.pop();
+        const what = `${query} ${facts
+          .slice(0, 3)
+          .map(({ observation }) => observation)
+          .join('; ')}`;
+        if (places.length === 0) {
+          count('steadyFirst', current === 0, true, what);
+          count('needlessMarks', facts[current]?.possiblyOutdated === true, false, what);
+        } else {
+          count('shown', current >= 0, true, what);
+          count('onTop', current >= 0 && places.every((place) => place < 0 || place > current), true, what);
+        }
+      }
+    }
+  }
+  const shareOf = ([tally, values]) => [tally, values.filter(Boolean).length / values.length];
+  return { shares: Object.fromEntries(Object.entries(tallies).map(shareOf)), misses };
+}

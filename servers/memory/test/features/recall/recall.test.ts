@@ -26,7 +26,7 @@ test('a question gets single facts, best first, and the relations that it asks a
       createdAt: expect.any(String),
     },
   ]);
-  expect((await memory.ask('recall', { query: 'Where does Maya work?' })).relations[0]).toEqual(
+  expect((await memory.ask('recall', { query: 'Where does Maya work?' })).relations[0]).toMatchObject(
     SAMPLE.relations[0],
   );
   for (const query of ['zeppelins?', 'what is it', '']) {
@@ -137,7 +137,7 @@ test('filters, questions about the memory itself, and the briefing', async () =>
   expect(await recalled(memory, 'What do you know about me?', 1)).toEqual(['Prefers short answers']);
   expect(await recalled(memory, 'What am I learning?')).not.toContain('Lives in Oslo');
   const { text } = await memory.call('briefing', { maxChars: 160 });
-  expect(text).toMatch(/\nuser \(person\): Prefers short answers\nBo /);
+  expect(text).toMatch(/\nuser \(person\): Prefers short answers\nAnn \(person\): Allergic/);
   expect(text.length).toBeLessThanOrEqual(160);
 });
 

@@ -45,3 +45,21 @@ test('vectors are kept, made again for another model, and purged even without --
     1, 2,
   ]);
 });
+
+test('a purge goes ahead while the endpoint says nothing, and a late answer leaves no vector', async () => {
+  let release;
+  const silence = new Promise((resolve) => {
+    release = resolve;
+  });
+  const [model, home] = [await endpoint({ answer: () => silence }), storeWith()];
+  const memory = await start({ ...home.options, args: ['--embeddings', model.url] });
+  await memory.create(ANN);
+  await expect.poll(() => model.requests).toBe(1);
+  await memory.ask('purge', { observations: [{ entityName: 'Ann', observations: ['Has a beagle'] }] });
+  release();
+  await first(memory, 'music').toBe('Plays cello');
+  if (!isOnPostgres())
+    expect(withDatabase(`${home.database}.vectors`, (db) => db.column('SELECT id FROM vectors'))).toEqual([
+      1, 2,
+    ]);
+});
