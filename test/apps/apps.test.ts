@@ -32,6 +32,11 @@ describe('show_graph, for a host without Apps', () => {
     expect(text).not.toContain('Lisbon');
   });
 
+  test('says when it shows only the nearest', async () => {
+    const { text } = await (await memoryWith(SMALL)).call('show_graph', { query: 'tide zebra' });
+    expect(text).toContain('No entity matches the whole search, so these are the nearest');
+  });
+
   test('finds names without their accents or endings, and an exact name first', async () => {
     const annas = Array.from({ length: 1400 }, (_, n) => `Anna ${n}`);
     const entities = [...annas, 'Ann', 'Søren', 'José', 'Maya Okafor'].map((name) => ({
@@ -136,7 +141,7 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
       await app.getByRole('button', { name: 'Undo' }).waitFor();
       expect(await stored()).not.toContain(gone);
       await press(app, 'Undo');
-      await app.getByText('Undone.').waitFor();
+      await app.getByText('Undone:').waitFor();
       expect(await stored()).toBe(before);
       await textOf(app.getByRole('heading')).toBe('Maya Okafor');
     }
@@ -167,9 +172,91 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
     const before = await place();
     await expect.poll(() => calls.release).toBeDefined();
     calls.release();
-    await app.getByText('Fact deleted.').waitFor();
+    await app.getByText('Fact deleted:').waitFor();
     expect([calls.deletions, await place(), await app.locator('.facts li').count()]).toEqual([1, before, 30]);
     expect(before).toBeGreaterThan(0);
+  });
+
+  const ANN = { name: 'Ann', entityType: 'person', observations: ['Rows', 'Sings', 'Bakes'] };
+  async function openOn(entity = ANN, options = {}) {
+    const memory = await memoryWith({ entities: [entity], relations: [] });
+    const opened = await openApp(browser, memory.client, 'show_graph', {}, 'light', options);
+    if (options.width) await press(opened.app, entity.name);
+    else await choose(opened.app, entity.name);
+    const stored = async () =>
+      (await memory.call('open_nodes', { names: [entity.name], timestamps: true })).structuredContent
+        .entities[0];
+    return { ...opened, memory, stored };
+  }
+
+  test("the page follows the assistant's changes, says what they were, and keeps the drafts", async () => {
+    const { app, page, memory, stored } = await openOn();
+    for (const fact of ['Sings', 'Rows']) {
+      await press(app, `Edit fact: ${fact}`);
+      await app.getByRole('textbox', { name: fact }).fill(`${fact} a`);
+    }
+    await memory.call('replace_observation', { entityName: 'Ann', oldText: 'Rows', newText: 'Sails' });
+    await textOf(app.locator('.news')).toMatch(/Rows.*Sails/);
+    await page.keyboard.type(' lot');
+    await page.keyboard.press('Enter');
+    await app.getByText('Fact reworded: “Sails”').waitFor();
+    await memory.call('delete_observations', { deletions: [{ entityName: 'Ann', observations: ['Sings'] }] });
+    await app.getByRole('textbox', { name: 'Your draft' }).press('Enter');
+    await app.getByText('Fact added').waitFor();
+    expect((await stored()).observations).toEqual(['Rows a lot', 'Bakes', 'Sings a']);
+  });
+
+  test('a second change waits for the first, and each message names its own', async () => {
+    const gate = {};
+    gate.promise = new Promise((resolve) => Object.assign(gate, { resolve }));
+    const beforeCall = ({ name }) => ['delete_observations', 'list_changes'].includes(name) && gate.promise;
+    const { app, memory, stored } = await openOn(ANN, { beforeCall });
+    await press(app, 'Delete fact: Rows');
+    await press(app, 'Yes, delete');
+    await press(app, 'Edit fact: Sings');
+    await memory.call('replace_observation', { entityName: 'Ann', oldText: 'Sings', newText: 'Hums' });
+    await app.getByRole('textbox').fill('Sings alto');
+    await press(app, 'Save');
+    gate.resolve();
+    await textOf(app.getByRole('alert')).toContain('“Sings” was not changed');
+    await textOf(app.locator('.outcome')).toContain('Fact deleted: “Rows”');
+    await press(app, 'Save');
+    await expect.poll(async () => (await stored()).observations).toEqual(['Sings alto', 'Bakes']);
+  });
+
+  test('Undo of a rewording leaves the fact as it was, with no past', async () => {
+    const { app, memory, stored } = await openOn();
+    const before = (await stored()).observationTimes;
+    await press(app, 'Edit fact: Rows');
+    await app.getByRole('textbox').fill('Rows badly');
+    for (const name of ['Save', 'Undo']) await press(app, name);
+    await app.getByText('Undone:').waitFor();
+    expect(await stored()).toMatchObject({ ...ANN, observationTimes: before });
+    expect((await memory.call('recall', { query: 'rows badly' })).text).not.toMatch(/badly|past/);
+  });
+
+  test('after a deletion by keyboard, Undo has the focus, and the place is one key back', async () => {
+    const { app, page } = await openOn({
+      ...ANN,
+      observations: Array.from({ length: 50 }, (_, n) => `Fact ${n}`),
+    });
+    await app.getByRole('button', { name: 'Delete fact: Fact 7' }).press('Enter');
+    for (const key of ['Shift+Tab', 'Enter']) await page.keyboard.press(key);
+    await textOf(app.locator(':focus')).toBe('Undo');
+    await page.keyboard.press('Shift+Tab');
+    expect(await app.locator(':focus').getAttribute('aria-label')).toBe('Delete fact: Fact 8');
+  });
+
+  test('at 400 px a long type, a long fact and Rename are legible', async () => {
+    const entity = { name: 'Annabel Lee', entityType: 'W'.repeat(30), observations: ['line\n'.repeat(30)] };
+    const { app } = await openOn(entity, { width: 400 });
+    expect((await app.locator('.list .name').boundingBox()).width).toBeGreaterThan(150);
+    expect(await app.locator('.facts p').evaluate((fact) => fact.scrollHeight - fact.clientHeight)).toBe(0);
+    await press(app, 'Rename entity');
+    const [save, panel] = await Promise.all(
+      [app.getByRole('button', { name: 'Save' }), app.locator('aside')].map((each) => each.boundingBox()),
+    );
+    expect(save.y + save.height).toBeLessThanOrEqual(panel.y + panel.height + 1);
   });
 
   test('an old result is refreshed, with its query shown and its matches marked', async () => {

@@ -3,8 +3,10 @@ import { appendFileSync, copyFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
+  CHANGES,
   evaluate,
   FACT_LISTS,
+  followChanges,
   LAYOUTS,
   shareAnswered,
 } from '../../servers/memory/test/features/recall/evaluation.ts';
@@ -153,11 +155,7 @@ const { EMBEDDINGS } = process.env;
 
 /** A server on a new database, whose `call` waits until every fact is embedded. */
 async function startForRecall(env = {}) {
-  const args = [
-    '--database',
-    join(scratch(), 'memory.db'),
-    ...(EMBEDDINGS ? ['--embeddings', EMBEDDINGS] : []),
-  ];
+  const args = ['--database', join(scratch(), 'memory.db'), '--embeddings', EMBEDDINGS ?? 'off'];
   const server = await startServer(ours('memory'), args, { ...(EMBEDDINGS && process.env), ...env });
   async function call(tool, input) {
     for (; ; await sleep(1000)) {
@@ -191,6 +189,15 @@ for (const [language, list] of Object.entries(FACT_LISTS)) {
 }
 printTable('Memory: the share of answers that recall finds, on model-labelled sets', quality);
 
+const changing = [];
+for (const [part, people] of Object.entries(CHANGES)) {
+  const server = await startForRecall();
+  changing.push({ Part: part, ...(await followChanges(server.call, people)).shares });
+  await server.stop();
+}
+printTable('Memory: facts that change, on a model-labelled set', changing);
+
+// Embedding these takes about a quarter of an hour.
 if (EMBEDDINGS) {
   const [file, size] = [join(scratch(), 'memory.jsonl'), USUAL_SIZE / 5];
   writeGraph(file, size);

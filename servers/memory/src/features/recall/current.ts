@@ -4,7 +4,7 @@ import { comparedFacts, type Likeness, Succession, topicsOf } from './succession
 
 /** Only this many of the best hits bring their successors along. */
 const FOLLOWED_HITS = 10;
-/** A newer fact that ranks this closely behind an older one answers the same question. */
+/** A newer fact that ranks this closely behind one of the first hits answers the same question. */
 const NEAR_PLACES = 3;
 
 export interface Hit {

@@ -132,7 +132,7 @@ async function rank(
   const scores = new Map(
     [...sample.facts.values()].map((fact) => [
       fact.id,
-      scoreOf(fact) * (scorer.isAboutAnother(fact) ? MENTION : 1),
+      scoreOf(fact) * (scorer.isAboutAnother(fact) ? MENTION ** 2 : 1),
     ]),
   );
   const hits: Hit[] = [

@@ -12,9 +12,10 @@ const MAX_COMPARED_LENGTH = 500;
 
 /** Each adds to the cosine of the two facts. */
 const EVIDENCE = { topic: 0.5, word: 0.15, change: 0.12 };
-/** Stands in for the cosine where there are no embeddings. */
+/** Stands in for the cosine where there are no embeddings, and the facts share a word or a topic. */
 const ASSUMED_LIKENESS = 0.18;
-const ENOUGH = { likely: 0.31, sure: 0.45 };
+/** A needless hint about an older fact costs less than ranking a newer one too high. */
+const ENOUGH = { older: 0.29, newer: 0.31, sure: 0.45 };
 
 const LIGHT_WORDS = new Set(
   wordsOf('user like love enjoy want use get go take make buy day week month year last called named prefer'),
@@ -94,11 +95,11 @@ export class Succession {
     return this.#statements
       .flatMap((other, index) => {
         if (side === 'older' ? index >= at : index <= at) return [];
-        const likeness = this.#likeness?.(id, other.fact.id) ?? ASSUMED_LIKENESS;
         const { points, conflicts } =
           side === 'older' ? this.#compare(other, own) : this.#compare(own, other);
-        const score = likeness + points;
-        return score >= ENOUGH.likely
+        const assumed = points > EVIDENCE.change ? ASSUMED_LIKENESS : 0;
+        const score = points + (this.#likeness?.(id, other.fact.id) ?? assumed);
+        return score >= (conflicts || side === 'older' ? ENOUGH[side] : ENOUGH.sure)
           ? { fact: other.fact, score, conflicts, isSure: conflicts && score >= ENOUGH.sure }
           : [];
       })

@@ -120,7 +120,9 @@ async function around(source: SceneSource, query: string | undefined, names: str
   const heads = await existing(source, wanted, MAX_NODES);
   const missing = new Set(names.filter((name) => !centres.some((centre) => centre.name === name))).size;
   const sentences = [
-    found && `${entities(found.length)} ${found.length === 1 ? 'matches' : 'match'} the search.`,
+    found?.[0]?.isPartial
+      ? `No entity matches the whole search, so these are the nearest: ${entities(found.length)}.`
+      : found && `${entities(found.length)} ${found.length === 1 ? 'matches' : 'match'} the search.`,
     missing > 0 && `${missing} of the names ${missing === 1 ? 'is' : 'are'} not in the memory.`,
     centres.length > 0 &&
       `Showing ${entities(centres.length)} and ${heads.length - centres.length} related, of ${figure(source.totalEntities)} in all.`,

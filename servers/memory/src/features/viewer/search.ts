@@ -11,6 +11,8 @@ export interface Match {
   name: string;
   /** The fact that matched, where the name and type are not enough. */
   fact: string | undefined;
+  /** Set if it lacks some of the query. */
+  isPartial?: true;
 }
 
 export const needlesOf = (query: string): string[] => looseName(query).split(' ').filter(Boolean);
@@ -37,7 +39,7 @@ export async function findMatches(
   let most = 1;
   for await (const { name, entityType, facts } of entities()) {
     const rank = held([name, entityType, ...facts].join('\n'));
-    if (rank >= most) found.push({ name, fact: facts.find(held), rank });
+    if (rank >= most) found.push({ name, fact: facts.find(held), rank, isPartial: true });
     most = Math.max(most, rank);
   }
   return found.filter(({ rank }) => rank === most);

@@ -6,8 +6,10 @@ import { viewerHtml } from './html.ts';
 import { MAX_NODES, SCENE_KEY } from './scene.ts';
 import { sceneOf, summaryOf } from './stored-scene.ts';
 
-/** The tools that the page calls to change the graph. */
-const CORRECTIONS = [
+/** The tools that the page calls to follow and change the graph. */
+const PAGE_TOOLS = [
+  'list_changes',
+  'add_observations',
   'delete_observations',
   'replace_observation',
   'delete_relations',
@@ -42,11 +44,14 @@ export const showGraph = defineTool(
     listing: { _meta: { ui: { resourceUri: graphViewer.uri }, 'ui/resourceUri': graphViewer.uri } },
   },
   async (request, { store }: Dependencies, { signal, offers }) => {
-    const scene = await store.read((graph) => sceneOf(graph, request), signal);
+    const scene = await store.read(
+      async (graph) => ({ ...(await sceneOf(graph, request)), revision: (await graph.totals()).revision }),
+      signal,
+    );
     const view = {
       ...scene,
       request,
-      tools: CORRECTIONS.filter(offers),
+      tools: PAGE_TOOLS.filter(offers),
       canDelete: offers('delete_observations'),
     };
     return { content: [textBlock(summaryOf(scene))], _meta: { [SCENE_KEY]: view } };

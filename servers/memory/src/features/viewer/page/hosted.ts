@@ -6,13 +6,13 @@ import type { Viewer } from './viewer.ts';
 
 type ToolResult = Awaited<ReturnType<App['callServerTool']>>;
 type Call = (name: string, args: object) => Promise<ToolResult>;
-type HostedScene = Scene & { request?: SceneRequest; tools?: string[] };
+type HostedScene = Scene & { request?: SceneRequest; tools?: string[]; revision?: number };
 
 interface OpenedNodes {
   entities: {
     entityType: string;
     observations: string[];
-    observationTimes?: { updatedAt: string }[];
+    observationTimes?: { createdAt: string; updatedAt: string }[];
     lastObservationCut?: true;
   }[];
   relations: Relation[];
@@ -20,6 +20,7 @@ interface OpenedNodes {
 }
 
 const MAX_PAGES = 50;
+const TOLD_CHANGES = 3;
 
 /** Runs the viewer as an MCP App. All that it reads and changes goes through the server's own tools. */
 export function connectToHost(viewer: Viewer): void {
@@ -46,12 +47,24 @@ export function connectToHost(viewer: Viewer): void {
 }
 
 function hostedMemory(call: Call): Memory {
+  let last: HostedScene | undefined;
   // Nothing is offered until the server has answered, since it may have become read-only.
   const memory: Memory = {
     async scene(request) {
       const scene = sceneIn(await call('show_graph', request));
       memory.corrections = correctionsWith(call, scene.tools ?? []);
+      last = scene;
       return scene;
+    },
+    async news() {
+      const { tools = [], revision = 0 } = last ?? {};
+      if (!tools.includes('list_changes')) return undefined;
+      const { changes } = (await call('list_changes', { limit: TOLD_CHANGES })).structuredContent as {
+        changes: { changeId: number; action: string; details: string[] }[];
+      };
+      const newer = changes.filter(({ changeId }) => changeId > revision);
+      const told = newer.flatMap(({ action, details }) => (details.length > 0 ? details : action));
+      return told.slice(0, TOLD_CHANGES).join('; ') + (told.length > TOLD_CHANGES ? '; and more' : '');
     },
     entity: (name) => readEntity(call, name),
     corrections: {},
@@ -71,7 +84,8 @@ async function readEntity(call: Call, name: string): Promise<EntityDetails | und
       details.entityType = entityType;
       for (const [index, text] of observations.entries()) {
         const start = wasCut && index === 0 ? (details.facts.pop()?.text ?? '') : '';
-        details.facts.push({ text: start + text, date: observationTimes?.[index]?.updatedAt ?? '' });
+        const { createdAt: since = '', updatedAt: date = '' } = observationTimes?.[index] ?? {};
+        details.facts.push({ text: start + text, date, since });
       }
       wasCut = lastObservationCut === true;
     }
@@ -97,6 +111,10 @@ function correctionsWith(call: Call, tools: string[]): Memory['corrections'] {
   };
   const remove = async (tool: string, args: object): Promise<Undo> => (await change(tool, args)).undo;
   const all: Corrections = {
+    async addFact(entityName, text) {
+      await call('add_observations', { observations: [{ entityName, contents: [text] }] });
+      return undefined;
+    },
     deleteFact: (entityName, text) =>
       remove('delete_observations', { deletions: [{ entityName, observations: [text] }] }),
     removeRelation: (relation) => remove('delete_relations', { relations: [relation] }),
@@ -105,7 +123,11 @@ function correctionsWith(call: Call, tools: string[]): Memory['corrections'] {
       const { message, undo } = await change('replace_observation', { entityName, oldText, newText });
       // Reworded to a fact that was there already, the old one was only deleted.
       if (message.includes('already had')) return undo;
-      return () => call('replace_observation', { entityName, oldText: newText, newText: oldText });
+      // Rewording it back would date it today, and keep the mistake as a past fact.
+      const deletions = [{ entityName, observations: [newText] }];
+      return (
+        undo && ifOffered('delete_observations', () => call('delete_observations', { deletions }).then(undo))
+      );
     },
     async renameEntity(name, newName) {
       await change('rename_entity', { name, newName });
@@ -113,6 +135,7 @@ function correctionsWith(call: Call, tools: string[]): Memory['corrections'] {
     },
   };
   return {
+    addFact: ifOffered('add_observations', all.addFact),
     deleteFact: ifOffered('delete_observations', all.deleteFact),
     removeRelation: ifOffered('delete_relations', all.removeRelation),
     removeEntity: ifOffered('delete_entities', all.removeEntity),

@@ -14,6 +14,7 @@ export interface EntityDetails {
 export type Undo = (() => Promise<unknown>) | undefined;
 
 export interface Corrections {
+  addFact(name: string, text: string): Promise<Undo>;
   deleteFact(name: string, text: string): Promise<Undo>;
   rewordFact(name: string, text: string, newText: string): Promise<Undo>;
   removeRelation(relation: Relation): Promise<Undo>;
@@ -25,6 +26,8 @@ export interface Corrections {
 export interface Memory {
   scene(request: SceneRequest): Promise<Scene>;
   entity(name: string): Promise<EntityDetails | undefined>;
+  /** What has changed since the last scene, in words. */
+  news?(): Promise<string | undefined>;
   /** Those that are allowed. */
   corrections: { [Name in keyof Corrections]?: Corrections[Name] | undefined };
 }

@@ -22,7 +22,7 @@ textarea:focus-visible, input:focus-visible, button:focus-visible { outline: 2px
 .link { padding: 0; border: 0; background: none; color: var(--accent); text-align: start; }
 .quiet { color: var(--quiet); }
 .danger, .problem { color: var(--danger); }
-.problem:empty, aside:empty, .outcome:empty { display: none; }
+.problem:empty, .news:empty, aside:empty, .outcome:empty { display: none; }
 .swatch { display: inline-block; flex: none; width: 10px; height: 10px; margin-inline-end: 6px; border-radius: 50%; }
 main { position: relative; flex: 1; min-height: 0; display: flex; border: 1px solid var(--line); border-radius: 8px; overflow: hidden; }
 .graph, .list, .empty { display: none; flex: 1; min-width: 0; min-height: 0; overflow: hidden; }
@@ -32,19 +32,22 @@ main { position: relative; flex: 1; min-height: 0; display: flex; border: 1px so
 .list button { display: flex; align-items: center; gap: 6px; width: 100%; border-width: 0 0 1px; border-radius: 0;
   text-align: start; }
 .list .name { flex: 1; min-width: 0; overflow-wrap: anywhere; }
+.list button > .quiet { max-width: 45%; text-align: end; overflow-wrap: anywhere; }
 .list .match { display: block; font-size: 12px; overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
 .zoom { display: none; position: absolute; top: 6px; left: 6px; gap: 4px; }
 .zoom button { padding: 1px 9px; }
 [data-view=graph]:not(.is-empty) .zoom { display: flex; }
 footer { min-height: 26px; }
-.outcome > :first-child { flex: none; }
+.outcome { flex: 0 1 auto; max-width: 70%; }
+.outcome > :first-child { flex: 0 1 auto; }
+.problem, .news { flex: none; max-height: 84px; overflow-y: auto; }
 .controls { flex-wrap: wrap; justify-content: end; gap: 4px; }
-.row.controls > textarea { flex: 1 0 100%; font-size: 14px; field-sizing: content; max-height: 200px; resize: none; }
+.row.controls > textarea { flex: 1 0 100%; font-size: 14px; resize: none; }
 .relations li { padding: 2px 0; }
 aside { flex: none; width: 300px; padding: 12px; overflow-y: auto; display: flex; flex-direction: column; gap: 10px;
   background: var(--panel); }
 .facts li { padding: 8px 0; border-top: 1px solid var(--line); }
-.facts p { white-space: pre-wrap; max-height: 240px; overflow-y: auto; }
+.facts p { white-space: pre-wrap; }
 .facts .row { font-size: 12px; }
 .legend { display: flex; flex-wrap: wrap; gap: 2px 14px; max-height: 44px; overflow: hidden; font-size: 12px; }
 @media (max-width: 560px) { main { flex-direction: column; } aside { width: auto; height: 55%; } }

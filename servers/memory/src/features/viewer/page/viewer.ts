@@ -1,6 +1,7 @@
 import { edgeKey, type Scene, type SceneRequest } from '../scene.ts';
 import { needlesOf } from '../search.ts';
-import { type Change, detailsOf } from './details.ts';
+import { Changes } from './changes.ts';
+import { type DetailsView, detailsOf } from './details.ts';
 import { action, button, element, marked, swatch } from './dom.ts';
 import { Drawing } from './drawing.ts';
 import { listOf } from './list.ts';
@@ -10,6 +11,8 @@ import { Palette } from './palette.ts';
 const NARROW_PX = 560;
 const ZOOM_STEP = 1.4;
 const TYPING_PAUSE_MS = 250;
+/** MCP Apps has no subscriptions, so the page asks. */
+const POLL_MS = 2000;
 
 /** Past this, expanding starts a new picture around the entity. */
 const MAX_EXPANDED_NODES = 1000;
@@ -47,7 +50,13 @@ export class Viewer {
     button({ 'aria-label': 'Zoom out' }, () => this.#drawing.zoomBy(1 / ZOOM_STEP), '−'),
     button({}, () => this.#drawing.fit(), 'Fit'),
   );
-  readonly #outcome = element('p', { class: 'row outcome', 'aria-live': 'polite' });
+  readonly #news = element('p', { class: 'quiet news', 'aria-live': 'polite' });
+  readonly #changes = new Changes({
+    follow: (name, becomes) => this.#follow(name, becomes),
+    refresh: () => this.#refresh(),
+    report: (error) => this.report(error),
+    refocus: () => this.#refocus(),
+  });
   readonly #list = element('div', { class: 'list' });
   readonly #empty = element('div', { class: 'empty' });
   readonly #details = element('aside', { 'aria-label': 'Details' });
@@ -70,15 +79,19 @@ export class Viewer {
   #requests: SceneRequest[] = [];
   #latestRequest = 0;
   #latestDetails = 0;
-  #isChanging = false;
+  /** By entity. */
+  readonly #panels = new Map<string, Pick<DetailsView, 'drafts' | 'factsBefore'>>();
+  /** Which of the panel's rows had the focus last. */
+  #focusedRow = -1;
 
   constructor(root: HTMLElement) {
     root.append(
       element('header', {}, this.#search, this.#toggle),
       this.#caption,
       this.#problem,
+      this.#news,
       this.#main,
-      element('footer', { class: 'row' }, this.#legend, this.#outcome),
+      element('footer', { class: 'row' }, this.#legend, this.#changes.outcome),
     );
     if (innerWidth > 0 && innerWidth <= NARROW_PX) this.#setView('list');
     this.#drawing = new Drawing(this.#canvas, (name) => this.#select(name));
@@ -87,7 +100,15 @@ export class Viewer {
       clearTimeout(typing);
       typing = setTimeout(() => this.#start({ query: this.#search.value }), TYPING_PAUSE_MS);
     });
-    this.#details.addEventListener('keydown', ({ key }) => key === 'Escape' && this.#select(undefined));
+    for (const part of [this.#details, this.#changes.outcome])
+      part.addEventListener('keydown', ({ key }) => key === 'Escape' && this.#select(undefined));
+    this.#details.addEventListener('focusin', ({ target }) => {
+      const row = [...this.#details.querySelectorAll('li')].findIndex((each) =>
+        each.contains(target as Node),
+      );
+      if (row >= 0) this.#focusedRow = row;
+    });
+    void this.#followNews();
   }
 
   /** `shown` may be days old, when a host shows a chat again, so it only stands in until the server answers. */
@@ -109,6 +130,29 @@ export class Viewer {
     if (!this.#scene) this.#caption.textContent = '';
   }
 
+  /** Reloads when someone else has changed the memory, while the page is in sight. */
+  async #followNews(): Promise<void> {
+    for (;;) {
+      await new Promise((resolve) => setTimeout(() => requestAnimationFrame(resolve), POLL_MS));
+      const request = this.#latestRequest;
+      try {
+        const news = !this.#changes.isBusy && (await this.#memory?.news?.());
+        if (!news || this.#changes.isBusy || request !== this.#latestRequest) continue;
+        await this.#refresh();
+        this.#news.textContent = `The memory changed: ${news}.`;
+      } catch {
+        // The host may have asked the user, who said no, so it is not asked again until the page is used.
+        await new Promise((resolve) => addEventListener('focusin', resolve, { once: true }));
+      }
+    }
+  }
+
+  #refocus(): void {
+    const rows = [...this.#details.querySelectorAll('li')];
+    const row = rows[Math.min(this.#focusedRow, rows.length - 1)];
+    (row?.querySelector('button') ?? this.#details.querySelector('h2') ?? this.#search).focus();
+  }
+
   #start(request: SceneRequest): void {
     this.#requests = [request];
     this.#select(undefined);
@@ -120,6 +164,7 @@ export class Viewer {
     const [memory, request] = [this.#memory, ++this.#latestRequest];
     if (!memory) return;
     this.#problem.replaceChildren();
+    this.#news.replaceChildren();
     try {
       const scenes = await Promise.all(this.#requests.map((each) => memory.scene(each)));
       // An answer to an earlier search may come after that to a later one.
@@ -149,9 +194,11 @@ export class Viewer {
     this.#legend.replaceChildren(
       ...legend.map(([type, colour]) => element('li', {}, swatch(colour), element('bdi', {}, type))),
     );
+    const focused = this.#list.querySelector<HTMLElement>(':focus')?.dataset.index;
     this.#list.replaceChildren(
       listOf(scene.nodes, this.#palette, this.#needles(), (name) => this.#select(name)),
     );
+    this.#list.querySelector<HTMLElement>(`[data-index="${focused}"]`)?.focus();
     this.#drawing.draw(scene, this.#palette, keepPlaces);
     this.#drawing.highlight(this.#selected);
   }
@@ -161,7 +208,9 @@ export class Viewer {
   }
 
   #select(name: string | undefined): void {
-    const hadFocus = this.#details.contains(document.activeElement);
+    const hadFocus = [this.#details, this.#changes.outcome].some((part) =>
+      part.contains(document.activeElement),
+    );
     const previous = this.#scene?.nodes.findIndex((candidate) => candidate.name === this.#selected);
     this.#selected = name;
     this.#drawing.highlight(name);
@@ -176,13 +225,21 @@ export class Viewer {
 
   #fillDetails(name: string, body: HTMLElement[], takeFocus = false): void {
     const { scrollTop } = this.#details;
-    const focused = document.activeElement;
-    const hadFocus = this.#details.contains(focused) || (this.#isChanging && focused === document.body);
+    const focused = document.activeElement as HTMLTextAreaElement;
+    const hadFocus = document.hasFocus() && this.#details.contains(focused);
     const heading = element('h2', { tabindex: '-1', dir: 'auto' }, ...marked(name, this.#needles()));
     const close = button({ class: 'small' }, () => this.#select(undefined), 'Close');
     this.#details.replaceChildren(element('div', { class: 'row' }, heading, close), ...body);
     this.#details.scrollTop = scrollTop;
-    if (takeFocus || hadFocus) heading.focus({ preventScroll: true });
+    if (!takeFocus && !hadFocus) return;
+    const keyed = [...this.#details.querySelectorAll<HTMLElement>('[data-key]:enabled')];
+    // A draft may have passed to another wording of its fact, and so to another key.
+    const same =
+      keyed.find(({ dataset }) => dataset.key === focused.dataset.key) ??
+      keyed.find((each) => each instanceof HTMLTextAreaElement && each.value === focused.value);
+    (same ?? heading).focus({ preventScroll: true });
+    if (same instanceof HTMLTextAreaElement)
+      same.setSelectionRange(focused.selectionStart, focused.selectionEnd);
   }
 
   /** Never rejects. */
@@ -191,19 +248,23 @@ export class Viewer {
     if (!memory || name === undefined) return;
     const body = await memory.entity(name).then(
       (entity) => {
+        if (request !== this.#latestDetails) return [];
         if (!entity) return [element('p', { class: 'quiet' }, 'The memory has no entity of this name.')];
         const drawn = this.#scene?.edges.filter(({ from, to }) => from === name || to === name).length ?? 0;
         const expand = (): void => {
           this.#requests.push({ names: [name] });
           void this.#refresh();
         };
+        const panel = this.#panels.get(name) ?? { drafts: new Map(), factsBefore: [] };
+        this.#panels.set(name, { ...panel, factsBefore: entity.facts });
         return detailsOf(entity, {
+          ...panel,
           colour: this.#palette.colourOf(entity.entityType),
           needles: this.#needles(),
           corrections: memory.corrections,
           select: (other) => this.#select(other),
           expand: entity.relations.length > drawn ? expand : undefined,
-          change: (change) => this.#change(name, change),
+          change: (change) => this.#changes.make(name, change),
         });
       },
       (error) => [
@@ -212,24 +273,6 @@ export class Viewer {
       ],
     );
     if (request === this.#latestDetails && name === this.#selected) this.#fillDetails(name, body);
-  }
-
-  /** One change at a time. `name` is the entity's before it. Never rejects. */
-  async #change(name: string | null, { done, work, becomes = name }: Change): Promise<void> {
-    if (this.#isChanging) return;
-    this.#isChanging = true;
-    try {
-      const undo = await work();
-      this.#follow(name, becomes);
-      await this.#refresh();
-      const back: Change = { done: 'Undone.', work: async () => void (await undo?.()), becomes: name };
-      const undoButton = undo && action({}, () => this.#change(becomes, back), 'Undo');
-      this.#outcome.replaceChildren(element('span', {}, done), undoButton ?? '');
-    } catch (error) {
-      this.report(error);
-    } finally {
-      this.#isChanging = false;
-    }
   }
 
   /** Keeps the panel and the picture on an entity that was renamed, removed or put back. */
@@ -242,6 +285,8 @@ export class Viewer {
     if (name === null || this.#selected === name) this.#selected = becomes;
     if (name === null) return;
     this.#drawing.rename(name, becomes);
+    const panel = this.#panels.get(name);
+    if (panel) this.#panels.set(becomes, panel);
     for (const request of this.#requests)
       request.names &&= request.names.map((each) => (each === name ? becomes : each));
   }
