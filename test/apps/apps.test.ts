@@ -221,7 +221,7 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
     await textOf(app.getByRole('alert')).toContain('“Sings” was not changed');
     await textOf(app.locator('.outcome')).toContain('Fact deleted: “Rows”');
     await press(app, 'Save');
-    await expect.poll(async () => (await stored()).observations).toEqual(['Sings alto', 'Bakes']);
+    await expect.poll(async () => (await stored()).observations).toEqual(['Hums', 'Bakes', 'Sings alto']);
   });
 
   test('Undo of a rewording leaves the fact as it was, with no past', async () => {

@@ -65,7 +65,7 @@ const PARTS = {
       (!refusal('', [NODE_22, '-e', "new (require('better-sqlite3'))(':memory:')"]) &&
         'the addon would be used: install with another Node than 22'),
     node: [NODE_22],
-    tests: ['servers/memory', '--exclude', '**/postgres-*'],
+    tests: ['servers/memory', '--exclude', '**/{postgres-,local-model}*'],
   },
 };
 

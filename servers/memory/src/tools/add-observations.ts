@@ -21,16 +21,13 @@ export const addObservationsWith = <Needs extends Dependencies>(advise?: Advise<
     {
       title: 'Add observations',
       description:
-        'Add facts to existing entities. Returns those that were new. If an entity is missing, nothing is saved.',
+        'Add facts to existing entities. Returns the new ones. If an entity is missing, nothing is saved.',
       inputSchema: z.object({
         observations: z.array(
           z.object({
             entityName: text,
             contents: z.array(newObservation),
-            replaces: z
-              .array(text)
-              .optional()
-              .describe('Older facts, quoted exactly, that these make untrue.'),
+            replaces: z.array(text).optional().describe('Exact facts that these outdate.'),
           }),
         ),
       }),

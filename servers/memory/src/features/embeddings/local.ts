@@ -4,7 +4,7 @@ import { type Download, filesIn, install, type ModelFiles } from './install.ts';
 import type { Job } from './model.worker.ts';
 import type { Embedder } from './types.ts';
 
-/** A model in a thread that runs only while it is in use. With `download`, a missing one is installed first. */
+/** A model in a process that runs only while it is in use. With `download`, a missing one is installed first. */
 export class LocalEmbedder implements Embedder {
   model = '';
   status: string | undefined = 'the model is being installed';
@@ -12,6 +12,9 @@ export class LocalEmbedder implements Embedder {
   readonly #closing = new AbortController();
   readonly #pool = new WorkerPool<Job, number[][]>(new URL('./model.worker.cjs', import.meta.url), {
     maxWorkers: 1,
+    // An ended thread leaves some 200 MB with the allocator. But an Electron host may not be able to start Node.
+    workerType: process.versions.electron ? 'thread' : 'process',
+    forkOpts: { stdio: ['ignore', 'ignore', 'ignore', 'ipc'] },
   });
   #files: ModelFiles | undefined;
 

@@ -10,8 +10,7 @@ export const briefing = defineTool(
   'briefing',
   {
     title: 'Open a chat',
-    description:
-      'A short briefing for the start of a chat: facts about the user, and the newest about others.',
+    description: 'For the start of a chat: the main facts about the user and others.',
     inputSchema: z.object({
       entityName: text.optional().describe("The user's entity, if known."),
       maxChars: z.int().min(100).default(2000),

@@ -2,23 +2,21 @@ import { type Budget, excerpt } from '@plumbline-mcp/kit';
 import { collect } from '../../domain/collect.ts';
 import type { StoredEntity, StoredObservation } from '../../domain/model.ts';
 import type { Reader } from '../../domain/store.ts';
-import { wordsOf } from '../../domain/text/words.ts';
 import { describeCounts, quote, sentences } from '../../domain/wording.ts';
 import { byAge, Succession, topicsOf } from './succession.ts';
-import { LASTING, PASSING, VITAL_WORDS } from './topics.ts';
+import { isVital, LASTING, PASSING, VITAL_WORDS } from './topics.ts';
 
 const RECENT_FACTS = 300;
 const RECENT_CHANGES = 50;
 const MAX_RELATIONS = 8;
 const MAX_FACT_LENGTH = 240;
 
-const VITAL = wordsOf(VITAL_WORDS);
 const HOW_TO_MARK = 'add the observation "Is the user" to their entity';
 
 /** Lower for a fact that stays true for longer, or matters more. */
 function transienceOf({ text }: StoredObservation): number {
   const start = text.slice(0, MAX_FACT_LENGTH);
-  if (wordsOf(start).some((word) => VITAL.includes(word))) return 0;
+  if (isVital(start)) return 0;
   if (topicsOf(start).length > 0) return 1;
   if (PASSING.test(start)) return 3;
   return LASTING.test(start) ? 1 : 2;
@@ -32,7 +30,7 @@ export async function briefingFacts(
   const ids = [
     ...(user ? await graph.observationIds({ entityId: user.id }, RECENT_FACTS) : []),
     ...(await graph.observationIds({}, RECENT_FACTS)),
-    ...(await graph.withWords('observations', { words: VITAL }, RECENT_FACTS)),
+    ...(await graph.withWords('observations', { words: VITAL_WORDS }, RECENT_FACTS)),
     ...(await graph.replaced(RECENT_CHANGES)).map(({ rowId }) => rowId),
   ];
   const facts = await graph.observationsById([...new Set(ids)]);

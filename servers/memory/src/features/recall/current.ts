@@ -4,7 +4,7 @@ import { comparedFacts, type Likeness, Succession, topicsOf } from './succession
 
 /** Only this many of the best hits bring their successors along. */
 const FOLLOWED_HITS = 10;
-/** A newer fact that ranks this closely behind one of the first hits answers the same question. */
+/** A hit among this many first, and a newer one among twice as many, answer the same question. */
 const NEAR_PLACES = 3;
 
 export interface Hit {
@@ -52,7 +52,7 @@ export async function currentFirst(
         ? []
         : successions.get(hit.fact.entityId)?.rivalsOf(hit.fact.id, 'newer');
     const isNear = ({ id }: StoredObservation) =>
-      place < NEAR_PLACES && (places.get(id) ?? Infinity) <= place + NEAR_PLACES;
+      place < NEAR_PLACES && (places.get(id) ?? Infinity) <= 2 * NEAR_PLACES;
     const rival = rivals?.find(({ isSure }) => isSure) ?? rivals?.find(({ fact }) => isNear(fact));
     if (!rival) return [hit];
     const newer =

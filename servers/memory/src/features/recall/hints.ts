@@ -3,6 +3,7 @@ import { quote } from '../../domain/wording.ts';
 import { type Added, addObservationsWith } from '../../tools/add-observations.ts';
 import type { LikenessOf } from './current.ts';
 import { comparedFacts, Succession } from './succession.ts';
+import { isVital } from './topics.ts';
 
 /** An add of more is a transcript or an import. */
 const MAX_CHECKED_FACTS = 50;
@@ -29,7 +30,10 @@ export const addObservations = addObservationsWith(
         await vectors?.likenessOf(facts.map(({ id }) => id)),
       );
       for (const { id, text: newText } of fresh) {
-        const rivals = succession.rivalsOf(id, 'older').filter(({ fact }) => !fresh.includes(fact));
+        // A second allergy must not lead anyone to retire the first.
+        const rivals = succession
+          .rivalsOf(id, 'older')
+          .filter(({ fact, isSure }) => !fresh.includes(fact) && (isSure || !isVital(fact.text)));
         for (const { text: oldText } of rivals.slice(0, MAX_RIVALS).map(({ fact }) => fact)) {
           const call = offers('replace_observation')
             ? `replace_observation with ${JSON.stringify({ entityName, oldText, newText })}`

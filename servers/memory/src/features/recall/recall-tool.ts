@@ -16,7 +16,7 @@ export const recall = defineTool(
   {
     title: 'Recall facts',
     description:
-      'Ask a question in plain words, and get the single facts most likely to answer it, best first. Name the people and things involved, and always give keywords. One with past: true was replaced, and one with possiblyOutdated: true has a newer rival.',
+      'Ask a question in plain words, and get the facts that answer it, best first. Name the people and things involved, and always give keywords. One with past: true was replaced.',
     inputSchema: z.object({
       query,
       keywords: z

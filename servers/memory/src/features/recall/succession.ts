@@ -99,7 +99,7 @@ export class Succession {
           side === 'older' ? this.#compare(other, own) : this.#compare(own, other);
         const assumed = points > EVIDENCE.change ? ASSUMED_LIKENESS : 0;
         const score = points + (this.#likeness?.(id, other.fact.id) ?? assumed);
-        return score >= (conflicts || side === 'older' ? ENOUGH[side] : ENOUGH.sure)
+        return score >= ENOUGH[side]
           ? { fact: other.fact, score, conflicts, isSure: conflicts && score >= ENOUGH.sure }
           : [];
       })

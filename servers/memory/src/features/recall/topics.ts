@@ -1,5 +1,7 @@
 // Things of which a person has one at a time, so that a newer fact about one may outdate an older. In English, and
 // for home and work in German, Spanish and French too.
+import { wordsOf } from '../../domain/text/words.ts';
+
 const anyOf = (words: string): RegExp =>
   new RegExp(
     `\\b(${words
@@ -50,8 +52,11 @@ export const RELATIVE =
   /^(?:\S+ ){0,2}?(mother|mum|mom|father|dad|parents|brother|sister|son|daughter|wife|husband|partner|friend|cousin|aunt|uncle|grand\w+|neighbou?r|colleague)\b(?! is called)/i;
 
 /** What a chat should never start without. */
-export const VITAL_WORDS =
-  'allergic allergy intolerant coeliac celiac diabetes diabetic asthma epilepsy medication pregnant wheelchair allergisch alergica alergico';
+export const VITAL_WORDS = wordsOf(
+  'allergic allergy intolerant coeliac celiac diabetes diabetic asthma epilepsy medication pregnant wheelchair allergisch alergica alergico',
+);
+
+export const isVital = (text: string): boolean => wordsOf(text).some((word) => VITAL_WORDS.includes(word));
 
 export const LASTING =
   anyOf(`born, birthday, speaks, pronouns, name is, called, named, prefers?, always, never, daily, every, takes, blind, deaf,

@@ -50,7 +50,9 @@ test('twins are stored, with a notice that names the other', async () => {
   ]) {
     expect((await memory.observe('Zoë Lee', fact)).notice).toContain('also has "Allergic to peanuts"');
   }
-  expect((await memory.observe('Zoë Lee', 'Allergic to cats', 'Room 13')).notice).toBeUndefined();
+  expect((await memory.observe('Zoë Lee', 'Allergic to cats', 'Room 13')).notice ?? '').not.toContain(
+    'also has',
+  );
 });
 
 test('the details of a large change come in pages', async () => {

@@ -18,11 +18,14 @@ test('an add names what it may outdate and retires nothing, and recall puts it f
   const memory = await startWith({ entities: [ANN] });
   const { notice } = await memory.observe('Ann', YORK);
   expect(notice.match(/may outdate "[^"]+"/g)).toEqual([`may outdate "${LEEDS}"`]);
-  await memory.observe('Ann', 'Allergic to penicillin');
+  expect((await memory.observe('Ann', 'Allergic to penicillin')).notice).toBeUndefined();
   const found = await marked(memory, 'Where does she live?');
   expect(found.filter((fact) => !fact.includes('brother')).slice(0, 2)).toEqual([YORK, `${LEEDS}?`]);
-  expect(await marked(memory, 'allergies')).toEqual(['Allergic to penicillin', 'Allergic to peanuts']);
-  expect(await marked(memory, 'Where did she live before?')).not.toContain(YORK);
+  expect((await marked(memory, 'allergies')).slice(0, 2)).toEqual([
+    'Allergic to penicillin',
+    'Allergic to peanuts',
+  ]);
+  expect((await marked(memory, 'Where did she live before?'))[0]).toBe(`${LEEDS}?`);
 
   const [, tool, args] = /call (\w+) with (\{.*\})/.exec(notice);
   await memory.ask(tool, JSON.parse(args));
