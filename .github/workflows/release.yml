@@ -17,7 +17,7 @@ env:
 
 jobs:
   release:
-    # Off until the names are ours: see docs/releasing.md.
+    # Off until the names are ours: see docs/contributing.md#releasing.
     if: vars.PUBLISH == 'true'
     runs-on: ubuntu-latest
     timeout-minutes: 45

@@ -19,7 +19,7 @@ const cargo = (command, ...rest) => [
 
 export const OAUTH = ['authorization', 'token-refresh', 'more-scope'];
 
-/** `failures` and the `oauth` steps that pass must match the scorecard exactly, and the tables in docs/testing-clients.md. */
+/** `failures` and the `oauth` steps that pass must match the scorecard exactly, and the table in docs/client-checks.md. */
 export const CLIENTS = [
   {
     language: 'python',

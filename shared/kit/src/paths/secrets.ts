@@ -1,4 +1,4 @@
-// The well-known files that hold secrets. docs/security.md shows these tables.
+// The well-known files that hold secrets. docs/security.md describes them.
 import { readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';

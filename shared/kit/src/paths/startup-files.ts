@@ -1,5 +1,5 @@
 // Files that other programs run, or take commands from, without being asked. Whoever can change one can run anything
-// as the user. docs/security.md shows this table.
+// as the user. docs/security.md describes them.
 import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, sep } from 'node:path';
