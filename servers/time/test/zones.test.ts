@@ -1,5 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import moment from 'moment-timezone';
 import { expect, test } from 'vitest';
 import { offsetAt } from '../src/domain/clock.ts';
 import { clockChanges } from '../src/domain/clock-changes.ts';
@@ -7,6 +8,7 @@ import { toMoment } from '../src/domain/moment.ts';
 import { allZoneNames } from '../src/domain/zones/catalogue.ts';
 import { findZone } from '../src/domain/zones/find.ts';
 import { WINDOWS_NAMES } from '../src/domain/zones/names.lazy.ts';
+import { packedZone } from '../src/domain/zones/packed-zones.ts';
 import { tzDatabase } from '../src/domain/zones/tz-database.ts';
 import { NOW } from './setup.ts';
 
@@ -169,5 +171,17 @@ test
       toMoment(instant, { name, rules: database.zone(name) }).is_dst,
       new Date(instant).toISOString(),
     ).toBe(isDst);
+  }
+});
+
+test('the packed data reads as moment-timezone reads it, on both sides of every clock change', () => {
+  for (const name of moment.tz.names()) {
+    const [ours, theirs] = [packedZone(name.toUpperCase()), moment.tz.zone(name)];
+    const changes = theirs.untils.filter(Number.isFinite).flatMap((until) => [until - 1, until]);
+    const wrong = [0, ...changes, Date.UTC(2600, 0), Date.UTC(1600, 0)].filter((instant) => {
+      const { offset, abbreviation } = ours.at(instant);
+      return Math.abs(offset + theirs.utcOffset(instant)) > 1e-9 || abbreviation !== theirs.abbr(instant);
+    });
+    expect([ours.name, wrong]).toEqual([name, []]);
   }
 });

@@ -1,7 +1,7 @@
 // V8's code caches, which save parsing and compiling a file at each start. They serve only the Node that made them.
 import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import loader from './loader.cjs';
 
@@ -23,12 +23,17 @@ export function precompile() {
 
 /**
  * Takes the server through a client's first requests, so that the bundle's cache holds just the functions that they need.
- * A tool may have side effects, so only the calls under `plumbline.warmUp` in package.json are made.
+ * A tool may have side effects, so only the calls under `plumbline.warmUp` in package.json are made, with the
+ * command line of `plumbline.demo`.
  * @param {string} home
  */
 export function recordStart(home) {
-  /** @type {object[]} */
-  const calls = JSON.parse(readFileSync('package.json', 'utf8')).plumbline?.warmUp ?? [];
+  /** @type {{ warmUp?: object[], demo?: { args?: string[] } }} */
+  const { warmUp: calls = [], demo } = JSON.parse(readFileSync('package.json', 'utf8')).plumbline ?? {};
+  const env = { PATH: process.env.PATH, HOME: home, USERPROFILE: home, PLUMBLINE_RECORD_CODE_CACHE: '1' };
+  const args = ((calls.length > 0 && demo?.args) || []).map((arg) =>
+    arg === '{directory}' ? sampleProject(home, env) : arg,
+  );
   const clientInfo = { name: 'build', version: '1' };
   const messages = [
     { id: 1, method: 'initialize', params: { protocolVersion: '2025-11-25', capabilities: {}, clientInfo } },
@@ -37,6 +42,20 @@ export function recordStart(home) {
     ...calls.map((params, index) => ({ id: 3 + index, method: 'tools/call', params })),
   ];
   const input = messages.map((message) => `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`).join('');
-  const env = { PATH: process.env.PATH, HOME: home, USERPROFILE: home, PLUMBLINE_RECORD_CODE_CACHE: '1' };
-  spawnSync(process.execPath, ['dist/main.cjs'], { input, env, timeout: 30_000 });
+  spawnSync(process.execPath, ['dist/main.cjs', ...args], { input, env, timeout: 30_000 });
+}
+
+/**
+ * A folder with a README.md, which is also a repository where git is installed.
+ * @param {string} home
+ * @param {NodeJS.ProcessEnv} env
+ */
+function sampleProject(home, env) {
+  const cwd = join(home, 'project');
+  mkdirSync(cwd, { recursive: true });
+  writeFileSync(join(cwd, 'README.md'), '# Sample\n');
+  const author = ['-c', 'user.name=build', '-c', 'user.email=build@example.org'];
+  const commands = [['init'], ['add', '.'], [...author, 'commit', '-m', 'Start']];
+  commands.every((command) => spawnSync('git', command, { cwd, env }).status === 0);
+  return cwd;
 }

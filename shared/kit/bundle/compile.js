@@ -40,6 +40,19 @@ const keepInstalled =
   };
 
 /**
+ * The SDK builds some 180 schemas when it is imported, and a server uses few. esbuild cannot tell that building one has
+ * no side effect, so this marks each as pure, and the unused ones are left out.
+ * @type {import('esbuild').Plugin['setup']}
+ */
+const dropUnusedSchemas = ({ onLoad }) =>
+  onLoad({ filter: /@modelcontextprotocol[\\/]core[\\/]dist[\\/].*\.mjs$/ }, ({ path }) => ({
+    contents: readFileSync(path, 'utf8').replaceAll(
+      /^(const \w+Schema = )(.*(?:\n[\t})\]].*)*);$/gm,
+      '$1/* @__PURE__ */ (() => $2)();',
+    ),
+  }));
+
+/**
  * Compiles the package in the working directory, and returns what went into each file. esbuild prints any error.
  * @param {{ outdir: string, minify: boolean, inlinesAll?: boolean }} options
  * @param {(file: string) => boolean} isUpToDate Lets a lazy file be skipped.
@@ -83,6 +96,7 @@ export async function compile(options, isUpToDate = () => false) {
     alias: { '@modelcontextprotocol/server/_shims': fileURLToPath(new URL('shimsBrowser.mjs', sdk)) },
     plugins: [
       { name: 'lazy files', setup: keepLazyFilesApart },
+      { name: 'unused schemas', setup: dropUnusedSchemas },
       {
         name: 'dependencies',
         setup: keepInstalled(options.inlinesAll ? [] : Object.keys({ ...manifest.dependencies })),
@@ -94,8 +108,9 @@ export async function compile(options, isUpToDate = () => false) {
     { in: 'src/main.ts', out: 'bundle' },
     ...workers.map((entry) => ({ ...entry, out: entry.out.replace(/worker$/, 'bundle') })),
   ];
+  const inject = [fileURLToPath(new URL('zod-settings.js', import.meta.url))];
   const builds = await Promise.all([
-    build({ ...forNode, ...common, entryPoints: ownCode, sourcemap: true }),
+    build({ ...forNode, ...common, entryPoints: ownCode, sourcemap: true, inject }),
     build({ ...common, entryPoints: sourcesLike(/\.page\.ts$/), target: 'es2023' }),
   ]);
   for (const name of ['main', ...workers.map(({ out }) => out)])

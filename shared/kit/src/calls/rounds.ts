@@ -2,13 +2,14 @@
 // ends with `input_required`, and the client repeats the call with the answer. The handler then runs from its first
 // line, and this time `ask` returns. Answers from earlier rounds travel with the client, in a signed `requestState`.
 // https://modelcontextprotocol.io/specification/2026-07-28/basic/patterns/mrtr
+import { CreateMessageResultWithToolsSchema, ElicitResultSchema } from '@modelcontextprotocol/core';
 import type {
   InputRequest,
   InputRequiredResult,
   RequestStateCodec,
   ServerContext,
 } from '@modelcontextprotocol/server';
-import { inputRequired, isSpecType, ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server';
+import { inputRequired, ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import { sha256 } from '../common/sha256.ts';
 
@@ -21,10 +22,11 @@ export interface RoundState {
 /** Looser than the SDK's schema, which rejects the whole list for one root that is not a `file:` URI. */
 export const rootsSchema = z.object({ roots: z.array(z.looseObject({ uri: z.string() })) });
 
-const IS_ANSWER_TO = {
-  'roots/list': (answer: unknown) => rootsSchema.safeParse(answer).success,
-  'elicitation/create': (answer: unknown) => isSpecType.ElicitResult(answer),
-  'sampling/createMessage': (answer: unknown) => isSpecType.CreateMessageResultWithTools(answer),
+/** The SDK's `isSpecType` would do, but it keeps every schema of the protocol in the bundle, to be built at each start. */
+const ANSWER_SCHEMAS = {
+  'roots/list': rootsSchema,
+  'elicitation/create': ElicitResultSchema,
+  'sampling/createMessage': CreateMessageResultWithToolsSchema,
 };
 
 const digest = (value: unknown): string =>
@@ -58,7 +60,7 @@ export function createRounds(
       const key = question.method === 'roots/list' ? 'roots' : digest(question);
       answers ??= collectAnswers();
       const answer = (await answers)[key];
-      if (IS_ANSWER_TO[question.method](answer)) {
+      if (ANSWER_SCHEMAS[question.method].safeParse(answer).success) {
         used.set(key, answer);
         return answer as Answer;
       }

@@ -69,10 +69,11 @@ export async function runCall<Dependencies, Result>(
 
 /** Starts the clock of a call. The function that it returns tells the log, the client and the observers. */
 export function recordCall<D>(client: ClientInfo<D>, request: ServerContext, name: string) {
-  const startedAt = performance.now();
+  // Not `performance`, which Node would load in the first call.
+  const startedAt = process.uptime();
   return (result: Outcome): void => {
     const { method, signal } = request.mcpReq;
-    const ms = Math.round((performance.now() - startedAt) * 10) / 10;
+    const ms = Math.round((process.uptime() - startedAt) * 10_000) / 10;
     const record = { method, name, outcome: signal.aborted ? ('cancelled' as const) : result, ms };
     client.service.log('debug', 'call', record);
     if (!signal.aborted) client.sendLog(request, 'debug', record);

@@ -15,6 +15,9 @@ const MAX_FORMAT_PATTERN = 40;
 
 const FORMAT_EXAMPLES: JsonSchema = { date: '2027-03-14', 'date-time': '2027-03-14T09:30:00Z' };
 
+/** Tools share schemas, and converting them is a good part of a start. */
+const converted = new WeakMap<z.ZodType, JsonSchema>();
+
 /** `warn` gets the path of each part that is not portable. Results are sent unparsed, so both sides are zod's input. */
 export function toJsonSchema(schema: z.ZodType, path: string, warn?: (path: string) => void): JsonSchema {
   const simplify = (given: JsonSchema, path: string): JsonSchema => {
@@ -41,7 +44,9 @@ export function toJsonSchema(schema: z.ZodType, path: string, warn?: (path: stri
   };
   // A root with an `id` would otherwise become a reference, and MCP wants an object there.
   const root = schema.meta()?.id ? schema.clone().meta({ description: schema.description }) : schema;
-  return simplify(z.toJSONSchema(root, { io: 'input', unrepresentable: 'any' }), path);
+  const full = converted.get(schema) ?? z.toJSONSchema(root, { io: 'input', unrepresentable: 'any' });
+  converted.set(schema, full);
+  return simplify(full, path);
 }
 
 /** Restates the constraints that are not portable: as portable ones where there are such, else as sentences. */

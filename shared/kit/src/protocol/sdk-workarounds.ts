@@ -1,9 +1,10 @@
 // Where version 2.6 of the SDK falls short, and what the kit does about it. Recheck each one when the SDK is upgraded.
 //
-// Three are too large for this file:
+// Four are too large for this file:
 // - Its stdio transport ignores a malformed line, and exits on one over 10 MiB: ../stdio/transport.ts.
 // - It serves 2025 HTTP clients without sessions, so without roots, sampling or subscriptions: ../http/sessions.ts.
 // - On Node it loads a JSON Schema validator ten times the size of its portable one: the alias in bundle/compile.js.
+// - Its schemas are not marked as pure, so each start would build them all: `dropUnusedSchemas` in bundle/compile.js.
 import type { JSONRPCMessage, JSONRPCRequest, ServerContext } from '@modelcontextprotocol/server';
 import {
   PROTOCOL_VERSION_META_KEY,

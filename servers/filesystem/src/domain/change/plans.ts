@@ -2,6 +2,7 @@
 // server leaves say what has to be finished or taken back (recovery.ts). A plan is a line of JSON, followed by the
 // bytes of the files that it rewrites.
 
+import { readdirSync } from 'node:fs';
 import { lstat, readdir, readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { SafePath } from '@plumbline-mcp/kit';
@@ -151,8 +152,8 @@ export class Plans {
   }
 
   /** The names of the plans of other processes, running or killed. */
-  async ofOthers(): Promise<string[]> {
-    return (await this.#names()).filter((name) => !this.#own.has(name));
+  async ofOthers(isLocal = false): Promise<string[]> {
+    return (await this.#names(isLocal)).filter((name) => !this.#own.has(name));
   }
 
   /** The changes that are under way, and those that they take back. */
@@ -170,8 +171,10 @@ export class Plans {
     }
   }
 
-  async #names(): Promise<string[]> {
-    const files = await readdir(this.#directory).catch(() => []);
+  /** A local disk is asked synchronously, so that neither the start nor a read waits for the thread pool. */
+  async #names(isLocal = false): Promise<string[]> {
+    const list = async () => (isLocal ? readdirSync(this.#directory) : readdir(this.#directory));
+    const files = await list().catch(() => []);
     return files.flatMap((file) => /^(.*)\.json$/.exec(file)?.[1] ?? []);
   }
 

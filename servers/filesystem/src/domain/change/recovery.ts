@@ -31,7 +31,8 @@ export class Recovery {
 
   /** Starts on every plan of another process, not only on those that touch `paths`. */
   async affecting(paths: string[]): Promise<(() => Promise<void>) | undefined> {
-    const names = this.#shared.policy.isReadOnly ? [] : await this.#shared.plans.ofOthers();
+    const { policy, plans, volumes } = this.#shared;
+    const names = policy.isReadOnly ? [] : await plans.ofOthers(volumes.isLocal(policy.journal));
     if (names.length === 0) this.#clearAt = performance.now();
     const real = names.length > 0 ? paths.map(realPathOf) : [];
     const overlaps = (other: string) =>

@@ -1,9 +1,9 @@
 // Where offsets come from. Node's copy of the tz database is as old as that Node, so the server ships its own
 // and uses whichever is the newer release. The rest of the code only sees a luxon Zone.
 import { IANAZone, type Zone } from 'luxon';
-import moment, { type MomentZone } from 'moment-timezone';
 import { DAY, type Instant } from '../clock.ts';
 import { OffsetZone } from './offset-zone.ts';
+import { PACKED_VERSION, type PackedZone, packedZone } from './packed-zones.ts';
 
 export interface TzDatabase {
   /** The release, such as 2026f. */
@@ -16,16 +16,13 @@ export interface TzDatabase {
 }
 
 export function tzDatabase(nodeVersion = process.versions.tz ?? ''): TzDatabase {
-  const { tz } = moment;
-  // The package looks names up in a plain object, so "constructor" must not reach it.
-  const find = (name: string) => (name.toLowerCase() in Object.prototype ? null : tz.zone(name));
-  const usesNode = nodeVersion > tz.dataVersion;
+  const usesNode = nodeVersion > PACKED_VERSION;
   return {
-    version: usesNode ? nodeVersion : tz.dataVersion,
+    version: usesNode ? nodeVersion : PACKED_VERSION,
     source: usesNode ? 'node' : 'bundled',
-    spelling: (name) => find(name)?.name ?? name,
+    spelling: (name) => packedZone(name)?.name ?? name,
     zone(name) {
-      const data = usesNode ? null : find(name);
+      const data = usesNode ? null : packedZone(name);
       return data ? bundledZone(data) : IANAZone.create(name);
     },
   };
@@ -38,10 +35,9 @@ const CALENDAR_CYCLE = 146_097 * DAY;
 const withinData = (instant: Instant): Instant =>
   instant - Math.max(0, Math.ceil((instant - END_OF_DATA) / CALENDAR_CYCLE)) * CALENDAR_CYCLE;
 
-/** The data counts minutes west of UTC. */
-const bundledZone = (data: MomentZone): Zone =>
+const bundledZone = (data: PackedZone): Zone =>
   new OffsetZone(
     data.name,
-    (instant) => 0 - data.utcOffset(withinData(instant)),
-    (instant) => data.abbr(withinData(instant)),
+    (instant) => data.at(withinData(instant)).offset,
+    (instant) => data.at(withinData(instant)).abbreviation,
   );
