@@ -1,6 +1,6 @@
 // The manual against the project: its links, the names that it uses, and its examples.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { dirname, join, resolve } from 'node:path';
 import { bundleCommand, connect, needs, temporaryDirectory } from '@plumbline-mcp/kit/testing';
@@ -67,7 +67,7 @@ test('every npm script that the manual names is there', () => {
 });
 
 test('every flag that the manual gives our commands is in their help', () => {
-  const commands = ['config', 'switch', 'doctor', 'call', 'new', ...readdirSync(join(ROOT, 'servers'))];
+  const commands = ['config', 'switch', 'doctor', 'call', 'new', 'everything', ...Object.keys(SCENES)];
   const help = commands
     .map((name) => execFileSync(process.execPath, [join(ROOT, 'shared/cli/bin.cjs'), name, '--help']))
     .join('');
