@@ -4,7 +4,7 @@ import { READ_FLAGS } from '../../domain/open-file.ts';
 import { MEBIBYTE } from '../../domain/sizes.ts';
 
 /** Files of one size mostly differ this early. */
-const HEAD_BYTES = 16 * 1024;
+const HEAD_BYTES = 1024;
 
 function groupsOf<Key>(paths: string[], keyOf: (path: string) => Key | undefined): [Key, string[]][] {
   const groups = new Map<Key, string[]>();
@@ -25,11 +25,12 @@ export class SameContent {
   bySize(paths: string[]): [number, string[]][] {
     const seen = new Set<string>();
     const sizeOf = (path: string) => {
-      const { size, nlink, dev, ino } = lstatSync(path, { bigint: true });
-      const isLinked = nlink > 1n && seen.size === seen.add(`${dev}:${ino}`).size;
-      const reason = size === 0n ? 'empty' : isLinked ? 'linked' : isOnlyInCloud(path) && 'inCloud';
+      const { size, nlink } = lstatSync(path);
+      const exact = nlink > 1 && lstatSync(path, { bigint: true });
+      const isLinked = exact && seen.size === seen.add(`${exact.dev}:${exact.ino}`).size;
+      const reason = size === 0 ? 'empty' : isLinked ? 'linked' : isOnlyInCloud(path) && 'inCloud';
       if (reason) this.left[reason]++;
-      return reason ? undefined : Number(size);
+      return reason ? undefined : size;
     };
     return groupsOf(paths, (path) => this.#attempt(() => sizeOf(path))).sort(([a], [b]) => b - a);
   }

@@ -5,7 +5,8 @@ export type Readings<Value> = [first: Value | undefined, second: Value | undefin
 
 const CURRENCY =
   /[A-Z]{0,2}\p{Sc}|\b(?:USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|RUB|TRY|kr\.?|Fr\.|Rs\.?|Ft)(?![a-z])|zł|Kč|円|元/u;
-const PLAIN = /^-?(0|[1-9]\d{0,14})$/;
+/** Most cells. With three decimals, the point might mark thousands. */
+const PLAIN = /^-?(?:0|[1-9]\d{0,14})(?:\.(?:\d\d?|\d{4,}))?$/;
 
 const withDecimal = (mark: string, groups: string) =>
   new RegExp(
@@ -13,13 +14,14 @@ const withDecimal = (mark: string, groups: string) =>
   );
 const [WITH_POINT, WITH_COMMA] = [withDecimal('.', ", '"), withDecimal(',', ". '")];
 
-export const currencyOf = (text: string): string | undefined => CURRENCY.exec(text)?.[0];
+export const currencyOf = (text: string): string | undefined =>
+  PLAIN.test(text) ? undefined : CURRENCY.exec(text)?.[0];
 
 /** A code such as 00123, or one of more digits than a number keeps. */
 export const isCode = (text: string): boolean => /^(0\d+|\d{16,})$/.test(text);
 
 export function numberIn(text: string): Readings<number> {
-  if (PLAIN.test(text)) return [Number(text), Number(text)];
+  if (PLAIN.test(text)) return [Number(text), text.includes('.') ? undefined : Number(text)];
   const bare = text
     .replace(CURRENCY, '')
     .replaceAll(/[\u00a0\u202f\u2009]/g, ' ')

@@ -14,7 +14,7 @@ export interface Output {
 }
 
 const MAX_EXAMPLES = 5;
-const MAX_REMEMBERED = 20_000;
+const MAX_REMEMBERED = 5000;
 const NONE: Readings<never> = [undefined, undefined];
 const AMBIGUITIES = {
   number: { endings: ['if_point', 'if_comma'], question: 'a point or a comma marks its decimals' },
@@ -38,11 +38,17 @@ class Tally {
   }
 }
 
+function noteExample(examples: string[], cell: Cell, row: number): void {
+  if (examples.length < MAX_EXAMPLES)
+    examples.push(`${JSON.stringify(excerpt(String(cell), 40))} in row ${row}`);
+}
+
 /** Sees every cell of a column, and then says how to read them. */
 export class Column {
   isEmpty = true;
   readonly tallies = { number: new Tally(), date: new Tally() };
-  readonly #dates = new Map<string, Readings<string>>();
+  /** Most columns repeat themselves. */
+  readonly #known = new Map<Cell, Record<'number' | 'date', Readings<Value>>>();
   readonly #currencies = new Set<string | undefined>();
   /** The first cells that are not of each type. */
   readonly #others = { number: [] as string[], date: [] as string[] };
@@ -54,32 +60,32 @@ export class Column {
     this.#isNamedDate = /(^|[\s_])(date|datum|fecha|dato)($|[\s_])|日付|日期/i.test(String(heading));
   }
 
-  readingsOf(given: Cell, type: 'number' | 'date'): Readings<Value> {
-    const cell = typeof given === 'string' && /[０-９]/.test(given) ? given.normalize('NFKC') : given;
-    const day = this.#isNamedDate && dayNumberIn(String(cell));
-    if (day) return type === 'date' ? [day, day] : NONE;
-    if (typeof cell !== 'string') return type === 'number' ? [cell, cell] : NONE;
-    if (cell.length > 40 || !/\d/.test(cell)) return NONE;
-    if (type === 'number') return numberIn(cell);
-    // A column of dates repeats itself.
-    const readings = this.#dates.get(cell) ?? (cell.length < 6 ? NONE : dateIn(cell));
-    if (this.#dates.size < MAX_REMEMBERED) this.#dates.set(cell, readings);
-    return readings;
+  #readingsOf(cell: Cell): Record<'number' | 'date', Readings<Value>> {
+    const known = this.#known.get(cell);
+    if (known) return known;
+    const written = String(cell ?? '');
+    const text = /[０-９]/.test(written) ? written.normalize('NFKC') : written;
+    const mayBeValue = text.length <= 40 && /\d/.test(text);
+    const day = this.#isNamedDate ? dayNumberIn(text) : undefined;
+    const number: Readings<number> =
+      day || !mayBeValue ? NONE : typeof cell === 'number' ? [cell, cell] : numberIn(text);
+    const isNumber = (number[0] ?? number[1]) !== undefined;
+    const date: Readings<string> = day ? [day, day] : isNumber || !mayBeValue ? NONE : dateIn(text);
+    if (this.#known.size < MAX_REMEMBERED) this.#known.set(cell, { number, date });
+    return { number, date };
   }
 
   /** A cell that `isAside` counts only if it is a number or a date. */
-  add(cell: string | number, row: number, isAside: boolean): void {
-    const isNumber = this.tallies.number.add(cell, this.readingsOf(cell, 'number'));
-    const isDate = !isNumber && this.tallies.date.add(cell, this.readingsOf(cell, 'date'));
+  add(cell: string | number, row: number, isAside: (cell: Cell) => boolean): void {
+    const { number, date } = this.#readingsOf(cell);
+    const [isNumber, isDate] = [this.tallies.number.add(cell, number), this.tallies.date.add(cell, date)];
     this.isEmpty = false;
-    if (isAside && !isNumber && !isDate) return;
+    if (!isNumber && !isDate && isAside(cell)) return;
     this.#filled++;
     if (typeof cell === 'string' && isNumber) this.#currencies.add(currencyOf(cell));
     if (typeof cell === 'string' && !isNumber && isCode(cell)) this.#codes++;
-    const note = (list: string[]) =>
-      list.length < MAX_EXAMPLES && list.push(`${JSON.stringify(excerpt(String(cell), 40))} in row ${row}`);
-    if (!isNumber) note(this.#others.number);
-    if (!isDate) note(this.#others.date);
+    if (!isNumber) noteExample(this.#others.number, cell, row);
+    if (!isDate) noteExample(this.#others.date, cell, row);
   }
 
   /** `usual` is the reading that the rest of the table has shown, if it has shown just one. */
@@ -111,7 +117,7 @@ export class Column {
       type,
       from,
       read: (cell) => {
-        const readings = this.readingsOf(cell, type);
+        const readings = this.#readingsOf(cell)[type];
         return readings[way] ?? readings[1 - way] ?? null;
       },
     });

@@ -16,7 +16,8 @@ const [HAS_TOTAL, IS_TOTAL] = [
 export const hasTotalLabel = (text: string): boolean => text.length < 60 && HAS_TOTAL.test(text);
 
 const isDefined = (it: unknown) => it !== undefined;
-export const filledIn = ({ cells }: Pick<ValueRow, 'cells'>): number => cells.filter(isDefined).length;
+export const filledIn = ({ cells }: Pick<ValueRow, 'cells'>): number =>
+  cells.reduce<number>((count, cell) => count + Number(cell !== undefined), 0);
 
 function kindOf(cell: Cell): 'empty' | 'text' | 'number' | 'period' {
   if (cell === undefined) return 'empty';

@@ -2,8 +2,10 @@
 import type { ValueRow } from '@plumbline-mcp/documents';
 import { counted, excerpt, UserError } from '@plumbline-mcp/kit';
 import type { Database } from 'sql.js';
-import { type Cell, Column, type Output, wayShownBy } from './column.ts';
-import { FIRST_ROWS, filledIn, hasTotalLabel, headerIn, Totals } from './layout.ts';
+import { type Cell, Column, wayShownBy } from './column.ts';
+import { describeFates, type Fates, record } from './fates.ts';
+import { fill } from './fill.ts';
+import { FIRST_ROWS, filledIn, hasTotalLabel, headerIn } from './layout.ts';
 import { rowsOf, type Source } from './rows.ts';
 
 export interface Loaded {
@@ -13,25 +15,6 @@ export interface Loaded {
 }
 
 const MAX_COLUMNS = 600;
-const MAX_NAMED_ROWS = 10;
-
-/** What became of the rows that are not simply data. */
-const FATES = {
-  above: 'Left out, above the header',
-  repeated: 'Left out, as the header again',
-  remark: 'Left out, as a lone remark',
-  total: 'Left out, as totals',
-  doubtful: 'Counted, though they may be totals',
-  hidden: 'Counted, though hidden or filtered out in the sheet ("_hidden" is 1)',
-  wide: 'Counted, but with more cells than the header, so their values may be in the wrong columns',
-};
-type Fates = Map<keyof typeof FATES, { count: number; rows: number[] }>;
-
-function record(fates: Fates, fate: keyof typeof FATES, row: number): void {
-  const entry = fates.get(fate) ?? { count: 0, rows: [] };
-  fates.set(fate, entry);
-  if (entry.count++ < MAX_NAMED_ROWS) entry.rows.push(row);
-}
 
 /** Excel writes `="00123"` to keep a code as text. */
 const cleaned = (cell: Cell): Cell =>
@@ -76,11 +59,11 @@ export async function load(
         typeof cell === 'string' &&
         (hasTotalLabel(cell) || (names.length > 1 && filledIn({ cells }) === 1 && /\p{L}{4}/u.test(cell)));
       for (const [at, cell] of cells.entries())
-        if (cell !== undefined) columns[at]?.add(cell, number, isAside(cell));
+        if (cell !== undefined) columns[at]?.add(cell, number, isAside);
     }
     spool.push(
       Buffer.from(
-        JSON.stringify(rows.map(({ number, isHidden, cells }) => [number, Number(isHidden), ...cells])),
+        JSON.stringify(rows.map(({ number, isHidden, cells }) => [number, Number(isHidden), cells])),
       ),
     );
     if (waiting.some(({ isHidden }) => isHidden)) fates.set('hidden', { count: 0, rows: [] });
@@ -89,7 +72,7 @@ export async function load(
 
   for await (const batch of batches) {
     for (const row of batch) {
-      const cells = Array.from(row.cells, cleaned);
+      const cells = row.cells.map(cleaned);
       cells.length = cells.findLastIndex((cell) => cell !== undefined) + 1;
       if (cells.length > 0) waiting.push({ ...row, cells });
     }
@@ -136,65 +119,8 @@ export async function load(
     columns: outputs.map(({ name, type }) => `"${name}" ${type}`).join(', '),
     notes: [
       `t has ${counted(count, 'row')}. ${start}, and rowid is a row's number in the file.`,
-      ...[...fates]
-        .filter(([, { count }]) => count > 0)
-        .map(
-          ([fate, { count, rows }]) =>
-            `${FATES[fate]}: ${count > 1 ? 'rows' : 'row'} ${rows.join(', ')}${count > rows.length ? ` and ${count - rows.length} more` : ''}.`,
-        ),
+      ...describeFates(fates),
       ...notes,
     ],
   };
-}
-
-function fill(database: Database, outputs: Output[], spool: Buffer[], fates: Fates, width: number): number {
-  const hasHidden = fates.has('hidden');
-  const quoted = outputs
-    .map(({ name }) => `"${name.replaceAll('"', '""')}"`)
-    .concat(hasHidden ? ['_hidden'] : []);
-  // As REAL, a whole number does not divide as an integer.
-  database.run(
-    `CREATE TABLE t (${quoted.map((name, at) => `${name} ${outputs[at]?.type === 'number' ? 'REAL' : ''}`)}); BEGIN`,
-  );
-  const insert = database.prepare(
-    `INSERT OR REPLACE INTO t (rowid, ${quoted}) VALUES (?${', ?'.repeat(quoted.length)})`,
-  );
-  const numeric = outputs.flatMap(({ type }, at) => (type === 'number' ? at : []));
-  const isNumeric = new Set(numeric.map((at) => outputs[at]?.from));
-  const isTyped = new Set(outputs.filter(({ type }) => type !== 'text').map(({ from }) => from));
-  const sourceColumns = new Set(outputs.map(({ from }) => from)).size;
-  const totals = new Totals();
-  let count = 0;
-  for (let chunk = spool.shift(); chunk; chunk = spool.shift()) {
-    for (const [number, hidden, ...stored] of JSON.parse(chunk.toString()) as [
-      number,
-      number,
-      ...(Cell | null)[],
-    ][]) {
-      const cells = stored.map((cell) => cell ?? undefined);
-      const values = outputs.map(({ from, read }) => read(cells[from]));
-      const numbers = numeric.map((at) => values[at] as number | null);
-      const labels = cells
-        .filter((cell, at) => cell !== undefined && !(isNumeric.has(at) && /\p{Nd}/u.test(String(cell))))
-        .map(String);
-      const filled = filledIn({ cells });
-      const isRemark =
-        filled === 1 &&
-        sourceColumns > 1 &&
-        isTyped.has(cells.length - 1) &&
-        outputs.every(({ type }, at) => type === 'text' || values[at] === null);
-      const fate = isRemark
-        ? 'remark'
-        : numeric.length > 0 && totals.judge(labels, numbers, filled < sourceColumns);
-      if (fate) record(fates, fate, number);
-      if (fate === 'remark' || fate === 'total') continue;
-      if (hidden) record(fates, 'hidden', number);
-      if (cells.length > width) record(fates, 'wide', number);
-      insert.run(hasHidden ? [number, ...values, hidden] : [number, ...values]);
-      count++;
-    }
-  }
-  insert.free();
-  database.run('COMMIT');
-  return count;
 }
