@@ -30,17 +30,19 @@ jobs:
       - run: npm ci --ignore-scripts
       - run: npm run lint
       - run: npm run typecheck
-      - run: npm run test:all
+      # LibreOffice is installed only in the job below.
+      - run: npm run test:all -- --project '!oracle'
       - run: npm run platforms shells
 
-  # Adds conformance and the packaging proof.
+  # Adds conformance, the hosts, other platforms and installing.
   everything:
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 75
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
         with:
           node-version: 20
       - uses: mamba-org/setup-micromamba@v2
-      - run: .ci/run
+      # As root, since a test that needs that may not be skipped.
+      - run: sudo --preserve-env env "PATH=$PATH" "HOME=$HOME" .ci/run

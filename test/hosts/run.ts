@@ -1,4 +1,4 @@
-// `npm run hosts`: installs the pinned hosts outside the checkout, and runs *.proof.ts where only loopback exists.
+// `npm run hosts`: installs the pinned hosts outside the checkout, and runs this folder's tests where only loopback exists.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
@@ -30,13 +30,7 @@ if (!existsSync(join(directory, 'installed'))) {
   writeFileSync(join(directory, 'installed'), '');
 }
 
-const vitest = [
-  process.execPath,
-  'node_modules/vitest/vitest.mjs',
-  'run',
-  '--config',
-  'test/hosts/proof.config.ts',
-];
+const vitest = [process.execPath, 'node_modules/vitest/vitest.mjs', 'run', '--project', 'hosts'];
 const namespace = process.getuid() === 0 ? ['--net'] : ['--net', '--map-root-user'];
 const { status } = spawnSync(
   'unshare',

@@ -11,7 +11,7 @@ import { failuresOf } from './pack.ts';
 /** A user's machine with one Node on it. That with Node 24 has no compiler. */
 export function machine(major) {
   const node = process.env[`NODE_${major}`];
-  if (!node) throw new Error('Run these proofs with .ci/packaging.');
+  if (!node) throw new Error('Run these tests with .ci/packaging.');
   const env = {
     ...process.env,
     HF_HUB_OFFLINE: '1',

@@ -1,4 +1,4 @@
-"""Answers the questions of calendars.proof.ts: JSON in, JSON out."""
+"""Answers the questions of calendars.test.ts: JSON in, JSON out."""
 
 import json
 import sys

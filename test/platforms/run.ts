@@ -4,13 +4,13 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { ROOT, SERVERS } from '../contract/servers.ts';
+import { CAN_MOUNT } from '../expected-skips.ts';
 
 const TOOLS = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'plumbline-platforms');
 const VITEST = [
   'node_modules/vitest/vitest.mjs',
   'run',
-  '--config',
-  'test/platforms/proof.config.ts',
+  ...['quick', 'long', 'contract', 'stress', 'shells'].flatMap((suite) => ['--project', suite]),
   '--maxWorkers',
   '2',
 ];
@@ -42,17 +42,17 @@ const PARTS = {
       refusal('this machine refuses a namespace', [...NAMESPACES, 'mount', '--bind', '/usr', '/usr']),
     node: [...NAMESPACES, 'test/platforms/wine.sh', TOOLS],
     // Each start of a server takes seconds here, so the tours are played in one era and transport only.
-    tests: ['platforms/windows', 'platforms/shells', 'contract/tour', '--testNamePattern', ONE_TOUR],
+    tests: ['platforms/windows', 'platforms/quoting', 'contract/tour', '--testNamePattern', ONE_TOUR],
     // No git for Windows is to be had from Debian or conda-forge.
     env: { SERVERS: SERVERS.flatMap(({ name }) => (name === 'git' ? [] : name)).join() },
   },
   // Its driver caches each spelling of a name apart, which git does not survive.
   exfat: onVolume('exfat', ['platforms/letter-case', '--testNamePattern', '^filesystem']),
-  zfs: onVolume('zfs', ['platforms/letter-case', 'guard.test']),
+  zfs: onVolume('zfs', ['platforms/letter-case', 'git/test/guard']),
   shells: {
     obstacle: () => false,
     node: [process.execPath],
-    tests: ['platforms/shells'],
+    tests: ['platforms/quoting'],
     env: {
       PATH: `${process.env.PATH}${delimiter}${join(TOOLS, 'powershell/bin')}`,
       DOTNET_ROOT: join(TOOLS, 'powershell/lib/dotnet'),
@@ -65,7 +65,7 @@ const PARTS = {
       (!refusal('', [NODE_22, '-e', "new (require('better-sqlite3'))(':memory:')"]) &&
         'the addon would be used: install with another Node than 22'),
     node: [NODE_22],
-    tests: ['servers/memory', '--exclude', '**/{postgres-,local-model}*'],
+    tests: ['servers/memory', '--exclude', '**/local-model*'],
   },
 };
 
@@ -82,11 +82,14 @@ const outcomes = chosen.map((name) => {
     env,
   } = PARTS[name];
   const reason = obstacle();
+  const isExpected = !CAN_MOUNT && ['exfat', 'zfs'].includes(name);
+  if (reason && process.env.FORBID_SKIPS && !isExpected) process.exitCode = 1;
   if (reason) return `${name}: SKIPPED, ${reason}`;
   const startedAt = performance.now();
   const { status } = spawnSync(command, [...args, ...VITEST, ...tests], {
     cwd: ROOT,
-    env: { ...process.env, ...env },
+    // What a part leaves out, another runs.
+    env: { ...process.env, FORBID_SKIPS: '', ...env },
     stdio: 'inherit',
   });
   if (status !== 0) process.exitCode = 1;

@@ -54,7 +54,7 @@ export function withShorthands(session) {
   });
 }
 
-/** postgres-shared.test.ts sets `createDatabase`, and runs the tests of every store again. */
+/** shared.postgres.test.ts sets `createDatabase`, and runs the tests of every store again. */
 export const backend = { createDatabase: undefined };
 export const isOnPostgres = () => backend.createDatabase !== undefined;
 

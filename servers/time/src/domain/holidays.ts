@@ -9,7 +9,7 @@ const [FIRST_YEAR, LAST_YEAR] = [1971, 2075];
 /** A year can take tens of milliseconds to work out. */
 const MAX_YEARS = 30;
 
-/** Countries where Python's `holidays` has a working day off that this data lacks. test/peers/calendars.proof.ts checks the list. */
+/** Countries where Python's `holidays` has a working day off that this data lacks. test/peers/calendars.test.ts checks the list. */
 const INCOMPLETE = `AE AG AI AL AM AO AR AS AX AZ BA BB BD BF BG BH BI BM BN BO BS BW BY BZ CA CC CD CM CN
   CU CX DJ DM DZ EC EG EH ET FI FJ FO GA GD GE GG GH GI GM GN GP GQ GR GT GU GW GY HN HT
   HU ID IM IN IR KM KN KR KY KZ LC LI LK LV LY MA MC MD ME MF MG ML MQ MR MS MU MW MY NA

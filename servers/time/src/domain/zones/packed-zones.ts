@@ -23,12 +23,10 @@ export interface PackedZone {
 
 function unpack(packed: string, name: string): PackedZone {
   const [, abbreviations = '', offsets = '', kindOfPeriod = '', lengths = ''] = packed.split('|');
-  const kinds = offsets
-    .split(' ')
-    .map((west, index) => ({
-      offset: 0 - fromBase60(west),
-      abbreviation: abbreviations.split(' ')[index] ?? '',
-    }));
+  const kinds = offsets.split(' ').map((west, index) => ({
+    offset: 0 - fromBase60(west),
+    abbreviation: abbreviations.split(' ')[index] ?? '',
+  }));
   const minutes = lengths.split(' ');
   /** When each period ends, as far as anyone has asked. */
   const ends: Instant[] = [];

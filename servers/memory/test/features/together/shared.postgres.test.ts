@@ -5,7 +5,9 @@ import { describePostgres } from '../postgres/suite.ts';
 
 const TESTS = new URL('../../', import.meta.url);
 const FILES = readdirSync(TESTS, { recursive: true }).filter((file) =>
-  /\b(writing|finding|recall|correcting|paging|protocol|embeddings|model)\.test\.ts$/.test(file),
+  /(^|[\\/])(writing|finding|recall|correcting|paging|protocol|embeddings|model)(\.\w+)?\.test\.ts$/.test(
+    file,
+  ),
 );
 
 describePostgres('the tests of every store, on PostgreSQL', (cluster) => {

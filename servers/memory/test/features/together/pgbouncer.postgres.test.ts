@@ -69,7 +69,7 @@ describePostgres('PostgreSQL', (cluster) => {
 
     // Between them these use every kind of transaction, and VACUUM, which needs to be outside one.
     backend.createDatabase = () => pooled(cluster.createDatabase());
-    // With a query, since a worker runs a module once, and postgres-shared.test.ts imports these too.
+    // With a query, since a worker runs a module once, and shared.postgres.test.ts imports these too.
     describe('correcting', () => import('./correcting.test.ts?pgbouncer'));
     describe('embeddings', () => import('./embeddings.test.ts?pgbouncer'));
   });
