@@ -7,15 +7,26 @@ import { withSlashes } from './platform.ts';
  * pathTable(['.ssh/'])('/home/ann/.ssh/config'); // '/home/ann'
  */
 export function pathTable(patterns: readonly string[]): (path: string) => string | undefined {
+  const isName = (pattern: string) => !/\/|\*\*/.test(pattern);
+  // A search asks about every file, so a plain name is tried only at the last slash.
+  const names = compile(patterns.filter(isName), 'y');
+  const paths = compile(patterns.filter((pattern) => !isName(pattern)));
+  return (path) => {
+    const slashed = withSlashes(path);
+    const lastSlash = slashed.lastIndexOf('/');
+    names.lastIndex = lastSlash;
+    const index = paths.exec(slashed)?.index ?? (names.test(slashed) ? lastSlash : -1);
+    return index < 0 ? undefined : path.slice(0, index || 1);
+  };
+}
+
+function compile(patterns: readonly string[], flags = ''): RegExp {
   const sources = patterns.map((pattern) =>
     pattern
       .replaceAll('.', '\\.')
       .replaceAll(/\*+/g, (stars) => (stars === '*' ? '[^/]*' : '.+'))
       .replace(/\/$/, '(?:/.*)?'),
   );
-  const table = new RegExp(`/(?:${sources.join('|')})$`, 'is');
-  return (path) => {
-    const index = withSlashes(path).search(table);
-    return index < 0 ? undefined : path.slice(0, index || 1);
-  };
+  // `(?!)` matches nothing.
+  return new RegExp(`/(?:${sources.join('|') || '(?!)'})$`, `is${flags}`);
 }

@@ -19,7 +19,8 @@ export const withSlashes = (path: string, platform: Platform = THIS_PLATFORM): s
   isWindows(platform) ? path.replaceAll('\\', '/') : path;
 
 /** One spelling for the names that a volume may take for the same. */
-export const foldName = (path: string): string => path.normalize('NFKC').toLowerCase();
+export const foldName = (path: string): string =>
+  (/[^ -~]/.test(path) ? path.normalize('NFKC') : path).toLowerCase();
 
 /** Reads a Windows path as Explorer copies it, and as URIs, Git Bash and long-path programs write it. */
 export const plainWindowsForm = (path: string): string =>
