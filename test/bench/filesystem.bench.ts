@@ -8,7 +8,14 @@ import { figure, interleave, official, ours, printTable, SCALES, scratch, startS
 const MEBIBYTE = 2 ** 20;
 const WHOLE_RESULTS = ['--max-result-chars', '0'];
 const RIPGREP = spawnSync('rg', ['--version'], { encoding: 'utf8' }).stdout?.split('\n')[0];
+/** The native peer: `cargo install --locked rust-mcp-filesystem`. Its rows are left out unless it is on the PATH. */
+const NATIVE = 'rust-mcp-filesystem';
+const NATIVE_VERSION = spawnSync(NATIVE, ['--version'], { encoding: 'utf8' }).stdout?.trim();
 const root = scratch();
+
+/** The peers that are servers, each with its command line. */
+const SERVERS = new Map([['official', [official('filesystem'), [root]]]]);
+if (NATIVE_VERSION) SERVERS.set(NATIVE_VERSION, [NATIVE, ['--allow-write', root]]);
 
 const source = (count, word = 'value') =>
   Array.from(
@@ -21,7 +28,7 @@ const textOf = async (server, tool, args) => (await server.call(tool, args)).con
 /** One row: `run(server, round)` on a fresh server of ours and on the peer, which must give the same result. */
 async function compare(work, run, { peer = 'official', runPeer = run, flags = [], ...timing }) {
   const us = await startServer(ours('filesystem'), [root, ...flags]);
-  const them = peer === 'official' ? await startServer(official('filesystem'), [root]) : undefined;
+  const them = SERVERS.has(peer) ? await startServer(...SERVERS.get(peer)) : undefined;
   const results = new Map();
   const times = await interleave(
     {
@@ -31,17 +38,40 @@ async function compare(work, run, { peer = 'official', runPeer = run, flags = []
     timing,
   );
   ok(new Set(results.values()).size === 1, `${work}: the results differ`);
-  const row = {
-    Work: work,
-    Peer: peer || undefined,
-    'Ours, ms': times.ours,
-    'Peer, ms': times.peer,
-    'Times faster': peer ? times.peer / times.ours : undefined,
-    'Our peak, MB': us.peakMegabytes(),
-    'Its peak, MB': them?.peakMegabytes(),
-  };
+  const row = rowOf(work, peer, times, { ours: us.peakMegabytes(), peer: them?.peakMegabytes() });
   await Promise.all([us.stop(), them?.stop()]);
   return row;
+}
+
+const rowOf = (work, peer, times, peaks) => ({
+  Work: work,
+  Peer: peer || undefined,
+  'Ours, ms': times.ours,
+  'Peer, ms': times.peer,
+  'Times faster': peer ? times.peer / times.ours : undefined,
+  'Our peak, MB': peaks.ours,
+  'Its peak, MB': peaks.peer,
+});
+
+/** One row in which each round has new processes. `run(server)` is timed from the tool list on; without it, the start is. */
+async function compareCold(work, peer, run) {
+  const peaks = {};
+  const cold = (side, command) => async () => {
+    const spawnedAt = performance.now();
+    const server = await startServer(...command);
+    await server.request('tools/list');
+    const start = run ? performance.now() : spawnedAt;
+    await run?.(server);
+    const ms = performance.now() - start;
+    peaks[side] = server.peakMegabytes();
+    await server.stop();
+    return ms;
+  };
+  const contenders = {
+    ours: cold('ours', [ours('filesystem'), [root]]),
+    peer: cold('peer', SERVERS.get(peer)),
+  };
+  return rowOf(work, peer, await interleave(contenders, { rounds: 11 }), peaks);
 }
 
 /** Twenty files of 2 KB to a directory. One file in 500 has a rare extension and a rare symbol. */
@@ -64,10 +94,21 @@ async function* searching(scale) {
   const files = `${figure(50_000 * scale)} files`;
   const found = (tool, args) => async (server) => sortedLines(await textOf(server, tool, { path, ...args }));
   const timing = scale === 1 ? { rounds: 5 } : { rounds: 1, warmUps: 0 };
-  yield compare(`\`search_files\`, ${files}`, found('search_files', { pattern: '**/*.py' }), {
-    flags: WHOLE_RESULTS,
-    ...timing,
-  });
+  const findNames = found('search_files', { pattern: '**/*.py' });
+  yield compare(`\`search_files\`, ${files}`, findNames, { flags: WHOLE_RESULTS, ...timing });
+  if (NATIVE_VERSION) {
+    const native = { peer: NATIVE_VERSION, flags: WHOLE_RESULTS, ...timing };
+    // Its pattern matches a file's name, not the path.
+    const runPeer = found('search_files', { pattern: '*.py' });
+    yield compare(`\`search_files\`, ${files}`, findNames, { ...native, runPeer });
+    const filesWithMatch = (tool, args) => async (server) =>
+      String((await textOf(server, tool, { path, ...args })).match(/file\d+\.py/g).sort());
+    const grep = filesWithMatch('grep_files', { pattern: 'rareSymbol' });
+    yield compare(`\`grep_files\`, ${files}, literal`, grep, {
+      ...native,
+      runPeer: filesWithMatch('search_files_content', { pattern: '*', query: 'rareSymbol' }),
+    });
+  }
   const searches = [
     ['literal', { pattern: 'rareSymbol' }, ['-F']],
     ['regex', { pattern: 'rare[A-Z]\\w+\\(', regex: true }, []],
@@ -139,11 +180,19 @@ async function* changing(scale) {
 async function* reading(scale) {
   const path = join(root, 'small');
   writeFileSync(path, source(100 * scale).slice(0, 4096 * scale));
-  const readOften = async (server) => {
-    for (let count = 1; count < 1000; count++) await server.call('read_text_file', { path });
+  const read = (times) => async (server) => {
+    for (let count = 1; count < times; count++) await server.call('read_text_file', { path });
     return textOf(server, 'read_text_file', { path });
   };
-  yield compare(`1,000 reads of ${4 * scale} KB, one at a time`, readOften, { rounds: 15 });
+  for (const peer of SERVERS.keys()) {
+    if (scale === 1) yield compareCold('From the spawn to the tool list', peer);
+    yield compareCold(`The first 100 reads of ${4 * scale} KB`, peer, read(100));
+    yield compare(`1,000 reads of ${4 * scale} KB, one at a time`, read(1000), {
+      peer,
+      rounds: 9,
+      warmUps: 3,
+    });
+  }
 }
 
 /** Eight kinds of read in one process, of a file of lines and of a file that is one line. */

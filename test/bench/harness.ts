@@ -17,8 +17,8 @@ export function official(name) {
   return join(dirname(manifest), 'dist/index.js');
 }
 
-/** Each workload runs at its usual size and at ten times that. `SCALES=1` is much quicker. */
-export const SCALES = (process.env.SCALES ?? '1,10').split(',').map(Number);
+/** Each workload runs at its usual size. `SCALES=1,10` adds ten times that, which takes much longer. */
+export const SCALES = (process.env.SCALES ?? '1').split(',').map(Number);
 
 const scratchRoot = realpathSync(mkdtempSync(join(tmpdir(), 'plumbline-bench-')));
 process.on('exit', () => rmSync(scratchRoot, { recursive: true, force: true }));
