@@ -19,6 +19,9 @@ const SIZES = [...new Set([0.1, ...SCALES])].map((scale) => scale * USUAL_SIZE);
 /** Our calls are too short to time singly, so we make this many for each of the official server's. */
 const CALLS_IN_A_ROUND = 41;
 
+/** As many calls of one tool as a chat may make. */
+const FIRST_CALLS = 9;
+
 const TYPES = ['person', 'project', 'organization', 'place', 'event', 'tool', 'document', 'topic'];
 const SYLLABLES = 'ka lo mi ren tu sa vel do ni por ba shi en gra fu to wen li mar os'.split(' ');
 const VERBS = ['Works on', 'Asked about', 'Prefers', 'Moved to', 'Wrote about', 'Is learning', 'Met with'];
@@ -56,8 +59,8 @@ function writeGraph(path, size) {
   flush();
 }
 
-function argumentsFor(size) {
-  const random = seeded(1);
+function argumentsFor(size, seed = 1) {
+  const random = seeded(seed);
   const anyIndex = () => Math.floor(random() * size);
   return {
     open_nodes: () => ({ names: [nameOf(anyIndex())] }),
@@ -105,6 +108,24 @@ async function compare(tool, makeArguments, { server, peer, rounds }) {
   return medians;
 }
 
+/** Times the first calls of a new process on a graph that is already imported. Gives the medians of five starts. */
+async function firstCalls(start, tool, makeArguments) {
+  const starts = [];
+  for (let count = 0; count < 5; count++) {
+    const server = await start();
+    await server.request('tools/list');
+    const times = [];
+    for (const args of Array.from({ length: FIRST_CALLS }, makeArguments)) {
+      const calledAt = performance.now();
+      await server.call(tool, args);
+      times.push(performance.now() - calledAt);
+    }
+    starts.push(times);
+    await server.stop();
+  }
+  return { first: median(starts.map(([first]) => first)), early: median(starts.map(median)) };
+}
+
 const rows = [];
 for (const size of process.env.EMBEDDINGS ? [] : SIZES) {
   const folder = scratch();
@@ -115,9 +136,8 @@ for (const size of process.env.EMBEDDINGS ? [] : SIZES) {
     rows.push({ Entities: size, Measure, Ours: our, Official: their, Ratio: their && their / our });
 
   const start = performance.now();
-  const server = await startServer(ours('memory'), ['--database', `${ourFile}.db`], {
-    MEMORY_FILE_PATH: ourFile,
-  });
+  const startOurs = (env) => startServer(ours('memory'), ['--database', `${ourFile}.db`], env);
+  const server = await startOurs({ MEMORY_FILE_PATH: ourFile });
   await waitForImport(server);
   row('import, s', (performance.now() - start) / 1000);
   const imported = statSync(ourFile).mtimeMs;
@@ -125,9 +145,11 @@ for (const size of process.env.EMBEDDINGS ? [] : SIZES) {
   const peer = await startServer(official('memory'), [], { MEMORY_FILE_PATH: theirFile });
   // At a million, one call takes the official server ten seconds or more.
   const rounds = size > USUAL_SIZE ? 3 : 5;
+  const theirTimes = {};
   for (const [tool, makeArguments] of Object.entries(argumentsFor(size))) {
     const { our, their } = await compare(tool, makeArguments, { server, peer, rounds });
     row(`${tool}, ms`, our, their);
+    theirTimes[tool] = their;
   }
   // The peak has to include a rewrite of the file.
   while (statSync(ourFile).mtimeMs === imported) await sleep(100);
@@ -142,6 +164,15 @@ for (const size of process.env.EMBEDDINGS ? [] : SIZES) {
   row('peak memory with recall, MB', server.peakMegabytes());
   row('database, MB', statSync(`${ourFile}.db`).size / 2 ** 20);
   await Promise.all([server.stop(), peer.stop()]);
+
+  // The official server reads its whole file in every call, so its median stands for its first calls too.
+  // Ours runs on its database alone here, or each exit would rewrite the file.
+  const { open_nodes, add_observations } = argumentsFor(size, 2);
+  for (const [tool, makeArguments] of Object.entries({ open_nodes, add_observations })) {
+    const { first, early } = await firstCalls(startOurs, tool, makeArguments);
+    row(`${tool}, the first call after a start, ms`, first, theirTimes[tool]);
+    row(`${tool}, median of the first ${FIRST_CALLS}, ms`, early, theirTimes[tool]);
+  }
   rmSync(folder, { recursive: true });
 }
 if (rows.length > 0)

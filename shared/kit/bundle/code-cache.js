@@ -23,7 +23,7 @@ export function precompile() {
 
 /**
  * Takes the server through a client's first requests, so that the bundle's cache holds just the functions that they need.
- * A tool may have side effects, so only the calls under `plumbline.warmUp` in package.json are made, with the
+ * A tool may reach beyond `home`, so only the calls under `plumbline.warmUp` in package.json are made, with the
  * command line of `plumbline.demo`.
  * @param {string} home
  */

@@ -30,8 +30,9 @@ const NAMED_DAYS: [name: RegExp, rule: string, caveat?: string][] = [
 /** "Easter", "last Christmas" or "Good Friday 2028", in lower case. A name alone is the coming one, today included. */
 export async function parseNamedDay(text: string, today: WallTime): Promise<Phrase | undefined> {
   const [, which, name = '', written, relative] =
-    /^(?:(this|next|last) )?(.+?)(?:,? (?:(\d{4})|(this|next|last) year))?$/.exec(text.replace(/['’]/, '')) ??
-    [];
+    /^(?:(this|next|last) )?(.+?)(?:,? (?:(\d{4})|(this|next|last) year))?$/.exec(
+      text.replace(/['\u2019]/, ''),
+    ) ?? [];
   const [, rule, caveat] = NAMED_DAYS.find(([pattern]) => pattern.test(name)) ?? [];
   if (!rule) return undefined;
   const { Holidays } = await import('./holidays.lazy.ts');

@@ -30,7 +30,8 @@ export const plainWindowsForm = (path: string): string =>
     .replace(/^[\\/]{2}[?.][\\/](?=[a-z]:)/i, '')
     .replace(/^\/([a-z]):?([\\/]|$)|^([a-z]):$/i, '$1$3:\\');
 
-const DEVICE = /^(CON|PRN|AUX|NUL|(COM|LPT)[1-9¹²³]|CON(IN|OUT)\$)(?= *(\.|$))/i;
+/** The superscript digits are escaped, since a bundle that is not all ASCII starts more slowly. */
+const DEVICE = /^(CON|PRN|AUX|NUL|(COM|LPT)[1-9\u00b9\u00b2\u00b3]|CON(IN|OUT)\$)(?= *(\.|$))/i;
 
 /** Why Windows cannot have a file of this name. Node would make some of them, which Explorer then cannot remove. */
 export function windowsNameFault(name: string): string | undefined {

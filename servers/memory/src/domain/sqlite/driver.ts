@@ -21,8 +21,11 @@ export type Driver = ((path: string, readOnly?: boolean) => Database) & { cutsTe
 /** Before this version, a checkpoint at the moment of another connection's write can damage the database. */
 const FIXED_WAL_RACE = '3.51.3';
 
+/** For comparing versions. A numeric `localeCompare` would load Node's collation data in the first call. */
+const sortable = (version: string): string => version.replaceAll(/\d+/g, (part) => part.padStart(4, '0'));
+
 export const hasWalRace = (db: Connection): boolean =>
-  db.value<string>('SELECT sqlite_version()').localeCompare(FIXED_WAL_RACE, 'en', { numeric: true }) < 0;
+  sortable(db.value<string>('SELECT sqlite_version()')) < sortable(FIXED_WAL_RACE);
 
 /** The version in use, with the faults of it that are worked around. */
 export function describeSqlite(): string {

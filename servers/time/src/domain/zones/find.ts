@@ -24,7 +24,7 @@ export async function findZoneIfAny(name: string, now: Instant): Promise<FoundZo
   const offset = parseOffset(name);
   if (offset !== undefined) return fixedZone(offset / MINUTE);
   // Anything with a sign in it was meant as an offset, and is not one.
-  if (/[+−]|-\d/.test(name)) return undefined;
+  if (/[+\u2212]|-\d/.test(name)) return undefined;
 
   const database = tzDatabase();
   const exact = await findMatches(name);
