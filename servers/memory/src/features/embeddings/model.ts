@@ -18,6 +18,9 @@ const PREFIXES: [RegExp, string, string][] = [
   ],
 ];
 
+/** Models that learned only English. To them, any two texts in another script look alike. */
+const ENGLISH_ONLY = /\ball-(minilm|mpnet)|\bbge-\w+-en\b/i;
+
 /** None of these has anything to do with another. */
 const UNRELATED = {
   questions: ['Which ferry leaves first?', 'How is the invoice numbered?', 'Who painted the ceiling?'],
@@ -43,6 +46,7 @@ type Scale = (cosine: number) => number;
 export class Model {
   readonly embedder: Embedder;
   readonly #prefix: { question: string; fact: string };
+  readonly #isEnglishOnly: boolean;
   #scales: { questions: Scale; facts: Scale } | undefined;
   #resting = { until: 0, error: undefined as unknown };
 
@@ -50,6 +54,12 @@ export class Model {
     const [, question = '', fact = ''] = PREFIXES.find(([pattern]) => pattern.test(name)) ?? [];
     this.embedder = embedder;
     this.#prefix = { question, fact };
+    this.#isEnglishOnly = ENGLISH_ONLY.test(name);
+  }
+
+  canRead(text: string): boolean {
+    const countOf = (letters: RegExp) => text.match(letters)?.length ?? 0;
+    return !this.#isEnglishOnly || countOf(/\p{sc=Latin}/gu) * 2 >= countOf(/\p{L}/gu);
   }
 
   /** Changes whenever the vectors of facts would. */
@@ -61,8 +71,13 @@ export class Model {
     return (await this.#promptly([this.#prefix.question + text]))[0] ?? [];
   }
 
-  /** Undefined for a text that is refused even when it is cut short. */
+  /** Undefined for a text that the model cannot read, or refuses even when it is cut short. */
   async facts(texts: string[]): Promise<(number[] | undefined)[]> {
+    const readable = texts.filter((text) => this.canRead(text));
+    if (readable.length < texts.length) {
+      const vectors = readable.length > 0 ? await this.facts(readable) : [];
+      return texts.map((text) => vectors[readable.indexOf(text)]);
+    }
     const embed = (some: string[]) => this.embedder.embed(some.map((text) => this.#prefix.fact + text));
     const unlessRefused = (some: string[]) =>
       embed(some).catch(async (error) => {

@@ -61,7 +61,7 @@ export class VectorIndex {
   /** Never rejects: without `meaning`, the notice says why recall goes by words. */
   async meaningOf(question: string): Promise<{ meaning?: Meaning; notice?: string }> {
     const model = this.#model;
-    if (!model || !question.trim()) return {};
+    if (!model || !question.trim() || !model.canRead(question)) return {};
     const byWords = (reason: string) => ({ notice: `Matched by words only, because ${reason}.` });
     if (model.embedder.status) return byWords(model.embedder.status);
     try {

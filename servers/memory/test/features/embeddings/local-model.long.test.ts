@@ -42,6 +42,12 @@ test('an installed model is used without a flag, unless it is switched off', asy
   ).toBeGreaterThan(0.9);
 });
 
+test('in a script that the model does not know, recall is as good as by words', async () => {
+  const memory = await withModel();
+  await memory.create(...FACT_LISTS.Chinese.entities);
+  expect(await shareAnswered((tool, args) => memory.call(tool, args), FACT_LISTS.Chinese, 10)).toBe(1);
+});
+
 test('what is true now, on model-labelled facts that the ranking was not adjusted on', async () => {
   const memory = await withModel();
   await memory.create(entity('Warm-up', ['Plays cello']));
