@@ -9,6 +9,9 @@ const MARKUP = [
 /** What starts a line or a cell, and is no part of the sentence that runs on there. */
 const MARGIN = String.raw`<br>|\||(?<=\n *)(?:[->]|## Page \d+|#+)(?=\s)`;
 
+/** A longer phrase is matched without skipping marks, since that pattern would take seconds to compile. */
+const MAX_CHARS = 500;
+
 const LINE_END = String.raw`(?: *(?:\n|<br>))`;
 const HYPHENS = '-‐‑–—';
 const LOOKALIKES = ["'‘’", '"“”', HYPHENS];
@@ -16,9 +19,10 @@ const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}ー、。�
 
 /**
  * The source of a Unicode regular expression that matches a phrase as a reader sees it: across line breaks and a hyphen
- * at a line's end, with any style of quotes, and past Markdown's marks unless the text `isPlain`.
+ * at a line's end, with any style of quotes, and past Markdown's marks unless the text `hasNoMarks`.
  */
-export function phraseSource(phrase: string, isPlain = false): string {
+export function phraseSource(phrase: string, hasNoMarks = false): string {
+  const isPlain = hasNoMarks || phrase.length > MAX_CHARS;
   const characters = [...phrase.normalize().replaceAll(/\s+/g, ' ')];
   const parts = characters.map((character, position) => {
     const before = characters[position - 1];

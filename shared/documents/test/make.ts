@@ -7,7 +7,6 @@ export function zip(files, claimedSize) {
   for (const [name, text] of Object.entries(files)) {
     const [path, data] = [Buffer.from(name), deflateRawSync(text)];
     const fields = Buffer.alloc(26);
-    fields.writeUInt16LE(0x800, 2);
     fields.writeUInt16LE(8, 4);
     for (const [at, value] of [
       crc32(text),

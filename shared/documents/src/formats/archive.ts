@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { posix } from 'node:path';
 import { unescape as unescapeUri } from 'node:querystring';
 import type { Readable } from 'node:stream';
@@ -8,6 +9,8 @@ import { DocumentError, encrypted, type OpenOptions } from '../section.ts';
 import { childrenOf, parseXml, type XmlElement } from './xml.ts';
 
 export type Archive = Awaited<ReturnType<typeof openArchive>>;
+
+const UTF8_FLAG = 0x800;
 
 const tooLarge = (what: string): DocumentError =>
   new DocumentError(
@@ -24,10 +27,9 @@ export async function openArchive(bytes: Buffer, { inline }: Pick<OpenOptions, '
   const entries = new Map<string, Entry>();
   let total = 0;
   for await (const entry of zip.eachEntry()) {
-    entries.set(
-      getFileNameLowLevel(entry.generalPurposeBitFlag, entry.fileNameRaw, entry.extraFields, false),
-      entry,
-    );
+    // macOS writes UTF-8 without the flag that says so.
+    const flags = entry.generalPurposeBitFlag | (isUtf8(entry.fileNameRaw) ? UTF8_FLAG : 0);
+    entries.set(getFileNameLowLevel(flags, entry.fileNameRaw, entry.extraFields, false), entry);
     total += entry.uncompressedSize;
   }
   if (total > LIMITS.archiveBytes)

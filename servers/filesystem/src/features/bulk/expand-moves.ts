@@ -1,10 +1,18 @@
 import { lstatSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { counted, errorCode, isInside, type SafePath, UserError } from '@plumbline-mcp/kit';
+import {
+  counted,
+  errorCode,
+  isInside,
+  type SafePath,
+  type Sandbox,
+  UserError,
+  withSlashes,
+} from '@plumbline-mcp/kit';
 import type { WalkDependencies } from '../../dependencies.ts';
 import type { Route } from '../../domain/change/move-copy-delete.ts';
 import { Folder } from '../../domain/walk/folder.ts';
-import { compileGlob, splitGlob } from '../../domain/walk/globs.ts';
+import { compileGlob } from '../../domain/walk/globs.ts';
 import { someOf } from '../../domain/walk/skipped.ts';
 
 export const MAX_MOVES = 10_000;
@@ -28,7 +36,7 @@ export function expandMoves(moves: Route[], { sandbox }: WalkDependencies) {
 
   const routes = moves.flatMap((move) => {
     if (!globs.has(move)) return move;
-    const { base, rest } = splitGlob(move.source);
+    const { base, rest } = splitAtFolder(move.source, sandbox);
     const [matches, anyCase] = [false, true].map((nocase) => compileGlob([rest], { dot: false, nocase }));
     const depth = rest.includes('**') ? Infinity : rest.split('/').length;
     const [found, missed]: [string[], string[]] = [[], []];
@@ -62,6 +70,19 @@ export function expandMoves(moves: Route[], { sandbox }: WalkDependencies) {
   if (routes.length === 0)
     throw new UserError(`${notices.join(' ')} Nothing was moved. Check with list_directory.`);
   return { routes, notices };
+}
+
+/** The folders that exist at the start of `source` are no part of its glob, even one named "Dropbox (Work)". */
+function splitAtFolder(source: string, sandbox: Sandbox): { base: string; rest: string } {
+  const names = withSlashes(source).replace(/\/+$/, '').split('/');
+  const baseOf = (count: number) =>
+    names
+      .slice(0, count)
+      .map((name) => `${name}/`)
+      .join('');
+  let count = names.length - 1;
+  while (count > 0 && mayBeGlob(baseOf(count)) && !exists(() => sandbox.resolve(baseOf(count)))) count--;
+  return { base: baseOf(count), rest: names.slice(count).join('/') };
 }
 
 /** Windows refuses a name with `*` before anything is looked up. */

@@ -59,14 +59,20 @@ export class Totals {
   /** `numbers` are the row's values in columns of numbers. `doubtful` is a row such as "Total Energies", which is counted. */
   judge(labels: string[], numbers: (number | null)[], isSparse: boolean): 'total' | 'doubtful' | undefined {
     const isLabelled = labels.some(hasTotalLabel);
-    const sumsUp = () =>
-      [this.#all, this.#group].some((sums) =>
-        numbers.some((value, at) => value && Math.abs(value - (sums[at] ?? 0)) < 0.011),
-      );
-    const isOnlyLabel = () => labels.length === 1 && IS_TOTAL.test(labels[0] ?? '');
+    const isNamedTotal = isLabelled && labels.some((label) => IS_TOTAL.test(label));
+    const isSumOf = (sums: number[]) => (value: number | null, at: number) =>
+      value !== null && value !== 0 && Math.abs(value - (sums[at] ?? 0)) < 0.011;
+    const sums = [this.#all, this.#group];
+    // Without a label, every number must be a sum: 3 is one in any column that counts 1, 2, 3.
     const isTotal = isLabelled
-      ? isOnlyLabel() || (labels.length === 1 && sumsUp())
-      : isSparse && labels.length === 0 && this.#rows > 1 && sumsUp();
+      ? (isNamedTotal && labels.length === 1) ||
+        ((isNamedTotal || isSparse || labels.length === 1) && sums.some((it) => numbers.some(isSumOf(it))))
+      : labels.length === 0 &&
+        isSparse &&
+        this.#rows > 1 &&
+        sums.some(
+          (it) => numbers.some(Boolean) && numbers.every((value, at) => !value || isSumOf(it)(value, at)),
+        );
     if (isTotal) {
       this.#group = [];
       return 'total';
@@ -76,6 +82,6 @@ export class Totals {
       this.#all[at] = (this.#all[at] ?? 0) + (numbers[at] ?? 0);
       this.#group[at] = (this.#group[at] ?? 0) + (numbers[at] ?? 0);
     }
-    return isLabelled && (isSparse || labels.length === 1) ? 'doubtful' : undefined;
+    return isLabelled && (isNamedTotal || isSparse || labels.length === 1) ? 'doubtful' : undefined;
   }
 }

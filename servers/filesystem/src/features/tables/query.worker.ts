@@ -40,7 +40,9 @@ async function tableOf(source: Source, progress: (rows: number) => void) {
   const database = new (await engine).Database();
   try {
     const loaded = { ...(await load(database, source, progress)), database };
-    database.run(`PRAGMA query_only = ON; PRAGMA hard_heap_limit = ${MAX_QUERY_BYTES}`);
+    database.run(
+      `PRAGMA query_only = ON; PRAGMA temp_store = MEMORY; PRAGMA hard_heap_limit = ${MAX_QUERY_BYTES}`,
+    );
     kept.set(key, loaded);
     return loaded;
   } catch (error) {

@@ -45,3 +45,9 @@ test('a clash, or no match at all, moves nothing, and what is denied stays', asy
   await fs.ok('move_files', move('a/*.*'));
   expect(filesIn(fs)).toEqual(['a/b/x.pdf', 'a/z.key', 'all/x.pdf', 'all/y.pdf']);
 });
+
+test('brackets in the names of folders are no part of the glob', async () => {
+  const fs = await start(named('Box (Work)/[old]/a.pdf', 'Box (Work)/o/b.pdf'));
+  await fs.ok('move_files', { moves: [{ source: fs.at('Box (Work)/[old]/*.pdf'), destination: 'all' }] });
+  expect(filesIn(fs)).toEqual(['Box (Work)/o/b.pdf', 'all/a.pdf']);
+});

@@ -140,11 +140,24 @@ test.each([
   expect(await fs.ok('query_table', { path: 'a.csv' })).toContain(`Columns: ${columns}\n`);
 });
 
+test.each([
+  ['n,a,b\n1,5,1\n2,5,1\n3,5,\n', 15],
+  ['item,unit,a\nx,EUR,5\ny,EUR,6\nTotal,EUR,11\n', 11],
+  ['kind,item,a\nFood,x,5\nFood,y,6\nFood total,,11\nRent,z,7\nRent total,,7\nGrand total,,18\n', 18],
+  ['payee,a\nGrocer,5\nTotal Energies,6\n', 11],
+])('the rows of %j add up to %i', async (text, sum) => {
+  const fs = await start({ 'a.csv': text });
+  expect(rowsOf(await fs.ok('query_table', { path: 'a.csv', sql: 'SELECT sum(a) FROM t' }))).toEqual([
+    [String(sum)],
+  ]);
+});
+
 test('only one SELECT runs, a misspelt name is no text, and a bad file says why', async () => {
   const fs = await start({ 'a.csv': 'item,cost\nrope,5\n', 'b.csv': 'a,b\n"x,1\ny,2\n', 'c.csv': '' });
   const query = (sql) => ({ path: 'a.csv', sql });
   for (const sql of [
     'DELETE FROM t',
+    'SELECT length(randomblob(900000000))',
     'SELECT 1; DELETE FROM t',
     "ATTACH 'b.csv' AS b",
     'WITH x AS (SELECT 1) DELETE FROM t',
