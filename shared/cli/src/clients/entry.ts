@@ -1,5 +1,5 @@
 import type { Client } from './clients.ts';
-import { type Table, valueAt } from './format.ts';
+import { isTable, type Table, valueAt } from './format.ts';
 
 const PROXIES = ['HTTPS_PROXY', 'HTTP_PROXY', 'ALL_PROXY', 'NO_PROXY'].flatMap((name) => [
   name,
@@ -60,6 +60,17 @@ export function serverArgumentsOf(client: Client, entry: Table, server: string):
       (word === server && /plumbline|\.c?js$|\.tgz$|^git|^--$/i.test(words[index - 1] ?? '')),
   );
   return at < 0 ? undefined : words.slice(at + 1);
+}
+
+/** Every entry of a config. Claude Code keeps some under each project's folder. */
+export function allEntries({ section }: Client, content: Table) {
+  const projects = Object.keys(isTable(content.projects) ? content.projects : {});
+  return [[], ...projects.map((folder) => ['projects', folder])].flatMap((within) => {
+    const table = valueAt(content, [...within, section]);
+    return Object.entries(isTable(table) ? table : {}).flatMap(([name, present]) =>
+      isTable(present) ? [{ within, name, present }] : [],
+    );
+  });
 }
 
 export function wordsOf(client: Client, entry: Table): string[] {

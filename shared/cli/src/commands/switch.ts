@@ -1,14 +1,14 @@
 import { messageOf, UserError } from '@plumbline-mcp/kit';
 import { CLIENT_NAMES, type Client, chosenConfigs } from '../clients/clients.ts';
 import { readConfig, writeConfig } from '../clients/config-file.ts';
-import { inCommonForm, wordsOf } from '../clients/entry.ts';
+import { allEntries, inCommonForm, wordsOf } from '../clients/entry.ts';
 import { type Table, valueAt } from '../clients/format.ts';
 import { mergeEntry } from '../clients/merge.ts';
 import { defineCommand, type Machine } from '../command.ts';
 import { commandLineOf, projectOf } from '../doctor/entries.ts';
 import { startEntry } from '../doctor/start-entry.ts';
 import { importMemory } from '../switch/memory-data.ts';
-import { allEntries, planFor, type Replacement } from '../switch/plan.ts';
+import { planFor, type Replacement } from '../switch/plan.ts';
 
 export const switchOver = defineCommand('switch', {
   usage: `[<client>...]\n\nClients: ${CLIENT_NAMES} (default: each that has a config)`,

@@ -4,8 +4,8 @@ import { parseEnv } from 'node:util';
 import { UserError } from '@plumbline-mcp/kit';
 import type { CommandLine } from '@plumbline-mcp/kit/client';
 import type { Client } from '../clients/clients.ts';
-import { inCommonForm } from '../clients/entry.ts';
-import { isTable, type Table, valueAt } from '../clients/format.ts';
+import { allEntries, inCommonForm } from '../clients/entry.ts';
+import { isTable, type Table } from '../clients/format.ts';
 import type { Machine } from '../command.ts';
 import { findServers, type InstalledServer, ROOT } from '../servers.ts';
 
@@ -23,14 +23,11 @@ export function projectOf(config: string, { cwd, home }: Machine): string {
   return /^\.(vscode|cursor|codex|gemini)$/.test(basename(dirname(config))) && holder !== home ? holder : cwd;
 }
 
-/** The entries that hold in the working directory: Claude Code also keeps some for each project. */
+/** The entries that hold in the working directory. */
 export function entriesOf(client: Client, content: Table, { cwd }: Machine): [string, Table][] {
-  const { section } = client;
-  return [content[section], valueAt(content, ['projects', cwd, section])]
-    .flatMap((table) => Object.entries(isTable(table) ? table : {}))
-    .flatMap(([name, entry]): [string, Table][] =>
-      isTable(entry) ? [[name, inCommonForm(client, entry)]] : [],
-    );
+  return allEntries(client, content)
+    .filter(({ within: [, folder = cwd] }) => folder === cwd)
+    .map(({ name, present }) => [name, inCommonForm(client, present)]);
 }
 
 /** Which of our servers an entry starts, if any: other people's programs are never run. */

@@ -1,6 +1,6 @@
 import type { Client } from '../clients/clients.ts';
 import { inCommonForm, localEntry, wordsOf } from '../clients/entry.ts';
-import { isTable, type Table, valueAt } from '../clients/format.ts';
+import { type Table, valueAt } from '../clients/format.ts';
 import type { Machine } from '../command.ts';
 import { ourServer } from '../doctor/entries.ts';
 import { isOutdated, lastingBundle, lastingNode } from '../installation.ts';
@@ -15,17 +15,6 @@ export interface Replacement {
   entry: Table;
   /** The official memory server's files. The first is imported. */
   data: string[];
-}
-
-/** Every entry of a config. Claude Code keeps some under each project's folder. */
-export function allEntries({ section }: Client, content: Table) {
-  const projects = Object.keys(isTable(content.projects) ? content.projects : {});
-  return [[], ...projects.map((folder) => ['projects', folder])].flatMap((within) => {
-    const table = valueAt(content, [...within, section]);
-    return Object.entries(isTable(table) ? table : {}).flatMap(([name, present]) =>
-      isTable(present) ? [{ within, name, present }] : [],
-    );
-  });
 }
 
 /** What replaces an official or outdated entry, or why nothing can. Undefined for any other entry. */
