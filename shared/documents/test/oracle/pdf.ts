@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { getDocumentProxy } from 'unpdf';
+import { phraseSource } from '../../src/phrase.ts';
 
 /** Notices that say that a page's text is not to be relied on. */
 const EXCUSES = /^\[(This page is damaged|A font on this page)/m;
@@ -73,6 +74,7 @@ export function missingPhrases(path, text) {
       .replaceAll(/[-‐]\n/g, '')
       .replaceAll(/\s+/g, ' '),
   );
+  const searched = fold(text).replaceAll('## page', '## Page');
   const phrases = popplerPages(path).flatMap((page, index) => {
     // Short lines are mostly a table's cells, which pdftotext gives column by column.
     const prose = fold(page).replaceAll(/^(\S+( \S+){0,4})?$/gm, '|');
@@ -92,7 +94,8 @@ export function missingPhrases(path, text) {
     });
   return {
     count: found.length,
-    missing: found.filter(({ at }) => at < 0),
+    // As a search finds them.
+    missing: phrases.filter(({ phrase }) => !new RegExp(phraseSource(phrase), 'u').test(searched)),
     outOfOrder: steps.filter((isOnward) => !isOnward).length,
   };
 }
