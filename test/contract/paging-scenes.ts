@@ -11,7 +11,11 @@ const files = (count, content) => Object.fromEntries(rows(count, (mark) => [`man
 
 export const SCENES = {
   filesystem() {
-    const root = temporaryDirectory({ 'long.txt': lines(3000), ...files(400, 'text') });
+    const root = temporaryDirectory({
+      'long.txt': lines(3000),
+      'rows.csv': `mark,n\n${rows(3000, (mark, n) => `${mark},${n}`).join('\n')}`,
+      ...files(400, 'text'),
+    });
     return {
       args: [root],
       async prepare(session) {
@@ -28,6 +32,8 @@ export const SCENES = {
         ['grep_files', { path: 'long.txt', pattern: 'quoted', compact: false }],
         ['read_text_file', { path: 'long.txt', lineNumbers: true }],
         ['list_directory_with_sizes', { path: 'many', sortBy: 'date' }],
+        ['search_files', { path: 'many', duplicates: true }],
+        ['query_table', { path: 'rows.csv', sql: 'SELECT * FROM t' }],
         ['undo_change', {}],
       ],
       // Its pages are a model's summaries.

@@ -23,10 +23,11 @@ async function load({ folder, weights }: ModelFiles) {
   };
 }
 
-let loading: ReturnType<typeof load> | undefined;
+const loaded = new Map<string, ReturnType<typeof load>>();
 
 serveJobs(async ({ texts, ...files }: Job) => {
-  loading ??= load(files);
+  const loading = loaded.get(files.weights) ?? load(files);
+  loaded.set(files.weights, loading);
   const { tokenizer, session } = await loading;
   const vectors: number[][] = [];
   for (const text of texts) {
