@@ -30,15 +30,23 @@ async function compare(work, run, { peer = 'official', runPeer = run, flags = []
   const us = await startServer(ours('filesystem'), [root, ...flags]);
   const them = SERVERS.has(peer) ? await startServer(...SERVERS.get(peer)) : undefined;
   const results = new Map();
+  let failure = '';
+  const tryPeer = async (round) => {
+    try {
+      if (!failure) results.set('peer', await runPeer(them, round));
+    } catch (error) {
+      // The native peer can run out of file descriptors in a large tree, which is a result too.
+      if (peer !== NATIVE_VERSION) throw error;
+      failure = `${peer} fails: ${error.message}`;
+    }
+  };
   const times = await interleave(
-    {
-      ours: async (round) => results.set('ours', await run(us, round)),
-      ...(peer && { peer: async (round) => results.set('peer', await runPeer(them, round)) }),
-    },
+    { ours: async (round) => results.set('ours', await run(us, round)), ...(peer && { peer: tryPeer }) },
     timing,
   );
+  if (failure) times.peer = undefined;
   ok(new Set(results.values()).size === 1, `${work}: the results differ`);
-  const row = rowOf(work, peer, times, { ours: us.peakMegabytes(), peer: them?.peakMegabytes() });
+  const row = rowOf(work, failure || peer, times, { ours: us.peakMegabytes(), peer: them?.peakMegabytes() });
   await Promise.all([us.stop(), them?.stop()]);
   return row;
 }
@@ -48,7 +56,7 @@ const rowOf = (work, peer, times, peaks) => ({
   Peer: peer || undefined,
   'Ours, ms': times.ours,
   'Peer, ms': times.peer,
-  'Times faster': peer ? times.peer / times.ours : undefined,
+  'Times faster': times.peer && times.peer / times.ours,
   'Our peak, MB': peaks.ours,
   'Its peak, MB': peaks.peer,
 });
