@@ -1,5 +1,5 @@
-/** Imported `with { type: 'bytes' }`. */
+// The bundler copies such a file beside the bundle, and gives its relative path.
 declare module '*.wasm' {
-  const bytes: Uint8Array;
-  export default bytes;
+  const path: string;
+  export default path;
 }

@@ -63,8 +63,9 @@ export function licenceNotices(outputs) {
  * @returns {string | undefined}
  */
 function packageOf(directory) {
-  // A package.json with no name only sets the module type of its folder.
-  if (existsSync(join(directory, 'package.json')) && manifestOf(directory).name) return directory;
+  // A package.json with no name only sets the module type of its folder, and one named "a/b" is an entry point of a.
+  const name = existsSync(join(directory, 'package.json')) && manifestOf(directory).name;
+  if (name && !/^[^@].*\//.test(name)) return directory;
   return dirname(directory) === directory ? undefined : packageOf(dirname(directory));
 }
 

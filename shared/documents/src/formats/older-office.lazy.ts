@@ -1,4 +1,5 @@
 // .doc, .xls, .ppt and .rtf, which a library reads into a tree of blocks.
+import { readFileSync } from 'node:fs';
 import {
   type Block,
   formatFromBytes,
@@ -7,7 +8,7 @@ import {
   type List,
   toDocument,
 } from '@firecrawl/anydoc-wasm';
-import wasm from '@firecrawl/anydoc-wasm/anydoc_wasm_bg.wasm' with { type: 'bytes' };
+import wasmPath from '@firecrawl/anydoc-wasm/anydoc_wasm_bg.wasm';
 import { DocumentError, encrypted, type OpenDocument, type Section } from '../section.ts';
 import {
   BOLD,
@@ -29,7 +30,7 @@ import { type Completion, completeDoc, completePpt, completeRtf, completeXls } f
 import { sheetWriter } from './sheet.ts';
 import { table } from './table.ts';
 
-initSync({ module: wasm });
+initSync({ module: readFileSync(new URL(wasmPath, import.meta.url)) });
 
 const FORMATS: Record<string, [name: string, complete: (bytes: Buffer) => Promise<Completion> | Completion]> =
   {

@@ -1,10 +1,15 @@
 /// <reference path="../libraries.d.ts" />
+import { readFileSync } from 'node:fs';
 import { initPhoton, PhotonImage } from '@cf-wasm/photon/others';
-import wasm from '@cf-wasm/photon/photon.wasm' with { type: 'bytes' };
+import wasmPath from '@cf-wasm/photon/photon.wasm';
 import { type Pixels, shrink } from './pixels.ts';
 
-// The package's entry for Node decodes the same bytes from text, which takes 80 MB more.
-const library = initPhoton.sync({ module: new (Reflect.get(globalThis, 'WebAssembly').Module)(wasm) });
+// The package's entry for Node decodes these bytes from text, which takes 80 MB more.
+const library = initPhoton.sync({
+  module: new (Reflect.get(globalThis, 'WebAssembly').Module)(
+    readFileSync(new URL(wasmPath, import.meta.url)),
+  ),
+});
 
 function using<Result>(image: PhotonImage, use: (image: PhotonImage) => Result): Result {
   try {

@@ -1,7 +1,8 @@
 /// <reference path="../libraries.d.ts" />
 // PDFium's C interface. The package's own classes cover little of it: no positions, annotations or paths.
+import { readFileSync } from 'node:fs';
 import { PDFiumModule } from '@hyzyla/pdfium';
-import wasm from '@hyzyla/pdfium/pdfium.wasm' with { type: 'bytes' };
+import wasmPath from '@hyzyla/pdfium/pdfium.wasm';
 import { encrypted } from '../section.ts';
 
 type Name = `${'FPDF' | 'FORM'}${string}` | 'malloc' | 'free';
@@ -35,7 +36,12 @@ export class Pdfium {
     const kept = Pdfium.#shared;
     if (kept && !kept.#hasCrashed) return kept;
     // By default it prints to stdout, which is the protocol's.
-    const options = { wasmBinary: wasm, locateFile: () => '', print() {}, printErr() {} };
+    const options = {
+      wasmBinary: readFileSync(new URL(wasmPath, import.meta.url)),
+      locateFile: () => '',
+      print() {},
+      printErr() {},
+    };
     Pdfium.#shared = new Pdfium((await PDFiumModule(options)) as unknown as Runtime);
     return Pdfium.#shared;
   }

@@ -1,8 +1,9 @@
+import { readFileSync } from 'node:fs';
 import { table, tableRow } from '@plumbline-mcp/documents';
 import { excerpt, messageOf, UserError } from '@plumbline-mcp/kit';
 import { serveJobs } from '@plumbline-mcp/kit/worker';
 import initSqlJs, { type Database, type SqlValue } from 'sql.js';
-import wasmBinary from 'sql.js/dist/sql-wasm.wasm' with { type: 'bytes' };
+import wasmPath from 'sql.js/dist/sql-wasm.wasm';
 import { hashOf } from '../../domain/hash.ts';
 import { type Loaded, load } from './load.ts';
 import type { Source } from './rows.ts';
@@ -26,7 +27,9 @@ const MAX_QUERY_BYTES = 512 * 2 ** 20;
 const QUOTED_OR_COMMENT = /'[^']*'|`[^`]*`|\[[^\]]*\]|--.*|\/\*[\s\S]*?\*\/|"((?:[^"]|"")*)"/g;
 
 // SQLite as WebAssembly sees only its own memory, so no statement can reach a file.
-const engine = initSqlJs({ wasmBinary: wasmBinary.slice().buffer });
+const engine = initSqlJs({
+  wasmBinary: new Uint8Array(readFileSync(new URL(wasmPath, import.meta.url))).buffer,
+});
 
 /** The last table, for the next query. */
 const kept = new Map<string, Loaded & { database: Database }>();
