@@ -5,8 +5,8 @@ import { existsSync } from 'node:fs';
 export const CAN_MOUNT = existsSync('/dev/fuse');
 
 export const EXPECTED_SKIPS = [
-  // Another step runs these: under Wine, or on a newer Node.
-  /\(needs (Wine|Node 22|a Node that has SQLite)\)$/,
+  // Another step runs these: under Wine, on another volume, or on a newer Node.
+  /\(needs (Windows|Wine|a volume that ignores case|Node 22|a later Node|a Node that has SQLite)\)$/,
   // These do not apply.
   /\(has no scene in paging-scenes.ts\)$/,
   /catalogue.test.ts > .* everything that the official server offers/,

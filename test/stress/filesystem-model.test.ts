@@ -169,12 +169,13 @@ async function playRound(round, totals) {
 
   // Undoes all that can be undone, and notes each number that is on disk at any point on the way.
   const server = await start();
+  // A kill may leave the draft of a plan. Nothing was changed by then, and it expires.
   const listChanges = () => server.call('undo_change', {});
   await expect
     .poll(
       () =>
         listChanges().then(() =>
-          Object.keys(snapshotOf(journal)).filter((name) => /^pending\/|\.incoming$/.test(name)),
+          Object.keys(snapshotOf(journal)).filter((name) => /^pending\/.*(?<!\.tmp)$|\.incoming$/.test(name)),
         ),
       { timeout: 30_000 },
     )
