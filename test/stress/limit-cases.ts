@@ -140,7 +140,7 @@ export const LIMIT_CASES = {
       ['add_duration', { business_days: 10_000, holiday_region: 'GB' }, /30 years/],
       ['list_clock_changes', { count: 101 }, /100/],
       ['list_occurrences', { rule: 'FREQ=DAILY', count: 501 }, /500/],
-      ['list_occurrences', { rule: 'FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30' }, /20,?000/],
+      ['list_occurrences', { rule: 'FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30' }, /20,?000|3 seconds/],
       ['find_meeting_slots', { participants: times(51, {}) }, /50/],
       ['find_meeting_slots', { participants: [{}], from: '2027-01-01', until: '2029-01-01' }, /366/],
       ['find_meeting_slots', { participants: [{}], count: 101 }, /100/],

@@ -6,7 +6,16 @@ import type { Repository } from '../../domain/access/repository.ts';
 import { nameHunks, spliceHunks } from '../../domain/changing/hunks.ts';
 import { listEntries } from '../../domain/changing/staging.ts';
 import { changeWithConsent, refuseUnused, type User } from '../../domain/changing/step.ts';
-import { bytesOf, onDisk, type RawPath, showRawPath, statsIn, toRaw } from '../../domain/guard/disk.ts';
+import {
+  bytesOf,
+  type Incoming,
+  onDisk,
+  parentsOf,
+  type RawPath,
+  showRawPath,
+  statsIn,
+  toRaw,
+} from '../../domain/guard/disk.ts';
 import { findObstacles, readIndex } from '../../domain/guard/guard.ts';
 import { leaving, writtenByReset } from '../../domain/guard/incoming.ts';
 import { operationIn, resolveCommit } from '../../domain/reading/head.ts';
@@ -55,6 +64,7 @@ export async function restore(repo: Repository, wanted: Restoration, user: User)
   };
   return changeWithConsent(repo, `restore ${wanted.paths.join(' ')}`, user, loss, async (git) => {
     const incoming = await writtenByReset(repo, source, pathspecs);
+    refuseDisplacing(repo, incoming);
     await git.guard(wanted.source || side ? leaving('edited', incoming) : incoming, {
       mayReplace: () => discard === true,
       discards: true,
@@ -78,6 +88,18 @@ export async function restore(repo: Repository, wanted: Restoration, user: User)
       side && 'Mark the conflict as resolved with git_add.',
     );
   });
+}
+
+/** To restore `a/b`, git deletes a file `a` without a word, though the paths do not name it. */
+function refuseDisplacing(repo: Repository, incoming: Incoming[]): void {
+  const [stat, named] = [statsIn(repo.root), new Set(incoming.map(({ path }) => path))];
+  const displaced = incoming
+    .flatMap(({ path }) => parentsOf(path))
+    .find((parent) => !named.has(parent) && stat(parent)?.isDirectory() === false);
+  if (displaced === undefined) return;
+  throw new UserError(
+    `No file was changed, because this would overwrite ${showRawPath(displaced)}, which is a file where a folder must go. Move it away, or name it in "paths" to replace it.`,
+  );
 }
 
 async function mergeAgain(repo: Repository, pathspecs: string[], side: string) {

@@ -120,3 +120,19 @@ test('an option that a tool lacks, or that does not apply, is refused before any
   }
   expect(stateOf(repo)).toEqual(before);
 });
+
+test('restoring a file does not delete an edited one that has the name of its folder', async () => {
+  const repo = repository();
+  const source = repo.commit('A folder', { 'dir/x': 'x' });
+  repo.git('rm', '-rq', 'dir');
+  repo.commit('A file', { dir: 'one' });
+  repo.write({ dir: 'edited' });
+  const [server, before] = [await serve(repo), stateOf(repo)];
+  expect(await server.refused('git_restore', { paths: ['dir/x'], source })).toContain(
+    'where a folder must go',
+  );
+  expect(stateOf(repo)).toEqual(before);
+  await server.ok('git_restore', { paths: ['dir'], source, discard: true });
+  await server.ok('git_undo', { id: 'last' });
+  expect(stateOf(repo)).toEqual(before);
+});
