@@ -93,7 +93,8 @@ test('a sheet or pages can be named, but not of plain text', async () => {
     expect(await fs.ok('read_text_file', { path: 'costs.xlsx', sheet })).toMatch(/^## Sheet: Notes/);
     await fs.ok('read_text_file', { path: 'costs.xlsx' });
   }
-  expect(await fs.refused('read_text_file', { path: 'a.txt', pages: '1' })).toContain('no sheets or pages');
+  for (const part of [{ pages: '1' }, { page: 1 }])
+    expect(await fs.refused('read_text_file', { path: 'a.txt', ...part })).toContain('no sheets or pages');
 });
 
 test('converted text is kept privately between runs, is never stale, and goes with its file', async () => {

@@ -1,9 +1,8 @@
-import { oneLine } from '../pdf/annotations.ts';
 import { attachmentAt, attachmentNames } from '../pdf/attachments.ts';
 import { readPage } from '../pdf/page.ts';
 import { type Pdf, Pdfium } from '../pdf/pdfium.ts';
 import { DocumentError, type OpenDocument, type ReadOptions, type Section } from '../section.ts';
-import { sectionOf } from './marks.ts';
+import { oneLine, sectionOf } from './marks.ts';
 
 export { drawPage } from '../pdf/draw.ts';
 

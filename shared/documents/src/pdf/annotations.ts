@@ -1,4 +1,5 @@
 // What lies over a page: the fields of a form, comments and links.
+import { oneLine } from '../formats/marks.ts';
 import {
   around,
   type Box,
@@ -52,8 +53,6 @@ const [LINK, STAMP, INK, POPUP, ATTACHMENT, WIDGET] = [2, 13, 15, 16, 17, 20];
 const [BUTTON, CHECK_BOX, RADIO_BUTTON, COMBO_BOX, LIST_BOX, SIGNATURE] = [1, 2, 3, 4, 5, 7];
 const HIDDEN_FLAGS = 0x22;
 const PASSWORD_FLAG = 0x2000;
-
-export const oneLine = (text: string): string => text.replaceAll(/\s+/g, ' ').trim();
 
 export function readAnnotations({ pdfium, handle, form }: Pdf, page: number, angle: number) {
   const [fields, remarks]: [Field[], Remark[]] = [[], []];

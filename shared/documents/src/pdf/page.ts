@@ -1,4 +1,5 @@
-import { oneLine, placeFields, readAnnotations } from './annotations.ts';
+import { oneLine } from '../formats/marks.ts';
+import { placeFields, readAnnotations } from './annotations.ts';
 import { inReadingOrder, isRightToLeft } from './direction.ts';
 import { findTables } from './find-tables.ts';
 import {

@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { defineFeature } from '@plumbline-mcp/kit';
 import * as z from 'zod';
-import type { Setup } from '../../dependencies.ts';
+import type { Dependencies, Setup } from '../../dependencies.ts';
 import { readingTool } from '../../tools/define.ts';
 import { READ_TEXT, readText } from '../../tools/read-text-file.ts';
 import { forget, prune } from './cache-files.ts';
@@ -17,9 +17,12 @@ const readDocumentOrText = readingTool(
     inputSchema: READ_TEXT.inputSchema.extend({
       sheet: z.string().optional(),
       pages: z.string().optional().describe('Of a PDF or slides: 3 or 1,4-6.'),
+      page: z.int().optional(),
     }),
   },
-  readText,
+  // Models send the name that read_media_file has.
+  ({ page, pages = page ? String(page) : undefined, ...args }, dependencies: Dependencies, ctx) =>
+    readText({ ...args, pages }, dependencies, ctx),
 );
 
 export const documents = defineFeature({
