@@ -225,3 +225,7 @@ trailer <</Root 1 0 R>>`);
   expect(await textOf(file)).toContain('[Attachment](bill.xml)');
   expect(String(await readMember(file, 'a.pdf', 'bill.xml'))).toBe('<bill/>');
 });
+
+test('bytes after the end of a file do no harm', async () => {
+  expect(await textOf(Buffer.concat([word(paragraph(run('whole'))), Buffer.from('\r\n\0')]))).toBe('whole');
+});

@@ -18,10 +18,18 @@ const tooLarge = (what: string): DocumentError =>
     `${what}, which is over the limit. Unpack it yourself if you trust it, or export a part.`,
   );
 
+/** Downloads and mail programs add bytes after a zip's last record, which Office ignores and the library refuses. */
+function withoutPadding(bytes: Buffer): Buffer {
+  const last = bytes.lastIndexOf('PK\x05\x06');
+  return last < 0 || last + 22 > bytes.length
+    ? bytes
+    : bytes.subarray(0, last + 22 + bytes.readUInt16LE(last + 20));
+}
+
 /** A zip file. The library fails an entry that expands past its declared size, so those sizes can be trusted. */
 export async function openArchive(bytes: Buffer, { inline }: Pick<OpenOptions, 'inline'> = {}) {
   // Names are decoded apart, since the library would refuse the whole file for one such as `../a`. Nothing is unpacked.
-  const zip = await fromBufferPromise(bytes, { decodeStrings: false });
+  const zip = await fromBufferPromise(withoutPadding(bytes), { decodeStrings: false });
   if (zip.entryCount > LIMITS.archiveEntries)
     throw tooLarge(`has more than ${LIMITS.archiveEntries} entries`);
   const entries = new Map<string, Entry>();

@@ -2,6 +2,7 @@
 import { find, read } from 'cfb';
 import WordExtractor from 'word-extractor';
 import { oneLine } from './marks.ts';
+import { marginText } from './sheet.ts';
 
 export interface Completion {
   /** A changed copy to read in place of the file. */
@@ -86,6 +87,9 @@ function withStream(file: Buffer, before: Buffer, after: Buffer): Buffer {
 
 /** Record types of [MS-XLS]. */
 const XLS = {
+  header: 0x14,
+  footer: 0x15,
+  link: 0x1b8,
   sheet: 0x85,
   row: 0x208,
   columns: 0x7d,
@@ -124,6 +128,10 @@ export function completeXls(bytes: Buffer): Completion {
     if (type === XLS.columns) reveal(8, 1, `column ${data.readUInt16LE(0) + 1} of ${name}`);
     if (type === XLS.more && previous === XLS.text)
       found.rest.push(...linesIn(`Comment or text box on ${name}`, decode(data)));
+    if (type === XLS.header || type === XLS.footer)
+      found.rest.push(...linesIn(`Page header or footer of ${name}`, marginText(decode(data.subarray(2)))));
+    const url = type === XLS.link && /(?:https?|mailto):[^\0]+/.exec(data.toString('utf16le'))?.[0];
+    if (url) found.rest.push({ place: `Link in row ${data.readUInt16LE(0) + 1} of ${name}`, text: url });
     hasCharts ||= type === XLS.chart;
     previous = type;
   }
@@ -136,7 +144,7 @@ export function completeXls(bytes: Buffer): Completion {
 }
 
 /** Record types of [MS-PPT]. */
-const PPT = { comment: 0x2ee0, string: 0xfba, tags: 0x138b };
+const PPT = { margins: 0xfd9, comment: 0x2ee0, string: 0xfba, tags: 0x138b };
 
 export function completePpt(bytes: Buffer): Completion {
   const rest: Completion['rest'] = [];
@@ -149,7 +157,9 @@ export function completePpt(bytes: Buffer): Completion {
         records.subarray(at + 8, at + 8 + records.readUInt32LE(at + 4)),
       ];
       const isContainer = (records.readUInt8(at) & 0xf) === 0xf || type === PPT.tags;
-      const [author, text] = isContainer ? visit(data) : [];
+      const inner = isContainer ? visit(data) : [];
+      const [author, text] = inner;
+      if (type === PPT.margins) rest.push(...linesIn('Footer', inner.join('\n')));
       if (type === PPT.string) strings.push(data.toString('utf16le'));
       if (type === PPT.comment && text) rest.push(...linesIn(`Comment by ${author}`, text));
     }

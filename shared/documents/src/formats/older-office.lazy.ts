@@ -162,6 +162,8 @@ function parse(bytes: Uint8Array) {
         'too large',
         `is too large to read (${message}). Save it as .docx, .xlsx or .pptx.`,
       );
+    if (message.includes('FIB magic'))
+      throw new DocumentError('unsupported', 'is from Word 95 or earlier. Save it as .docx.');
     throw code === 'encrypted' ? encrypted() : error;
   }
 }

@@ -44,3 +44,12 @@ export function sheetWriter(name: string, isHidden = false) {
     end: (): Section => flush('\n'),
   };
 }
+
+/** A page's header or footer without `&L`, `&P`, `&"Arial,Bold"` and Excel's other codes for a place, a field or a font. */
+export function marginText(coded: string): string {
+  const text = coded
+    .replaceAll(/&(&|"[^"]*"|K.{6}|\d+|[A-Z])/gi, (_, code) => (code === '&' ? '&' : ' '))
+    .replaceAll(/\s+/g, ' ')
+    .trim();
+  return text === 'Page' ? '' : text;
+}

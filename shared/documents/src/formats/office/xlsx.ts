@@ -1,7 +1,7 @@
 import type { ReadOptions, Section } from '../../section.ts';
 import type { Archive } from '../archive.ts';
 import { comment, oneLine, sectionOf } from '../marks.ts';
-import { type Row, sheetWriter } from '../sheet.ts';
+import { marginText, type Row, sheetWriter } from '../sheet.ts';
 import { childOf, childrenOf, findAll, isTrue, streamElements, textIn, type XmlElement } from '../xml.ts';
 import { shapesIn } from './drawing.ts';
 import { targetsOf } from './targets.ts';
@@ -35,7 +35,7 @@ export async function* readXlsx(
       for (const element of elements) {
         const { hidden, min, max } = element.attributes;
         if (element.name === 'row') yield* sheet.add(rowOf(element), isTrue(hidden));
-        else if (element.name !== 'col') margins.push(marginText(element));
+        else if (element.name !== 'col') margins.push(marginOf(element));
         else if (isTrue(hidden)) sheet.hideColumns(Number(min) - 1, Number(max));
       }
     }
@@ -97,12 +97,7 @@ async function drawnOn(archive: Archive, part: string): Promise<string[]> {
   return blocks;
 }
 
-/** `&L`, `&P`, `&"Arial,Bold"` and the like are codes for a place, a field or a font. */
-function marginText(margin: XmlElement): string {
-  const text = oneLine(
-    textIn(margin).replaceAll(/&(&|"[^"]*"|K.{6}|\d+|[A-Z])/gi, (_, code) => (code === '&' ? '&' : ' ')),
-  );
-  return text && text !== 'Page'
-    ? `Page ${margin.name.endsWith('Header') ? 'header' : 'footer'}: ${text}`
-    : '';
+function marginOf(margin: XmlElement): string {
+  const text = marginText(textIn(margin));
+  return text && `Page ${margin.name.endsWith('Header') ? 'header' : 'footer'}: ${text}`;
 }
