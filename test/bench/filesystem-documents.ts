@@ -77,11 +77,11 @@ export async function documentRows(root) {
   return rows.length > 0 ? rows : [{ Work: 'Skipped: LibreOffice and ImageMagick are missing' }];
 }
 
-/** Each search is by a new process. `PDF_FOLDER` names real files in place of twenty copies of one. */
+/** Each search is by a new process. `PDF_FOLDER` names real files in place of four copies of one. */
 export async function repeatedSearchRows(root) {
   const folder = process.env.PDF_FOLDER ?? scratch();
   if (!existsSync(join(root, 'book.pdf'))) return [];
-  for (let copy = 0; !process.env.PDF_FOLDER && copy < 20; copy++)
+  for (let copy = 0; !process.env.PDF_FOLDER && copy < 4; copy++)
     copyFileSync(join(root, 'book.pdf'), join(folder, `${copy}.pdf`));
   const env = { XDG_STATE_HOME: scratch() };
   const rows = [];
