@@ -1,4 +1,5 @@
 import type { Section } from '../section.ts';
+import { oneLine } from './marks.ts';
 import { table, tableRow, widthOf } from './table.ts';
 
 /** A row's cells by column, with holes for the empty ones. */
@@ -47,9 +48,8 @@ export function sheetWriter(name: string, isHidden = false) {
 
 /** A page's header or footer without `&L`, `&P`, `&"Arial,Bold"` and Excel's other codes for a place, a field or a font. */
 export function marginText(coded: string): string {
-  const text = coded
-    .replaceAll(/&(&|"[^"]*"|K.{6}|\d+|[A-Z])/gi, (_, code) => (code === '&' ? '&' : ' '))
-    .replaceAll(/\s+/g, ' ')
-    .trim();
+  const text = oneLine(
+    coded.replaceAll(/&(&|"[^"]*"|K.{6}|\d+|[A-Z])/gi, (_, code) => (code === '&' ? '&' : ' ')),
+  );
   return text === 'Page' ? '' : text;
 }

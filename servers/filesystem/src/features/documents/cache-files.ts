@@ -1,9 +1,10 @@
-// The files in which converted text is kept between runs. The folders mirror a document's path, with each name hashed, so that all that is
-// kept of a deleted folder or archive goes at once.
+// The files in which converted text is kept between runs. The folders mirror a document's path, with each name hashed,
+// so that all that is kept of a deleted folder or archive goes at once.
 import { existsSync, statSync } from 'node:fs';
 import { mkdir, readdir, readFile, rm, rmdir, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
-import { foldName, sha256 } from '@plumbline-mcp/kit';
+import { foldName } from '@plumbline-mcp/kit';
+import { hashOf } from '../../domain/hash.ts';
 import { MEBIBYTE } from '../../domain/sizes.ts';
 
 const KEEP_MS = 7 * 86_400_000;
@@ -20,7 +21,7 @@ const folderOf = (cache: string, path: string): string =>
     ...foldName(path)
       .split(sep)
       .filter(Boolean)
-      .map((name) => sha256().update(name).digest('hex').slice(0, 6)),
+      .map((name) => hashOf(name).slice(0, 6)),
   );
 
 export async function load(cache: string, path: string): Promise<string> {

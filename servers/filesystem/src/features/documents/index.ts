@@ -31,16 +31,16 @@ export const documents = defineFeature({
     const showsPages = server.tools.some(
       ({ name, inputSchema }) => name === 'read_media_file' && 'page' in inputSchema.shape,
     );
-    const viewer = showsPages ? 'read_media_file' : undefined;
+    const settings = { cache: policy.cache, viewer: showsPages ? 'read_media_file' : undefined };
     setTimeout(() => prune(policy.cache).catch(() => {}), PRUNE_AFTER_MS).unref();
     return {
-      converter: new DocumentConverter({ cache: policy.cache, viewer }),
+      converter: new DocumentConverter(settings),
       forgetCopies: (path: string) => forget(policy.cache, path),
       documentSearch: {
         module: fileURLToPath(new URL('./search-documents.lazy.cjs', import.meta.url)),
         names: /\.(eml|mht|mhtml|ipynb|rtf|doc|pdf)$/i,
         policy,
-        settings: { cache: policy.cache, viewer },
+        settings,
       },
     };
   },
