@@ -8,21 +8,19 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { counted, errorCode, type Log, UserError } from '@plumbline-mcp/kit';
 import { Editor } from '../../domain/edits/editor.ts';
 import type { Counts } from '../../domain/model.ts';
-import type { Reader, Store, Writer } from '../../domain/store.ts';
+import type { Store, Writer } from '../../domain/store.ts';
 import { describeCounts, sentences } from '../../domain/wording.ts';
 import { mergeRecords, replaceWithRecords } from '../transfer/file/load.ts';
 import { MemoryFile, UnreadableFile } from '../transfer/file/memory-file.ts';
 import { prepareReplacement, recordsOf } from '../transfer/file/save.ts';
+import { Checkpoints, MAX_REPORTED_LINES, type SyncCheckpoint } from './checkpoint.ts';
 import { firstCopyOf, keepCopy } from './copies.ts';
-import { type Dispute, weigh } from './dispute.ts';
+import { weigh } from './dispute.ts';
 import { type Differences, datesOfRemoved, findBase, rebased } from './merge.ts';
 import { modifiedAt, sameFileIgnoringCtime, signatureOf } from './signature.ts';
 import { isOpenForWriting } from './writers.ts';
 
-const NOTE = 'file';
 const ANNOUNCEMENT_NOTE = 'file-announcement';
-const MAX_REPORTED_LINES = 100;
-const MAX_VERSIONS = 500;
 
 /** No file is read until it has been still for this long. */
 const STILL_MS = 50;
@@ -31,22 +29,6 @@ const STALL_MS = 10_000;
 const RECHECK_MS = 1000;
 const MASS_REMOVAL = { entities: 5, items: 20 };
 const ANNOUNCED_MS = 600_000;
-
-/** The last state in which the file and the database agreed. It is kept in the database, for all processes. */
-interface SyncCheckpoint {
-  file: string;
-  revision: number;
-  hash?: string;
-  signature?: string | undefined;
-  damagedLines: number[];
-  /** The revisions that the file has held, oldest first. */
-  versions?: number[] | undefined;
-  /** The last import that removed something. */
-  removal?: number | undefined;
-  dispute?: Dispute | undefined;
-  /** Noted before a new file is renamed into place, so that after a crash we still know it for ours. */
-  next?: { revision: number; hash: string; damagedLines: number[] } | undefined;
-}
 
 type Version = { signature: string; hash: string };
 
@@ -78,6 +60,7 @@ export class UnfinishedFileError extends UserError {
 export class FileSync {
   readonly #store: Store;
   readonly #options: MirrorOptions;
+  readonly #checkpoints: Checkpoints;
   #lastSeen = { signature: '', at: 0 };
   /** Whether the program that made the current version may still have it open. */
   #mayHaveWriter = true;
@@ -87,10 +70,11 @@ export class FileSync {
   constructor(store: Store, options: MirrorOptions) {
     this.#store = store;
     this.#options = options;
+    this.#checkpoints = new Checkpoints(options.key);
   }
 
   async damagedLines(): Promise<number[]> {
-    return (await this.#store.read((graph) => this.#checkpoint(graph)))?.damagedLines ?? [];
+    return (await this.#store.read((graph) => this.#checkpoints.read(graph)))?.damagedLines ?? [];
   }
 
   /** What an import did that the user may not have meant, until that is old news or has been restored. */
@@ -110,7 +94,7 @@ export class FileSync {
   async importFile(signature: string | undefined): Promise<void> {
     const { path } = this.#options;
     if (signature === undefined) return this.#importOlderFile();
-    if (signature === (await this.#store.read((graph) => this.#checkpoint(graph)))?.signature) return;
+    if (signature === (await this.#store.read((graph) => this.#checkpoints.read(graph)))?.signature) return;
     this.#mayHaveWriter = true;
     if (signature === this.#heldOpen) await this.#refuseIfOpen(signature);
     const unsettledMs = STILL_MS - this.#stillFor(signature);
@@ -119,12 +103,12 @@ export class FileSync {
     const file = new MemoryFile(path);
     const hash = await file.hash();
     await this.#store.write(async (graph) => {
-      const checkpoint = await this.#checkpoint(graph);
+      const checkpoint = await this.#checkpoints.read(graph);
       const known = [checkpoint, checkpoint?.next].find((state) => state?.hash === hash);
       const { revision, damagedLines, ...learnt } =
         known ?? (await this.#import(graph, file, checkpoint, { signature, hash }));
       if (signatureOf(path) !== signature) throw new FileChangedError();
-      await this.#saveCheckpoint(graph, {
+      await this.#checkpoints.save(graph, {
         ...checkpoint,
         ...learnt,
         next: undefined,
@@ -141,7 +125,7 @@ export class FileSync {
     const { path } = this.#options;
     const draft = await this.#store.read(async (graph) => {
       const { revision } = await graph.totals();
-      const written = existsSync(path) ? ((await this.#checkpoint(graph))?.revision ?? 0) : 0;
+      const written = existsSync(path) ? ((await this.#checkpoints.read(graph))?.revision ?? 0) : 0;
       return revision === written
         ? undefined
         : { revision, ...(await prepareReplacement(path, recordsOf(graph))) };
@@ -153,15 +137,15 @@ export class FileSync {
       this.#mayHaveWriter &&= await isOpenForWriting(path);
       if (this.#mayHaveWriter) throw new UserError(`Another program has ${path} open for writing.`);
       await this.#store.write(async (graph) => {
-        await this.#saveCheckpoint(graph, {
+        await this.#checkpoints.save(graph, {
           revision: 0,
           damagedLines,
-          ...(await this.#checkpoint(graph)),
+          ...(await this.#checkpoints.read(graph)),
           next,
         });
       });
       await this.#store.write(async (graph) => {
-        const checkpoint = await this.#checkpoint(graph);
+        const checkpoint = await this.#checkpoints.read(graph);
         const signature = signatureOf(path);
         if (signature !== undefined && signature !== checkpoint?.signature) throw new FileChangedError();
         if (signature !== undefined && checkpoint && checkpoint.revision >= revision) return;
@@ -173,7 +157,7 @@ export class FileSync {
         });
         // Another program may have written to it already.
         const renamed = signatureOf(path);
-        await this.#saveCheckpoint(graph, {
+        await this.#checkpoints.save(graph, {
           ...checkpoint,
           ...next,
           next: undefined,
@@ -188,8 +172,8 @@ export class FileSync {
   /** A guess at a purged fact could be tested against the hash of a version that held it. */
   forgetVersions(): Promise<void> {
     return this.#store.write(async (graph) => {
-      const checkpoint = await this.#checkpoint(graph);
-      if (checkpoint) await this.#saveCheckpoint(graph, { ...checkpoint, dispute: undefined });
+      const checkpoint = await this.#checkpoints.read(graph);
+      if (checkpoint) await this.#checkpoints.save(graph, { ...checkpoint, dispute: undefined });
     });
   }
 
@@ -306,19 +290,6 @@ export class FileSync {
       if (!(error instanceof UnreadableFile)) throw error;
       log('warning', error.message);
     }
-  }
-
-  async #checkpoint(graph: Reader): Promise<SyncCheckpoint | undefined> {
-    const checkpoint: SyncCheckpoint | null = JSON.parse((await graph.note(NOTE)) ?? 'null');
-    return checkpoint?.file === this.#options.key ? checkpoint : undefined;
-  }
-
-  #saveCheckpoint(graph: Writer, state: Omit<SyncCheckpoint, 'file'>): Promise<void> {
-    const damagedLines = state.damagedLines.slice(0, MAX_REPORTED_LINES);
-    const versions = [...new Set([...(state.versions ?? []), ...(state.hash ? [state.revision] : [])])]
-      .sort((one, other) => one - other)
-      .slice(-MAX_VERSIONS);
-    return graph.setNote(NOTE, JSON.stringify({ ...state, damagedLines, versions, file: this.#options.key }));
   }
 }
 
