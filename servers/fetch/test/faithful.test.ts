@@ -178,7 +178,7 @@ describe('every entry is kept', () => {
   const kept = (page, more) =>
     convert(page, more)
       .markdown.match(/(?<=Entry )\d/g)
-      .map(Number);
+      ?.map(Number);
   const footer = `<footer>${paragraphs(3)}</footer><div class=cookie-bar>${paragraphs(3)}</div>`;
   const link = '<a href=/story>A story</a>';
   const teasers = [

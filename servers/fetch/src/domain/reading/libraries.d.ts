@@ -1,9 +1,5 @@
 // These libraries come without types, or with types that do not describe their exports.
 
-declare module '@mixmark-io/domino' {
-  export function createDocument(html: string, force: true): Document;
-}
-
 declare module 'html-encoding-sniffer' {
   export default function sniff(bytes: Uint8Array, options: { defaultEncoding: string }): string;
 }
@@ -21,10 +17,4 @@ declare module 'robots-parser' {
 // The parser alone, without the package's tables of properties.
 declare module 'css-tree/parser' {
   export { parse as default } from 'css-tree';
-}
-
-declare module '@mozilla/readability/JSDOMParser.js' {
-  export default class JSDOMParser {
-    parse(html: string): Document;
-  }
 }

@@ -1,4 +1,17 @@
-import { attribute, find, has, isElement, isText, named, outermost } from './dom.ts';
+import { type Element, isTag, isText } from 'domhandler';
+import { nextElementSibling, removeElement, textContent } from 'domutils';
+import {
+  attribute,
+  classOf,
+  create,
+  find,
+  has,
+  named,
+  outermost,
+  parentOf,
+  replace,
+  wordsIn,
+} from './dom.ts';
 
 const LANGUAGE = /(?:^|\s)(?:lang(?:uage)?-|highlight-(?:source-|text-)?|brush:\s*|sourceCode\s+)([\w#+.-]+)/;
 const GUTTER = /(^|[\s_-])(linenos?|lnt?|gutters?|line-?num(ber)?s?(-rows)?|ln-n(umbers)?|blob-num)(\s|$)/i;
@@ -10,64 +23,65 @@ const NOT_CODE = /^(button|script|style|svg|template|textarea|input)$/;
 /** Line numbers, which a reader sees beside the code but does not copy. */
 function isGutter(element: Element): boolean {
   const isMarked =
-    GUTTER.test(element.className) || UNSELECTABLE.test(element.className + attribute(element, 'style'));
-  const isNumbers = () => /^[\d\s.:|]*$/.test(element.textContent ?? '') && !element.querySelector('img');
-  return (isMarked || element.hasAttribute('aria-hidden')) && isNumbers();
+    GUTTER.test(classOf(element)) || UNSELECTABLE.test(classOf(element) + attribute(element, 'style'));
+  const isNumbers = () => /^[\d\s.:|]*$/.test(textContent(element)) && !find(element, named(/^img$/));
+  return (isMarked || 'aria-hidden' in element.attribs) && isNumbers();
 }
 
 export function isGutterColumn(element: Element): boolean {
-  const next = /^(td|div|pre)$/.test(element.localName) && element.className && element.nextElementSibling;
-  return !!next && isGutter(element) && (/code/.test(next.className) || has(next, named(/^(pre|code)$/)));
+  const next = /^(td|div|pre)$/.test(element.name) && classOf(element) && nextElementSibling(element);
+  return !!next && isGutter(element) && (/code/.test(classOf(next)) || has(next, named(/^(pre|code)$/)));
 }
 
 /** A `<code>` may be shown as a block with no `<pre>` round it. */
 export function isCodeBlock(code: Element): boolean {
-  if (code.localName !== 'code') return code.localName === 'pre' || code.localName === 'textarea';
-  const isStyled = /white-space\s*:\s*pre/.test(attribute(code, 'style')) || BLOCK.test(code.className);
+  if (code.name !== 'code') return code.name === 'pre' || code.name === 'textarea';
+  const isStyled = /white-space\s*:\s*pre/.test(attribute(code, 'style')) || BLOCK.test(classOf(code));
   return isStyled ? codeIn(code).trim().includes('\n') : has(code, named(/^pre$/));
 }
 
-const languageOf = (one?: Element | null) =>
-  one &&
-  (attribute(one, 'data-language') || attribute(one, 'data-lang') || LANGUAGE.exec(one.className)?.[1]);
+const languageOf = (one?: Element) =>
+  attribute(one, 'data-language') || attribute(one, 'data-lang') || LANGUAGE.exec(classOf(one))?.[1];
 
 /** Reduces a code block to a `<pre>` with its text and language. */
 export function flattenCode(block: Element): void {
   const [code, inner] = [find(block, named(/^code$/)), find(block, named(/^pre$/))];
-  const label = [code, block, inner, block.parentElement, block.parentElement?.parentElement]
+  const label = [code, block, inner, parentOf(block), parentOf(parentOf(block))]
     .map(languageOf)
     .find(Boolean);
   const language = /^[\w#+.-]+/.exec(label || attribute(block, 'lang'))?.[0] ?? '';
   removeUnmarkedNumbers(block);
-  const pre = block.ownerDocument.createElement('pre');
-  pre.id = block.id;
-  pre.textContent = block.localName === 'pre' ? codeIn(block) : codeIn(block).replace(/^\s*\n/, '');
-  pre.setAttribute('data-language', /^(none|default)$/.test(language) ? '' : language);
-  block.replaceWith(pre.textContent.trim() && pre);
+  const text = block.name === 'pre' ? codeIn(block) : codeIn(block).replace(/^\s*\n/, '');
+  const attribs = {
+    id: attribute(block, 'id'),
+    'data-language': /^(none|default)$/.test(language) ? '' : language,
+  };
+  replace(block, text.trim() && create('pre', attribs, text));
 }
 
 /** A gutter with no telling class: each line is an element that starts with one holding the next number. */
 function removeUnmarkedNumbers(block: Element): void {
-  const startsLine = (one: Element) =>
-    !one.previousSibling && one.parentElement !== block && one.nextSibling && !isText(one.nextSibling);
-  const numbers = outermost(block, (one) => startsLine(one) && /^\s*\d+\s*$/.test(one.textContent ?? ''));
-  const first = Number(numbers[0]?.textContent);
-  const isSequence = numbers.length > 1 && numbers.every((one, at) => Number(one.textContent) === first + at);
+  const startsLine = (one: Element) => !one.prev && one.parent !== block && one.next && !isText(one.next);
+  const numbers = outermost(block, (one) => startsLine(one) && /^\s*\d+\s*$/.test(textContent(one)));
+  const first = Number(wordsIn(numbers[0]));
+  const isSequence = numbers.length > 1 && numbers.every((one, at) => Number(wordsIn(one)) === first + at);
   // A highlighter marks a number in the code itself.
-  if (isSequence && !/number|numeric|literal|constant|^m[if]?$/.test(numbers[0]?.className ?? ''))
-    for (const number of numbers) number.remove();
+  if (isSequence && !/number|numeric|literal|constant|^m[if]?$/.test(classOf(numbers[0])))
+    numbers.forEach(removeElement);
 }
 
 /** Highlighters end lines with `<br>`, or put each in an element of its own, and add buttons and line numbers. */
-function codeIn(parent: Node): string {
+function codeIn(parent: Element): string {
   let code = '';
-  for (let node = parent.firstChild; node; node = node.nextSibling) {
+  for (const node of parent.children) {
     if (isText(node)) code += node.data;
-    if (!isElement(node) || NOT_CODE.test(node.localName)) continue;
-    if (node.localName !== 'br' && !LINE.test(node.className) && isGutter(node)) continue;
-    const [inner, next] = [node.localName === 'br' ? '\n' : codeIn(node), node.nextSibling];
-    const isLine = /^(div|tr|p|li|pre)$/.test(node.localName) || LINE.test(node.className);
-    const endsLine = inner.endsWith('\n') || next?.nodeValue?.startsWith('\n') || next?.nodeName === 'BR';
+    if (!isTag(node) || NOT_CODE.test(node.name)) continue;
+    if (node.name !== 'br' && !LINE.test(classOf(node)) && isGutter(node)) continue;
+    const [inner, next] = [node.name === 'br' ? '\n' : codeIn(node), node.next];
+    const isLine = /^(div|tr|p|li|pre)$/.test(node.name) || LINE.test(classOf(node));
+    const endsLine =
+      inner.endsWith('\n') ||
+      (next && (isText(next) ? next.data.startsWith('\n') : isTag(next) && next.name === 'br'));
     code += isLine && !endsLine ? `${inner}\n` : inner;
   }
   return code;

@@ -1,5 +1,7 @@
+import type { Document, Element } from 'domhandler';
+import { textContent } from 'domutils';
 import { absolute } from './clean.ts';
-import { attempt, attribute, squeeze, walk } from './dom.ts';
+import { attempt, attribute, classOf, closest, find, named, squeeze, walk, wordsIn } from './dom.ts';
 
 export type Metadata = ReturnType<typeof metadataOf>;
 type Thing = Record<string, unknown>;
@@ -7,10 +9,10 @@ type Thing = Record<string, unknown>;
 /** What a page may say that it is. The first match counts, since some sites call all their pages articles. */
 const KINDS = [
   ['thread', /^type:.*(QAPage|DiscussionForumPosting)/],
-  ['article', /^type:.*(Article|BlogPosting|Report|Review)/],
-  ['listing', /^type:.*(Collection|SearchResults)Page/],
+  ['article', /^type:.*(Article|BlogPosting|Report)/],
+  ['listing', /^type:.*(CollectionPage|SearchResultsPage|Product)/],
   ['thread', /^url:.*[/.](forums?|(show)?threads?|viewtopic|discuss(ions?)?|questions)[/.]/],
-  ['article', /^og:article/],
+  ['article', /^og:article|^type:.*Review/],
   ['blog', /^(hentry:true|generator:(WordPress|blogger))/],
 ] as const;
 const AUTHOR = 'author article:author citation_author dc.creator parsely-author byl .byline .author';
@@ -22,11 +24,10 @@ export function metadataOf(document: Document, url: string) {
   const tags = new Map<string, Element>();
   const things: Thing[] = [];
   walk(document, (element) => {
-    if (!element.hasAttributes() && !/^(title|time|svg)$/.test(element.localName)) return true;
-    if (attribute(element, 'type') === 'application/ld+json') things.push(...thingsIn(element.textContent));
-    if (element.hasAttribute('itemtype')) things.push({ '@type': attribute(element, 'itemtype') });
+    if (attribute(element, 'type') === 'application/ld+json') things.push(...thingsIn(textContent(element)));
+    if ('itemtype' in element.attribs) things.push({ '@type': attribute(element, 'itemtype') });
     for (const name of namesOf(element)) if (name && !tags.has(name)) tags.set(name, element);
-    return element.localName !== 'svg';
+    return element.name !== 'svg';
   });
   /** The first value that fits: that of the JSON-LD, or of a tag with one of these names. */
   const first = (names: string, stated?: unknown, pattern = /./) =>
@@ -39,8 +40,8 @@ export function metadataOf(document: Document, url: string) {
   const authors = ([work?.author].flat() as Thing[]).map(nameOf).filter(Boolean);
   const author = first(AUTHOR, authors.join(', '), /^(?!https?:|.*\{\{).{2,200}$/).replace(/^by /i, '');
   const published = first(DATE, work?.datePublished, /^(?=.*\d{4}).{4,40}$/);
-  const base = absolute(tags.get('<base>')?.getAttribute('href') ?? '', url) ?? url;
-  const target = absolute(/url\s*=\s*["']?([^"']+)/i.exec(first('refresh'))?.[1] ?? '', base);
+  const base = absolute(tags.get('<base>')?.attribs.href, url) ?? url;
+  const target = absolute(/url\s*=\s*["']?([^"']+)/i.exec(first('refresh'))?.[1], base);
   const claims = [
     `url:${url}`,
     `hentry:${tags.has('.hentry')}`,
@@ -64,20 +65,25 @@ export function metadataOf(document: Document, url: string) {
 
 /** The names under which an element may tell something about the page. */
 function namesOf(element: Element): (string | undefined)[] {
-  const { localName: name, className } = element;
+  const { name, attribs } = element;
   const keys = name === 'meta' ? ['property', 'name', 'http-equiv', 'itemprop'] : ['itemprop', 'rel'];
-  const names = keys.map((key) => element.getAttribute(key)?.toLowerCase());
-  if (name === 'title' || name === 'base' || (name === 'time' && element.closest('article, header')))
+  const names = keys.map((key) => attribs[key]?.toLowerCase());
+  if (
+    name === 'title' ||
+    name === 'base' ||
+    (name === 'time' && closest(element, named(/^(article|header)$/)))
+  )
     names.push(`<${name}>`);
-  return [...names, /(?<=^|\s)(byline|author|hentry)(?=\s|$)/.exec(className)?.[0].replace(/^/, '.')];
+  return [...names, /(?<=^|\s)(byline|author|hentry)(?=\s|$)/.exec(classOf(element))?.[0].replace(/^/, '.')];
 }
 
 const contentOf = (tag?: Element) =>
-  tag?.getAttribute('content') ||
-  tag?.getAttribute('datetime') ||
-  (tag?.querySelector('[itemprop=name]') ?? tag)?.textContent;
+  tag &&
+  (tag.attribs.content ||
+    tag.attribs.datetime ||
+    wordsIn(find(tag, (one) => one.attribs.itemprop === 'name') ?? tag));
 
-function thingsIn(json: string | null): Thing[] {
-  const things = [attempt(() => JSON.parse(json?.replace(/^\s*<!\[CDATA\[|\]\]>\s*$/g, '') ?? ''))].flat();
+function thingsIn(json: string): Thing[] {
+  const things = [attempt(() => JSON.parse(json.replace(/^\s*<!\[CDATA\[|\]\]>\s*$/g, '')))].flat();
   return things.flatMap((thing) => thing?.['@graph'] ?? thing).filter(Boolean);
 }

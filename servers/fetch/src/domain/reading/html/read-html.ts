@@ -1,15 +1,17 @@
-import { createDocument } from '@mixmark-io/domino';
 import { UserError } from '@plumbline-mcp/kit';
+import type { Document, Element } from 'domhandler';
+import { textContent } from 'domutils';
+import { parse as parseHtml } from 'parse5';
+import { adapter } from 'parse5-htmlparser2-tree-adapter';
 import type { Source } from '../content.ts';
 import { clean } from './clean.ts';
-import { letters, named, outermost, textLength } from './dom.ts';
-import { extract } from './extract.ts';
+import { find, letters, named, outermost } from './dom.ts';
+import { extract } from './extraction/extract.ts';
+import { Part } from './extraction/part.ts';
 import { markFragment, takeMark } from './fragment.ts';
 import { toMarkdown } from './markdown.ts';
 import { type Metadata, metadataOf } from './metadata.ts';
-import { ownProse } from './page-parts.ts';
 import { piecesOf } from './pieces.ts';
-import { NOSCRIPT } from './readable.ts';
 import { addStyleRules, type StyleRules } from './style-sheets.ts';
 
 /** A page with less text than this, and with many times as much script, is a shell. */
@@ -43,16 +45,19 @@ function convert(html: string, { url, view, fragment, links, stopAt }: Source) {
   for (const piece of piecesOf(html)) {
     const isWhole = parts.length === 0 && piece.end === html.length;
     const document = parse(piece.html);
+    const body = find(document, named(/^body$/)) as Element;
     metadata ??= metadataOf(document, url);
     const scripts = outermost(document, named(/^script$/));
     // A script that is only linked counts as 2,000 characters.
-    const script = textLength(scripts) + 2000 * scripts.filter((one) => one.hasAttribute('src')).length;
+    const script = textContent(scripts).length + 2000 * scripts.filter((one) => 'src' in one.attribs).length;
     addStyleRules(rules, document);
-    clean(document.body, metadata.base, rules);
-    const prose = isWhole ? ownProse([document.body]) : 0;
+    clean(body, metadata.base, rules);
+    const page = isWhole ? new Part(body) : undefined;
+    const prose = page?.plain ?? 0;
     if (prose > 0 && prose < LITTLE_TEXT && script > Math.max(1000, 20 * prose)) notes.push(NOTES.shell);
-    const root = isWhole && view === 'article' ? extract(document.body, metadata) : document.body;
-    const omitted = prose && prose - ownProse([root]);
+    const content = page && view === 'article' ? extract(page, metadata) : page;
+    const root = content?.element ?? body;
+    const omitted = prose - (content?.plain ?? 0);
     if (omitted > Math.max(MUCH_TEXT, prose / 10)) notes.push(NOTES.omitted(omitted));
     if (fragment) markFragment(root, fragment);
     parts.push(toMarkdown(root, links));
@@ -71,7 +76,7 @@ function parse(html: string): Document {
   const shown = html
     // A page saved from a browser has the markup in there escaped.
     .replaceAll(/<noscript>\s*&lt;[^<]*<\/noscript>/gi, '')
-    .replaceAll(/<no(?:script|frames)\b/gi, `<span ${NOSCRIPT}`)
+    .replaceAll(/<no(?:script|frames)\b/gi, '<span')
     .replaceAll(/<\/no(?:script|frames)\b/gi, '</span')
     .replaceAll(/<(\/?)frameset\b/gi, '<$1div')
     .replaceAll(/<frame\b([^<>]*)>/gi, '<iframe$1></iframe>')
@@ -79,7 +84,7 @@ function parse(html: string): Document {
     .replaceAll(/<template\b[^<>]*\bshadowroot[^<>]*>(.{0,100000}?)<\/template>/gis, '<div>$1</div>')
     // XHTML may close these in their start tag, which in HTML would swallow the rest of the page.
     .replaceAll(/<(script|title|textarea|iframe)\b([^<>]*)\/>/gi, '<$1$2></$1>');
-  return createDocument(shown, true);
+  return parseHtml(shown, { treeAdapter: adapter });
 }
 
 /** The title leads the page, unless the page opens with its own headline, of which a title is mostly a copy with the site's name. */

@@ -1,10 +1,21 @@
 // What a page's own <style> elements hide. Linked sheets are not loaded.
-import type { CssNode, Selector, SelectorList } from 'css-tree';
+import { compile } from 'css-select';
+import type { CssNode } from 'css-tree';
 import parse from 'css-tree/parser';
+import { isTraversal, parse as parseSelectors, type Selector, stringify } from 'css-what';
+import type { AnyNode, Document, Element } from 'domhandler';
+import { textContent } from 'domutils';
 import { attempt, attribute, named, outermost } from './dom.ts';
 
 /** The rules that show or hide, under the id, class or name that an element needs for a match. The heaviest wins. */
-export type StyleRules = Map<string, { selector: string; property: string; value: string; weight: number }[]>;
+export type StyleRules = Map<string, Rule[]>;
+
+interface Rule {
+  matches(element: Element): boolean;
+  property: string;
+  value: string;
+  weight: number;
+}
 
 const HIDING = /^\s*(none|hidden|collapse)\b/i;
 const ALWAYS = /^\s*(only )?(screen|all)?\s*$/i;
@@ -14,8 +25,7 @@ const STATE = /:(hover|focus(-within|-visible)?|active|checked|target)\b|\[open\
 const BEFORE_SCRIPTS = /no-?js|cloak|:defined/i;
 const PROPERTY = /^(display|visibility)$/i;
 const INLINE_RULE = /(?:^|;)\s*(display|visibility)\s*:([^;]*)/gi;
-const WEIGHT: Record<string, number> = { IdSelector: 1e6, TypeSelector: 1, Combinator: 0 };
-const [ORDER, CLASS, INLINE, IMPORTANT] = [1e-6, 1e3, 1e8, 1e9];
+const [ORDER, TAG, CLASS, ID, INLINE, IMPORTANT] = [1e-6, 1, 1e3, 1e6, 1e8, 1e9];
 const LAZILY = { parseValue: false, parseRulePrelude: false, parseAtrulePrelude: false };
 
 /** A rule that hides counts only if it does so on every screen. */
@@ -36,38 +46,54 @@ export function addStyleRules(rules: StyleRules, document: Document): void {
       const isSometimes = !ALWAYS.test(media) || BEFORE_SCRIPTS.test(text) || text.match(STATE);
       if ((HIDING.test(value) && isSometimes) || /::|:(before|after)/.test(text)) continue;
       const weight = (node.important ? IMPORTANT : 0) + specificity + ++order * ORDER;
-      const rule = { selector: text.replaceAll(STATE, ':not(:root)'), property, value, weight };
+      const rule = { matches: matcherFor(text.replaceAll(STATE, ':not(:root)')), property, value, weight };
       rules.get(key)?.push(rule) ?? rules.set(key, [rule]);
     }
   }
-  for (const sheet of outermost(document, named(/^(style|template)$/))) {
-    const css = sheet.localName === 'style' ? (sheet.textContent ?? '') : '';
+  for (const sheet of outermost(document, named(/^style$/))) {
+    const css = textContent(sheet);
     if (/display|visibility/i.test(css)) collect(parse(css, LAZILY), attribute(sheet, 'media'));
   }
 }
 
-function selectorsIn(text: string) {
-  const list = parse(text, { context: 'selectorList', positions: true }) as SelectorList;
-  return (list.children.toArray() as Selector[]).map(({ children, loc }) => {
-    const parts = children.toArray();
-    const last = parts.findLast(({ type }) => /^((Id|Class|Type)Selector|Combinator)$/.test(type));
-    const name = last && last.type !== 'Combinator' && 'name' in last ? String(last.name) : '*';
-    const key = name.replaceAll('\\', '').toLowerCase();
-    const specificity = parts.reduce((sum, { type }) => sum + (WEIGHT[type] ?? CLASS), 0);
-    return { text: text.slice(loc?.start.offset, loc?.end.offset), key, specificity };
+/** The id or class that a part of a selector asks for. */
+const nameIn = (part: Selector) =>
+  part.type === 'attribute' && part.ignoreCase === 'quirks' ? part.value.toLowerCase() : undefined;
+
+function weightOf(part: Selector): number {
+  if (isTraversal(part) || part.type === 'universal') return 0;
+  return part.type === 'tag' ? TAG : nameIn(part) && part.name === 'id' ? ID : CLASS;
+}
+
+const selectorsIn = (list: string) =>
+  parseSelectors(list).map((parts) => {
+    const last = parts.slice(parts.findLastIndex(isTraversal) + 1);
+    const tag = last.find((part) => part.type === 'tag')?.name.toLowerCase();
+    return {
+      text: stringify([parts]),
+      key: last.map(nameIn).findLast(Boolean) ?? tag ?? '*',
+      specificity: parts.reduce((sum, part) => sum + weightOf(part), 0),
+    };
   });
+
+/** Compiles at the first use, since a site's sheet is mostly for its other pages. */
+function matcherFor(selector: string): Rule['matches'] {
+  let matches: Rule['matches'] | undefined;
+  return (element) => {
+    matches ??= attempt(() => compile<AnyNode, Element>(selector)) ?? (() => false);
+    return matches(element);
+  };
 }
 
 /** The property by which the cascade hides an element, if it does. Its `style` attribute counts too. */
 export function hidingProperty(rules: StyleRules, element: Element): string | undefined {
-  if (rules.size === 0 && !element.hasAttribute('style')) return undefined;
-  const keys = `* ${element.localName} ${element.id} ${element.className}`.toLowerCase();
-  const found = keys.split(/\s+/).flatMap((key) => rules.get(key) ?? []);
-  for (const [, name = '', value = ''] of element.getAttribute('style')?.matchAll(INLINE_RULE) ?? [])
-    found.unshift({ selector: '*', property: name.toLowerCase(), value, weight: INLINE });
-  if (!found.some(({ value }) => HIDING.test(value))) return undefined;
+  const { id = '', class: classes = '', style } = element.attribs;
+  if (rules.size === 0 && !style) return undefined;
+  const keys = `* ${element.name} ${id} ${classes}`.toLowerCase().split(/\s+/);
+  const found = keys.flatMap((key) => rules.get(key)?.filter((rule) => rule.matches(element)) ?? []);
+  for (const [, name = '', value = ''] of style?.matchAll(INLINE_RULE) ?? [])
+    found.unshift({ matches: () => true, property: name.toLowerCase(), value, weight: INLINE });
   found.sort((a, b) => b.weight - a.weight);
-  const winner = (name: string) =>
-    found.find(({ property, selector }) => property === name && attempt(() => element.matches(selector)));
-  return ['display', 'visibility'].find((name) => HIDING.test(winner(name)?.value ?? ''));
+  const winner = (name: string) => found.find(({ property }) => property === name)?.value ?? '';
+  return ['display', 'visibility'].find((name) => HIDING.test(winner(name)));
 }

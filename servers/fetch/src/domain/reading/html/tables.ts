@@ -1,18 +1,21 @@
-import { attribute, childrenOf, find, named, outermost } from './dom.ts';
+import { type Element, isTag } from 'domhandler';
+import { attribute, find, named, outermost } from './dom.ts';
 
 const MAX_COLSPAN = 100;
 const MAX_REPEATED = 200;
 
 /** Undefined for a table that only lays out a page. `converted` has the Markdown of its cells and its caption. */
 export function pipeTable(table: Element, converted: Map<Element, string>): string | undefined {
-  const rows = outermost(table, named(/^tr$/)).map((row) => childrenOf(row).filter(named(/^t[dh]$/)));
+  const rows = outermost(table, named(/^tr$/)).map((row) =>
+    row.children.filter(isTag).filter(named(/^t[dh]$/)),
+  );
   if (isLayout(table, rows)) return undefined;
   const grid = gridOf(rows, converted);
   const width = grid.reduce((widest, row) => Math.max(widest, row.length), 0);
   const line = (row: string[]) =>
     `| ${Array.from({ length: width }, (_, at) => row[at] ?? '').join(' | ')} |`;
   const lines = grid.toSpliced(1, 0, Array(width).fill('---')).map(line);
-  const caption = childrenOf(table).find(named(/^caption$/));
+  const caption = table.children.filter(isTag).find(named(/^caption$/));
   return (caption ? `${converted.get(caption) ?? ''}\n\n` : '') + lines.join('\n');
 }
 
@@ -46,9 +49,5 @@ const spanOf = (cell: Element, name: string) => Math.max(1, Number.parseInt(attr
 
 function cellText(markdown: string): string {
   const lines = markdown.split('\n').flatMap((line) => line.trim() || []);
-  // Nothing begins a list or a heading inside a cell, so "-5" needs no escape there.
-  return lines
-    .join('<br>')
-    .replace(/^\\([-+=>#])/, '$1')
-    .replaceAll('|', '\\|');
+  return lines.join('<br>').replaceAll('|', '\\|');
 }

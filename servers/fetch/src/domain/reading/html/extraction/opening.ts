@@ -1,0 +1,35 @@
+import { textContent } from 'domutils';
+import { letters } from '../dom.ts';
+import type { Metadata } from '../metadata.ts';
+import type { Part } from './part.ts';
+import { isMain } from './signs.ts';
+
+export type Opening = ReturnType<typeof openingOf>;
+
+const SUMMARY = /lead|intro|summary|standfirst|abstract/i;
+
+/** The headline and the first paragraph. If that sums up the text, it belongs to it wherever it stands. */
+export function openingOf(body: Part, metadata: Metadata) {
+  const title = letters(metadata.headline);
+  const share = ({ tag, element }: Part, text = letters(textContent(element))) =>
+    title.includes(text) ? (text.length / title.length) * (tag === 'h1' ? 1.5 : 1) : 0;
+  const headings = body.outermost(({ tag }) => /^(h[12]|nav)$/.test(tag)).filter((one) => one.isHeading);
+  const [best] = headings.filter((one) => share(one) > 0.4).sort((a, b) => share(b) - share(a));
+  const main = body.find(isMain);
+  const headline = best ?? (main ?? body).find(({ tag }) => tag === 'h1');
+
+  const start = (headline ?? main)?.start ?? 0;
+  const description = letters(metadata.description).slice(0, 40);
+  const isDescribed = ({ element }: Part) =>
+    description.length > 20 && letters(textContent(element)).includes(description);
+  const isIn = (part: Part, tags: RegExp) => part.ancestors.some(({ tag }) => tags.test(tag));
+  const paragraphs: Part[] = [];
+  body.find((one) => {
+    const isText = one.start > start && (one.isParagraph || (one.isHeading && isDescribed(one)));
+    return isText && one.tag !== 'li' && !isIn(one, /^figure$/) && paragraphs.push(one) === 20;
+  });
+  const described = paragraphs.find((one) => isDescribed(one) && !isIn(one, /^(footer|aside)$/));
+  const lead = described ?? paragraphs[0];
+  const isNamed = SUMMARY.test(`${lead?.className} ${lead?.parent?.className}`);
+  return { headline, lead, summary: described || isNamed ? lead : undefined };
+}
