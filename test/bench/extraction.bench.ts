@@ -1,6 +1,8 @@
-// How well fetch finds a page's content, beside Readability and Defuddle. READABILITY, DEFUDDLE, TRAFILATURA and ARTICLES
-// each name a clone (mozilla/readability, kepano/defuddle, adbar/trafilatura, scrapinghub/article-extraction-benchmark),
-// whose pages are read. Tune without ARTICLES, and without every second page of Trafilatura's, which HELD_OUT=1 measures.
+// How well fetch finds a page's content, beside Readability and Defuddle. Each of these names a clone, whose pages are read:
+//   READABILITY  mozilla/readability      TRAFILATURA  adbar/trafilatura
+//   DEFUDDLE     kepano/defuddle          WCXB         Murrough-Foley/web-content-extraction-benchmark
+//   ARTICLES     scrapinghub/article-extraction-benchmark
+// Tune without ARTICLES, and without the parts of TRAFILATURA and WCXB that HELD_OUT=1 measures.
 // EXTRACTORS=ours,Readability runs only those, and DETAILS=1 lists each one's worst pages.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -19,11 +21,33 @@ const textOfHtml = (html) =>
   ).document.body.textContent;
 const textOfMarkdown = (markdown) =>
   markdown
-    .replaceAll(/!\[[^\]]*\](\((\\.|[^)])*\))?|\]\((\\.|[^)])*\)|^```.*|<[^<>\n]+>/gm, ' ')
+    .replaceAll(/!\[(\\.|[^\]])*\](\((\\.|[^)])*\))?|\]\((\\.|[^)])*\)|^```.*|<[^<>\n]+>/gm, ' ')
     .replaceAll(/^[\s>]*\d+\. /gm, ' ');
 
-const { READABILITY, DEFUDDLE, TRAFILATURA, ARTICLES, HELD_OUT, DETAILS } = process.env;
+const { READABILITY, DEFUDDLE, TRAFILATURA, WCXB, ARTICLES, HELD_OUT, DETAILS } = process.env;
+const unzipped = (...path) => String(gunzipSync(readFileSync(join(...path))));
+
+/** WCXB's pages, as one set for each type of page. */
+function setsByType(folder) {
+  const sets = {};
+  for (const name of readdirSync(join(folder, 'ground-truth'))) {
+    const { url, _internal, ground_truth } = JSON.parse(read(folder, 'ground-truth', name));
+    if (!ground_truth?.main_content) continue;
+    const html = unzipped(folder, 'html', name.replace(/json$/, 'html.gz'));
+    const set = `WCXB, ${_internal?.page_type?.primary}`;
+    sets[set] ??= [];
+    sets[set].push({
+      name,
+      url: URL.canParse(url) ? url : undefined,
+      html,
+      expected: ground_truth.main_content,
+    });
+  }
+  return sets;
+}
+
 const SETS = {
+  ...(WCXB && setsByType(join(WCXB, HELD_OUT ? 'test' : 'dev'))),
   "Readability's pages":
     READABILITY &&
     readdirSync(join(READABILITY, 'test/test-pages')).map((name) => {
@@ -54,14 +78,13 @@ const SETS = {
   "Scrapinghub's articles":
     ARTICLES &&
     Object.entries(JSON.parse(read(ARTICLES, 'ground-truth.json'))).map(([name, { url, articleBody }]) => {
-      const html = String(gunzipSync(readFileSync(join(ARTICLES, 'html', `${name}.html.gz`))));
+      const html = unzipped(ARTICLES, 'html', `${name}.html.gz`);
       return { name, url, html, expected: articleBody, count: countShingles };
     }),
 };
 
 const EXTRACTORS = {
-  ours: (html, url) =>
-    textOfMarkdown(readHtml(html, { url, view: 'article', links: false, stopAt: Infinity }).markdown),
+  ours: (html, url) => textOfMarkdown(readHtml(html, { url, view: 'article', stopAt: Infinity }).markdown),
   Readability: (html) => textOfHtml(new Readability(parseHTML(html).document).parse()?.content ?? ''),
   // Without useAsync it makes no request of its own.
   Defuddle: async (html, url) =>

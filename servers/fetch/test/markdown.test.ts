@@ -1,4 +1,6 @@
 import fc from 'fast-check';
+import { DomUtils, parseDocument } from 'htmlparser2';
+import { marked } from 'marked';
 import { describe, expect, test } from 'vitest';
 import { readHtml } from '../src/domain/reading/html/read-html.ts';
 import { PROSE } from './samples.ts';
@@ -55,6 +57,9 @@ test.each([
   ],
   ['<script src="a"/><p>XHTML</p>', 'XHTML'],
   ['<frameset><frame src=menu title=Menu></frameset>', '[Menu](http://a.test/docs/menu)'],
+  ['<p>- a <b>b</b> - c<br>1. d<h2>2. e</h2>', '\\- a **b** - c  \n1\\. d\n\n## 2. e'],
+  ['<p>a<b> b </b>c<b>d<br></b>e<code>`f</code>', 'a **b** c**d**  \ne`` `f ``'],
+  ['<ol><li><li>b</ol><img srcset="a.png 1x, b.png 2x">', '2. b\n\n![](http://a.test/docs/a.png)'],
   ['<form><p>All in a form</p></form>', 'All in a form'],
   ['<p>So <math alttext="x^2"><mi>x</mi></math>', 'So $x^2$'],
 ])('%s', (html, expected) => expect(markdown(html)).toBe(expected));
@@ -124,6 +129,52 @@ test('any soup of tags converts, and the whole page loses no word', () => {
     expect(markdown(page)).not.toBe('');
     const whole = markdown(page, 'whole');
     for (const index of tokens.keys()) expect(whole).toContain(`w${index}x`);
+  });
+  fc.assert(property, { seed: 1, numRuns: 500 });
+});
+
+test('another Markdown parser reads back the words and the structure of a page', () => {
+  const marks = [
+    '-',
+    '+',
+    '#',
+    '>',
+    '1.',
+    '=',
+    '~~~',
+    '*a*',
+    '_a_',
+    'a_b',
+    '`',
+    '[a](b)',
+    '\\',
+    '|',
+    'word',
+    '---',
+  ];
+  const words = fc
+    .array(fc.constantFrom(...marks), { minLength: 1, maxLength: 3 })
+    .map((list) => `${list.join(' ')} end`);
+  const wrap = (tag, inner) => inner.map((html) => `<${tag}>${html}</${tag}>`);
+  const many = (inner) => fc.array(inner, { minLength: 1, maxLength: 3 }).map((list) => list.join(' '));
+  const line = many(fc.oneof(words, wrap('strong', words), wrap('em', words), wrap('code', words)));
+  const { block } = fc.letrec((tie) => ({
+    block: fc.oneof(
+      { maxDepth: 3 },
+      wrap('p', line),
+      wrap('h2', line),
+      wrap('blockquote', tie('block')),
+      ...['ul', 'ol'].map((list) => wrap(list, many(wrap('li', tie('block'))))),
+    ),
+  }));
+  /** Each word, with the elements that it stands in. */
+  const wordsOf = (node, path = '') =>
+    node.children?.flatMap((child) =>
+      wordsOf(child, /^(p|undefined)$/.test(node.name) ? path : `${path}/${node.name}`),
+    ) ?? (DomUtils.textContent(node).match(/\S+/g) ?? []).map((word) => `${path} ${word}`);
+  const property = fc.property(block, (page) => {
+    const text = markdown(page, 'whole');
+    expect(wordsOf(parseDocument(marked.parse(text))), text).toEqual(wordsOf(parseDocument(page)));
   });
   fc.assert(property, { seed: 1, numRuns: 500 });
 });

@@ -36,7 +36,7 @@ export function clean(body: Element, base: string, rules: StyleRules): void {
     else if (icons.has(element)) replace(element, ` ${icons.get(element)} `);
     else if (isCodeBlock(element)) flattenCode(element);
     else if (name === 'code') outermost(element, (one) => unseen.has(one)).forEach(removeElement);
-    else if (name === 'img') attribs.src = absolute(attribs['data-src'] || attribs.src, base) ?? '';
+    else if (name === 'img') attribs.src = sourceOf(element, base);
     else if (/^(iframe|video|audio|object)$/.test(name)) replaceWithLink(element, base);
     else if (/^(svg|select|canvas|rt)$/.test(name)) replace(element, wordsFor(element));
     // A permalink is emptied and not removed, since a URL's fragment may name it.
@@ -78,6 +78,19 @@ const isPermalink = (link: Element): boolean =>
 export function absolute(target: string | undefined, base: string): string | undefined {
   const url = target?.trim() ? URL.parse(target, base) : null;
   return url && !/^(javascript|vbscript|data|blob|about):$/.test(url.protocol) ? url.href : undefined;
+}
+
+/** An image that loads late has a placeholder for its `src`, and the real one in another attribute. */
+function sourceOf({ attribs }: Element, base: string): string {
+  const firstOfSet = (attribs['data-srcset'] ?? attribs.srcset)?.trim().split(/,?\s/, 1)[0];
+  const sources = [
+    attribs['data-src'],
+    attribs['data-lazy-src'],
+    attribs['data-original'],
+    attribs.src,
+    firstOfSet,
+  ];
+  return sources.map((source) => absolute(source, base)).find(Boolean) ?? '';
 }
 
 function replaceWithLink(embedded: Element, base: string): void {

@@ -6,6 +6,8 @@ import { escapeLineStart, escapeText } from './escape.ts';
 import { TEX } from './math.ts';
 import { pipeTable } from './tables.ts';
 
+export const CAPTIONED = 'data-captioned';
+
 /** What may stand between two pieces. Where several meet, the widest counts. */
 const GAPS = ['', ' ', '  \n', '\n', '\n\n'];
 const [NONE, SPACE, BREAK, LINE, BLANK_LINE] = [0, 1, 2, 3, 4];
@@ -51,7 +53,7 @@ export function toMarkdown(root: Element, hasLinks = true): string {
       case 'a':
         return hasLinks ? linked(text, attribute(element, 'href')) : text;
       case 'img':
-        return image(escapeText(squeeze(attribs.alt)), hasLinks ? attribute(element, 'src') : undefined);
+        return image(element, hasLinks);
       case 'code':
         return inlineCode(text.replaceAll(/\s*\n\s*/g, ' '));
       case 'pre':
@@ -102,9 +104,11 @@ function join(pieces: Piece[]): Piece {
 
 const destination = (url: string): string => url.replaceAll(/[()]/g, '\\$&').replaceAll(' ', '%20');
 
-function image(alt: string, source: string | undefined): string {
-  if (source === undefined) return alt && `![${alt}]`;
-  return source ? `![${alt}](${destination(source)})` : alt;
+function image({ attribs }: Element, hasLinks: boolean): string {
+  const alt = escapeText(squeeze(attribs.alt));
+  if (hasLinks && attribs.src) return `![${alt}](${destination(attribs.src)})`;
+  // An image without a source is mostly an icon, which stands for its name.
+  return alt && (!hasLinks || CAPTIONED in attribs) ? `![${alt}]` : alt;
 }
 
 function linked(text: string, url: string): string {

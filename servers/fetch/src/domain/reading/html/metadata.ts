@@ -54,6 +54,7 @@ export function metadataOf(document: Document, url: string) {
     description: first('og:description description', work?.articleBody).slice(0, 200),
     kind: KINDS.find(([, pattern]) => claims.some((claim) => pattern.test(claim)))?.[0],
     base,
+    author,
     published,
     notes: [
       target && `The page asks a browser to go on to ${target.slice(0, 2000)}`,

@@ -71,7 +71,7 @@ function convert(html: string, { url, view, fragment, links, stopAt }: Source) {
   return { ...takeMark(withTitle(metadata, markdown)), notes };
 }
 
-/** No script runs here, so what a page offers in their place is content. This parser would take it for text. */
+/** No script runs here, so what a page offers in their place is content. A parser would take it for text. */
 function parse(html: string): Document {
   const shown = html
     // A page saved from a browser has the markup in there escaped.

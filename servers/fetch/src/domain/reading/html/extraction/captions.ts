@@ -1,29 +1,40 @@
-import { attribute, insertBefore, letters, wordsIn } from '../dom.ts';
+import { attribute, create, insertBefore, letters, walk, wordsIn } from '../dom.ts';
+import { CAPTIONED } from '../markdown.ts';
 import type { Part } from './part.ts';
 import { CAPTION, isImage, PICTURE, SHORT } from './signs.ts';
 
+/** The most elements in a figure. */
+const FIGURE = 200;
+
+const isPicture = ({ tag, name }: Part) => PICTURE.test(`${tag} ${name}`);
+/** A description is plain text, and describes nothing but a picture. */
+const isRich = (part: Part) => part.hasData || part.has((one) => one.isHeading || one.tag === 'blockquote');
+
 /** Makes each caption its image's description. Among the paragraphs it would read as one of them, and often stand twice. */
-export function attachCaptions(root: Part, text: Part[]): void {
-  const spine = new Set(text.flatMap((line) => line.ancestors));
-  function isCaption(part: Part): boolean {
-    if (spine.has(part) || part.length === 0 || part.length > SHORT) return false;
-    const name = `${part.tag} ${part.name}`;
-    return CAPTION.test(name) || (PICTURE.test(name) && part.outermost(isImage).length === 1);
-  }
+export function attachCaptions(root: Part, spine: Set<Part>): void {
+  const isCaption = (one: Part) =>
+    !spine.has(one) &&
+    one.length > 0 &&
+    one.length < SHORT &&
+    (CAPTION.test(`${one.tag} ${one.name}`) || (isPicture(one) && one.outermost(isImage).length === 1));
   const attached = new Set<Part>();
   for (const caption of root.outermost((one) => one.isData || isCaption(one))) {
-    const figure = caption.ancestors.find((one) => spine.has(one) || one.find(isImage));
-    const images = figure && !spine.has(figure) ? figure.outermost(isImage) : [];
-    const image = (images.findLast((one) => one.start < caption.end) ?? images[0])?.element;
-    // A description is plain text.
-    const isRich =
-      caption.hasData ||
-      caption.links > caption.length * 0.3 ||
-      caption.find((one) => one.isHeading || one.tag === 'blockquote');
-    if (!image || isRich) continue;
+    const around = caption.ancestors
+      .slice(0, 4)
+      .filter((one) => !spine.has(one) && one.end - one.start < FIGURE);
+    const figure = around.find((one) => one.tag === 'figure' || one.find(isImage)) ?? around.find(isPicture);
+    if (!figure || isRich(figure) || caption.links > caption.length / 3) continue;
+    const images = figure.outermost(isImage);
+    const own = images.findLast((one) => one.start < caption.end) ?? images[0];
+    // A script would load the picture, which the caption still tells of.
+    const image = own?.element ?? create('img', {}, '');
     const [alt, words] = [attribute(image, 'alt'), wordsOf(caption)];
     image.attribs.alt = letters(words).includes(letters(alt)) ? words : `${alt}: ${words}`;
-    if (caption === figure) insertBefore(caption.element, ...images.map(({ element }) => element));
+    image.attribs[CAPTIONED] = '';
+    insertBefore(
+      caption.element,
+      ...(own ? caption.outermost(isImage).map(({ element }) => element) : [image]),
+    );
     attached.add(caption);
   }
   root.remove((part) => attached.has(part));
@@ -31,7 +42,9 @@ export function attachCaptions(root: Part, text: Part[]): void {
 
 /** A caption and its credit are often two elements with no space between them. */
 function wordsOf(caption: Part): string {
-  for (const { element } of caption.outermost((one) => one.length > 0 && !one.find((inner) => inner.isBlock)))
-    if (!/^(a|b|i|em|strong|su[bp])$/.test(element.name)) insertBefore(element, ' ');
+  walk(caption.element, (one) => {
+    if (!/^(a|b|i|em|strong|su[bp])$/.test(one.name)) insertBefore(one, ' ');
+    return true;
+  });
   return wordsIn(caption.element);
 }

@@ -3,7 +3,6 @@
 import { prependChild } from 'domutils';
 import type { Metadata } from '../metadata.ts';
 import { trimArticle } from './article.ts';
-import { attachCaptions } from './captions.ts';
 import { furnitureOf } from './furniture.ts';
 import { kindOf } from './kind.ts';
 import { outlineOf } from './outline.ts';
@@ -33,21 +32,13 @@ export function extract(body: Part, metadata: Metadata): Part {
   const isArticle = kind
     ? kind === 'article' && length > area.plain / 4
     : length > Math.max(ARTICLE, 0.6 * area.plain) && !area.hasData;
-  if (isArticle) {
-    attachCaptions(area, text);
-    trimArticle(area, { ...outline, text }, metadata, kind === 'article');
-  }
+  if (isArticle) trimArticle(area, { ...outline, text }, metadata, kind === 'article');
 
-  // The headline and a summary often stand above the container of the text.
-  if (summary && !area.contains(summary) && !summary.contains(area))
-    prependChild(area.element, summary.element);
-  const isApart = !area.contains(headline) && !area.find(({ tag }) => tag === 'h1');
-  if (
-    headline &&
-    !headline.contains(area) &&
-    (isApart || (isArticle && area.contains(headline) && headline.start < (text[0]?.start ?? 0)))
-  )
-    prependChild(area.element, headline.element);
+  // The headline and a summary often stand above the container of the text, or a headline among breadcrumbs.
+  const leads = isArticle && (headline?.start ?? 0) < (text[0]?.start ?? 0);
+  const hoistsHeadline = area.contains(headline) ? leads : !area.find(({ tag }) => tag === 'h1');
+  for (const part of [!area.contains(summary) && summary, hoistsHeadline && headline])
+    if (part && !part.contains(area)) prependChild(area.element, part.element);
   return area;
 }
 

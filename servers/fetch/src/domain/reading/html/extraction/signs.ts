@@ -25,6 +25,9 @@ export const SHORT = 600;
 
 export const isBox = ({ tag }: Part) =>
   /^(div|section|aside|[uo]l|span|form|footer|table|article|p)$/.test(tag);
+/** What a writer puts in a text, as opposed to the boxes of the site's template. */
+export const isWritten = ({ tag, isBlock, isHeading }: Part) =>
+  !isBlock || isHeading || /^(p|[uod]l|li|d[dt]|blockquote|details)$/.test(tag);
 export const isImage = ({ tag }: Part) => tag === 'img';
 export const isMain = ({ tag, element }: Part) => tag === 'main' || attribute(element, 'role') === 'main';
 export const isComments = (part: Part) =>

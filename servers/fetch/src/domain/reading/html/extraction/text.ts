@@ -1,24 +1,27 @@
 import { attribute } from '../dom.ts';
-import type { Opening } from './opening.ts';
 import type { Part } from './part.ts';
 import * as signs from './signs.ts';
 
-/** Without a class, these are the writer's own markup and not the template's. */
-const WRITTEN = /^([uod]l|li|d[dt]|blockquote)$/;
 /** After so much other text below the headline, a group counts half. */
 const DISTANCE = 2000;
 /** What a line counts for if it is short, above the headline, or in a teaser. */
 const DOUBT = 0.3;
 
 /** The lines of the page's main text, in order. */
-export function textOf(body: Part, { headline, lead }: Opening, teasers: signs.Teasers): Part[] {
+export function textOf(
+  body: Part,
+  headline: Part | undefined,
+  lead: Part | undefined,
+  teasers: signs.Teasers,
+): Part[] {
   const groups = new Map<string, { lines: Part[]; weight: number; distance: number }>();
   let distance = 0;
   function visit(part: Part, outerPath: string, outerWeight: number): void {
     if (part.plain === 0 || part.isData || part.isHeading || (!part.isBlock && part.line === part.length))
       return;
     const [name = ''] = part.className.trim().split(/\s/, 1);
-    const isWritten = part.tag === 'p' || !part.isBlock || (WRITTEN.test(part.tag) && !name);
+    // A list with a class may be the template's own.
+    const isWritten = part.tag === 'p' || !part.isBlock || (signs.isWritten(part) && !name);
     const path = isWritten ? outerPath : `${outerPath} ${part.tag}.${name.replace(/[-_]?\d+$/, '')}`;
     const likelihood = part.contains(headline) ? 1 : likelihoodOf(part, teasers);
     const weight = outerWeight * (part.contains(lead) ? Math.max(DOUBT, likelihood) : likelihood);
