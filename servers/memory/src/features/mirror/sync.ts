@@ -241,6 +241,8 @@ export class FileSync {
     const text = sentences(
       isOutdated &&
         `${path} was saved from an older copy, and was merged: ${counted(merged.kept, 'newer item')} that it lacked stayed, and ${counted(merged.dropped, 'deleted item')} that it had did not return. If that edit was meant, make it ${merged.dispute.times > 0 ? 'again, or ' : ''}with the tools.`,
+      merged?.hasPurged &&
+        'Items of the same lengths as purged ones count as those, since nothing else of them is kept. Ask the user whether one was new, and if so add it with the tools.',
       merged?.staysCutOff && `${path} was cut off, so nothing was removed for being absent from it.`,
       Boolean(merged?.isMass || isEmptied || (merged?.fileWins && merged.removed)) &&
         `An edit of ${path} removed ${describeCounts(editor.removed)}. Tell the user. To put them back, call restore with {"changeId":${changeId}}.`,

@@ -69,7 +69,10 @@ describe.skipIf(isOnPostgres())('purge, in the files of SQLite', () => {
       const notes = "SELECT json_remove(value, '$.signature') FROM notes";
       left.push(withDatabase(home.database, (db) => db.column(notes)));
       writeFileSync(home.file, older.replace('"Likes tea"', '"Likes tea","Rows"'));
-      expect((await memory.ask('read_graph')).entities).toEqual([entity('Ann', ['Likes tea', 'Rows'])]);
+      expect(await memory.ask('read_graph')).toMatchObject({
+        entities: [entity('Ann', ['Likes tea', 'Rows'])],
+        notice: expect.stringContaining('same lengths as purged ones'),
+      });
     }
     expect(left[0]).toEqual(left[1]);
   });
