@@ -7,7 +7,7 @@ const name = process.argv[2] ?? '';
 const server = join(__dirname, '../../servers', name, 'dist/main.cjs');
 
 const namesMemory = ['config', 'call', 'list'].includes(name) && process.argv.includes('memory');
-if (namesMemory || ['memory', 'doctor', 'switch'].includes(name)) {
+if (namesMemory || ['memory', 'doctor'].includes(name)) {
   const { installSqlite } = require('./sqlite-addon.cjs');
   const isServing =
     name === 'memory' && !process.argv.some((word) => /^(import|export|setup|sqlite-version)$/.test(word));

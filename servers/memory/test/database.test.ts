@@ -1,5 +1,6 @@
 import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { temporaryDirectory } from '@plumbline-mcp/kit/testing';
 import { describe, expect, test } from 'vitest';
@@ -66,20 +67,24 @@ test.each([
   expect(existsSync(`${path}-wal`)).toBe(false);
 });
 
-test('damage deep in a larger database is found before the first write', async () => {
-  const path = join(temporaryDirectory(), 'memory.db');
-  const options = { args: ['--database', path] };
-  await (
-    await startWith({ entities: range(600).map((n) => entity(`e${n}`, [`${n} `.repeat(800)])) }, options)
-  ).close();
-  overwrite(1_000_000, 1_500_000)(path);
-  const before = readFileSync(path);
-  const memory = await start(options);
-  await expect(memory.create(entity('Ann'))).rejects.toThrow('damaged');
-  await expect(memory.ask('search_nodes', { query: 'zq' })).rejects.toThrow('damaged');
-  await memory.close();
-  expect(readFileSync(path).equals(before)).toBe(true);
-});
+test.each([0, 1000])(
+  'damage deep in a larger database is found before a first write after %i ms',
+  async (ms) => {
+    const path = join(temporaryDirectory(), 'memory.db');
+    const options = { args: ['--database', path] };
+    await (
+      await startWith({ entities: range(600).map((n) => entity(`e${n}`, [`${n} `.repeat(800)])) }, options)
+    ).close();
+    overwrite(1_000_000, 1_500_000)(path);
+    const before = readFileSync(path);
+    const memory = await start(options);
+    await sleep(ms);
+    await expect(memory.create(entity('Ann'))).rejects.toThrow('damaged');
+    await expect(memory.ask('search_nodes', { query: 'zq' })).rejects.toThrow('damaged');
+    await memory.close();
+    expect(readFileSync(path).equals(before)).toBe(true);
+  },
+);
 
 describe('without the addon', () => {
   const hasBuiltIn = process.getBuiltinModule('node:sqlite') !== undefined;

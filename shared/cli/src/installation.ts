@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -17,6 +18,14 @@ export function isInCache(path: string = ROOT): boolean {
 export function lastingNode(node: string = process.execPath): string {
   const linked = node.replace(/\/Cellar\/([^/]+)\/[^/]+\//, '/opt/$1/');
   return existsSync(linked) ? linked : node;
+}
+
+/** Memory may lack SQLite's addon, which this command installs when it is asked to start that server. */
+export function prepare({ name }: InstalledServer): void {
+  if (name !== 'memory') return;
+  spawnSync(process.execPath, [process.argv[1] ?? '', name, '--version'], {
+    stdio: ['ignore', 'ignore', 'inherit'],
+  });
 }
 
 /** The server's bundle, copied to the user's data directory if it runs from a cache. */

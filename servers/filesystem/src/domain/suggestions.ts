@@ -12,7 +12,7 @@ const lettersOf = (name: string): string =>
     .replaceAll(/[^\p{L}\p{N}]|\p{Lm}/gu, '');
 
 /** The existing paths that differ from a missing one only in how one name is spelled, or by a file's ending. */
-export async function lookAlikes(sandbox: Sandbox, path: string): Promise<string[]> {
+async function lookAlikes(sandbox: Sandbox, path: string): Promise<string[]> {
   if (await lstatIfExists(path)) return [];
   const missing = (await missingParent(path)) ?? path;
   const parent = sandbox.resolve(dirname(missing));

@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import { counted, excerpt, messageOf, prettyJson } from '@plumbline-mcp/kit';
 import { launch } from '@plumbline-mcp/kit/client';
 import { defineCommand } from '../command.ts';
-import { isInCache } from '../installation.ts';
+import { isInCache, prepare } from '../installation.ts';
 import { type Demo, findServer, findServers, type InstalledServer } from '../servers.ts';
 
 export const demo = defineCommand('demo', {
@@ -31,7 +31,7 @@ async function tryEveryServer(print: (text: string) => void): Promise<number> {
   let status = 0;
   for (const server of servers) {
     try {
-      if (server.name === 'memory') prepare(server);
+      prepare(server);
       print(`✓ ${server.name}: ${await tryServer(server, home, placeholders)}`);
     } catch (error) {
       print(`✗ ${server.name}: ${messageOf(error)}`);
@@ -50,12 +50,6 @@ async function tryEveryServer(print: (text: string) => void): Promise<number> {
   print(prettyJson({ mcpServers: { filesystem: entry } }));
   print('The config command writes it for you: config claude-desktop filesystem ~/Documents --write');
   return status;
-}
-
-/** This command installs what a server lacks when it is asked to start it. */
-function prepare({ name }: InstalledServer): void {
-  const args = [process.argv[1] ?? '', name, '--version'];
-  spawnSync(process.execPath, args, { stdio: ['ignore', 'ignore', 'inherit'] });
 }
 
 async function tryServer(server: InstalledServer, home: string, placeholders: Record<string, string>) {

@@ -3,7 +3,7 @@ import { inCommonForm, localEntry, wordsOf } from '../clients/entry.ts';
 import { type Table, valueAt } from '../clients/format.ts';
 import type { Machine } from '../command.ts';
 import { ourServer } from '../doctor/entries.ts';
-import { isOutdated, lastingBundle, lastingNode } from '../installation.ts';
+import { isOutdated, lastingBundle, lastingNode, prepare } from '../installation.ts';
 import { reachesNothing, withClient } from '../server-arguments.ts';
 import { findServer, type InstalledServer } from '../servers.ts';
 import { officialMemoryFiles } from './memory-data.ts';
@@ -30,6 +30,7 @@ export function planFor(
     return { server, entry: localEntry(client, server.name, line, {}, present, machine.env), data };
   };
   const ours = ourServer(common);
+  if (ours) prepare(ours);
   if (ours) return isOutdated(ours, words, machine) ? replacement(ours, words.slice(2)) : undefined;
 
   const official = findOfficial(words);
@@ -40,6 +41,7 @@ export function planFor(
       obstacle: `it names no folder, and ours reaches only those that are named. Add ${server.name === 'git' ? '--repository and ' : ''}a folder to its arguments, and run this again`,
     };
   if (server.name !== 'memory') return replacement(server, official.args);
+  prepare(server);
   const setting = valueAt(common, ['env', 'MEMORY_FILE_PATH']);
   return replacement(
     server,

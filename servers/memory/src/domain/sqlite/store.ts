@@ -22,6 +22,7 @@ import { SqliteWriter } from './writer.ts';
 
 const READERS = 8;
 const POLL_MS = 200;
+const CHECK_DELAY_MS = 500;
 
 export class SqliteStore implements Store {
   readonly #path: string;
@@ -34,6 +35,8 @@ export class SqliteStore implements Store {
   #hasWalRace: boolean | undefined;
   #isMigrated = false;
   #isCheckDue = false;
+  #check: Promise<Failure> | undefined;
+  #checkTimer: NodeJS.Timeout | undefined;
   /** Once damage has shown, nothing more is written. */
   #damage: DamagedDatabase | undefined;
 
@@ -47,6 +50,9 @@ export class SqliteStore implements Store {
     } catch (error) {
       throw explainFailure(error, path);
     }
+    // Ahead of the first write, which has to wait for it. A failure here is reported by that write.
+    if (this.#isCheckDue)
+      this.#checkTimer = setTimeout(() => this.#refuseIfDamaged().catch(() => {}), CHECK_DELAY_MS).unref();
     this.#writer = new Pool(1, () => openWriter(driver, path));
     this.#readers = new Pool(READERS, () => openReader(driver, path));
   }
@@ -113,6 +119,8 @@ export class SqliteStore implements Store {
 
   async close(): Promise<void> {
     clearInterval(this.#poll);
+    clearTimeout(this.#checkTimer);
+    await this.#check?.catch(() => {});
     this.#watchers.clear();
     await this.#readers.close();
     await this.#writer.close();
@@ -140,8 +148,12 @@ export class SqliteStore implements Store {
   }
 
   async #refuseIfDamaged(): Promise<void> {
-    if (this.#isCheckDue && (await this.#upkeep('check'))?.isDamage)
-      this.#damage = new DamagedDatabase(this.#path);
+    if (this.#isCheckDue) {
+      this.#check ??= this.#upkeep('check').finally(() => {
+        this.#check = undefined;
+      });
+      if ((await this.#check)?.isDamage) this.#damage = new DamagedDatabase(this.#path);
+    }
     this.#isCheckDue = false;
     if (this.#damage) throw this.#damage;
   }

@@ -8,7 +8,7 @@ import { MirroredStore } from './mirrored-store.ts';
 import { moveDatabase } from './move.ts';
 
 /** `file` is a real path, so that all who reach it, through whatever links, share one database. */
-export const databaseOf = (file: string, dataDirectory: string): string =>
+const databaseOf = (file: string, dataDirectory: string): string =>
   join(dataDirectory, 'files', `${sha256().update(file).digest('hex').slice(0, 16)}.db`);
 
 export function openMirrored(
