@@ -73,6 +73,11 @@ test.each([
     '<div class=wp-caption><img src="data:," data-lazy-src=/a.jpg alt=Boats>At noon</div>',
     '![Boats: At noon](http://a.test/a.jpg)',
   ],
+  ['<figure><figcaption>10<sup>6</sup> tons</figcaption></figure>', '10^6 tons'],
+  [
+    '<figure><figcaption>Heights at noon, from <a href=/d>gauges</a></figcaption></figure>',
+    '![Heights at noon, from gauges] [gauges](http://a.test/d)',
+  ],
   ['<figure><figcaption>At noon</figcaption></figure>', '![At noon]'],
   ['<figure><blockquote>Ebb</blockquote><figcaption>A pilot</figcaption></figure>', '> Ebb\n\nA pilot'],
 ])('above the text of a news item, %s gives "%s"', (html, markdown) => {
@@ -87,6 +92,14 @@ test.each([
   [
     'a table after the text',
     `${NEWS}<h1>Tides</h1><div>${paragraphs(9)}</div><div><table><tr><th>Kept<tr><td>6.7</table></div>`,
+  ],
+  [
+    'a last picture',
+    `${NEWS}<h1>Tides</h1><div>${paragraphs(9)}<div><div class=image><img src=a.jpg>Kept</div></div></div>`,
+  ],
+  [
+    'a notice above the headline',
+    `<div class=x1>Kept: this page is about an older release of the tide tables.</div><h1>Tides</h1>${paragraphs(9)}`,
   ],
   [
     'a correction',

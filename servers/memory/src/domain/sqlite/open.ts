@@ -17,18 +17,21 @@ const CHECKPOINT_BYTES = 8 * 1024 * 1024;
 const LOCK_PATIENCE_MS = 600_000;
 
 /** Throws unless the database at `path` is ours, whole and not too new. Changes nothing. */
-export function inspect(driver: Driver, path: string): { isCheckDue: boolean } {
+export function inspect(driver: Driver, path: string): { isMigrated: boolean; isCheckDue: boolean } {
   const stats = statSync(path);
   if (!stats.isFile()) throw new UserError(`${path} is not a file. Name a file with --database.`);
   // Closing a writable connection would fold a crashed process's log into a file that we may yet refuse.
   const db = new Connection(driver(path, existsSync(`${path}-wal`)));
   try {
     db.exec('PRAGMA busy_timeout = 10000');
-    usableVersion(db, path);
+    const isMigrated = usableVersion(db, path) === MIGRATIONS.length;
     if (stats.size <= CHECKED_AT_START_BYTES && db.value('PRAGMA quick_check(1)') !== 'ok') {
       throw new DamagedDatabase(path);
     }
-    return { isCheckDue: stats.size > CHECKED_AT_START_BYTES && stats.size <= CHECKED_BEFORE_WRITING_BYTES };
+    return {
+      isMigrated,
+      isCheckDue: stats.size > CHECKED_AT_START_BYTES && stats.size <= CHECKED_BEFORE_WRITING_BYTES,
+    };
   } finally {
     db.close();
   }

@@ -45,7 +45,8 @@ export class SqliteStore implements Store {
     const driver = this.#driver;
     this.#path = path;
     try {
-      if (existsSync(path)) this.#isCheckDue = inspect(driver, path).isCheckDue;
+      if (existsSync(path))
+        ({ isMigrated: this.#isMigrated, isCheckDue: this.#isCheckDue } = inspect(driver, path));
       else createPrivately(path);
     } catch (error) {
       throw explainFailure(error, path);

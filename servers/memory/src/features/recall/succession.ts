@@ -38,23 +38,29 @@ export async function comparedFacts(
   return graph.observationsById([...new Set([...ids, ...own])]);
 }
 
-export const topicsOf = (text: string): string[] => {
-  const plain = fold(text).replaceAll('_', ' ');
-  return TOPICS.filter(({ pattern }) => pattern.test(plain)).map(({ name }) => name);
-};
+const plainOf = (text: string): string => fold(text).replaceAll('_', ' ');
+const topicsIn = (plain: string) => TOPICS.filter(({ pattern }) => pattern.test(plain));
+export const topicsOf = (text: string): string[] => topicsIn(plainOf(text)).map(({ name }) => name);
+
+/** A turn of a conversation records what was said, which stays true. */
+function isTurn(fact: StoredObservation): boolean {
+  if (!fact.text.includes(': ')) return false;
+  const { isSpeech, isChatty, day } = toFact(fact);
+  return isSpeech && (isChatty || day !== undefined);
+}
 
 function statementOf(fact: StoredObservation, name: string[]) {
-  const { words, isSpeech, isChatty, day } = toFact(fact);
-  // A turn of a conversation records what was said, which stays true.
-  if (isSpeech && (isChatty || day)) return [];
+  if (isTurn(fact)) return [];
   const telling = wordsOf(fact.text.replace(CHANGE, '')).filter(
     (word) => !name.includes(word) && !LIGHT_WORDS.has(word),
   );
   return {
     fact,
     words: telling.filter((word) => !/\d/.test(word)),
-    figures: words.filter((word) => /\d/.test(word)).join(),
-    topics: topicsOf(fact.text),
+    figures: wordsOf(fact.text)
+      .filter((word) => /\d/.test(word))
+      .join(),
+    plain: plainOf(fact.text),
     relative: RELATIVE.exec(fact.text)?.[1]?.toLowerCase(),
     tellsChange: CHANGE.test(fact.text),
   };
@@ -92,11 +98,14 @@ export class Succession {
     const at = this.#statements.findIndex(({ fact }) => fact.id === id);
     const own = this.#statements[at];
     if (!own) return [];
+    // Only these are looked for in the others, since the patterns are slow to compile and to run.
+    const topics = topicsIn(own.plain);
     return this.#statements
       .flatMap((other, index) => {
         if (side === 'older' ? index >= at : index <= at) return [];
-        const { points, conflicts } =
-          side === 'older' ? this.#compare(other, own) : this.#compare(own, other);
+        const sharesTopic = topics.some(({ pattern }) => pattern.test(other.plain));
+        const [older, newer] = side === 'older' ? [other, own] : [own, other];
+        const { points, conflicts } = this.#compare(older, newer, sharesTopic);
         const assumed = points > EVIDENCE.change ? ASSUMED_LIKENESS : 0;
         const score = points + (this.#likeness?.(id, other.fact.id) ?? assumed);
         return score >= ENOUGH[side]
@@ -106,13 +115,13 @@ export class Succession {
       .sort((one, other) => other.score - one.score);
   }
 
-  #compare(older: Statement, newer: Statement): { points: number; conflicts: boolean } {
+  #compare(older: Statement, newer: Statement, sharesTopic: boolean): { points: number; conflicts: boolean } {
     const common = Math.max(4, this.#statements.length / 20);
     const shared = new Set(
       older.words.filter((word) => newer.words.includes(word) && (this.#uses.get(word) ?? 0) <= common),
     ).size;
     const isSameSubject = older.relative === newer.relative;
-    const isSameTopic = isSameSubject && older.topics.some((topic) => newer.topics.includes(topic));
+    const isSameTopic = isSameSubject && sharesTopic;
     const hasOtherFigure =
       shared > 0 && older.figures !== '' && newer.figures !== '' && older.figures !== newer.figures;
     const changes = (newer.tellsChange || hasOtherFigure) && (isSameSubject || shared > 0);

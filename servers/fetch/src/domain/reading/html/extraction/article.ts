@@ -1,5 +1,5 @@
 // An article runs from its headline to the end of its text. This takes out what else stands there.
-import { letters, wordsIn } from '../dom.ts';
+import { has, letters, named, wordsIn } from '../dom.ts';
 import type { Metadata } from '../metadata.ts';
 import { attachCaptions } from './captions.ts';
 import { removeNewsExtras } from './news.ts';
@@ -19,8 +19,10 @@ export function trimArticle(area: Part, outline: Outline, page: Metadata, isDecl
   attachCaptions(area, spine);
   const start = headline && headline.start < (text[0]?.start ?? 0) ? headline.start : 0;
   const end = endOf(area, text, isDeclared ? Math.min(SEQUEL.most, SEQUEL.least + SEQUEL.share * length) : 0);
+  // Above the headline there may be a notice, such as that a manual is out of date.
+  const isNotice = (one: Part) => one.hasData || (!isDeclared && one.prose > 0.8 * one.length);
   area.remove(
-    (one) => one.isBlock && !spine.has(one) && (one.start > end || (one.end < start && !one.hasData)),
+    (one) => one.isBlock && !spine.has(one) && (one.start > end || (one.end < start && !isNotice(one))),
   );
 
   // In the news, boxes and links lead away from the text. In a guide or a manual they are part of it.
@@ -40,8 +42,9 @@ export function trimArticle(area: Part, outline: Outline, page: Metadata, isDecl
   );
 
   // The text would end in the headings of parts that are gone.
+  const isPicture = (one: Part) => one.length === 0 && has(one.element, named(/^img$/));
   const isContent = (one: Part) =>
-    one.isHeading || one.isData || isImage(one) || (one.isBlock && one.line > 0);
+    one.isHeading || one.isData || isPicture(one) || (one.isBlock && one.line > 0);
   const last = area.outermost(isContent).findLast((one) => !one.isHeading);
   if (last && area.line === 0) area.remove((one) => one.start > last.end);
 }

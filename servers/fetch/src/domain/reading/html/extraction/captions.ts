@@ -8,7 +8,8 @@ const FIGURE = 200;
 
 const isPicture = ({ tag, name }: Part) => PICTURE.test(`${tag} ${name}`);
 /** A description is plain text, and describes nothing but a picture. */
-const isRich = (part: Part) => part.hasData || part.has((one) => one.isHeading || one.tag === 'blockquote');
+const isRich = (part: Part) =>
+  part.hasData || part.has((one) => /^(h\d|blockquote|su[bp]|del|s)$/.test(one.tag));
 
 /** Makes each caption its image's description. Among the paragraphs it would read as one of them, and often stand twice. */
 export function attachCaptions(root: Part, spine: Set<Part>): void {
@@ -31,10 +32,9 @@ export function attachCaptions(root: Part, spine: Set<Part>): void {
     const [alt, words] = [attribute(image, 'alt'), wordsOf(caption)];
     image.attribs.alt = letters(words).includes(letters(alt)) ? words : `${alt}: ${words}`;
     image.attribs[CAPTIONED] = '';
-    insertBefore(
-      caption.element,
-      ...(own ? caption.outermost(isImage).map(({ element }) => element) : [image]),
-    );
+    // Its links stay, after the picture.
+    const kept = caption.outermost((one) => isImage(one) || (one.tag === 'a' && one.element.attribs.href));
+    insertBefore(caption.element, ...(own ? [] : [image]), ...kept.flatMap(({ element }) => [' ', element]));
     attached.add(caption);
   }
   root.remove((part) => attached.has(part));
@@ -43,7 +43,7 @@ export function attachCaptions(root: Part, spine: Set<Part>): void {
 /** A caption and its credit are often two elements with no space between them. */
 function wordsOf(caption: Part): string {
   walk(caption.element, (one) => {
-    if (!/^(a|b|i|em|strong|su[bp])$/.test(one.name)) insertBefore(one, ' ');
+    if (!/^(a|b|i|em|strong)$/.test(one.name)) insertBefore(one, ' ');
     return true;
   });
   return wordsIn(caption.element);
