@@ -31,6 +31,11 @@ export const timeServer: ServerDefinition<Dependencies> = {
     listOccurrences,
     findMeetingSlots,
   ],
+  // Left out, a time is now and a zone is the user's, so passing over a misnamed one would give a wrong date.
+  subjectWords: `time datetime date start end from to until after before since base origin source target
+    zone timezone tz city location country region holiday year month week day weekday hour minute second duration`.split(
+    /\s+/,
+  ),
   resources: [localTime, zoneList, zoneListPage, timeInZone],
   prompts: [planMeeting],
 };

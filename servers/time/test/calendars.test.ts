@@ -213,3 +213,24 @@ test.each([
   });
   expect([result, result.alternative].map((one) => one?.target.datetime.slice(11, 16))).toEqual(expected);
 });
+
+test.each([
+  ['add_duration', { start: '2027-10-28', business_days: 1 }, 'start'],
+  ['add_duration', { date: '2027-10-28', days: 1 }, 'date'],
+  ['add_duration', { days: 1, hour: 2 }, 'hour'],
+  ['get_current_time', { tz: 'Asia/Tokyo' }, 'tz'],
+  ['convert_time', { time: '09:00', fromTimezone: 'Asia/Tokyo' }, 'fromTimezone'],
+  ['get_time_difference', { from: '2027-01-01', end: '2027-02-01' }, 'from'],
+  ['list_occurrences', { rule: '0 9 * * *', until: '2027-01-01' }, 'until'],
+])('%s refuses %j, which it would answer for now or for here', async (tool, args, key) => {
+  const time = await start();
+  expect(await time.call(tool, args)).toMatchObject({
+    isError: true,
+    text: expect.stringContaining(`no argument ${key},`),
+  });
+});
+
+test("a host's own keys are still ignored", async () => {
+  const args = { timezone: 'UTC', request_time: 1, _date: 'x', toolCallId: 'a', date: null };
+  expect((await (await start()).call('get_current_time', args)).structuredContent.timezone).toBe('UTC');
+});

@@ -29,23 +29,37 @@ const LABEL_WORDS = `id uuid host client meta metadata trace session request wai
   /\s+/,
 );
 
-/** Throws if a changing tool was given an unknown argument that may matter. */
+const wordsOf = (key: string) =>
+  key.split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/).map((word) => word.toLowerCase());
+const hasWord = (key: string, list: readonly string[]) =>
+  wordsOf(key).some((word) => list.includes(word) || list.includes(word.replace(/s$/, '')));
+const HOSTS_OWN = /^(_|x-|tool)/;
+
+/** Throws if a tool was given an unknown argument that may matter. */
 export function refuseIgnoredOptions<Dependencies>(
-  { tools, optionWords = [] }: ServerDefinition<Dependencies>,
+  { tools, optionWords = [], subjectWords = [] }: ServerDefinition<Dependencies>,
   tool: Tool<Dependencies>,
   unknown: UnknownArgument[],
 ): void {
-  if (tool.annotations.readOnlyHint || unknown.length === 0) return;
+  if (unknown.length === 0) return;
+  if (tool.annotations.readOnlyHint) {
+    const meant = unknown.filter(
+      ({ key, value }) =>
+        value !== null && !HOSTS_OWN.test(key) && hasWord(key, subjectWords) && !hasWord(key, LABEL_WORDS),
+    );
+    if (meant.length === 0) return;
+    throw new UserError(
+      `${tool.name} has no argument ${listNames(meant)}, and without it would answer another question. It takes ${argumentNames(tool.inputSchema)}. Call again with those.`,
+    );
+  }
   const names = tools.flatMap(({ inputSchema }) => Object.keys(inputSchema.shape));
   const mayMatter = ({ path, key, value }: UnknownArgument): boolean => {
-    const parts = key.split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/).map((part) => part.toLowerCase());
-    const has = (list: readonly string[]) =>
-      parts.some((part) => list.includes(part) || list.includes(part.replace(/s$/, '')));
+    const has = (list: readonly string[]) => hasWord(key, list);
     // n8n adds `action: "sendMessage"` to every call.
     if (value === null || value === 'sendMessage' || (value === false && has(OFF_BY_DEFAULT))) return false;
     // Hosts send a bare `id`, which an undo tool may also have.
     if (key !== 'id' && names.some((name) => squash(name) === squash(key))) return true;
-    if (/^(_|x-|tool)/.test(key)) return has(OFF_BY_DEFAULT);
+    if (HOSTS_OWN.test(key)) return has(OFF_BY_DEFAULT);
     if (has(ACTION_WORDS) || (has(optionWords) && !has(['id']))) return true;
     // Any other switch or list is more likely an option than a label.
     return path === key && !has(LABEL_WORDS) && (typeof value === 'boolean' || Array.isArray(value));

@@ -19,6 +19,8 @@ export interface ServerDefinition<Dependencies> {
   capabilities?: ServerCapabilities;
   /** Words from the options of the command or API behind the tools. A changing tool refuses an unknown argument with one. */
   optionWords?: readonly string[];
+  /** Words for what the tools are asked about. A reading tool refuses an unknown argument with one, rather than answer for a default. */
+  subjectWords?: readonly string[];
 }
 
 /** Runs before each tool, resource, prompt and completion, so it is the one place to confine a caller. */
