@@ -42,9 +42,9 @@ export function trimArticle(area: Part, outline: Outline, page: Metadata, isDecl
   );
 
   // The text would end in the headings of parts that are gone.
-  const isPicture = (one: Part) => one.length === 0 && has(one.element, named(/^img$/));
+  const isOnlyImage = (one: Part) => one.length === 0 && has(one.element, named(/^img$/));
   const isContent = (one: Part) =>
-    one.isHeading || one.isData || isPicture(one) || (one.isBlock && one.line > 0);
+    one.isHeading || one.isData || isOnlyImage(one) || (one.isBlock && one.line > 0);
   const last = area.outermost(isContent).findLast((one) => !one.isHeading);
   if (last && area.line === 0) area.remove((one) => one.start > last.end);
 }

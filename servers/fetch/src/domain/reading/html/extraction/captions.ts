@@ -29,7 +29,7 @@ export function attachCaptions(root: Part, spine: Set<Part>): void {
     const own = images.findLast((one) => one.start < caption.end) ?? images[0];
     // A script would load the picture, which the caption still tells of.
     const image = own?.element ?? create('img', {}, '');
-    const [alt, words] = [attribute(image, 'alt'), wordsOf(caption)];
+    const [alt, words] = [attribute(image, 'alt'), captionText(caption)];
     image.attribs.alt = letters(words).includes(letters(alt)) ? words : `${alt}: ${words}`;
     image.attribs[CAPTIONED] = '';
     // Its links stay, after the picture.
@@ -41,7 +41,7 @@ export function attachCaptions(root: Part, spine: Set<Part>): void {
 }
 
 /** A caption and its credit are often two elements with no space between them. */
-function wordsOf(caption: Part): string {
+function captionText(caption: Part): string {
   walk(caption.element, (one) => {
     if (!/^(a|b|i|em|strong)$/.test(one.name)) insertBefore(one, ' ');
     return true;

@@ -19,12 +19,11 @@ export function extract(body: Part, metadata: Metadata): Part {
   const gone = new Set(sum(furniture, 'length') < body.length ? furniture : []);
   body.remove((part) => gone.has(part));
 
-  const { headline, summary } = outline;
+  const { headline, summary, article } = outline;
   const lines = outline.text.filter((line) => !line.ancestors.some((one) => gone.has(one)));
   const linesIn = (part: Part) => lines.filter((line) => part.contains(line));
-  const post = kind === 'article' && headline?.ancestors.find(({ tag }) => tag === 'article');
-  const isWhole = post && sum(linesIn(post), 'line') > sum(lines, 'line') / 3;
-  const area = isWhole ? post : kind === 'thread' ? body : contentArea(body);
+  const isWhole = kind === 'article' && article && sum(linesIn(article), 'line') > sum(lines, 'line') / 3;
+  const area = isWhole ? article : kind === 'thread' ? body : contentArea(body);
 
   // A shop or a home page may call itself an article too, but no one text makes up much of it.
   const text = linesIn(area);

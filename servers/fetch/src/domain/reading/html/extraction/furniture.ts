@@ -6,15 +6,14 @@ import { type Part, sum } from './part.ts';
 import * as signs from './signs.ts';
 
 export function furnitureOf(body: Part, outline: Outline, kind: Kind): Part[] {
-  const { headline, lead, text, teasers } = outline;
+  const { headline, lead, main, article, post, text, teasers } = outline;
   const first = text.find((line) => line.isParagraph);
-  const main = body.find(signs.isMain);
+  const textLength = sum(text, 'line');
   const holders = new Set([headline, lead, first, main].flatMap((one) => one?.ancestors ?? []));
   // A later part of the text is built like the first, whatever that is called.
   const heldClasses = new Set([...holders].flatMap(({ className }) => className || []));
   const isInText = (one: Part) => lead?.parent !== body && lead?.parent?.contains(one);
-  const post = headline?.ancestors.find(({ tag }) => tag === 'article');
-  const isPost = kind === 'article' || (!kind && post?.contains(lead));
+  const isPost = kind === 'article' || (!kind && article?.contains(lead));
 
   function isFurniture(part: Part) {
     const { tag, className } = part;
@@ -38,7 +37,7 @@ export function furnitureOf(body: Part, outline: Outline, kind: Kind): Part[] {
     if (!isPost || isInText(part)) return false;
     return (
       signs.saysComments(part) ||
-      (!post?.contains(part) && teasers.lists.has(part) && (outline.post || sum(text, 'line') > part.length))
+      (!article?.contains(part) && teasers.lists.has(part) && (post || textLength > part.length))
     );
   }
   return body.outermost((part) => part.isData || isFurniture(part)).filter((one) => !one.isData);

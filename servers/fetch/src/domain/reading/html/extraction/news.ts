@@ -30,9 +30,11 @@ export function removeNewsExtras(area: Part, outline: Outline, spine: Set<Part>,
     if (!part.parent || !spine.has(part.parent)) return false;
     if (part.start > first && part.start < last && wrapsParagraph(part)) return false;
     const hasLinks = part.links > 0.15 * part.length;
-    if (part.start > last) return hasLinks || !isText(part);
+    if (part.start > last) return hasLinks || !readsAsText(part);
     const isLabel = part.length < LABEL && !/\d/.test(wordsIn(part.element));
-    return (hasLinks || (isLabel && !part.find((one) => one.isHeading || isImage(one)))) && !isText(part);
+    return (
+      (hasLinks || (isLabel && !part.find((one) => one.isHeading || isImage(one)))) && !readsAsText(part)
+    );
   });
 }
 
@@ -41,7 +43,7 @@ const wrapsParagraph = ({ tag, children: [only, more] }: Part): boolean =>
   tag === 'p' || (only !== undefined && !more && wrapsParagraph(only));
 
 /** A box of prose, or with a quote, a list or a sentence. */
-const isText = (box: Part): boolean =>
+const readsAsText = (box: Part): boolean =>
   box.prose > 0.8 * box.length ||
   box.has(({ tag }) => tag === 'blockquote') ||
   (!box.isMostlyLinks && box.outermost(({ tag }) => tag === 'li' || tag === 'dd').length > 2) ||

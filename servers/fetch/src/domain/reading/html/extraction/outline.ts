@@ -10,7 +10,10 @@ export type Outline = ReturnType<typeof outlineOf>;
 
 const SUMMARY = /lead|intro|summary|standfirst|abstract/i;
 
-/** `lead` is the first paragraph, and `post` holds it with the headline. A `summary` belongs to the text wherever it stands. */
+/**
+ * `lead` is the first paragraph. `article` is the <article> round the headline, and `post` whatever is named like one
+ * and holds both. A `summary` belongs to the text wherever it stands.
+ */
 export function outlineOf(body: Part, metadata: Metadata) {
   const title = letters(metadata.headline);
   const share = ({ tag, element }: Part, text = letters(textContent(element))) =>
@@ -36,7 +39,17 @@ export function outlineOf(body: Part, metadata: Metadata) {
   const isPost = (one: Part) =>
     one.contains(headline) && /article|post|entry|story/i.test(one.tag + one.className);
   const post = lead?.ancestors.slice(0, -1).find(isPost);
+  const article = headline?.ancestors.find(({ tag }) => tag === 'article');
   const teasers = teasersIn(body);
   const text = textOf(body, headline, lead, teasers);
-  return { headline, lead, summary: described || isNamed ? lead : undefined, post, teasers, text };
+  return {
+    headline,
+    lead,
+    summary: described || isNamed ? lead : undefined,
+    main,
+    article,
+    post,
+    teasers,
+    text,
+  };
 }

@@ -46,8 +46,8 @@ export class Part {
     this.parent = parent;
     this.tag = element.name;
     this.className = classOf(element);
-    this.name = this.className && wordsOf(this.className);
-    this.id = element.attribs.id ? wordsOf(element.attribs.id) : '';
+    this.name = this.className && splitName(this.className);
+    this.id = element.attribs.id ? splitName(element.attribs.id) : '';
     this.isBlock = BLOCK.test(this.tag);
     this.isHeading = /^h[1-6]$/.test(this.tag);
     this.isData = this.tag === 'table' ? isDataTable(element) : this.tag === 'pre' || TEX in element.attribs;
@@ -140,7 +140,7 @@ export class Part {
 export const sum = (parts: Part[], measure: 'length' | 'plain' | 'line'): number =>
   parts.reduce((total, part) => total + part[measure], 0);
 
-const wordsOf = (name: string) =>
+const splitName = (name: string) =>
   name
     .replaceAll(STATE, '')
     .replaceAll(/\B(?=[A-Z][a-z])/g, '-')
