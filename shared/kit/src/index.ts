@@ -7,8 +7,9 @@
 //   stdio, http  the transports
 //   paths        keeping file access within allowed directories
 //   launch       the command line and the process
+export { uptimeMs } from './common/clock.ts';
 export { errorCode, messageOf, UsageError, UserError } from './common/errors.ts';
-export { prettyJson } from './common/json.ts';
+export { orUndefined, prettyJson } from './common/json.ts';
 export { type Log, logFault } from './common/log.ts';
 export { type Options, unexpandedVariable } from './common/options.ts';
 export { Pace } from './common/pace.ts';

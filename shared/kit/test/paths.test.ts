@@ -15,6 +15,7 @@ import {
   UserError,
 } from '../src/index.ts';
 import { userDirectory } from '../src/internal.ts';
+import { pathTable } from '../src/paths/path-table.ts';
 import { windowsNameFault } from '../src/paths/platform.ts';
 import { needs, temporaryDirectory } from '../src/testing/index.ts';
 
@@ -232,4 +233,34 @@ describe('roots', () => {
     expect(sandbox.directories.map(({ real }) => real)).toEqual(allowed.map((name) => join(root, name)));
     if (!allowed.includes('a')) expect(() => sandbox.resolve(join(root, 'a/f'))).toThrow(`--roots ${mode}`);
   });
+});
+
+test('a table of well-known files matches as a comparison name by name does', () => {
+  const patterns = ['.ssh/**', '*.p12', 'id_*', '.aws/config', 'etc/cron*/', 'a*_key', '.env'];
+  const names = ['.ssh', '.SSH', 'x.ssh', 'k.P12', '.p12', 'p12', 'id_x', '.aws', 'config', 'etc', 'cron.d'];
+  const isLike = (pattern, name) => {
+    const [start, end] = pattern.split('*');
+    const lower = name?.toLowerCase();
+    return end === undefined
+      ? lower === start
+      : lower?.startsWith(start) && lower.slice(start.length).endsWith(end);
+  };
+  const matches = (pattern, rest) => {
+    const wanted = pattern.replace(/\/(\*\*)?$/, '').split('/');
+    const more = rest.length - wanted.length;
+    const fits = pattern.endsWith('**') ? more > 0 : pattern.endsWith('/') ? more >= 0 : more === 0;
+    return fits && wanted.every((one, at) => isLike(one, rest[at]));
+  };
+  const holderOf = pathTable(patterns);
+  const paths = fc.array(fc.constantFrom(...names, 'a_key', 'a\nb_key', '.env', 'xenv'), {
+    minLength: 1,
+    maxLength: 5,
+  });
+  const property = fc.property(paths, (parts) => {
+    const at = parts.findIndex((_, index) =>
+      patterns.some((pattern) => matches(pattern, parts.slice(index))),
+    );
+    expect(holderOf(`/${parts.join('/')}`)).toBe(at < 0 ? undefined : `/${parts.slice(0, at).join('/')}`);
+  });
+  fc.assert(property, { seed: 1, numRuns: 5000 });
 });

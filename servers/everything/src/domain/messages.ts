@@ -1,4 +1,4 @@
-import { sha256 } from '@plumbline-mcp/kit';
+import { orUndefined, sha256 } from '@plumbline-mcp/kit';
 import { isRecord } from '@plumbline-mcp/kit/extend';
 
 // What is on the wire may be anything, so these shapes promise little and check it by hand.
@@ -49,10 +49,4 @@ export const callOf = ({ method, params }: Request): string =>
   digest(method, params.name, params.uri, params.cursor, params.taskId, params.arguments ?? {});
 
 /** Undefined if `text` is not JSON. */
-export function tryParse(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
+export const tryParse = (text: string): unknown => orUndefined(() => JSON.parse(text));

@@ -5,7 +5,7 @@
 
 import { lstatSync, stat } from 'node:fs';
 import { dirname } from 'node:path';
-import { isInside, type Sandbox, toAbsolute } from '@plumbline-mcp/kit';
+import { isInside, type Sandbox, toAbsolute, uptimeMs } from '@plumbline-mcp/kit';
 import { remoteMounts } from './mounts.ts';
 
 const MOUNTS_FRESH_MS = 20;
@@ -53,7 +53,7 @@ export class Volumes {
 
   /** Whether `path` surely leads to a local disk, and through nothing else. */
   isLocal(path: string): boolean {
-    const now = performance.now();
+    const now = uptimeMs();
     if (!this.#mounts || now - this.#mounts.readAt > MOUNTS_FRESH_MS)
       this.#mounts = { remote: remoteMounts(), readAt: now };
     const { remote } = this.#mounts;

@@ -1,5 +1,6 @@
 import type { InputRequest, InputRequiredResult, ServerContext } from '@modelcontextprotocol/server';
 import { ProtocolError, ProtocolErrorCode, ResourceNotFoundError } from '@modelcontextprotocol/server';
+import { uptimeMs } from '../common/clock.ts';
 import { messageOf, UserError } from '../common/errors.ts';
 import { type Log, logFault } from '../common/log.ts';
 import { excerpt } from '../common/wording.ts';
@@ -69,11 +70,10 @@ export async function runCall<Dependencies, Result>(
 
 /** Starts the clock of a call. The function that it returns tells the log, the client and the observers. */
 export function recordCall<D>(client: ClientInfo<D>, request: ServerContext, name: string) {
-  // Not `performance`, which Node would load in the first call.
-  const startedAt = process.uptime();
+  const startedAt = uptimeMs();
   return (result: Outcome): void => {
     const { method, signal } = request.mcpReq;
-    const ms = Math.round((process.uptime() - startedAt) * 10_000) / 10;
+    const ms = Math.round((uptimeMs() - startedAt) * 10) / 10;
     const record = { method, name, outcome: signal.aborted ? ('cancelled' as const) : result, ms };
     client.service.log('debug', 'call', record);
     if (!signal.aborted) client.sendLog(request, 'debug', record);

@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { uptimeMs } from './clock.ts';
 
 const PROGRESS_MS = 250;
 
@@ -16,7 +17,7 @@ export class Pace {
   readonly signal: AbortSignal;
   readonly #progress: ((done: number) => void) | undefined;
   readonly #sliceMs: number;
-  readonly #startedAt = performance.now();
+  readonly #startedAt = uptimeMs();
   #restedAt = this.#startedAt;
   #reportedAt = Number.NEGATIVE_INFINITY;
 
@@ -27,22 +28,22 @@ export class Pace {
   }
 
   get isDue(): boolean {
-    return performance.now() - this.#restedAt >= this.#sliceMs;
+    return uptimeMs() - this.#restedAt >= this.#sliceMs;
   }
 
   get elapsedMs(): number {
-    return performance.now() - this.#startedAt;
+    return uptimeMs() - this.#startedAt;
   }
 
   /** `done` counts whatever the work goes through: entries, bytes or edits. */
   readonly rest = async (done?: number): Promise<void> => {
     if (!this.isDue) return;
-    if (done !== undefined && performance.now() - this.#reportedAt >= PROGRESS_MS) {
-      this.#reportedAt = performance.now();
+    if (done !== undefined && uptimeMs() - this.#reportedAt >= PROGRESS_MS) {
+      this.#reportedAt = uptimeMs();
       this.#progress?.(done);
     }
     await nextTurn();
     this.signal.throwIfAborted();
-    this.#restedAt = performance.now();
+    this.#restedAt = uptimeMs();
   };
 }

@@ -7,26 +7,32 @@ import { withSlashes } from './platform.ts';
  * pathTable(['.ssh/'])('/home/ann/.ssh/config'); // '/home/ann'
  */
 export function pathTable(patterns: readonly string[]): (path: string) => string | undefined {
-  const isName = (pattern: string) => !/\/|\*\*/.test(pattern);
-  // A search asks about every file, so a plain name is tried only at the last slash.
-  const names = compile(patterns.filter(isName), 'y');
-  const paths = compile(patterns.filter((pattern) => !isName(pattern)));
+  const isEnding = (pattern: string) => /^\*[^/*]+$/.test(pattern);
+  // A search asks about every file, and `*.p12` would be tried at each letter of each folder's name.
+  const endings = compile(
+    '',
+    patterns.filter(isEnding).map((pattern) => pattern.slice(1)),
+  );
+  const others = compile(
+    '/',
+    patterns.filter((pattern) => !isEnding(pattern)),
+  );
   return (path) => {
     const slashed = withSlashes(path);
-    const lastSlash = slashed.lastIndexOf('/');
-    names.lastIndex = lastSlash;
-    const index = paths.exec(slashed)?.index ?? (names.test(slashed) ? lastSlash : -1);
+    const index = others.exec(slashed)?.index ?? (endings.test(slashed) ? slashed.lastIndexOf('/') : -1);
     return index < 0 ? undefined : path.slice(0, index || 1);
   };
 }
 
-function compile(patterns: readonly string[], flags = ''): RegExp {
+function compile(prefix: string, patterns: readonly string[]): RegExp {
+  // No `.+` for the rest of a path: with the `i` flag, that takes milliseconds to compile.
   const sources = patterns.map((pattern) =>
-    pattern
+    `${pattern}$`
       .replaceAll('.', '\\.')
-      .replaceAll(/\*+/g, (stars) => (stars === '*' ? '[^/]*' : '.+'))
-      .replace(/\/$/, '(?:/.*)?'),
+      .replace(/\/\$$/, '(?:/|$)')
+      .replace(/\*\*\$$/, '(?!$)')
+      .replaceAll('*', '[^/]*'),
   );
   // `(?!)` matches nothing.
-  return new RegExp(`/(?:${sources.join('|') || '(?!)'})$`, `is${flags}`);
+  return new RegExp(`${prefix}(?:${sources.join('|') || '(?!)'})`, 'i');
 }

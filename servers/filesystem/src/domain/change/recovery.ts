@@ -1,6 +1,14 @@
 // Completes the changes of servers that were killed. A server holds the locks of its paths for as long as its plan
 // exists, so whoever gets those locks and still finds the plan knows that it was interrupted.
-import { errorCode, type Log, logFault, mayBeInside, realPathOf, UserError } from '@plumbline-mcp/kit';
+import {
+  errorCode,
+  type Log,
+  logFault,
+  mayBeInside,
+  realPathOf,
+  UserError,
+  uptimeMs,
+} from '@plumbline-mcp/kit';
 import { waitAtMost } from '../volumes.ts';
 import { pathsOf } from './plans.ts';
 import { recoverTransfers } from './relocation-end.ts';
@@ -33,7 +41,7 @@ export class Recovery {
   async affecting(paths: string[]): Promise<(() => Promise<void>) | undefined> {
     const { policy, plans, volumes } = this.#shared;
     const names = policy.isReadOnly ? [] : await plans.ofOthers(volumes.isLocal(policy.journal));
-    if (names.length === 0) this.#clearAt = performance.now();
+    if (names.length === 0) this.#clearAt = uptimeMs();
     const real = names.length > 0 ? paths.map(realPathOf) : [];
     const overlaps = (other: string) =>
       real.some((path) => mayBeInside(path, other) || mayBeInside(other, path));
@@ -52,7 +60,7 @@ export class Recovery {
   }
 
   async beforeRead(paths: string[]): Promise<void> {
-    if (performance.now() - this.#clearAt > READ_INTERVAL_MS) await (await this.affecting(paths))?.();
+    if (uptimeMs() - this.#clearAt > READ_INTERVAL_MS) await (await this.affecting(paths))?.();
   }
 
   #start(name: string): Job {

@@ -1,6 +1,6 @@
 import { type Dirent, lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { errorCode, type SafePath, type Sandbox } from '@plumbline-mcp/kit';
+import { errorCode, orUndefined, type SafePath, type Sandbox } from '@plumbline-mcp/kit';
 import { Gitignore } from './gitignore.ts';
 import type { Matcher } from './globs.ts';
 
@@ -58,7 +58,7 @@ export class Folder {
       const child = scope.sandbox.child(path, name);
       if (!child) continue;
       // Windows lists the folders of Dropbox and OneDrive as links.
-      const kind = kindOf((dirent.isSymbolicLink() && attempt(() => lstatSync(child))) || dirent);
+      const kind = kindOf((dirent.isSymbolicLink() && orUndefined(() => lstatSync(child))) || dirent);
       const entry: Entry = { path: child, name, relative: prefix + name, kind };
       if (scope.exclude?.(entry)) scope.skipped.excluded.push(entry.relative);
       else if (!this.#isIgnored(entry)) this.entries.push(entry);
@@ -110,20 +110,12 @@ export class Folder {
 /** A submodule has a .git file too, which leads into `modules` instead. */
 const isLinkedWorktree = (path: string): boolean =>
   /^gitdir: .*[\\/]worktrees[\\/][^\\/]+$/m.test(
-    attempt(() => readFileSync(join(path, '.git'), 'utf8')) ?? '',
+    orUndefined(() => readFileSync(join(path, '.git'), 'utf8')) ?? '',
   );
-
-function attempt<Result>(action: () => Result): Result | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
-}
 
 /** A link to a directory is shown as a directory, though no walk enters it. */
 export const opensAsDirectory = ({ kind, path }: Entry): boolean =>
-  kind === 'directory' || (kind === 'link' && attempt(() => statSync(path).isDirectory()) === true);
+  kind === 'directory' || (kind === 'link' && orUndefined(() => statSync(path).isDirectory()) === true);
 
 function kindOf(entry: Pick<Dirent, 'isFile' | 'isDirectory' | 'isSymbolicLink'>): Entry['kind'] {
   if (entry.isFile()) return 'file';

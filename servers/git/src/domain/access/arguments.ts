@@ -3,6 +3,7 @@ import { dirname, join, relative, resolve } from 'node:path';
 import {
   excerpt,
   isInside,
+  orUndefined,
   realPathOf,
   Sandbox,
   toAbsolute,
@@ -100,10 +101,4 @@ export const isFolder = ({ root }: Repository, path: string): boolean =>
 
 export const exists = (path: string): boolean => entryAt(path) !== undefined;
 
-export function entryAt(path: string) {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
+export const entryAt = (path: string) => orUndefined(() => lstatSync(path, { throwIfNoEntry: false }));

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { excerpt, Queues, realPathOf, type SafePath, UserError } from '@plumbline-mcp/kit';
+import { excerpt, orUndefined, Queues, realPathOf, type SafePath, UserError } from '@plumbline-mcp/kit';
 import { GitFailure } from '../git/failure.ts';
 import type { Call, Runner } from '../git/runner.ts';
 
@@ -131,18 +131,7 @@ function fingerprintOf({ root, gitDir, commonDir }: Folders): string {
   ]);
 }
 
-function statOf(path: string) {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
+const statOf = (path: string) => orUndefined(() => statSync(path, { throwIfNoEntry: false }));
 
-export function contentOf(path: string): string | undefined {
-  try {
-    return statOf(path)?.isFile() ? readFileSync(path, 'utf8') : undefined;
-  } catch {
-    return undefined;
-  }
-}
+export const contentOf = (path: string): string | undefined =>
+  statOf(path)?.isFile() ? orUndefined(() => readFileSync(path, 'utf8')) : undefined;

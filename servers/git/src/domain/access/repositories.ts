@@ -12,6 +12,7 @@ import {
   StartupFiles,
   toAbsolute,
   UserError,
+  uptimeMs,
 } from '@plumbline-mcp/kit';
 import { cleanOutput, GitFailure } from '../git/failure.ts';
 import type { Call } from '../git/runner.ts';
@@ -144,8 +145,8 @@ type Context = Pick<CallContext, 'signal' | 'progress' | 'clientCan' | 'elicit' 
 
 function callOf(ctx: Context | undefined): Call {
   if (!ctx) return {};
-  const startedAt = performance.now();
-  const seconds = (): number => Math.round((performance.now() - startedAt) / 1000);
+  const startedAt = uptimeMs();
+  const seconds = (): number => Math.round((uptimeMs() - startedAt) / 1000);
   return {
     signal: ctx.signal,
     heartbeat: (message) => ctx.signal.aborted || ctx.progress(seconds(), undefined, message),

@@ -8,6 +8,7 @@ import {
   type Queues,
   StartupFiles,
   UserError,
+  uptimeMs,
 } from '@plumbline-mcp/kit';
 import type { StepRecorder } from '../changing/recording.ts';
 import { BARE_ADVICE, cleanOutput, GitFailure } from '../git/failure.ts';
@@ -179,8 +180,8 @@ export class Repository {
   }
 
   async #attempt(args: string[], options: ChangeOptions | undefined): Promise<Outcome> {
-    const giveUpAt = performance.now() + LOCK_WAIT_MS;
-    const mayWait = (): boolean => performance.now() < giveUpAt && !this.#context.signal?.aborted;
+    const giveUpAt = uptimeMs() + LOCK_WAIT_MS;
+    const mayWait = (): boolean => uptimeMs() < giveUpAt && !this.#context.signal?.aborted;
     const pause = () => sleep(10 + Math.random() * 40);
     for (;;) {
       while (existsSync(join(this.layout.gitDir, 'index.lock')) && mayWait()) await pause();

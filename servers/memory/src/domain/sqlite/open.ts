@@ -1,7 +1,7 @@
 import { closeSync, existsSync, mkdirSync, openSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { errorCode, UserError } from '@plumbline-mcp/kit';
+import { errorCode, UserError, uptimeMs } from '@plumbline-mcp/kit';
 import { Connection, type Driver, hasWalRace } from './driver.ts';
 import { DamagedDatabase, isBusy } from './failures.ts';
 import { MIGRATIONS, migrate, usableVersion } from './schema.ts';
@@ -94,13 +94,13 @@ export function openReader(driver: Driver, path: string): Connection {
 }
 
 export async function whenUnlocked(attempt: () => void, signal?: AbortSignal): Promise<void> {
-  const start = performance.now();
+  const start = uptimeMs();
   for (;;) {
     signal?.throwIfAborted();
     try {
       return attempt();
     } catch (error) {
-      const waited = performance.now() - start;
+      const waited = uptimeMs() - start;
       if (!isBusy(error) || waited > LOCK_PATIENCE_MS) throw error;
       await sleep(1 + Math.random() * Math.min(20, waited / 10));
     }

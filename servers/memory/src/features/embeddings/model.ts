@@ -1,6 +1,6 @@
 // What differs from one model to another: the prefixes that it was trained with, the texts that it refuses, and
 // how alike it finds things that have nothing in common.
-import { UserError } from '@plumbline-mcp/kit';
+import { UserError, uptimeMs } from '@plumbline-mcp/kit';
 import { wellFormed } from '../../domain/text/words.ts';
 import { cosine } from './matrix.ts';
 import type { Embedder } from './types.ts';
@@ -123,10 +123,10 @@ export class Model {
   }
 
   async #promptly(texts: string[]): Promise<number[][]> {
-    const start = performance.now();
+    const start = uptimeMs();
     if (start < this.#resting.until) throw this.#resting.error;
     return this.embedder.embed(texts, QUESTION_TIMEOUT_MS).catch((error) => {
-      const now = performance.now();
+      const now = uptimeMs();
       if (now - start > QUESTION_TIMEOUT_MS / 2) this.#resting = { until: now + REST_MS, error };
       throw error;
     });

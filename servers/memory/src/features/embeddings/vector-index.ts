@@ -2,7 +2,7 @@
 // changed, and compares a checksum of each text with the one stored beside its vector. Nothing here is in a write's
 // way, and all of it can be made again from the graph.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { counted, messageOf } from '@plumbline-mcp/kit';
+import { counted, messageOf, uptimeMs } from '@plumbline-mcp/kit';
 import pLimit from 'p-limit';
 import type { Store } from '../../domain/store.ts';
 import type { Meaning } from '../recall/recall.ts';
@@ -117,11 +117,11 @@ export class VectorIndex {
 
   /** Waits for an update, unless it has much to do or is stuck. */
   async #settle(): Promise<void> {
-    const [updating, start] = [this.#update(), performance.now()];
+    const [updating, start] = [this.#update(), uptimeMs()];
     while (
       this.#updating &&
       this.#behind <= PATIENCE.facts &&
-      performance.now() < Math.min(start, this.#since) + PATIENCE.ms
+      uptimeMs() < Math.min(start, this.#since) + PATIENCE.ms
     )
       await Promise.race([updating, sleep(10)]);
   }
@@ -161,7 +161,7 @@ export class VectorIndex {
 
   #update(): Promise<void> {
     if (this.#updating) return this.#updating;
-    this.#since = performance.now();
+    this.#since = uptimeMs();
     this.#updating = this.#catchUp()
       .then(
         () => {
@@ -251,7 +251,7 @@ export class VectorIndex {
       return said;
     });
     const vectors = await model.facts(texts);
-    this.#since = performance.now();
+    this.#since = uptimeMs();
     const any = vectors.find(Boolean);
     if (any) await this.#restartIfChanged(any);
     // A purge does not wait for the model, so it may have erased some of these meanwhile.

@@ -2,15 +2,10 @@
 // for home and work in German, Spanish and French too.
 import { wordsOf } from '../../domain/text/words.ts';
 
-const anyOf = (words: string): RegExp =>
-  new RegExp(
-    `\\b(${words
-      .trim()
-      .split(/\s*,\s*/)
-      .join('|')})\\b`,
-    'i',
-  );
+const anyOf = (words: string, flags = 'i'): RegExp =>
+  new RegExp(`\\b(${words.trim().replaceAll(/\s*,\s*/g, '|')})\\b`, flags);
 
+/** For folded text, since a pattern that ignores case is slower to compile. */
 export const TOPICS = Object.entries({
   home: `liv(es?|ed|ing) (in|at|on|near|with|alone), resid(es?|ing|ence), based in, relocat\\w+, emigrat\\w+, settled, downsized,
     (to|into) an? ([\\w-]+ )?(house|flat|apartment|condo|cottage|bungalow),
@@ -37,7 +32,7 @@ export const TOPICS = Object.entries({
   bank: 'banks? with, bank, accounts',
   weight: 'weighs?, weight, kg, lbs',
   commute: 'commut\\w+, to (work|the office), from (home|the office), remote(ly)?',
-}).map(([name, words]) => ({ name, pattern: anyOf(words) }));
+}).map(([name, words]) => ({ name, pattern: anyOf(words, '') }));
 
 /** Says that something is not as it was. */
 export const CHANGE =
