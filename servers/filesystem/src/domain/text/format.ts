@@ -35,7 +35,7 @@ const startsWith = (sample: Buffer, bytes: Buffer): boolean =>
 /** True for nearly every file, and quick to tell: no mark, no NUL, and valid UTF-8. */
 export function isPlainUtf8(bytes: Buffer): boolean {
   const mayBeMarked = bytes[0] === 0xef || startsWith(bytes, PDF);
-  return !mayBeMarked && !bytes.subarray(0, SAMPLE_BYTES).includes(0) && isUtf8(bytes);
+  return !mayBeMarked && !bytes.includes(0) && isUtf8(bytes);
 }
 
 /**

@@ -5,13 +5,15 @@ import { inSlices, SEARCH_TIME_MS } from '../../domain/walk/walk.ts';
 import { compilePattern, type Job, type JobResult, type Query } from './job.ts';
 import { GrepPage, type GrepPosition } from './page.ts';
 
-/** How many jobs one search keeps going. */
-const PARALLELISM = Math.min(availableParallelism(), 4);
+const THREADS = Math.min(availableParallelism(), 4);
+
+/** Results are taken in order, so with fewer jobs waiting, threads would idle behind a slow one. */
+const MAX_RUNNING = THREADS * 3;
 
 export type Searchers = WorkerPool<Job, JobResult>;
 
 export const createSearchers = (): Searchers =>
-  new WorkerPool(new URL('./grep.worker.cjs', import.meta.url), { maxWorkers: PARALLELISM + 1 });
+  new WorkerPool(new URL('./grep.worker.cjs', import.meta.url), { maxWorkers: THREADS });
 
 const DEADLINE_MS = 20_000;
 
@@ -42,7 +44,7 @@ export async function grep(pool: Searchers, search: Search, pace: Pace): Promise
 
   const startedAt = Date.now();
   const page = new GrepPage(query, budget, from);
-  const running: { files: Entry[]; result: Promise<JobResult> }[] = [];
+  const running: { files: Entry[]; result: Promise<JobResult>; isDone: boolean }[] = [];
   const start = (files: Entry[]): void => {
     const resumed = files[0]?.relative === from?.relative ? from : undefined;
     const job = {
@@ -54,13 +56,13 @@ export async function grep(pool: Searchers, search: Search, pace: Pace): Promise
       maxChars: budget.limit,
       startedAt,
     };
-    const result = pool.run(job, stop);
-    // Awaited in order below, or abandoned once the page is full.
-    result.catch(() => {});
-    running.push({ files, result });
+    const started = { files, result: pool.run(job, stop), isDone: false };
+    // A failure is met in order below, or abandoned once the page is full.
+    void started.result.catch(() => {}).then(() => (started.isDone = true));
+    running.push(started);
   };
   const collectDownTo = async (count: number): Promise<void> => {
-    while (!page.next && running.length > count) {
+    while (!page.next && (running.length > count || running[0]?.isDone)) {
       const oldest = running.shift() as (typeof running)[number];
       page.add(oldest.files, await oldest.result);
       await pace.rest(page.searched);
@@ -71,7 +73,7 @@ export async function grep(pool: Searchers, search: Search, pace: Pace): Promise
     for await (const { files, last } of batchesOf(search, pace)) {
       if (files.length > 0) start(files);
       const isOutOfTime = last !== undefined && pace.elapsedMs > SEARCH_TIME_MS;
-      await collectDownTo(isOutOfTime ? 0 : PARALLELISM);
+      await collectDownTo(isOutOfTime ? 0 : MAX_RUNNING);
       if (isOutOfTime) page.next ??= { relative: last.relative, line: 0 };
       if (page.next) break;
     }

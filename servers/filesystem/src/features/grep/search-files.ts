@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer';
 import { closeSync, openSync, readSync } from 'node:fs';
 import { errorCode, holdsPrivateKey, isSecret } from '@plumbline-mcp/kit';
 import { createRule } from '../../domain/access.ts';
@@ -6,6 +7,7 @@ import { MEBIBYTE } from '../../domain/sizes.ts';
 import { detectFormat, isPlainUtf8, type TextFormat } from '../../domain/text/format.ts';
 import { LineBreaks } from '../../domain/text/line-breaks.ts';
 import { unicodeForms } from '../../domain/text/unicode.ts';
+import { SEARCH_TIME_MS } from '../../domain/walk/walk.ts';
 import type { DocumentSearch, DocumentText, Job, JobResult, Place } from './job.ts';
 import { LineScanner, Pattern } from './line-scanner.ts';
 
@@ -88,6 +90,8 @@ export async function searchFiles(job: Job, buffer: Buffer): Promise<JobResult> 
   }
 
   for (const [index, path] of job.paths.entries()) {
+    if (index > 0 && Date.now() > startedAt + SEARCH_TIME_MS)
+      return { ...result, stoppedAfter: { index: index - 1 } };
     let descriptor: number | undefined;
     try {
       const file = openSync(path, READ_FLAGS);
@@ -126,7 +130,7 @@ const isPrivateKey = (start: Buffer): boolean =>
 function quickTest({ query }: Job, { inText }: Pattern): (bytes: Buffer) => boolean {
   if (query.encoding !== undefined || !inText) return () => false;
   if (query.regex || query.ignoreCase) {
-    return (bytes) => isPlainUtf8(bytes) && !inText.test(bytes.toString());
+    return (bytes) => isPlainUtf8(bytes) && !inText.test(bytes.toString(isAscii(bytes) ? 'latin1' : 'utf8'));
   }
   const needles = unicodeForms(query.pattern).map((form) => Buffer.from(form));
   return (bytes) => !needles.some((needle) => bytes.includes(needle)) && isPlainUtf8(bytes);
