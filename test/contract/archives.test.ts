@@ -62,6 +62,20 @@ test('a search finds a phrase in every member, a page at a time, but not in secr
   expect(await fs.refused('read_text_file', { path: 'papers.zip/private/a.txt' })).toContain('--deny');
 });
 
+test("an archive's listing leaves out what is denied, as a folder's does, also after a server that allowed it", async () => {
+  const inner = { 'kept.txt': 'x', 'Private/': '', 'Private/a.txt': 'x', 'logs\\b.LOG': 'x' };
+  const files = { 'a.zip': zip({ ...inner, 'b.zip': zip(inner) }), 'folders.zip': zip({ 'private/': '' }) };
+  const [root, home] = [temporaryDirectory(files), temporaryDirectory()];
+  const env = { HOME: home, XDG_CACHE_HOME: home };
+  const open = await startIn(root, { env });
+  const closed = await startIn(root, { env, args: [root, '--deny', 'private', '--deny', '*.log'] });
+  for (const path of ['a.zip', 'a.zip/b.zip', 'folders.zip']) {
+    expect(await open.ok('read_text_file', { path })).toMatch(/private/i);
+    expect(await closed.ok('read_text_file', { path })).not.toMatch(/private|\.log/i);
+  }
+  expect(await closed.ok('read_multiple_files', { paths: ['a.zip/b.zip'] })).toContain('kept.txt');
+});
+
 test('a link to an archive outside leads nowhere', async () => {
   const [fs, outside] = [await start(), temporaryDirectory({ 'papers.zip': PAPERS })];
   symlinkSync(join(outside, 'papers.zip'), fs.at('link.zip'));

@@ -15,6 +15,7 @@ export interface DocumentOptions extends Selection {
   name?: string | undefined;
   /** The tool that shows a page as an image, for notices to name. */
   viewer?: string | undefined;
+  lists?: OpenOptions['lists'];
 }
 
 export interface Conversion {
@@ -47,6 +48,7 @@ export async function readDocument(
   depth = 0,
 ): Promise<OpenDocument> {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  const { viewer, lists } = options;
   const { wants, filter } = selector(options);
 
   async function inline(part: Buffer, name: string): Promise<string> {
@@ -58,9 +60,7 @@ export async function readDocument(
 
   const refuse = (error: unknown) => Promise.reject(asDocumentError(error));
   const { open } = await readerOf(documentContainerOf(bytes, options.name), buffer);
-  const document = await (async () => open(buffer, { viewer: options.viewer, wants, inline }))().catch(
-    refuse,
-  );
+  const document = await (async () => open(buffer, { viewer, lists, wants, inline }))().catch(refuse);
   const members =
     document.members?.map((member) => ({ ...member, read: () => member.read().catch(refuse) })) ?? [];
   return { ...document, members, sections: bounded(filter(document.sections)) };

@@ -46,6 +46,8 @@ export interface ReadOptions {
   viewer?: string | undefined;
   /** Whether the sections with this label will be read. Converting the others can be skipped. */
   wants?: ((label: string) => boolean) | undefined;
+  /** Whether an archive's listing may name this file or folder. */
+  lists?: ((member: string) => boolean) | undefined;
 }
 
 /** What the reader of one format gets. */

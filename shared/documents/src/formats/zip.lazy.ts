@@ -54,8 +54,13 @@ export async function open(bytes: Buffer, options: OpenOptions): Promise<OpenDoc
   return values ? { ...document, valuesOf: (sheet) => values(archive, mark, sheet) } : document;
 }
 
-async function* listEntries({ entries }: Archive): AsyncGenerator<Section> {
-  const rows = [...entries].map(([name, entry]) => [
+async function* listEntries(
+  { entries }: Archive,
+  _mainPart: string,
+  { lists }: ReadOptions,
+): AsyncGenerator<Section> {
+  const listed = [...entries].filter(([name]) => lists?.(name) ?? true);
+  const rows = listed.map(([name, entry]) => [
     entry.isEncrypted() ? `${name} (encrypted)` : name,
     String(entry.uncompressedSize),
     entry.getLastModDate({ timezone: 'UTC' }).toISOString().slice(0, 16).replace('T', ' '),

@@ -34,8 +34,9 @@ export async function readKept(
   if (known) return { ...known, sections: selector(options).filter(known.sections) };
 
   const document = await readDocument(bytes, { ...options, name: path });
-  if (options.sheet || options.pages || document.members?.some(({ isAttached }) => isAttached))
-    return document;
+  const hasFiles =
+    document.format === 'zip archive' || document.members?.some(({ isAttached }) => isAttached);
+  if (options.sheet || options.pages || hasFiles) return document;
 
   async function keep(entry: Entry): Promise<void> {
     // The file may have been deleted meanwhile.

@@ -3,6 +3,7 @@
 
 import { documentContainerOf } from '@plumbline-mcp/documents';
 import { type SafePath, UserError, WorkerPool } from '@plumbline-mcp/kit';
+import type { Policy } from '../../domain/access.ts';
 import { asBuffer, type OpenFile } from '../../domain/open-file.ts';
 import { MEBIBYTE } from '../../domain/sizes.ts';
 import type { Converter, Selection } from '../../domain/text/converter.ts';
@@ -17,6 +18,13 @@ const MAX_KEPT_DOCUMENTS = 200;
 /** A file that is this many times smaller than all that are being converted gets a thread besides theirs. */
 const MUCH_SMALLER = 4;
 
+interface Settings {
+  cache: string;
+  viewer: string | undefined;
+  /** What it denies is left out of an archive's listing. */
+  policy: Policy;
+}
+
 interface Task {
   key: string;
   job: Job;
@@ -28,13 +36,13 @@ export class DocumentConverter implements Converter {
   readonly #pool = new WorkerPool<Job, unknown>(new URL('./convert.worker.cjs', import.meta.url), {
     maxWorkers: THREADS + 2,
   });
-  readonly #settings: { cache: string; viewer: string | undefined };
+  readonly #settings: Settings;
   /** The least recently read first. */
   readonly #kept = new Map<string, Conversion>();
   readonly #waiting = new Set<Task>();
   readonly #running = new Set<Task>();
 
-  constructor(settings: { cache: string; viewer: string | undefined }) {
+  constructor(settings: Settings) {
     this.#settings = settings;
   }
 

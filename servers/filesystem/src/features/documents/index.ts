@@ -34,7 +34,7 @@ export const documents = defineFeature({
     const settings = { cache: policy.cache, viewer: showsPages ? 'read_media_file' : undefined };
     setTimeout(() => prune(policy.cache).catch(() => {}), PRUNE_AFTER_MS).unref();
     return {
-      converter: new DocumentConverter(settings),
+      converter: new DocumentConverter({ ...settings, policy }),
       forgetCopies: (path: string) => forget(policy.cache, path),
       documentSearch: {
         module: fileURLToPath(new URL('./search-documents.lazy.cjs', import.meta.url)),
