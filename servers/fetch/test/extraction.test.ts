@@ -122,3 +122,34 @@ test.each([
     `${NEWS}<h1>A link</h1><ol class=comments>${`<li><div class=comment><p>Kept. ${PROSE}</div>`.repeat(9)}</ol>`,
   ],
 ])('%s is kept', (_, html) => expect(convert(html).markdown).toContain('Kept'));
+
+const cards = (count, card = (link) => `<div class=card><h3>${link}</h3></div>`) =>
+  Array.from({ length: count }, (_, at) =>
+    card(`<a href=/mowers/${at}>Mower ${at}, for a lawn of up to an acre</a>`),
+  ).join('');
+
+test.each(['related-products', 'most-popular', 'recommended', 'trending'])(
+  'a listing keeps its entries though they are called %s, but not a cookie notice',
+  (name) => {
+    const page = `<h1>Mowers</h1><p>${PROSE}</p><div>${cards(12)}</div><section class=${name}>${cards(9)}</section>
+      <div class=cookie-bar>${other}</div>`;
+    const { markdown } = convert(page);
+    expect(markdown.match(/Mower \d+/g)).toHaveLength(21);
+    expect(markdown).not.toContain('Foreign');
+  },
+);
+
+test("a page's prose is kept where it stands outside a <main> of links", () => {
+  const page = `<main><h1>Mowers</h1>${cards(60)}</main><div class=x1>${paragraphs(2)}<p>Kept.</div>`;
+  expect(convert(page).markdown).toContain('Kept');
+});
+
+test('entries that are left out get a note though they are all links, and a menu gets none', () => {
+  const story = `${NEWS}<article><h1>Tides</h1>${paragraphs(4)}</article>`;
+  const { markdown, notes } = convert(`${story}<div>${cards(40)}</div>`);
+  expect(markdown).not.toContain('Mower');
+  expect(notes.join()).toContain('whole_page');
+  expect(
+    convert(`<nav>${'<a href=/a>Garden tools</a> '.repeat(200)}</nav>${story}`).notes.join(),
+  ).not.toContain('whole_page');
+});

@@ -52,12 +52,3 @@ export function replace(place: ChildNode, ...nodes: (ChildNode | string)[]): voi
   insertBefore(place, ...nodes);
   removeElement(place);
 }
-
-/** Undefined if `read` throws, as a parser does at what a page got wrong. */
-export function attempt<Result>(read: () => Result): Result | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}

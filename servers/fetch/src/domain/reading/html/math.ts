@@ -1,11 +1,12 @@
 // Formulas become TeX. As plain text their parts would run together, and 10⁶ would read as 106.
 
+import { orUndefined } from '@plumbline-mcp/kit';
 import type { Element } from 'domhandler';
 import { nextElementSibling, removeElement, textContent } from 'domutils';
 import { MathMLToLaTeX } from 'mathml-to-latex';
 import { serializeOuter } from 'parse5';
 import { adapter } from 'parse5-htmlparser2-tree-adapter';
-import { attempt, attribute, classOf, create, find, named, replace, squeeze, wordsIn } from './dom.ts';
+import { attribute, classOf, create, find, named, replace, squeeze, wordsIn } from './dom.ts';
 
 export const TEX = 'data-tex';
 
@@ -62,6 +63,6 @@ function texOfMathMl(math: Element): string {
   const isTex = (one: Element) => one.name === 'annotation' && /^$|tex/i.test(attribute(one, 'encoding'));
   const source = () => serializeOuter(math, { treeAdapter: adapter }).replaceAll('&nbsp;', ' ');
   // What cannot be converted stays MathML, which a model can read, rather than its bare digits.
-  const converted = () => attempt(() => MathMLToLaTeX.convert(source())) ?? source();
+  const converted = () => orUndefined(() => MathMLToLaTeX.convert(source())) ?? source();
   return wordsIn(find(math, isTex)) || attribute(math, 'alttext') || converted();
 }

@@ -1,7 +1,8 @@
+import { orUndefined } from '@plumbline-mcp/kit';
 import type { Document, Element } from 'domhandler';
 import { textContent } from 'domutils';
 import { absolute } from './clean.ts';
-import { attempt, attribute, classOf, closest, find, named, squeeze, walk, wordsIn } from './dom.ts';
+import { attribute, classOf, closest, find, named, squeeze, walk, wordsIn } from './dom.ts';
 
 export type Metadata = ReturnType<typeof metadataOf>;
 type Thing = Record<string, unknown>;
@@ -85,6 +86,6 @@ const contentOf = (tag?: Element) =>
     wordsIn(find(tag, (one) => one.attribs.itemprop === 'name') ?? tag));
 
 function thingsIn(json: string): Thing[] {
-  const things = [attempt(() => JSON.parse(json.replace(/^\s*<!\[CDATA\[|\]\]>\s*$/g, '')))].flat();
+  const things = [orUndefined(() => JSON.parse(json.replace(/^\s*<!\[CDATA\[|\]\]>\s*$/g, '')))].flat();
   return things.flatMap((thing) => thing?.['@graph'] ?? thing).filter(Boolean);
 }

@@ -7,7 +7,7 @@ import type { Source } from '../content.ts';
 import { clean } from './clean.ts';
 import { find, letters, named, outermost } from './dom.ts';
 import { extract } from './extraction/extract.ts';
-import { Part } from './extraction/part.ts';
+import { Part, sum } from './extraction/part.ts';
 import { markFragment, takeMark } from './fragment.ts';
 import { toMarkdown } from './markdown.ts';
 import { type Metadata, metadataOf } from './metadata.ts';
@@ -18,6 +18,7 @@ import { addStyleRules, type StyleRules } from './style-sheets.ts';
 const LITTLE_TEXT = 300;
 /** Leaving out more text than this, menus aside, is worth a note. */
 const MUCH_TEXT = 500;
+const MENU_ITEM = 25;
 
 const NOTES = {
   empty: 'The page has no text. It may need scripts, which do not run here; raw shows its source.',
@@ -55,10 +56,11 @@ function convert(html: string, { url, view, fragment, links, stopAt }: Source) {
     const page = isWhole ? new Part(body) : undefined;
     const prose = page?.plain ?? 0;
     if (prose > 0 && prose < LITTLE_TEXT && script > Math.max(1000, 20 * prose)) notes.push(NOTES.shell);
+    const text = page ? textIn(page) : 0;
     const content = page && view === 'article' ? extract(page, metadata) : page;
     const root = content?.element ?? body;
-    const omitted = prose - (content?.plain ?? 0);
-    if (omitted > Math.max(MUCH_TEXT, prose / 10)) notes.push(NOTES.omitted(omitted));
+    const omitted = text - (content ? textIn(content) : 0);
+    if (omitted > Math.max(MUCH_TEXT, text / 10)) notes.push(NOTES.omitted(omitted));
     if (fragment) markFragment(root, fragment);
     parts.push(toMarkdown(root, links));
     if (piece.end < html.length && Date.now() >= stopAt) {
@@ -69,6 +71,12 @@ function convert(html: string, { url, view, fragment, links, stopAt }: Source) {
   const markdown = parts.filter(Boolean).join('\n\n');
   notes.unshift(...(markdown ? [] : [NOTES.empty]), ...metadata.notes);
   return { ...takeMark(withTitle(metadata, markdown)), notes };
+}
+
+/** The characters outside links, and in links that are too long for a menu's, as those of a listing are. */
+function textIn(part: Part): number {
+  const links = part.outermost((one) => one.isControl).filter(({ length }) => length > MENU_ITEM);
+  return part.plain + sum(links, 'length');
 }
 
 /** No script runs here, so what a page offers in their place is content. A parser would take it for text. */

@@ -1,11 +1,12 @@
 // What a page's own <style> elements hide. Linked sheets are not loaded.
+import { orUndefined } from '@plumbline-mcp/kit';
 import { compile } from 'css-select';
 import type { CssNode } from 'css-tree';
 import parse from 'css-tree/parser';
 import { isTraversal, parse as parseSelectors, type Selector, stringify } from 'css-what';
 import type { AnyNode, Document, Element } from 'domhandler';
 import { textContent } from 'domutils';
-import { attempt, attribute, named, outermost } from './dom.ts';
+import { attribute, named, outermost } from './dom.ts';
 
 /** The rules that show or hide, under the id, class or name that an element needs for a match. The heaviest wins. */
 export type StyleRules = Map<string, Rule[]>;
@@ -42,7 +43,7 @@ export function addStyleRules(rules: StyleRules, document: Document): void {
     if (node.type !== 'Declaration' || node.value.type !== 'Raw' || !PROPERTY.test(node.property)) return;
     const [property, value] = [node.property.toLowerCase(), node.value.value];
     // A browser drops a rule that it cannot read, too.
-    for (const { text, key, specificity } of attempt(() => selectorsIn(selectors)) ?? []) {
+    for (const { text, key, specificity } of orUndefined(() => selectorsIn(selectors)) ?? []) {
       const isSometimes = !ALWAYS.test(media) || BEFORE_SCRIPTS.test(text) || text.match(STATE);
       if ((HIDING.test(value) && isSometimes) || /::|:(before|after)/.test(text)) continue;
       const weight = (node.important ? IMPORTANT : 0) + specificity + ++order * ORDER;
@@ -80,7 +81,7 @@ const selectorsIn = (list: string) =>
 function matcherFor(selector: string): Rule['matches'] {
   let matches: Rule['matches'] | undefined;
   return (element) => {
-    matches ??= attempt(() => compile<AnyNode, Element>(selector)) ?? (() => false);
+    matches ??= orUndefined(() => compile<AnyNode, Element>(selector)) ?? (() => false);
     return matches(element);
   };
 }

@@ -44,7 +44,7 @@ export function extract(body: Part, metadata: Metadata): Part {
 /** The <main>, or the container of nearly all the text, unless other content stands beside it. */
 function contentArea(root: Part): Part {
   const main = root.find(isMain);
-  if (main && main.length >= root.length / 2) return main;
+  if (main && main.length >= root.length / 2 && main.prose >= root.prose / 2) return main;
   const inner = root.children.find(
     (one) => /^(div|section|article)$/.test(one.tag) && one.length >= 0.85 * root.length,
   );

@@ -14,6 +14,8 @@ export function furnitureOf(body: Part, outline: Outline, kind: Kind): Part[] {
   const heldClasses = new Set([...holders].flatMap(({ className }) => className || []));
   const isInText = (one: Part) => lead?.parent !== body && lead?.parent?.contains(one);
   const isPost = kind === 'article' || (!kind && article?.contains(lead));
+  // In a listing, what is popular or recommended is listed too.
+  const foreign = kind === 'listing' ? signs.NOTICE : signs.FOREIGN;
 
   function isFurniture(part: Part) {
     const { tag, className } = part;
@@ -30,7 +32,7 @@ export function furnitureOf(body: Part, outline: Outline, kind: Kind): Part[] {
     const isContent =
       part.plain > body.plain / 2 ||
       (!isPost && part.prose > 300 && part.links < part.prose * 0.2 && main?.contains(part));
-    if (signs.FOREIGN.test(name) || (signs.LAYOUT.test(name) && !isContent))
+    if (foreign.test(name) || (signs.LAYOUT.test(name) && !isContent))
       return /^(span|p)$/.test(tag) ? part.isMostlyLinks : !part.hasData;
     const isTrimming = kind === 'article' && tag !== 'span' && (tag === 'form' || signs.TRIMMINGS.test(name));
     if (isTrimming && part.length < signs.SHORT) return !part.hasData;

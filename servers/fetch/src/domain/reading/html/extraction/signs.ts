@@ -7,10 +7,10 @@ const ROLE = /^(navigation|banner|contentinfo|complementary|search|dialog|alertd
 const CONTENT = /^(article|section|blockquote|figure)$/;
 export const COMMENTS = words('comment commentlist disqus respond');
 const COMMENTS_HEADING = /^\W*(\d+ (comments?|replies|responses)|comments\W*\d*)\W*$/i;
+const NOTICES = 'cookie consent gdpr newsletter';
+export const NOTICE = words(NOTICES);
 /** Text from elsewhere, which may well be longer than the page's own. */
-export const FOREIGN = words(
-  'cookie consent gdpr related(post)? recommend(ed|ation) popular trending newsletter',
-);
+export const FOREIGN = words(`${NOTICES} related(post)? recommend(ed|ation) popular trending`);
 export const LAYOUT = words(
   'nav(bar|igation)? menu sidebar footer masthead breadcrumb shar(e|ing) social promo ad advert(isement)? editsection subscribe signup tags bio modal popup',
 );
