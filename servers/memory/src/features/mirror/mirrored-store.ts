@@ -1,11 +1,13 @@
-import { errorCode, heldFileAdvice, listSome, logFault, UserError } from '@plumbline-mcp/kit';
+import { errorCode, heldFileAdvice, listSome, logFault, UserError, uptimeMs } from '@plumbline-mcp/kit';
 import type { Reader, Store, Writer } from '../../domain/store.ts';
 import { sentences } from '../../domain/wording.ts';
 import type { Erased } from '../history/erase.ts';
 import { UnreadableFile } from '../transfer/file/memory-file.ts';
 import { purgeCopies, removeDrafts } from './copies.ts';
+import { FileChangedError, UnfinishedFileError } from './errors.ts';
+import { exportFile } from './export.ts';
+import { FileImporter, type MirrorOptions } from './import.ts';
 import { signatureOf } from './signature.ts';
-import { FileChangedError, FileSync, type MirrorOptions, UnfinishedFileError } from './sync.ts';
 
 /** Leaves the first moments to the client's handshake. A call that comes sooner starts the import itself. */
 const START_DELAY_MS = 150;
@@ -20,7 +22,7 @@ const MAX_ATTEMPTS = 20;
 /** A store that keeps the user's JSONL file current, and sees changes made to that file. */
 export class MirroredStore implements Store {
   readonly #store: Store;
-  readonly #sync: FileSync;
+  readonly #importer: FileImporter;
   readonly #options: MirrorOptions & { writesFile: boolean };
   readonly #timers: { start: NodeJS.Timeout; poll: NodeJS.Timeout; quiet?: NodeJS.Timeout };
   /** The file's signature when it was last imported. Null before the first time. */
@@ -42,7 +44,7 @@ export class MirroredStore implements Store {
 
   constructor(store: Store, options: MirrorOptions & { writesFile: boolean }) {
     this.#store = store;
-    this.#sync = new FileSync(store, options);
+    this.#importer = new FileImporter(store, options);
     this.#options = options;
     const look = (): void => {
       void this.#importFile();
@@ -79,7 +81,7 @@ export class MirroredStore implements Store {
     await this.#catchUp();
     const result = await this.#store.write(work, signal);
     this.#exportWhenQuiet();
-    if (this.#announcement) this.#announcement = await this.#sync.announcement();
+    if (this.#announcement) this.#announcement = await this.#importer.announcement();
     return result;
   }
 
@@ -95,7 +97,7 @@ export class MirroredStore implements Store {
   /** Carries a purge through to the file and its copies, at once. Returns the files that may still hold something. */
   async purge(erased: Erased): Promise<string[]> {
     await this.#exportFile();
-    await this.#sync.forgetVersions();
+    await this.#importer.forgetVersions();
     return purgeCopies(this.#options, erased);
   }
 
@@ -119,14 +121,14 @@ export class MirroredStore implements Store {
 
   /** Undefined if there is nothing to wait for. Never rejects. */
   #importFile(): Promise<void> | undefined {
-    const isDue = signatureOf(this.#options.path) !== this.#seen || performance.now() > this.#retryAt;
+    const isDue = signatureOf(this.#options.path) !== this.#seen || uptimeMs() > this.#retryAt;
     if (this.#importing || !isDue) return this.#importing;
     this.#retryAt = Infinity;
     const step = async (): Promise<void> => {
       this.#seen = signatureOf(this.#options.path);
-      await this.#sync.importFile(this.#seen);
+      await this.#importer.importFile(this.#seen);
       await this.#noteDamage();
-      this.#announcement = await this.#sync.announcement();
+      this.#announcement = await this.#importer.announcement();
     };
     this.#importing = this.#attempt('reading', step).finally(() => {
       this.#importing = undefined;
@@ -137,8 +139,8 @@ export class MirroredStore implements Store {
   }
 
   #exportWhenQuiet(): void {
-    this.#behindSince ??= performance.now();
-    if (performance.now() - this.#behindSince > LONGEST_LAG_MS) return;
+    this.#behindSince ??= uptimeMs();
+    if (uptimeMs() - this.#behindSince > LONGEST_LAG_MS) return;
     clearTimeout(this.#timers.quiet);
     // A large file waits for a longer pause, so that rewriting it takes at most half of the time.
     this.#timers.quiet = setTimeout(
@@ -156,17 +158,17 @@ export class MirroredStore implements Store {
       if (mayHavePassed && (this.#options.writesFile || this.#isReadRefused)) await this.#retryReading();
       await this.#importFile();
       if (this.#problems.reading || !this.#options.writesFile) return;
-      const start = performance.now();
+      const start = uptimeMs();
       await removeDrafts(this.#options.path);
-      await this.#sync.exportFile();
-      this.#lastExportMs = performance.now() - start;
+      await exportFile(this.#store, this.#options, () => this.#importer.hasWriter());
+      this.#lastExportMs = uptimeMs() - start;
     };
     this.#exporting = this.#exporting.then(() => this.#attempt('writing', step));
     return this.#exporting;
   }
 
   #retryReading(): Promise<void> {
-    return this.#attempt('reading', () => this.#sync.importFile(signatureOf(this.#options.path)));
+    return this.#attempt('reading', () => this.#importer.importFile(signatureOf(this.#options.path)));
   }
 
   async #attempt(direction: 'reading' | 'writing', step: () => Promise<void>): Promise<void> {
@@ -196,7 +198,7 @@ export class MirroredStore implements Store {
   }
 
   async #noteDamage(): Promise<void> {
-    const lines = (await this.#sync.damagedLines()).map(String);
+    const lines = (await this.#importer.damagedLines()).map(String);
     const which = `${lines.length === 1 ? 'line' : 'lines'} ${listSome(lines)}`;
     const damage = `${this.#options.path} is damaged at ${which}. What is there is kept but not served, until the user fixes it.`;
     this.#report('damage', lines.length > 0 ? damage : undefined);

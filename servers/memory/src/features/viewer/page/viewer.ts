@@ -1,12 +1,13 @@
 import { edgeKey, type Scene, type SceneRequest } from '../scene.ts';
 import { needlesOf } from '../search.ts';
 import { Changes } from './changes.ts';
-import { type DetailsView, detailsOf } from './details.ts';
-import { action, button, element, marked, swatch } from './dom.ts';
+import { detailsOf } from './details.ts';
+import { action, button, element, swatch } from './dom.ts';
 import { Drawing } from './drawing.ts';
 import { listOf } from './list.ts';
 import type { Memory } from './memory.ts';
 import { Palette } from './palette.ts';
+import { Panel } from './panel.ts';
 
 const NARROW_PX = 560;
 const ZOOM_STEP = 1.4;
@@ -55,11 +56,11 @@ export class Viewer {
     follow: (name, becomes) => this.#follow(name, becomes),
     refresh: () => this.#refresh(),
     report: (error) => this.report(error),
-    refocus: () => this.#refocus(),
+    refocus: () => (this.#panel.focusTarget() ?? this.#search).focus(),
   });
   readonly #list = element('div', { class: 'list' });
   readonly #empty = element('div', { class: 'empty' });
-  readonly #details = element('aside', { 'aria-label': 'Details' });
+  readonly #panel = new Panel(() => this.#select(undefined));
   readonly #legend = element('ul', { class: 'legend', 'aria-label': 'Types' });
   readonly #main = element(
     'main',
@@ -68,7 +69,7 @@ export class Viewer {
     this.#zoom,
     this.#list,
     this.#empty,
-    this.#details,
+    this.#panel.root,
   );
   readonly #palette = new Palette();
   readonly #drawing: Drawing;
@@ -79,10 +80,6 @@ export class Viewer {
   #requests: SceneRequest[] = [];
   #latestRequest = 0;
   #latestDetails = 0;
-  /** By entity. */
-  readonly #panels = new Map<string, Pick<DetailsView, 'drafts' | 'factsBefore'>>();
-  /** Which of the panel's rows had the focus last. */
-  #focusedRow = -1;
 
   constructor(root: HTMLElement) {
     root.append(
@@ -100,14 +97,8 @@ export class Viewer {
       clearTimeout(typing);
       typing = setTimeout(() => this.#start({ query: this.#search.value }), TYPING_PAUSE_MS);
     });
-    for (const part of [this.#details, this.#changes.outcome])
+    for (const part of [this.#panel.root, this.#changes.outcome])
       part.addEventListener('keydown', ({ key }) => key === 'Escape' && this.#select(undefined));
-    this.#details.addEventListener('focusin', ({ target }) => {
-      const row = [...this.#details.querySelectorAll('li')].findIndex((each) =>
-        each.contains(target as Node),
-      );
-      if (row >= 0) this.#focusedRow = row;
-    });
     void this.#followNews();
   }
 
@@ -145,12 +136,6 @@ export class Viewer {
         await new Promise((resolve) => addEventListener('focusin', resolve, { once: true }));
       }
     }
-  }
-
-  #refocus(): void {
-    const rows = [...this.#details.querySelectorAll('li')];
-    const row = rows[Math.min(this.#focusedRow, rows.length - 1)];
-    (row?.querySelector('button') ?? this.#details.querySelector('h2') ?? this.#search).focus();
   }
 
   #start(request: SceneRequest): void {
@@ -208,38 +193,19 @@ export class Viewer {
   }
 
   #select(name: string | undefined): void {
-    const hadFocus = [this.#details, this.#changes.outcome].some((part) =>
+    const hadFocus = [this.#panel.root, this.#changes.outcome].some((part) =>
       part.contains(document.activeElement),
     );
     const previous = this.#scene?.nodes.findIndex((candidate) => candidate.name === this.#selected);
     this.#selected = name;
     this.#drawing.highlight(name);
     if (name === undefined) {
-      this.#details.replaceChildren();
+      this.#panel.root.replaceChildren();
       if (hadFocus) this.#list.querySelector<HTMLElement>(`[data-index="${previous}"]`)?.focus();
       return;
     }
-    this.#fillDetails(name, [element('p', { class: 'quiet' }, 'Loading…')], true);
+    this.#panel.fill(name, this.#needles(), [element('p', { class: 'quiet' }, 'Loading…')], true);
     void this.#loadDetails();
-  }
-
-  #fillDetails(name: string, body: HTMLElement[], takeFocus = false): void {
-    const { scrollTop } = this.#details;
-    const focused = document.activeElement as HTMLTextAreaElement;
-    const hadFocus = document.hasFocus() && this.#details.contains(focused);
-    const heading = element('h2', { tabindex: '-1', dir: 'auto' }, ...marked(name, this.#needles()));
-    const close = button({ class: 'small' }, () => this.#select(undefined), 'Close');
-    this.#details.replaceChildren(element('div', { class: 'row' }, heading, close), ...body);
-    this.#details.scrollTop = scrollTop;
-    if (!takeFocus && !hadFocus) return;
-    const keyed = [...this.#details.querySelectorAll<HTMLElement>('[data-key]:enabled')];
-    // A draft may have passed to another wording of its fact, and so to another key.
-    const same =
-      keyed.find(({ dataset }) => dataset.key === focused.dataset.key) ??
-      keyed.find((each) => each instanceof HTMLTextAreaElement && each.value === focused.value);
-    (same ?? heading).focus({ preventScroll: true });
-    if (same instanceof HTMLTextAreaElement)
-      same.setSelectionRange(focused.selectionStart, focused.selectionEnd);
   }
 
   /** Never rejects. */
@@ -255,10 +221,8 @@ export class Viewer {
           this.#requests.push({ names: [name] });
           void this.#refresh();
         };
-        const panel = this.#panels.get(name) ?? { drafts: new Map(), factsBefore: [] };
-        this.#panels.set(name, { ...panel, factsBefore: entity.facts });
         return detailsOf(entity, {
-          ...panel,
+          ...this.#panel.swapFacts(name, entity.facts),
           colour: this.#palette.colourOf(entity.entityType),
           needles: this.#needles(),
           corrections: memory.corrections,
@@ -272,7 +236,8 @@ export class Viewer {
         action({}, () => this.#select(name), 'Try again'),
       ],
     );
-    if (request === this.#latestDetails && name === this.#selected) this.#fillDetails(name, body);
+    if (request === this.#latestDetails && name === this.#selected)
+      this.#panel.fill(name, this.#needles(), body);
   }
 
   /** Keeps the panel and the picture on an entity that was renamed, removed or put back. */
@@ -285,8 +250,7 @@ export class Viewer {
     if (name === null || this.#selected === name) this.#selected = becomes;
     if (name === null) return;
     this.#drawing.rename(name, becomes);
-    const panel = this.#panels.get(name);
-    if (panel) this.#panels.set(becomes, panel);
+    this.#panel.rename(name, becomes);
     for (const request of this.#requests)
       request.names &&= request.names.map((each) => (each === name ? becomes : each));
   }

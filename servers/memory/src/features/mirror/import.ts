@@ -1,23 +1,22 @@
 // The file and the database are compared through a checkpoint: the last version of the file that the database knows.
-// A changed file is imported in one transaction, which is rolled back if the file looks half-written. The file is
-// replaced only while it still is the checkpoint's version.
+// A changed file is imported in one transaction, which is rolled back if the file looks half-written.
 
 import { existsSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { counted, errorCode, type Log, UserError } from '@plumbline-mcp/kit';
+import { counted, type Log, uptimeMs } from '@plumbline-mcp/kit';
 import { Editor } from '../../domain/edits/editor.ts';
 import type { Counts } from '../../domain/model.ts';
 import type { Store, Writer } from '../../domain/store.ts';
 import { describeCounts, sentences } from '../../domain/wording.ts';
 import { mergeRecords, replaceWithRecords } from '../transfer/file/load.ts';
 import { MemoryFile, UnreadableFile } from '../transfer/file/memory-file.ts';
-import { prepareReplacement, recordsOf } from '../transfer/file/save.ts';
 import { Checkpoints, MAX_REPORTED_LINES, type SyncCheckpoint } from './checkpoint.ts';
 import { firstCopyOf, keepCopy } from './copies.ts';
 import { weigh } from './dispute.ts';
+import { FileChangedError, UnfinishedFileError } from './errors.ts';
 import { type Differences, datesOfRemoved, findBase, rebased } from './merge.ts';
-import { modifiedAt, sameFileIgnoringCtime, signatureOf } from './signature.ts';
+import { modifiedAt, signatureOf } from './signature.ts';
 import { isOpenForWriting } from './writers.ts';
 
 const ANNOUNCEMENT_NOTE = 'file-announcement';
@@ -43,21 +42,8 @@ export interface MirrorOptions {
   log: Log;
 }
 
-/** The file changed under us, so the step has to start again. */
-export class FileChangedError extends Error {}
-
-/** Another program has not finished writing the file. */
-export class UnfinishedFileError extends UserError {
-  readonly retryAt: number;
-
-  constructor(path: string, waitMs: number) {
-    super(`${path} looks half-written, so it is not read until it is whole and still.`);
-    this.retryAt = performance.now() + waitMs;
-  }
-}
-
-/** The two directions in which a file and a store are brought into step. Either is safe beside other processes. */
-export class FileSync {
+/** Brings a file's changes into a store. It is safe beside other processes. */
+export class FileImporter {
   readonly #store: Store;
   readonly #options: MirrorOptions;
   readonly #checkpoints: Checkpoints;
@@ -120,53 +106,10 @@ export class FileSync {
     });
   }
 
-  /** Rewrites the file if the store is ahead of it. */
-  async exportFile(): Promise<void> {
-    const { path } = this.#options;
-    const draft = await this.#store.read(async (graph) => {
-      const { revision } = await graph.totals();
-      const written = existsSync(path) ? ((await this.#checkpoints.read(graph))?.revision ?? 0) : 0;
-      return revision === written
-        ? undefined
-        : { revision, ...(await prepareReplacement(path, recordsOf(graph))) };
-    });
-    if (!draft) return;
-    const { revision, hash, damagedLines } = draft;
-    const next = { revision, hash, damagedLines };
-    try {
-      this.#mayHaveWriter &&= await isOpenForWriting(path);
-      if (this.#mayHaveWriter) throw new UserError(`Another program has ${path} open for writing.`);
-      await this.#store.write(async (graph) => {
-        await this.#checkpoints.save(graph, {
-          revision: 0,
-          damagedLines,
-          ...(await this.#checkpoints.read(graph)),
-          next,
-        });
-      });
-      await this.#store.write(async (graph) => {
-        const checkpoint = await this.#checkpoints.read(graph);
-        const signature = signatureOf(path);
-        if (signature !== undefined && signature !== checkpoint?.signature) throw new FileChangedError();
-        if (signature !== undefined && checkpoint && checkpoint.revision >= revision) return;
-        if (checkpoint?.next?.hash !== hash) throw new FileChangedError();
-        const ours = signatureOf(draft.path);
-        await draft.commit().catch((error) => {
-          // A purge in another process removes drafts, which may hold what it erased.
-          throw errorCode(error) === 'ENOENT' ? new FileChangedError() : error;
-        });
-        // Another program may have written to it already.
-        const renamed = signatureOf(path);
-        await this.#checkpoints.save(graph, {
-          ...checkpoint,
-          ...next,
-          next: undefined,
-          signature: sameFileIgnoringCtime(ours, renamed) ? renamed : undefined,
-        });
-      });
-    } finally {
-      await draft.discard();
-    }
+  /** Whether the program that made the current version still has it open. */
+  async hasWriter(): Promise<boolean> {
+    this.#mayHaveWriter &&= await isOpenForWriting(this.#options.path);
+    return this.#mayHaveWriter;
   }
 
   /** A guess at a purged fact could be tested against the hash of a version that held it. */
@@ -185,9 +128,9 @@ export class FileSync {
 
   /** By the file's own clock, or by ours if that one runs ahead. */
   #stillFor(signature: string): number {
-    if (this.#lastSeen.signature !== signature) this.#lastSeen = { signature, at: performance.now() };
+    if (this.#lastSeen.signature !== signature) this.#lastSeen = { signature, at: uptimeMs() };
     const changedAt = statSync(this.#options.path, { throwIfNoEntry: false })?.ctimeMs ?? Date.now();
-    return Math.max(Date.now() - changedAt, performance.now() - this.#lastSeen.at);
+    return Math.max(Date.now() - changedAt, uptimeMs() - this.#lastSeen.at);
   }
 
   /** Merges the file into the graph, and throws if what that removed may only be not yet written. */
