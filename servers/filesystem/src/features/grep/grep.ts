@@ -5,7 +5,8 @@ import { inSlices, SEARCH_TIME_MS } from '../../domain/walk/walk.ts';
 import { compilePattern, type Job, type JobResult, type Query } from './job.ts';
 import { GrepPage, type GrepPosition } from './page.ts';
 
-const THREADS = Math.min(availableParallelism(), 4);
+/** One more than the cores, since a thread may be waiting for the disk. */
+const THREADS = Math.min(availableParallelism(), 4) + 1;
 
 /** Results are taken in order, so with fewer jobs waiting, threads would idle behind a slow one. */
 const MAX_RUNNING = THREADS * 3;

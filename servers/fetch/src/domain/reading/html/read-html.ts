@@ -18,6 +18,7 @@ import { addStyleRules, type StyleRules } from './style-sheets.ts';
 const LITTLE_TEXT = 300;
 /** Leaving out more text than this, menus aside, is worth a note. */
 const MUCH_TEXT = 500;
+/** The most text in a menu's link. */
 const MENU_ITEM = 25;
 
 const NOTES = {
