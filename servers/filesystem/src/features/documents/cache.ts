@@ -34,6 +34,7 @@ export async function readKept(
   if (known) return { ...known, sections: selector(options).filter(known.sections) };
 
   const document = await readDocument(bytes, { ...options, name: path });
+  // A kept entry has no members, and a listing depends on the server's --deny.
   const hasFiles =
     document.format === 'zip archive' || document.members?.some(({ isAttached }) => isAttached);
   if (options.sheet || options.pages || hasFiles) return document;

@@ -1,4 +1,3 @@
-import { isAscii } from 'node:buffer';
 import { closeSync, openSync, readSync } from 'node:fs';
 import { errorCode, holdsPrivateKey, isSecret } from '@plumbline-mcp/kit';
 import { createRule } from '../../domain/access.ts';
@@ -130,7 +129,7 @@ const isPrivateKey = (start: Buffer): boolean =>
 function quickTest({ query }: Job, { inText }: Pattern): (bytes: Buffer) => boolean {
   if (query.encoding !== undefined || !inText) return () => false;
   if (query.regex || query.ignoreCase) {
-    return (bytes) => isPlainUtf8(bytes) && !inText.test(bytes.toString(isAscii(bytes) ? 'latin1' : 'utf8'));
+    return (bytes) => isPlainUtf8(bytes) && !inText.test(bytes.toString());
   }
   const needles = unicodeForms(query.pattern).map((form) => Buffer.from(form));
   return (bytes) => !needles.some((needle) => bytes.includes(needle)) && isPlainUtf8(bytes);

@@ -34,7 +34,8 @@ export function toMarkdown(root: Element, hasLinks = true): string {
       return { before: gapAt(0), text: isCode ? text : escapeText(text), after: gapAt(-1), isBare: true };
     }
     if (!isTag(node)) return { before: NONE, text: '', after: NONE };
-    const piece = join(node.children.map((child) => convert(child, isCode || node.name === 'code')));
+    const holdsCode = isCode || node.name === 'code' || node.name === 'pre';
+    const piece = join(node.children.map((child) => convert(child, holdsCode)));
     const gap = gapAround(node, piece.text);
     const startsLine = gap > BREAK && piece.isBare && !/^(h\d|t[dh])$/.test(node.name);
     const inner = startsLine ? escapeLineStart(piece.text) : piece.text;

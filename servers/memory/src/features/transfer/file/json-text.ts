@@ -1,3 +1,5 @@
+import { orUndefined } from '@plumbline-mcp/kit';
+
 const STRING_OR_PUNCTUATION = /"[^"\\]*(?:\\.[^"\\]*)*"|[{}[\],]/g;
 
 export interface Parsed {
@@ -16,13 +18,8 @@ export function valuesIn(text: string): Parsed[] | undefined {
   return values.length > 0 && values.every((value) => value !== undefined) ? values : undefined;
 }
 
-function parse(source: string): Parsed | undefined {
-  try {
-    return { value: JSON.parse(source), source };
-  } catch {
-    return undefined;
-  }
-}
+const parse = (source: string): Parsed | undefined =>
+  orUndefined(() => ({ value: JSON.parse(source), source }));
 
 /** The line of the first fault in a JSON document, which JSON.parse does not always tell. */
 export async function faultyLine(text: string): Promise<number | undefined> {
