@@ -153,3 +153,12 @@ test('entries that are left out get a note though they are all links, and a menu
     convert(`<nav>${'<a href=/a>Garden tools</a> '.repeat(200)}</nav>${story}`).notes.join(),
   ).not.toContain('whole_page');
 });
+
+test.each([
+  ['links', (link) => `<div class=x5>${link}</div>`],
+  ['list items', (link) => `<ul class=x5><li>${link}</ul>`],
+])('an undated listing that calls itself an article keeps its %s below an introduction', (_, card) => {
+  const page = `<meta property="og:type" content="article"><h1>Mowers</h1><div class=x1>${paragraphs(3)}</div>
+    <div class=x2>${cards(80, card)}</div>`;
+  expect(convert(page).markdown.match(/Mower \d+/g)).toHaveLength(80);
+});

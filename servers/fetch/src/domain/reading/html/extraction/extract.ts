@@ -31,7 +31,9 @@ export function extract(body: Part, metadata: Metadata): Part {
   const isArticle = kind
     ? kind === 'article' && length > area.plain / 4
     : length > Math.max(ARTICLE, 0.6 * area.plain) && !area.hasData;
-  if (isArticle) trimArticle(area, { ...outline, text }, metadata, kind === 'article');
+  // Many a listing calls itself an article. Without a date, the text has to outweigh all else, links included.
+  const mayBeListing = kind === 'article' && !metadata.published && length <= area.length / 2;
+  if (isArticle && !mayBeListing) trimArticle(area, { ...outline, text }, metadata, kind === 'article');
 
   // The headline and a summary often stand above the container of the text, or a headline among breadcrumbs.
   const leads = isArticle && (headline?.start ?? 0) < (text[0]?.start ?? 0);
